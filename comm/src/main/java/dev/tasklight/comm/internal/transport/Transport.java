@@ -1,0 +1,54 @@
+package dev.tasklight.comm.internal.transport;
+
+import java.nio.ByteBuffer;
+
+/**
+ * Carries frames between the ranks of one job: reliably, and in order between any two ranks.
+ *
+ * <p>One thread at a time may call a transport, though not always the same one; the caller's lock
+ * orders the calls. Only {@link #close} may block, and a transport has no thread of its own.
+ */
+public interface Transport {
+  /** The largest frame. */
+  int MAX_FRAME_BYTES = 128 * 1024;
+
+  /** Takes what {@link #poll} finds. It neither throws nor calls the transport. */
+  interface Receiver {
+    /** Takes the bytes from position to limit, which are valid only during the call. */
+    void onFrame(int peer, int tag, ByteBuffer frame);
+
+    /** Learns, once and after its last frame, that a peer went away without {@link #close}. */
+    void onPeerLost(int peer, String reason);
+  }
+
+  /** The name that {@code --transport} and the trace know this transport by. */
+  String name();
+
+  int rank();
+
+  int ranks();
+
+  /**
+   * Copies a frame of 1 to {@link #MAX_FRAME_BYTES} bytes and starts it on its way to another rank.
+   * A frame for a lost peer is accepted and dropped.
+   *
+   * @param tag 0 to 127, handed to the receiver with the frame
+   * @return false if the bounded room for this peer is used up; {@link #poll} frees it
+   */
+  boolean trySend(int peer, int tag, byte[] bytes, int offset, int length);
+
+  /** Advances sends, and hands over a bounded number of frames. Returns how many. */
+  int poll(Receiver receiver);
+
+  /** Whether an accepted frame still needs calls of {@link #poll} to leave this rank. */
+  boolean hasPendingSends();
+
+  /**
+   * Leaves the job in good order, once every rank is known to be doing the same. Accepted frames
+   * still reach the peers that wait for them; frames that nobody will read do not hold it up.
+   */
+  void close();
+
+  /** Leaves the job after a failure, without waiting for any peer and without ending the JVM. */
+  void abort();
+}
