@@ -1,0 +1,124 @@
+package dev.tasklight.cli.internal;
+
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point: finds the subcommand, and turns its errors into a message and an exit code. */
+@Command(
+    name = "tasklight",
+    description = "Runs task graphs across ranks, and explains where their time went.",
+    synopsisSubcommandLabel = "COMMAND",
+    versionProvider = Main.Version.class)
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Print this help.")
+  boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Print the version.")
+  boolean version;
+
+  private Main() {}
+
+  /** Every subcommand, in the order of the help. */
+  private static List<Class<?>> subcommands() {
+    List<Class<?>> all = new ArrayList<>();
+    // Running
+
+    // Analysing
+
+    // Exporting
+
+    // Watching and steering
+
+    all.add(CommandLine.HelpCommand.class);
+    return all;
+  }
+
+  public static void main(String[] args) {
+    Locale.setDefault(Locale.ROOT);
+    PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
+    PrintWriter err = new PrintWriter(System.err, true, StandardCharsets.UTF_8);
+    System.exit(execute(out, err, args));
+  }
+
+  /** Runs one command line and returns its exit code. Commands print through picocli's writers. */
+  static int execute(PrintWriter out, PrintWriter err, String... args) {
+    CommandLine line = new CommandLine(new Main());
+    wantedFor(args).forEach(line::addSubcommand);
+    line.setOut(out)
+        .setErr(err)
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler((error, words) -> explainUsage(error))
+        .setExecutionExceptionHandler((error, command, parsed) -> explainFailure(error, err));
+    try {
+      if (args.length == 0) {
+        line.usage(err);
+        return CommandException.USAGE;
+      }
+      return line.execute(args);
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  /** Picocli inspects each subcommand by reflection, so start-up is quicker with only one. */
+  private static List<Class<?>> wantedFor(String[] args) {
+    if (args.length > 0 && !args[0].equals("help")) {
+      for (Class<?> command : subcommands()) {
+        if (command.getAnnotation(Command.class).name().equals(args[0])) {
+          return List.of(command);
+        }
+      }
+    }
+    return subcommands();
+  }
+
+  private static int explainUsage(ParameterException error) {
+    CommandLine command = error.getCommandLine();
+    String cause = error.getMessage();
+    String remedy = "See '" + command.getCommandSpec().qualifiedName() + " --help'.";
+    if (error instanceof UnmatchedArgumentException unmatched) {
+      if (command.getParent() == null && !unmatched.isUnknownOption()) {
+        cause = "unknown command '" + unmatched.getUnmatched().get(0) + "'";
+      }
+      if (!unmatched.getSuggestions().isEmpty()) {
+        remedy = "Did you mean " + unmatched.getSuggestions().get(0) + "? " + remedy;
+      }
+    }
+    command.getErr().println("tasklight: " + cause);
+    command.getErr().println(remedy);
+    return CommandException.USAGE;
+  }
+
+  private static int explainFailure(Exception error, PrintWriter err) {
+    if (error instanceof CommandException expected) {
+      err.println("tasklight: " + expected.getMessage());
+      return expected.exitCode();
+    }
+    error.printStackTrace(err);
+    return CommandException.FAILED;
+  }
+
+  /** Reads the version from the jar's manifest. */
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"tasklight " + (version == null ? "(not packaged)" : version)};
+    }
+  }
+}
