@@ -1,0 +1,12 @@
+package dev.tasklight.trace;
+
+/** How a span came to its end. */
+public enum Ending {
+  NORMAL,
+  /** The task's body threw. */
+  FAILED,
+  /** It went on beyond the window that was read, or beyond what a size limit kept. */
+  CLIPPED,
+  /** Its end was never recorded: the rank died or is still running, or a chunk is lost. */
+  CUT_OFF
+}

@@ -1,0 +1,4 @@
+package dev.tasklight.trace;
+
+/** One input of a template. */
+public record InputDefinition(String name, InputKind kind) {}

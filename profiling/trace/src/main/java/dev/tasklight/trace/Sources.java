@@ -1,0 +1,49 @@
+package dev.tasklight.trace;
+
+import dev.tasklight.trace.internal.format.SourceBits;
+
+/**
+ * Takes apart a source: a {@code long} that names where an input came from, within one rank.
+ *
+ * <p>A message is named by its sender and its sequence number. All else is named by the {@link
+ * TracedThread#stream} that made it and an ordinal, which counts from 0 for each stream and kind,
+ * and advances even while nothing is recorded.
+ */
+public final class Sources {
+  public static final long NONE = 0;
+
+  /** What a source refers to. */
+  public enum Kind {
+    NONE,
+    TASK,
+    MESSAGE,
+    SEED,
+    FLUSH,
+    PULL,
+    RELEASE,
+    REDUCTION
+  }
+
+  private static final Kind[] KINDS = Kind.values();
+
+  private Sources() {}
+
+  public static Kind kind(long source) {
+    return KINDS[SourceBits.kind(source)];
+  }
+
+  /** False if a pause or a filter left the event out, so that its absence is no loss. */
+  public static boolean isRecorded(long source) {
+    return SourceBits.isRecorded(source);
+  }
+
+  /** The stream that made it or, for a message, the rank that sent it. */
+  public static int origin(long source) {
+    return SourceBits.origin(source);
+  }
+
+  /** The ordinal or, for a message, the sequence number. */
+  public static long ordinal(long source) {
+    return SourceBits.ordinal(source);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.tasklight.trace;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The trace of one run. What it says about the run is in memory; its events are streamed from disk
+ * on each {@link #read}. Not safe for use by several threads at once.
+ */
+@SuppressWarnings("DoNotCallSuggester")
+public interface Trace extends Closeable {
+  /**
+   * Opens a merged {@code .tlt} file, or the directory of a finished, dead or running job. All that
+   * can be saved of a damaged trace is read, and {@link #damage} states the rest.
+   *
+   * @throws TraceException if there is no usable trace there
+   */
+  static Trace open(Path fileOrDirectory) throws IOException {
+    throw new TraceException(fileOrDirectory + ": the reader is not built yet");
+  }
+
+  /**
+   * Packs the rank files and rings of a directory into one file, and leaves them as they are.
+   *
+   * @throws TraceException if there is no usable trace, or {@code output} holds something else
+   */
+  static void merge(Path directory, Path output) throws IOException {
+    throw new TraceException(directory + ": the merge is not built yet, for " + output);
+  }
+
+  long runId();
+
+  /** Every rank of the job, by number, including those whose files are missing. */
+  List<TracedRank> ranks();
+
+  /** The threads and lanes of all ranks, by {@link TracedThread#index}. */
+  List<TracedThread> threads();
+
+  /** The templates, matched across ranks by graph and name, by {@link TracedTemplate#index}. */
+  List<TracedTemplate> templates();
+
+  List<TracedEdge> edges();
+
+  List<TracedRegion> regions();
+
+  List<TracedCounter> counters();
+
+  /** The metadata of all ranks. Where ranks disagree, the lowest wins. */
+  Map<String, String> metadata();
+
+  /** Failures and warnings that the ranks wrote down, in time order. */
+  List<Note> notes();
+
+  /** The damage found so far. Chunks are checked as they are read: ask after a full read. */
+  List<Damage> damage();
+
+  /** The last instant that any rank recorded. */
+  long endNs();
+
+  /** Visits every event in time order. */
+  default void read(TraceVisitor visitor) throws IOException {
+    read(Window.ALL, visitor);
+  }
+
+  /**
+   * Visits the events of a window in time order, and reads only the chunks that overlap it. A span
+   * that crosses the window's edge is clipped to it.
+   */
+  void read(Window window, TraceVisitor visitor) throws IOException;
+
+  /** Visits only marks, phases and fences, and reads only the chunks that hold any. */
+  void readLandmarks(TraceVisitor visitor) throws IOException;
+}

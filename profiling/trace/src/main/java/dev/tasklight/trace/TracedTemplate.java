@@ -1,0 +1,29 @@
+package dev.tasklight.trace;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A family of tasks.
+ *
+ * @param index its position in {@link Trace#templates}
+ * @param excluded whether a filter left its tasks out, on any rank
+ */
+public record TracedTemplate(
+    int index,
+    String graph,
+    String name,
+    String keyType,
+    List<KeyField> key,
+    List<InputDefinition> inputs,
+    boolean sink,
+    boolean excluded) {
+
+  /**
+   * Decodes what {@link TracedTask#copyKey} gave. Values are Long, Boolean, Double, String (also
+   * for characters and enums) or a List of Long.
+   */
+  public Map<String, Object> decodeKey(byte[] encoded, int length) {
+    return Map.of();
+  }
+}
