@@ -1,5 +1,8 @@
 package dev.tasklight.comm.internal.launch;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -9,10 +12,12 @@ public final class Launch {
   public static final String RANK_VARIABLE = "TASKLIGHT_RANK";
   public static final String RANKS_VARIABLE = "TASKLIGHT_RANKS";
   public static final String LOCAL_RANKS_VARIABLE = "TASKLIGHT_LOCAL_RANKS";
+  private static final int DEFAULT_START_TIMEOUT_S = 120;
 
   private final Environment environment;
   private final Placement placement;
   private final List<String> args;
+  private String pmiJobName = "";
 
   private Launch(Environment environment, Placement placement, List<String> args) {
     this.environment = environment;
@@ -60,7 +65,7 @@ public final class Launch {
         .or(() -> environment.variable("LSB_JOBID"))
         .or(() -> environment.variable("TASKLIGHT_JOB_ID"))
         .or(() -> environment.variable("PMIX_NAMESPACE"))
-        .orElse("");
+        .orElse(pmiJobName);
   }
 
   /** The program's own arguments. */
@@ -75,6 +80,57 @@ public final class Launch {
 
   public Environment environment() {
     return environment;
+  }
+
+  /** Whether the launcher serves PMIx, as Open MPI needs. */
+  public boolean servesPmix() {
+    return launcher() == Launcher.OPEN_MPI
+        || (launcher() == Launcher.SRUN && environment.has("PMIX_RANK"));
+  }
+
+  /** Whether the launcher serves PMI-1, as MPICH needs. */
+  public boolean servesPmi1() {
+    return switch (launcher()) {
+      case HYDRA, OTHER_PMI -> true;
+      case SRUN -> environment.has("PMI_FD");
+      case NONE, LOCAL, OPEN_MPI, MPJRUN -> false;
+    };
+  }
+
+  /** How long a rank waits for the others to start. */
+  public Duration startTimeout() {
+    return Duration.ofSeconds(environment.numericSetting("start.timeout", DEFAULT_START_TIMEOUT_S));
+  }
+
+  /** Opens the exchange of the directory that the user named, or else the launcher's. */
+  public Exchange openExchange() throws IOException {
+    Optional<String> directory = environment.setting("rendezvous");
+    if (directory.isPresent()) {
+      return new FileExchange(Path.of(directory.get()), rank(), ranks(), startTimeout());
+    }
+    try {
+      if (servesPmix()) {
+        return new PmixExchange(
+            environment.setting("pmix.library").orElse("libpmix.so.2"), ranks());
+      }
+      if (servesPmi1() && environment.has("PMI_FD")) {
+        Pmi1Exchange pmi = new Pmi1Exchange(environment.number("PMI_FD"), rank(), ranks());
+        pmiJobName = pmi.store();
+        return pmi;
+      }
+    } catch (LinkageError e) {
+      throw new IOException(
+          "the launcher's client library did not load ("
+              + Libc.explain(e)
+              + "); set"
+              + " TASKLIGHT_PMIX_LIBRARY, or TASKLIGHT_RENDEZVOUS to a directory that all ranks see",
+          e);
+    }
+    if (launcher() == Launcher.SRUN) {
+      String step = jobId() + "." + environment.variable("SLURM_STEP_ID").orElse("0");
+      return new FileExchange(Path.of(".tasklight-" + step), rank(), ranks(), startTimeout());
+    }
+    throw new IOException("set TASKLIGHT_RENDEZVOUS to a directory that all ranks see");
   }
 
   /** How many workers this rank can run without crowding the others on its host. */

@@ -1,6 +1,10 @@
 package dev.tasklight.comm.internal.transport;
 
 import dev.tasklight.comm.internal.launch.Launch;
+import dev.tasklight.comm.internal.launch.Launcher;
+import dev.tasklight.comm.internal.transport.tcp.TcpTransport;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +25,38 @@ public final class Transports {
       throw new IllegalArgumentException(
           "unknown transport '" + requested + "'; choose mpi, tcp or mpj");
     }
+    String name =
+        requested == null || launch.launcher() == Launcher.NONE ? defaultFor(launch) : requested;
+    try {
+      return switch (name) {
+        case "mpi" -> new MpiOrTcp(launch).open(requested == null);
+        case "tcp" -> TcpTransport.open(launch, launch.openExchange());
+        default -> alone(launch);
+      };
+    } catch (IOException e) {
+      String cause = e instanceof FileSystemException ? e.toString() : e.getMessage();
+      throw new TransportException("cannot connect the ranks over " + name + ": " + cause, e);
+    }
+  }
+
+  private static String defaultFor(Launch launch) {
+    if (launch.ranks() == 1) {
+      return "local";
+    }
+    return switch (launch.launcher()) {
+      case NONE -> "local";
+      case LOCAL -> "tcp";
+      case MPJRUN -> "mpj";
+      case OPEN_MPI, HYDRA, SRUN, OTHER_PMI -> "mpi";
+    };
+  }
+
+  private static Transport alone(Launch launch) {
     if (launch.ranks() > 1) {
-      throw new TransportException("no transport connects separate processes");
+      throw new TransportException(
+          "the local transport cannot connect "
+              + launch.ranks()
+              + " processes; choose mpi, tcp or mpj");
     }
     return LocalTransport.connect(1).get(0);
   }

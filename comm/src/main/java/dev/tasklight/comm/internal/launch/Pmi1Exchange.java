@@ -1,0 +1,105 @@
+package dev.tasklight.comm.internal.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Speaks PMI-1, one line each way, on the socket that Hydra or srun left open for this rank. */
+final class Pmi1Exchange implements Exchange {
+  private static final int INTERRUPTED = 4;
+  private static final int LONGEST_LINE = 4096;
+
+  private final NativeLibrary libc = Libc.process();
+  private final int socket;
+  private final int rank;
+  private final int ranks;
+  private final String store;
+  private int round;
+
+  Pmi1Exchange(int socket, int rank, int ranks) throws IOException {
+    this.socket = socket;
+    this.rank = rank;
+    this.ranks = ranks;
+    ask("cmd=init pmi_version=1 pmi_subversion=1");
+    store = field(ask("cmd=get_my_kvsname"), "kvsname");
+  }
+
+  /** The name of the job's key-value store, which is Hydra's only name for the job. */
+  String store() {
+    return store;
+  }
+
+  @Override
+  public List<String> allGather(String word) throws IOException {
+    String key = " kvsname=" + store + " key=tasklight-" + round++ + "-";
+    ask("cmd=put" + key + rank + " value=" + word);
+    ask("cmd=barrier_in");
+    List<String> words = new ArrayList<>();
+    for (int peer = 0; peer < ranks; peer++) {
+      words.add(field(ask("cmd=get" + key + peer), "value"));
+    }
+    return words;
+  }
+
+  @Override
+  public void finish() {
+    try {
+      ask("cmd=finalize");
+    } catch (IOException launcherIsGone) {
+      // Then nobody is left to tell.
+    }
+  }
+
+  @Override
+  public void finishAfterMpi() {
+    // MPI_Finalize has said it on the same socket, and closed that.
+  }
+
+  private String ask(String request) throws IOException {
+    byte[] line = (request + "\n").getBytes(UTF_8);
+    for (int sent = 0; sent < line.length; ) {
+      sent += transfer("write", Arrays.copyOfRange(line, sent, line.length));
+    }
+    StringBuilder answer = new StringBuilder();
+    byte[] piece = new byte[LONGEST_LINE];
+    while (answer.indexOf("\n") < 0) {
+      answer.append(new String(piece, 0, transfer("read", piece), UTF_8));
+    }
+    String reply = answer.toString().strip();
+    if (reply.contains(" rc=") && !field(reply, "rc").equals("0")) {
+      throw new IOException("the launcher's PMI server answered '" + reply + "'");
+    }
+    return reply;
+  }
+
+  private int transfer(String function, byte[] bytes) throws IOException {
+    while (true) {
+      long moved =
+          libc.getFunction(function).invokeLong(new Object[] {socket, bytes, (long) bytes.length});
+      if (moved > 0) {
+        return (int) moved;
+      }
+      if (moved == 0 || Native.getLastError() != INTERRUPTED) {
+        throw new IOException(
+            "the launcher's socket (PMI_FD="
+                + socket
+                + ") is closed; a wrapper script must pass it"
+                + " on, and a process can join its job only once");
+      }
+    }
+  }
+
+  private static String field(String reply, String name) throws IOException {
+    for (String pair : reply.split(" ", -1)) {
+      if (pair.startsWith(name + "=")) {
+        return pair.substring(name.length() + 1);
+      }
+    }
+    throw new IOException("the launcher's PMI server gave no " + name + " in '" + reply + "'");
+  }
+}

@@ -1,0 +1,137 @@
+package dev.tasklight.comm.internal.transport.mpi;
+
+import dev.tasklight.comm.internal.launch.Launch;
+import dev.tasklight.comm.internal.transport.Discard;
+import dev.tasklight.comm.internal.transport.Transport;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/** Sends each frame as one MPI message. A dead peer is the launcher's to notice. */
+public final class MpiTransport implements Transport {
+  private static final long CLOSING_PAUSE_NS = 100_000;
+
+  /** After an abort libmpi still points into a transport's buffers, so they must never be freed. */
+  private static final List<MpiTransport> ABANDONED =
+      Collections.synchronizedList(new ArrayList<>());
+
+  private final Communicator comm;
+  private final SendPool sends;
+  private final ReceiveRing receives;
+  private final long[] sentTo;
+  private final Runnable afterClose;
+  private boolean left;
+
+  /** Joins the job. Every rank must do so. */
+  public MpiTransport(MpiLibrary library, Launch launch, Runnable afterClose) {
+    this.afterClose = afterClose;
+    comm = new Communicator(library, launch);
+    sends = new SendPool(comm);
+    receives = new ReceiveRing(comm);
+    sentTo = new long[comm.ranks];
+  }
+
+  @Override
+  public String name() {
+    return "mpi";
+  }
+
+  @Override
+  public int rank() {
+    return comm.rank;
+  }
+
+  @Override
+  public int ranks() {
+    return comm.ranks;
+  }
+
+  @Override
+  public boolean trySend(int peer, int tag, byte[] bytes, int offset, int length) {
+    if (left) {
+      return true;
+    }
+    if (!sends.trySend(peer, tag, bytes, offset, length)) {
+      return false;
+    }
+    sentTo[peer]++;
+    return true;
+  }
+
+  @Override
+  public int poll(Receiver receiver) {
+    if (left) {
+      return 0;
+    }
+    sends.reap();
+    return receives.poll(receiver);
+  }
+
+  @Override
+  public boolean hasPendingSends() {
+    return !left && !sends.isEmpty();
+  }
+
+  /** MPI wants every message received before it ends, so the ranks compare counts and drain. */
+  @Override
+  public void close() {
+    if (left) {
+      return;
+    }
+    long expected = framesSentHere();
+    while (receives.received() < expected || !sends.isEmpty()) {
+      drain();
+    }
+    left = true;
+    receives.cancel();
+    comm.free();
+    afterClose.run();
+  }
+
+  @Override
+  public void abort() {
+    left = true;
+    ABANDONED.add(this);
+  }
+
+  private long framesSentHere() {
+    NativeBuffer outgoing = NativeBuffer.allocate(Long.BYTES * comm.ranks);
+    NativeBuffer incoming = NativeBuffer.allocate(Long.BYTES * comm.ranks);
+    NativeBuffer request = NativeBuffer.allocate(Long.BYTES);
+    outgoing.bytes().asLongBuffer().put(sentTo);
+    long type = comm.abi.byteType();
+    comm.library.call(
+        "MPI_Ialltoall",
+        outgoing.address(),
+        Long.BYTES,
+        type,
+        incoming.address(),
+        Long.BYTES,
+        type,
+        comm.handle,
+        request.address());
+    int[] done = new int[1];
+    try {
+      while (done[0] == 0) {
+        drain();
+        comm.library.call("MPI_Test", request.address(), done, comm.abi.ignoreStatuses());
+      }
+    } finally {
+      Reference.reachabilityFence(outgoing);
+      Reference.reachabilityFence(request);
+    }
+    long frames = 0;
+    for (int peer = 0; peer < comm.ranks; peer++) {
+      frames += incoming.bytes().getLong(Long.BYTES * peer);
+    }
+    return frames;
+  }
+
+  private void drain() {
+    if (poll(Discard.ALL) == 0) {
+      LockSupport.parkNanos(CLOSING_PAUSE_NS);
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package dev.tasklight.comm.internal.transport.mpi;
+
+import dev.tasklight.comm.internal.transport.Transport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sends in flight, each with its own copy of its frame. They fill the front of the arrays, so
+ * that one native call tests them all; the buffers behind them are free for reuse.
+ */
+final class SendPool {
+  private static final int SENDS_PER_PEER = 16;
+  private static final int MOST_SENDS = 512;
+  private static final int SMALL_FRAME_BYTES = 4096;
+
+  private final Communicator comm;
+  private final Abi abi;
+  private final @Nullable NativeBuffer[] buffers = new NativeBuffer[MOST_SENDS];
+  private final int[] peers = new int[MOST_SENDS];
+  private final int[] inFlightTo;
+  private final NativeBuffer requests = NativeBuffer.allocate(MOST_SENDS * Long.BYTES);
+  private final NativeBuffer completed = NativeBuffer.allocate((1 + MOST_SENDS) * Integer.BYTES);
+  private int inFlight;
+
+  SendPool(Communicator comm) {
+    this.comm = comm;
+    this.abi = comm.abi;
+    this.inFlightTo = new int[comm.ranks];
+  }
+
+  boolean isEmpty() {
+    return inFlight == 0;
+  }
+
+  boolean trySend(int peer, int tag, byte[] bytes, int offset, int length) {
+    if (!hasRoomFor(peer)) {
+      reap();
+      if (!hasRoomFor(peer)) {
+        return false;
+      }
+    }
+    NativeBuffer copy = freeBuffer(length);
+    copy.bytes().put(0, bytes, offset, length);
+    long request = abi.addressOfHandle(requests, inFlight);
+    comm.library.check(
+        "MPI_Isend",
+        comm.calls.isend(copy.address(), length, abi.byteType(), peer, tag, comm.handle, request));
+    peers[inFlight++] = peer;
+    inFlightTo[peer]++;
+    return true;
+  }
+
+  /** Frees the sends that have completed, whose requests MPI sets to null. */
+  void reap() {
+    if (inFlight == 0) {
+      return;
+    }
+    long count = completed.address();
+    comm.library.check(
+        "MPI_Testsome",
+        comm.calls.testsome(
+            inFlight, requests.address(), count, count + Integer.BYTES, abi.ignoreStatuses()));
+    if (completed.bytes().getInt(0) > 0) {
+      for (int send = inFlight - 1; send >= 0; send--) {
+        if (abi.handleAt(requests, send) == abi.nullRequest()) {
+          replaceWithLast(send);
+        }
+      }
+    }
+  }
+
+  private boolean hasRoomFor(int peer) {
+    return inFlight < MOST_SENDS && inFlightTo[peer] < SENDS_PER_PEER;
+  }
+
+  private NativeBuffer freeBuffer(int length) {
+    NativeBuffer buffer = buffers[inFlight];
+    if (buffer == null || buffer.bytes().capacity() < length) {
+      buffer =
+          NativeBuffer.allocate(
+              length <= SMALL_FRAME_BYTES ? SMALL_FRAME_BYTES : Transport.MAX_FRAME_BYTES);
+      buffers[inFlight] = buffer;
+    }
+    return buffer;
+  }
+
+  private void replaceWithLast(int send) {
+    inFlightTo[peers[send]]--;
+    int last = --inFlight;
+    if (send != last) {
+      NativeBuffer freed = buffers[send];
+      buffers[send] = buffers[last];
+      buffers[last] = freed;
+      peers[send] = peers[last];
+      abi.setHandleAt(requests, send, abi.handleAt(requests, last));
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package dev.tasklight.comm.internal.transport.tcp;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.HexFormat;
+
+/** What a rank tells the others at the start. Only rank 0's has the secret. */
+record Card(InetSocketAddress address, String secret) {
+  static Card parse(String word) throws IOException {
+    String[] fields = word.split(",", -1);
+    try {
+      InetAddress host = InetAddress.getByAddress(HexFormat.of().parseHex(fields[0]));
+      return new Card(new InetSocketAddress(host, Integer.parseInt(fields[1])), fields[2]);
+    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      throw new IOException("a rank gave no tcp address; all ranks must use the same transport", e);
+    }
+  }
+
+  String toWord() {
+    return HexFormat.of().formatHex(address.getAddress().getAddress())
+        + ","
+        + address.getPort()
+        + ","
+        + secret;
+  }
+}

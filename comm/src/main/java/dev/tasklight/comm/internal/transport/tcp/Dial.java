@@ -1,0 +1,45 @@
+package dev.tasklight.comm.internal.transport.tcp;
+
+import io.netty.buffer.ByteBuf;
+
+/** A connection that we opened, until the peer welcomes it. */
+final class Dial implements Connection.Reader {
+  private static final String IMPOSTOR = "what listens at its address is not of this job";
+
+  private final Link link;
+  private final Connection connection;
+  private final Handshake handshake;
+  private boolean responded;
+
+  Dial(Link link, Connection connection, Handshake handshake) {
+    this.link = link;
+    this.connection = connection;
+    this.handshake = handshake;
+  }
+
+  @Override
+  public void onInput() {
+    ByteBuf input = connection.input().netty();
+    if (!responded && input.readableBytes() >= Handshake.CHALLENGE_BYTES) {
+      byte[] response = handshake.respondTo(input, link.peer());
+      if (response == null) {
+        connection.fail(IMPOSTOR);
+        return;
+      }
+      connection.write(response);
+      responded = true;
+    }
+    if (responded && input.readableBytes() >= Handshake.WELCOME_BYTES) {
+      if (handshake.isWelcomeFrom(input, link.peer())) {
+        link.adopt(connection);
+      } else {
+        connection.fail(IMPOSTOR);
+      }
+    }
+  }
+
+  @Override
+  public void onClosed(String reason) {
+    link.onDialFailed(reason);
+  }
+}

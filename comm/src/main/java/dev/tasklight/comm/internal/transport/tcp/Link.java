@@ -1,0 +1,212 @@
+package dev.tasklight.comm.internal.transport.tcp;
+
+import dev.tasklight.comm.internal.transport.Transport;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that passes between this rank and one peer. The first frame dials; if both ends dial at once,
+ * the lower rank's connection is the one kept.
+ *
+ * <pre>
+ * frame   tag:8 bits  length:24 bits  bytes       tags from 128 up are the link's own, and empty
+ * </pre>
+ */
+final class Link implements Connection.Reader {
+  static final int HEADER_BYTES = Integer.BYTES;
+  private static final int TAG_SHIFT = 24;
+  private static final int LENGTH_MASK = (1 << TAG_SHIFT) - 1;
+  private static final int HEARTBEAT = 128 << TAG_SHIFT;
+  private static final int GOODBYE = 129 << TAG_SHIFT;
+  private static final int LEAST_INPUT_BYTES = 16 * 1024;
+  private static final int MOST_DIALS = 8;
+  private static final long FIRST_REDIAL_NS = 1_000_000;
+  private static final byte[] NOTHING = {};
+
+  private final Mesh mesh;
+  private final int peer;
+  private final Outbox outbox = new Outbox();
+  private @Nullable Connection dial;
+  private @Nullable Connection connection;
+  private int failedDials;
+  private long redialAtNs = System.nanoTime();
+  private int silentTicks;
+  private boolean sentSinceTick;
+  private boolean saidGoodbye;
+  private boolean ended;
+
+  Link(Mesh mesh, int peer) {
+    this.mesh = mesh;
+    this.peer = peer;
+  }
+
+  int peer() {
+    return peer;
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  boolean hasPendingSends() {
+    return !ended && !outbox.isEmpty();
+  }
+
+  boolean trySend(int tag, byte[] bytes, int offset, int length) {
+    if (ended) {
+      return true;
+    }
+    if (!outbox.hasRoomFor(length)) {
+      return false;
+    }
+    send(tag << TAG_SHIFT | length, bytes, offset, length);
+    return true;
+  }
+
+  /** Tells the peer that we are closing. It answers by closing the connection. */
+  void sayGoodbye() {
+    if (!ended && !saidGoodbye) {
+      saidGoodbye = true;
+      send(GOODBYE, NOTHING, 0, 0);
+    }
+  }
+
+  void flush() {
+    if (connection != null) {
+      outbox.flush(connection);
+    } else if (dial == null && hasPendingSends() && System.nanoTime() - redialAtNs >= 0) {
+      dial();
+    }
+  }
+
+  /** Counts silence in ticks, not by the clock, so that a pause of our own blames nobody. */
+  void tick() {
+    if (ended) {
+      return;
+    }
+    if (++silentTicks > Mesh.TICKS_PER_TIMEOUT) {
+      onClosed(
+          "it has been silent for " + mesh.timeout().toSeconds() + " s (TASKLIGHT_TCP_TIMEOUT)");
+    } else if (connection != null && !sentSinceTick && !saidGoodbye && outbox.isEmpty()) {
+      send(HEARTBEAT, NOTHING, 0, 0);
+    }
+    sentSinceTick = false;
+  }
+
+  boolean isDialling() {
+    return dial != null;
+  }
+
+  boolean takesCall() {
+    return !ended && connection == null && (dial == null || peer < mesh.rank());
+  }
+
+  void adopt(Connection proven) {
+    if (dial != null && dial != proven) {
+      dial.close();
+    }
+    dial = null;
+    connection = proven;
+    proven.handTo(this);
+    flush();
+    onInput();
+  }
+
+  /** Tries again, since a listener that is crowded by strangers may drop any call. */
+  void onDialFailed(String reason) {
+    dial = null;
+    if (++failedDials == MOST_DIALS) {
+      onClosed(reason);
+    }
+    redialAtNs = System.nanoTime() + (FIRST_REDIAL_NS << failedDials);
+  }
+
+  @Override
+  public void onInput() {
+    silentTicks = 0;
+    while (connection != null) {
+      Connection from = connection;
+      ByteBuf input = from.input().netty();
+      int header =
+          input.readableBytes() < HEADER_BYTES ? HEARTBEAT : input.getInt(input.readerIndex());
+      int length = header & LENGTH_MASK;
+      if (!isValid(header)) {
+        onClosed("it sent a malformed frame, with the header 0x" + Integer.toHexString(header));
+      } else if (input.readableBytes() < HEADER_BYTES + length) {
+        from.compactInput(inputCapacityFor(length));
+        return;
+      } else {
+        consume(from.input(), header, length);
+      }
+    }
+  }
+
+  @Override
+  public void onClosed(String reason) {
+    if (!ended) {
+      end();
+      mesh.onLost(peer, reason);
+    }
+  }
+
+  private static boolean isValid(int header) {
+    return header == HEARTBEAT
+        || header == GOODBYE
+        || (header > 0 && (header & LENGTH_MASK) <= Transport.MAX_FRAME_BYTES);
+  }
+
+  private static int inputCapacityFor(int length) {
+    return HEADER_BYTES + length <= LEAST_INPUT_BYTES
+        ? LEAST_INPUT_BYTES
+        : HEADER_BYTES + Transport.MAX_FRAME_BYTES;
+  }
+
+  private void consume(DirectBytes input, int header, int length) {
+    int start = input.netty().readerIndex() + HEADER_BYTES;
+    input.netty().readerIndex(start + length);
+    if (header == GOODBYE) {
+      end();
+    } else if (header != HEARTBEAT) {
+      ByteBuffer frame =
+          input.nio().order(ByteOrder.BIG_ENDIAN).limit(start + length).position(start);
+      mesh.deliver(peer, header >>> TAG_SHIFT, frame);
+    }
+  }
+
+  private void send(int header, byte[] bytes, int offset, int length) {
+    outbox.add(header, bytes, offset, length);
+    sentSinceTick = true;
+    flush();
+    if (hasPendingSends()) {
+      mesh.onBacklog(this);
+    }
+  }
+
+  private void dial() {
+    InetSocketAddress address = mesh.addressOf(peer);
+    try {
+      Connection attempt = new Connection(Channels.dialling(address.getAddress()));
+      dial = attempt;
+      attempt.open(mesh.loop(), new Dial(this, attempt, mesh.newHandshake()));
+      attempt.connect(address);
+    } catch (IOException e) {
+      onClosed("no socket could be opened to it (" + e.getMessage() + ")");
+    }
+  }
+
+  private void end() {
+    ended = true;
+    if (dial != null) {
+      dial.close();
+    }
+    if (connection != null) {
+      connection.close();
+    }
+    dial = null;
+    connection = null;
+  }
+}

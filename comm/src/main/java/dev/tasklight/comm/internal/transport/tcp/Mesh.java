@@ -1,0 +1,128 @@
+package dev.tasklight.comm.internal.transport.tcp;
+
+import dev.tasklight.comm.internal.transport.Discard;
+import dev.tasklight.comm.internal.transport.Transport;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's links, made as they are needed, and what they have in common. */
+final class Mesh {
+  static final int TICKS_PER_TIMEOUT = 20;
+
+  private record Loss(int peer, String reason) {}
+
+  private final CallerDrivenLoop loop;
+  private final int rank;
+  private final List<InetSocketAddress> addresses;
+  private final JobSecret secret;
+  private final Duration timeout;
+  private final @Nullable Link[] linkOfPeer;
+  private final List<Link> links = new ArrayList<>();
+  private final List<Link> backlogged = new ArrayList<>();
+  private final boolean[] isBacklogged;
+  private final Queue<Loss> losses = new ArrayDeque<>();
+  private Transport.Receiver receiver = Discard.ALL;
+  private int delivered;
+
+  Mesh(
+      CallerDrivenLoop loop,
+      int rank,
+      List<InetSocketAddress> addresses,
+      JobSecret secret,
+      Duration timeout) {
+    this.loop = loop;
+    this.rank = rank;
+    this.addresses = addresses;
+    this.secret = secret;
+    this.timeout = timeout;
+    this.linkOfPeer = new Link[addresses.size()];
+    this.isBacklogged = new boolean[addresses.size()];
+  }
+
+  CallerDrivenLoop loop() {
+    return loop;
+  }
+
+  int rank() {
+    return rank;
+  }
+
+  int ranks() {
+    return addresses.size();
+  }
+
+  Duration timeout() {
+    return timeout;
+  }
+
+  InetSocketAddress addressOf(int peer) {
+    return addresses.get(peer);
+  }
+
+  Handshake newHandshake() {
+    return new Handshake(secret, rank);
+  }
+
+  List<Link> links() {
+    return links;
+  }
+
+  Link link(int peer) {
+    Link link = linkOfPeer[peer];
+    if (link == null) {
+      link = new Link(this, peer);
+      linkOfPeer[peer] = link;
+      links.add(link);
+    }
+    return link;
+  }
+
+  int poll(Transport.Receiver to) {
+    receiver = to;
+    delivered = 0;
+    loop.runNow();
+    flushBacklog();
+    for (Loss loss; (loss = losses.poll()) != null; ) {
+      to.onPeerLost(loss.peer(), loss.reason());
+    }
+    return delivered;
+  }
+
+  boolean hasPendingSends() {
+    return !backlogged.isEmpty();
+  }
+
+  void deliver(int peer, int tag, ByteBuffer frame) {
+    delivered++;
+    receiver.onFrame(peer, tag, frame);
+  }
+
+  void onBacklog(Link link) {
+    if (!isBacklogged[link.peer()]) {
+      isBacklogged[link.peer()] = true;
+      backlogged.add(link);
+    }
+  }
+
+  /** Kept for the next poll, since a link can also fail inside a send. */
+  void onLost(int peer, String reason) {
+    losses.add(new Loss(peer, reason));
+  }
+
+  private void flushBacklog() {
+    for (int i = backlogged.size() - 1; i >= 0; i--) {
+      Link link = backlogged.get(i);
+      link.flush();
+      if (!link.hasPendingSends()) {
+        isBacklogged[link.peer()] = false;
+        backlogged.remove(i);
+      }
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package dev.tasklight.comm.internal.transport.tcp;
+
+import dev.tasklight.comm.internal.launch.Exchange;
+import dev.tasklight.comm.internal.launch.Launch;
+import dev.tasklight.comm.internal.transport.Discard;
+import dev.tasklight.comm.internal.transport.OwnAddress;
+import dev.tasklight.comm.internal.transport.Transport;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/** Sends frames over TCP. It names a peer that dies or falls silent, once they have talked. */
+public final class TcpTransport implements Transport {
+  private static final int DEFAULT_TIMEOUT_S = 60;
+  private static final long CLOSING_PAUSE_NS = 200_000;
+
+  private final Mesh mesh;
+  private final Listener listener;
+  private final Exchange exchange;
+  private final long tickNs;
+  private long nextTickNs;
+  private boolean left;
+
+  private TcpTransport(Mesh mesh, Listener listener, Exchange exchange) {
+    this.mesh = mesh;
+    this.listener = listener;
+    this.exchange = exchange;
+    this.tickNs = mesh.timeout().toNanos() / Mesh.TICKS_PER_TIMEOUT;
+    this.nextTickNs = System.nanoTime() + tickNs;
+    listener.start(mesh);
+  }
+
+  /** Listens, and learns where the others do. Every rank must call this. */
+  public static Transport open(Launch launch, Exchange exchange) throws IOException {
+    Duration timeout =
+        Duration.ofSeconds(launch.environment().numericSetting("tcp.timeout", DEFAULT_TIMEOUT_S));
+    InetAddress own = OwnAddress.choose(launch);
+    SecureRandom random = new SecureRandom();
+    CallerDrivenLoop loop = new CallerDrivenLoop();
+    try {
+      Listener listener = new Listener(loop, own);
+      String secret = launch.rank() == 0 ? JobSecret.invent(random) : "";
+      List<Card> cards = new ArrayList<>();
+      for (String word :
+          exchange.allGather(
+              new Card(new InetSocketAddress(own, listener.port()), secret).toWord())) {
+        cards.add(Card.parse(word));
+      }
+      List<InetSocketAddress> addresses = cards.stream().map(Card::address).toList();
+      JobSecret shared = new JobSecret(cards.get(0).secret(), random);
+      return new TcpTransport(
+          new Mesh(loop, launch.rank(), addresses, shared, timeout), listener, exchange);
+    } catch (IOException | RuntimeException e) {
+      loop.shutdown();
+      throw e;
+    }
+  }
+
+  @Override
+  public String name() {
+    return "tcp";
+  }
+
+  @Override
+  public int rank() {
+    return mesh.rank();
+  }
+
+  @Override
+  public int ranks() {
+    return mesh.ranks();
+  }
+
+  @Override
+  public boolean trySend(int peer, int tag, byte[] bytes, int offset, int length) {
+    return left || mesh.link(peer).trySend(tag, bytes, offset, length);
+  }
+
+  @Override
+  public int poll(Receiver receiver) {
+    if (left) {
+      return 0;
+    }
+    long nowNs = System.nanoTime();
+    if (nowNs - nextTickNs >= 0) {
+      nextTickNs = nowNs + tickNs;
+      listener.tick();
+      mesh.links().forEach(Link::tick);
+    }
+    return mesh.poll(receiver);
+  }
+
+  @Override
+  public boolean hasPendingSends() {
+    return !left && mesh.hasPendingSends();
+  }
+
+  /** Waits for each peer to hang up, since closing a socket with unread input loses its output. */
+  @Override
+  public void close() {
+    if (left) {
+      return;
+    }
+    while (!mesh.links().stream().allMatch(Link::hasEnded)) {
+      mesh.links().forEach(Link::sayGoodbye);
+      if (poll(Discard.ALL) == 0) {
+        LockSupport.parkNanos(CLOSING_PAUSE_NS);
+      }
+    }
+    abort();
+    exchange.finish();
+  }
+
+  @Override
+  public void abort() {
+    left = true;
+    mesh.loop().shutdown();
+  }
+}

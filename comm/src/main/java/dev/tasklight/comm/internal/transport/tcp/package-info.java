@@ -1,0 +1,5 @@
+/** The transport on Netty, with one authenticated connection for each pair of ranks that talk. */
+@NullMarked
+package dev.tasklight.comm.internal.transport.tcp;
+
+import org.jspecify.annotations.NullMarked;

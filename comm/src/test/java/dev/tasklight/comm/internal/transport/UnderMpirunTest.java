@@ -1,0 +1,73 @@
+package dev.tasklight.comm.internal.transport;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tasklight.testing.Command;
+import dev.tasklight.testing.Jdk;
+import dev.tasklight.testing.Mpirun;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class UnderMpirunTest {
+  private static final String CONTRACT = TransportContract.class.getName();
+  private static final String NO_LIBRARY = "-Dtasklight.mpi.library=/nowhere/libmpi.so";
+
+  @ParameterizedTest
+  @CsvSource({
+    "OPEN_MPI,mpi,JDK_17", "OPEN_MPI,mpi,JDK_25", "OPEN_MPI,tcp,JDK_25",
+    "MPICH,mpi,JDK_17", "MPICH,mpi,JDK_25", "MPICH,tcp,JDK_17"
+  })
+  void keepsTheContractAndPrintsNoWarning(Mpirun mpirun, String name, Jdk jdk) {
+    Command.Result job = mpirun.ranks(3).with(quick(jdk), CONTRACT, name).run();
+    assertThat(job.outOrFail().lines())
+        .containsExactlyInAnyOrderElementsOf(TransportContract.verdicts(3, name));
+    assertThat(job.err()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void allRanksAgreeOnTcpIfOneHasNoLibraryAndSaySoOnce(Mpirun mpirun) {
+    Command.Result job = secondRankWith(mpirun, NO_LIBRARY, "default");
+    assertThat(job.outOrFail().lines())
+        .containsExactlyInAnyOrderElementsOf(TransportContract.verdicts(2, "tcp"));
+    assertThat(job.err().lines())
+        .singleElement()
+        .asString()
+        .contains("using tcp", "rank 1", "/nowhere/libmpi.so");
+  }
+
+  @Test
+  void aRequestForMpiFailsRatherThanFallBack() {
+    Command.Result job =
+        Mpirun.OPEN_MPI.ranks(2).with(quick(Jdk.JDK_17), NO_LIBRARY, CONTRACT, "mpi").run();
+    assertThat(job.exitCode()).isNotZero();
+    assertThat(job.err()).contains("/nowhere/libmpi.so");
+  }
+
+  @Test
+  void theOtherFamilysLibraryNeverRunsAsSeparateJobs() {
+    Command.Result job =
+        Mpirun.MPICH
+            .ranks(2)
+            .with(quick(Jdk.JDK_17), "-Dtasklight.mpi.library=libmpi.so.40", CONTRACT, "default")
+            .run();
+    assertThat(job.outOrFail().lines())
+        .containsExactlyInAnyOrderElementsOf(TransportContract.verdicts(2, "tcp"));
+    assertThat(job.err()).contains("libmpi.so.40 is not MPICH's");
+  }
+
+  private static Command.Result secondRankWith(Mpirun mpirun, String option, String name) {
+    List<Object> java = quick(Jdk.JDK_17);
+    return mpirun
+        .ranks(1)
+        .with(java, CONTRACT, name, ":", "-np", 1, java, option, CONTRACT, name)
+        .run();
+  }
+
+  static List<Object> quick(Jdk jdk) {
+    return List.of(jdk.javaLine(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+  }
+}
