@@ -1,5 +1,7 @@
 package dev.tasklight.trace;
 
+import dev.tasklight.trace.internal.read.Merger;
+import dev.tasklight.trace.internal.read.StoredTrace;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -10,7 +12,6 @@ import java.util.Map;
  * The trace of one run. What it says about the run is in memory; its events are streamed from disk
  * on each {@link #read}. Not safe for use by several threads at once.
  */
-@SuppressWarnings("DoNotCallSuggester")
 public interface Trace extends Closeable {
   /**
    * Opens a merged {@code .tlt} file, or the directory of a finished, dead or running job. All that
@@ -19,7 +20,7 @@ public interface Trace extends Closeable {
    * @throws TraceException if there is no usable trace there
    */
   static Trace open(Path fileOrDirectory) throws IOException {
-    throw new TraceException(fileOrDirectory + ": the reader is not built yet");
+    return StoredTrace.open(fileOrDirectory);
   }
 
   /**
@@ -28,7 +29,7 @@ public interface Trace extends Closeable {
    * @throws TraceException if there is no usable trace, or {@code output} holds something else
    */
   static void merge(Path directory, Path output) throws IOException {
-    throw new TraceException(directory + ": the merge is not built yet, for " + output);
+    Merger.merge(directory, output);
   }
 
   long runId();

@@ -97,7 +97,7 @@ public interface TraceVisitor {
    */
   default void threadResumed(TracedThread thread, long timeNs) {}
 
-  /** The thread waited for room in its ring. Ordered by {@code endNs}. */
+  /** The thread waited for room in its ring. Ordered by {@code beginNs}. */
   default void ringWait(TracedThread thread, long beginNs, long endNs) {}
 
   /** A step of the runtime's own work, under {@code trace(detail)}. Ordered by {@code endNs}. */

@@ -53,7 +53,7 @@ public record TracedRank(
   public record MessageTotal(
       int peer, MessageKind kind, long sent, long sentBytes, long received) {}
 
-  /** A stretch in which none of the rank's events were kept, and how many were dropped. */
+  /** A stretch whose events were dropped: all of them by a limit, or some by a failing disk. */
   public record Gap(Cause cause, long fromNs, long toNs, long droppedEvents) {
     /** Why events were dropped. */
     public enum Cause {

@@ -1,5 +1,7 @@
 package dev.tasklight.trace;
 
+import dev.tasklight.trace.internal.format.FieldReader;
+import dev.tasklight.trace.internal.format.Keys;
 import java.util.List;
 import java.util.Map;
 
@@ -7,7 +9,7 @@ import java.util.Map;
  * A family of tasks.
  *
  * @param index its position in {@link Trace#templates}
- * @param excluded whether a filter left its tasks out, on any rank
+ * @param excluded whether a filter left its tasks out
  */
 public record TracedTemplate(
     int index,
@@ -24,6 +26,6 @@ public record TracedTemplate(
    * for characters and enums) or a List of Long.
    */
   public Map<String, Object> decodeKey(byte[] encoded, int length) {
-    return Map.of();
+    return Keys.decode(new FieldReader(encoded, 0, length), key);
   }
 }

@@ -1,0 +1,62 @@
+package dev.tasklight.trace.internal.format;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** The names of the files in a run's directory. */
+public final class FileNames {
+  public static final String MERGED = "trace.tlt";
+  private static final String RANK_PREFIX = "rank-";
+  private static final String PART_SUFFIX = ".tlr";
+  private static final String RING_SUFFIX = ".ring";
+
+  private FileNames() {}
+
+  public static String rankFile(int rank) {
+    return RANK_PREFIX + rank + PART_SUFFIX;
+  }
+
+  /** A further file of blocks: a segment, the rank's state, or a copy of its open chunks. */
+  public static String part(int rank, String part) {
+    return RANK_PREFIX + rank + "." + part + PART_SUFFIX;
+  }
+
+  public static String ring(int rank, int number) {
+    return RANK_PREFIX + rank + "." + number + RING_SUFFIX;
+  }
+
+  public static boolean isPart(Path file) {
+    return rankOf(file) >= 0 && file.toString().endsWith(PART_SUFFIX);
+  }
+
+  public static boolean isRing(Path file) {
+    return rankOf(file) >= 0 && file.toString().endsWith(RING_SUFFIX);
+  }
+
+  /** The rank that a file is named after, or -1. */
+  public static int rankOf(Path file) {
+    String name = String.valueOf(file.getFileName());
+    int from = RANK_PREFIX.length();
+    int to = name.indexOf('.');
+    if (!name.startsWith(RANK_PREFIX) || to <= from || to > from + 7) {
+      return -1;
+    }
+    String digits = name.substring(from, to);
+    return digits.chars().allMatch(c -> c >= '0' && c <= '9') ? Integer.parseInt(digits) : -1;
+  }
+
+  /** The files of a directory, by rank and then by name. */
+  public static List<Path> list(Path directory) throws IOException {
+    List<Path> files = new ArrayList<>();
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
+      entries.forEach(files::add);
+    }
+    files.sort(Comparator.comparingInt(FileNames::rankOf).thenComparing(Comparator.naturalOrder()));
+    return files;
+  }
+}

@@ -1,0 +1,59 @@
+package dev.tasklight.trace.internal.read;
+
+import dev.tasklight.trace.Damage;
+import dev.tasklight.trace.internal.format.Blocks;
+import dev.tasklight.trace.internal.format.Chunks;
+import dev.tasklight.trace.internal.format.MalformedException;
+import dev.tasklight.trace.internal.format.SourceBits;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Where a chunk is, and what its header says. Times are on its rank's own clock. */
+final class ChunkRef {
+  final Path file;
+  final long offset;
+
+  /** The size of its whole block. */
+  final int size;
+
+  final int rank;
+  final int stream;
+  final long sequence;
+  final long firstNs;
+  final long lastNs;
+  final int events;
+  final boolean hasLandmarks;
+
+  /** The block itself, if it came from a file that may since have changed. */
+  byte @Nullable [] copy;
+
+  /** Reads the head of a block at {@code at}. */
+  ChunkRef(Path file, long offset, ByteBuffer head, int at) {
+    this.file = file;
+    this.offset = offset;
+    size = Blocks.HEADER_BYTES + head.getInt(at + Blocks.LENGTH);
+    if (size < Blocks.HEAD_BYTES) {
+      throw new MalformedException("a chunk has no header");
+    }
+    int chunk = at + Blocks.HEADER_BYTES;
+    rank = head.getInt(at + Blocks.RANK);
+    stream = head.getInt(chunk + Chunks.STREAM) & SourceBits.MAX_ORIGIN;
+    sequence = head.getLong(chunk + Chunks.SEQUENCE);
+    firstNs = head.getLong(chunk + Chunks.FIRST_NS);
+    lastNs = head.getLong(chunk + Chunks.LAST_NS);
+    events = head.getInt(chunk + Chunks.EVENTS);
+    hasLandmarks = (head.getInt(chunk + Chunks.FLAGS) & Chunks.HAS_LANDMARKS) != 0;
+  }
+
+  static ChunkRef inMemory(Path file, byte[] block) {
+    ChunkRef chunk = new ChunkRef(file, 0, Blocks.wrap(block), 0);
+    chunk.copy = block;
+    return chunk;
+  }
+
+  Damage damage(String cause) {
+    String what = "chunk " + sequence + " of stream " + stream + " (" + events + " events): ";
+    return new Damage(file.toString(), rank, what + cause);
+  }
+}

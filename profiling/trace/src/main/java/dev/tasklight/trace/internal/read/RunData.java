@@ -1,0 +1,107 @@
+package dev.tasklight.trace.internal.read;
+
+import dev.tasklight.trace.Damage;
+import dev.tasklight.trace.TraceException;
+import dev.tasklight.trace.internal.format.BlockType;
+import dev.tasklight.trace.internal.format.Blocks;
+import dev.tasklight.trace.internal.format.FieldReader;
+import dev.tasklight.trace.internal.format.MalformedException;
+import dev.tasklight.trace.internal.format.SourceBits;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** All that was found of a run in its files, but for the events inside the chunks. */
+final class RunData {
+  final Path source;
+  final Catalog catalog = new Catalog();
+  final TreeMap<Integer, RankData> ranks = new TreeMap<>();
+  final Set<Damage> damage = new LinkedHashSet<>();
+
+  /** The clock blocks of a merged file. */
+  final List<byte[]> clockBlocks = new ArrayList<>();
+
+  /** The ranks whose rings were found, which still hold what a torn write did not finish. */
+  final Set<Integer> ranksWithRings = new HashSet<>();
+
+  long id;
+  boolean sawEnd;
+  private @Nullable Path firstFile;
+
+  RunData(Path source) {
+    this.source = source;
+  }
+
+  void checkRun(long run, Path file) throws TraceException {
+    if (firstFile == null) {
+      firstFile = file;
+      id = run;
+    } else if (run != id) {
+      throw new TraceException(
+          file + " and " + firstFile + " are from different runs; move one of them away");
+    }
+  }
+
+  void add(ChunkRef chunk) {
+    rank(chunk.rank).add(chunk);
+  }
+
+  void accept(BlockType type, byte[] block) {
+    int rank = Blocks.wrap(block).getInt(Blocks.RANK);
+    FieldReader in = Blocks.payload(block);
+    switch (type) {
+      case CLOCK -> clockBlocks.add(block);
+      case DAMAGE -> damage.add(new Damage(in.text(), rank, in.text()));
+      case END -> sawEnd = true;
+      case RING -> {}
+      default -> rank(rank).accept(type, block);
+    }
+  }
+
+  /** The size of the job. */
+  int size() {
+    return ranks.values().stream().mapToInt(r -> Math.max(r.ranks, r.rank + 1)).max().orElse(0);
+  }
+
+  boolean isComplete() {
+    return ranks.size() == size() && ranks.values().stream().allMatch(rank -> rank.closed);
+  }
+
+  /** Called when all files have been scanned. */
+  RunData finish() throws TraceException {
+    ranks.values().removeIf(rank -> !rank.isPresent());
+    if (ranks.isEmpty()) {
+      Damage first = damage.stream().findFirst().orElse(null);
+      throw new TraceException(
+          first == null ? source + " holds no trace" : first.file() + ": " + first.description());
+    }
+    int size = size();
+    for (RankData rank : ranks.values()) {
+      rank.definitions.setRanks(size);
+      for (StreamData stream : rank.streams.values()) {
+        long missing = stream.missingChunks(!rank.gaps.isEmpty());
+        String what = missing + " chunks of stream " + stream.stream + " are missing";
+        if (missing > 0 && damage.stream().noneMatch(d -> isAbout(d, rank, what))) {
+          damage.add(new Damage(source.toString(), rank.rank, what));
+        }
+      }
+    }
+    return this;
+  }
+
+  private static boolean isAbout(Damage known, RankData rank, String description) {
+    return known.rank() == rank.rank && known.description().equals(description);
+  }
+
+  private RankData rank(int rank) {
+    if (rank < 0 || rank > SourceBits.MAX_ORIGIN) {
+      throw new MalformedException("there is no rank " + rank);
+    }
+    return ranks.computeIfAbsent(rank, r -> new RankData(r, catalog));
+  }
+}

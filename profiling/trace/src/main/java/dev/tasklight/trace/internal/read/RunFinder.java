@@ -1,0 +1,131 @@
+package dev.tasklight.trace.internal.read;
+
+import dev.tasklight.trace.Damage;
+import dev.tasklight.trace.TraceException;
+import dev.tasklight.trace.internal.format.FileNames;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which files make up the trace at a path, and scans them. */
+final class RunFinder {
+  private static final int ATTEMPTS = 3;
+
+  private RunFinder() {}
+
+  static RunData find(Path path) throws IOException {
+    if (!Files.exists(path)) {
+      throw new TraceException(path + " does not exist");
+    }
+    if (!Files.isDirectory(path)) {
+      return inFile(path);
+    }
+    for (int attempt = 1; ; attempt++) {
+      List<Path> files = FileNames.list(path);
+      try {
+        return inDirectory(path, files);
+      } catch (IOException e) {
+        // A running job removes files: old segments, and all of its parts when it has merged them.
+        if (attempt == ATTEMPTS || files.stream().allMatch(Files::exists)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private static RunData inFile(Path file) throws IOException {
+    if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
+      throw new TraceException(file + " is not a file that can be read");
+    }
+    RunData run = new RunData(file);
+    FileScanner.scan(file, run);
+    if (!run.clockBlocks.isEmpty() && !run.sawEnd) {
+      run.damage.add(new Damage(file.toString(), -1, "the end of the file is missing"));
+    }
+    return run.finish();
+  }
+
+  private static RunData inDirectory(Path directory, List<Path> files) throws IOException {
+    Path merged = directory.resolve(FileNames.MERGED);
+    if (files.stream().noneMatch(file -> FileNames.isPart(file) || FileNames.isRing(file))) {
+      if (!files.contains(merged)) {
+        throw new TraceException(directory + " holds no " + FileNames.MERGED + " or rank files");
+      }
+      return inFile(merged);
+    }
+    // Beside rank files, a merged one is either a look at the job while it ran, or final and about
+    // to outlive them.
+    RunData whole = files.contains(merged) ? ifFinal(merged) : null;
+    if (whole != null) {
+      checkSameRun(whole, files);
+      return whole;
+    }
+    RunData run = inParts(directory, files);
+    List<Path> spooled = spooledRings(run);
+    if (spooled.isEmpty()) {
+      return run;
+    }
+    spooled.addAll(files);
+    return inParts(directory, spooled);
+  }
+
+  private static @Nullable RunData ifFinal(Path merged) throws IOException {
+    try {
+      RunData run = inFile(merged);
+      return run.isComplete() && run.damage.isEmpty() ? run : null;
+    } catch (TraceException unusable) {
+      return null;
+    }
+  }
+
+  private static void checkSameRun(RunData whole, List<Path> files) throws IOException {
+    for (Path file : files) {
+      if (FileNames.isPart(file)) {
+        RunData part = new RunData(file);
+        FileScanner.scan(file, part);
+        if (!part.ranks.isEmpty()) {
+          whole.checkRun(part.id, file);
+        }
+      }
+    }
+  }
+
+  /** Chunks move from rings to files, so reading in that order misses none. */
+  private static RunData inParts(Path directory, List<Path> files) throws IOException {
+    RunData run = new RunData(directory);
+    for (Path file : files) {
+      if (FileNames.isRing(file) && Files.isRegularFile(file)) {
+        RingScanner.scan(file, run);
+      }
+    }
+    for (Path file : FileNames.list(directory)) {
+      if (FileNames.isPart(file) && Files.isRegularFile(file)) {
+        FileScanner.scan(file, run);
+      }
+    }
+    return run.finish();
+  }
+
+  /** The rings that unfinished ranks kept elsewhere, if that place can be seen from here. */
+  private static List<Path> spooledRings(RunData run) throws IOException {
+    Set<String> spools = new TreeSet<>();
+    for (RankData rank : run.ranks.values()) {
+      if (!rank.closed && rank.setup.containsKey("spool")) {
+        spools.add(rank.setup.get("spool"));
+      }
+    }
+    List<Path> rings = new ArrayList<>();
+    for (String spool : spools) {
+      if (new File(spool).isDirectory()) {
+        FileNames.list(Path.of(spool)).stream().filter(FileNames::isRing).forEach(rings::add);
+      }
+    }
+    return rings;
+  }
+}
