@@ -1,0 +1,53 @@
+package dev.tasklight.examples.internal.cholesky;
+
+import dev.ludovic.netlib.blas.BLAS;
+import dev.tasklight.examples.internal.UnsolvableException;
+import org.netlib.util.intW;
+
+/** The four tile operations. Each overwrites its last argument. Indices are tile indices. */
+final class Kernels {
+  private final BLAS blas = Netlib.INSTANCE.blas();
+  private final Tiling tiling;
+
+  Kernels(Tiling tiling) {
+    this.tiling = tiling;
+  }
+
+  /** Akk = Lkk, where Lkk Lkk' = Akk. */
+  void potrf(int k, double[] akk) {
+    int size = tiling.size(k);
+    intW info = new intW(0);
+    Netlib.INSTANCE.lapack().dpotrf("L", size, akk, size, info);
+    for (int i = 0; i < size; i++) {
+      // OpenBLAS lets a NaN pivot pass.
+      if (i + 1 == info.val || !Double.isFinite(akk[i * size + i])) {
+        throw new UnsolvableException(
+            "the matrix is not positive definite: pivot "
+                + (tiling.first(k) + i + 1)
+                + " of "
+                + tiling.n()
+                + " is not above 0");
+      }
+    }
+  }
+
+  /** Amk = Amk inverse(Lkk'). */
+  void trsm(int m, int k, double[] lkk, double[] amk) {
+    int rows = tiling.size(m);
+    int columns = tiling.size(k);
+    blas.dtrsm("R", "L", "T", "N", rows, columns, 1, lkk, columns, amk, rows);
+  }
+
+  /** Amm -= Lmk Lmk'. */
+  void syrk(int m, int k, double[] lmk, double[] amm) {
+    int rows = tiling.size(m);
+    blas.dsyrk("L", "N", rows, tiling.size(k), -1, lmk, rows, 1, amm, rows);
+  }
+
+  /** Amn -= Lmk Lnk'. */
+  void gemm(int m, int n, int k, double[] lmk, double[] lnk, double[] amn) {
+    int rows = tiling.size(m);
+    int columns = tiling.size(n);
+    blas.dgemm("N", "T", rows, columns, tiling.size(k), -1, lmk, rows, lnk, columns, 1, amn, rows);
+  }
+}
