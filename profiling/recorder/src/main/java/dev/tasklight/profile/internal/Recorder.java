@@ -1,40 +1,121 @@
 package dev.tasklight.profile.internal;
 
+import dev.tasklight.profile.internal.config.TraceOptions;
+import dev.tasklight.profile.internal.report.LiveProfile;
+import dev.tasklight.profile.internal.report.ProfileTree;
+import dev.tasklight.profile.internal.storage.Drainer;
+import dev.tasklight.profile.internal.storage.Journal;
+import dev.tasklight.profile.internal.storage.RankFiles;
+import dev.tasklight.profile.internal.storage.RunDirectory;
+import dev.tasklight.profile.internal.storage.RunLock;
 import dev.tasklight.trace.InputDefinition;
 import dev.tasklight.trace.KeyField;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.ThreadRole;
+import dev.tasklight.trace.internal.format.DefinitionWriter;
+import dev.tasklight.trace.internal.format.EventWriter;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
-/** The recorder of one rank. So far it records nothing. */
+/** The recorder of one rank. Thread-safe; each thread records through what it gets from attach. */
 public final class Recorder {
-  private Recorder() {}
+  private static final int MAX_WARNINGS = 20;
 
+  final long startNs = System.nanoTime();
+  final ProfileConfig config;
+  final Names names;
+  final Switch recording;
+  final Switch neverRecording;
+  final EventWriter unusedWriter = new EventWriter(() -> ByteBuffer.allocate(0), 0, 0);
+  final @Nullable LiveProfile profile;
+  final Journal journal;
+  final Drainer drainer;
+  private final DefinitionWriter definitions;
+  private final AttachedThreads threads = new AttachedThreads();
+  private final Lanes lanes = new Lanes(this);
+  private final SharedStream samples;
+  private final Map<String, String> metadata = new LinkedHashMap<>();
+  private final Set<String> unsavedMetadata = new LinkedHashSet<>();
+  private final Set<String> warnings = new HashSet<>();
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private final Schedule schedule = new Schedule();
+  private @Nullable GcPauses gcPauses;
+  private volatile RankInfo rank = new RankInfo(0, 1, 0, "", "", "", List.of());
+  private volatile @Nullable RunId run;
+
+  Recorder(ProfileConfig config) {
+    this.config = config;
+    profile = config.report() == null ? null : new LiveProfile();
+    Journal blocks = new Journal(config.trace() != null, profile);
+    journal = blocks;
+    definitions = new DefinitionWriter(0, 0, block -> blocks.append(block, block.length));
+    names = new Names(config, definitions);
+    drainer = new Drainer(journal, definitions, this::saveMetadata);
+    SharedStream pauses = new SharedStream(drainer, ThreadRole.SYSTEM, "pauses", startNs);
+    samples = new SharedStream(drainer, ThreadRole.SYSTEM, "counters", startNs);
+    recording = new Switch(pauses, config.trace() == null && config.report() == null);
+    neverRecording = new Switch(pauses, true);
+  }
+
+  /** A recorder that writes nothing and starts nothing. */
   public static Recorder off() {
-    return new Recorder();
+    return new Recorder(ProfileConfig.OFF);
   }
 
+  /**
+   * Starts a rank's recorder, or continues the one that annotations started before the rank did.
+   *
+   * @throws ProfileException if the rank's files cannot be made
+   */
   public static Recorder start(ProfileConfig config, RankInfo rank, RunId run) {
-    return off();
+    Recorder early = Standalone.adopt(config, rank, run);
+    Recorder recorder = early != null ? early : new Recorder(config);
+    recorder.place(rank, run);
+    if (early == null) {
+      recorder.begin();
+    }
+    Recorders.register(recorder);
+    return recorder;
   }
 
+  /** Ranks whose ids are equal read the same clock, and need no probes. */
   public static String clockId() {
-    return "";
+    return Host.CLOCK_ID;
   }
 
   public boolean isEnabled() {
-    return false;
+    return !config.isOff();
   }
 
+  /** The calling thread's recorder. From now on, the thread's annotations go to this rank. */
   public ThreadRecorder attach(ThreadRole role, String name) {
-    return new ThreadRecorder();
+    Thread caller = Thread.currentThread();
+    ThreadRecorder thread =
+        threads.attach(
+            () ->
+                new ThreadRecorder(
+                    this,
+                    wantsEvents() ? drainer.open(role, name, caller, System.nanoTime()) : null));
+    Recorders.bind(thread);
+    return thread;
   }
 
   public int defineGraph(String name) {
-    return 0;
+    return names.graph(name);
   }
 
+  /** Defining the same template again, as each start of a graph does, gives the same id. */
   public int defineTemplate(
       int graph,
       String name,
@@ -42,24 +123,204 @@ public final class Recorder {
       List<KeyField> key,
       List<InputDefinition> inputs,
       boolean sink) {
-    return 0;
+    return wantsEvents() ? names.template(graph, name, keyType, key, inputs, sink) : 0;
   }
 
   public int defineEdge(int fromTemplate, int toTemplate, int toInput) {
-    return 0;
+    return wantsEvents() ? names.edge(fromTemplate, toTemplate, toInput) : 0;
   }
 
+  /** Gates are known by name alone. */
   public int defineGate(int graph, String name) {
-    return 0;
+    return names.name(name);
   }
 
-  public void clockProbe(long sentNs, long rankZeroNs, long receivedNs) {}
+  /** One ping-pong with rank 0. */
+  public void clockProbe(long sentNs, long rankZeroNs, long receivedNs) {
+    definitions.probe(sentNs, rankZeroNs, receivedNs);
+  }
 
-  public void note(NoteKind kind, String text) {}
+  /** Writes down up to 64 KiB of text, even during a pause. */
+  public void note(NoteKind kind, String text) {
+    definitions.note(System.nanoTime(), kind, text);
+  }
 
-  public void messageTotals(int peer, MessageKind kind, long sent, long sentBytes, long received) {}
+  /** The runtime's own count of messages, for {@code check} to hold the trace against. */
+  public void messageTotals(int peer, MessageKind kind, long sent, long sentBytes, long received) {
+    definitions.total(peer, kind, sent, sentBytes, received);
+  }
 
-  public void close() {}
+  /** Seals the rank's files. Threads that still record afterwards do no harm. */
+  public void close() {
+    if (closed.getAndSet(true)) {
+      return;
+    }
+    schedule.close();
+    if (gcPauses != null) {
+      gcPauses.close();
+    }
+    recording.stop();
+    if (wantsEvents()) {
+      saveMetadata();
+      definitions.setup("clock_read_ns", Long.toString(Host.clockReadNs()));
+      drainer.close();
+    }
+    RunId placed = run;
+    if (placed != null && rank.rank() == 0) {
+      RunLock.markFinished(Path.of(placed.directory()), placed.id());
+    }
+    Recorders.unregister(this);
+  }
 
-  public void mergeRun() {}
+  /** Called on rank 0 once every rank has closed. Says on stderr where the trace is. */
+  public void mergeRun() {
+    TraceOptions trace = config.trace();
+    RunId placed = run;
+    if (trace != null && placed != null) {
+      RunDirectory.finish(Path.of(placed.directory()), placed.id(), !trace.mergeLater());
+    }
+  }
+
+  public ProfileConfig config() {
+    return config;
+  }
+
+  public RankInfo rank() {
+    return rank;
+  }
+
+  /** The run's directory, if a trace is written. */
+  public Optional<Path> directory() {
+    return Optional.ofNullable(run)
+        .filter(id -> !id.directory().isEmpty())
+        .map(id -> Path.of(id.directory()));
+  }
+
+  public Schedule schedule() {
+    return schedule;
+  }
+
+  public boolean isOn() {
+    return recording.on;
+  }
+
+  public void setOn(boolean on) {
+    recording.set(on);
+  }
+
+  public void metadata(String key, String value) {
+    synchronized (metadata) {
+      if (!value.equals(metadata.put(key, value))) {
+        unsavedMetadata.add(key);
+      }
+    }
+  }
+
+  public Map<String, String> metadata() {
+    synchronized (metadata) {
+      return new LinkedHashMap<>(metadata);
+    }
+  }
+
+  public void laneSpan(String lane, RegionName region, long beginNs, long endNs) {
+    if (recording.on) {
+      lanes.span(lane, region, beginNs, endNs);
+    }
+  }
+
+  public void sample(String counter, String unit, double value) {
+    if (recording.on && config.trace() != null) {
+      int id = names.counter(counter, unit);
+      samples.write(writer -> writer.sample(System.nanoTime(), id, value));
+    }
+  }
+
+  public long total(CounterName counter) {
+    return threads.total(counter);
+  }
+
+  /** The rank's times so far, for {@code report}. */
+  public ProfileTree profile() {
+    drainer.flush();
+    return profile == null ? new ProfileTree() : profile.snapshot();
+  }
+
+  /** Gives the rank its place in a run, and so its files, if it has none yet. */
+  void place(RankInfo info, RunId id) {
+    TraceOptions trace = config.trace();
+    boolean hasFiles = run != null;
+    rank = info;
+    run = id;
+    if (trace == null) {
+      return;
+    }
+    Instant now = Instant.now();
+    long sinceStartNs = System.nanoTime() - startNs;
+    long epochNs = now.getEpochSecond() * 1_000_000_000 + now.getNano() - sinceStartNs;
+    definitions.rank(info.ranks(), info.workers(), clockId(), startNs, epochNs);
+    Host.describe(info, config, definitions);
+    if (!hasFiles) {
+      journal.place(RankFiles.create(trace, info, id, definitions));
+    }
+  }
+
+  void begin() {
+    config.metadata.forEach(this::metadata);
+    TraceOptions trace = config.trace();
+    if (wantsEvents()) {
+      saveMetadata();
+      drainer.start();
+      recording.start(trace == null || (!trace.paused() && trace.afterNs() <= 0), startNs);
+    }
+    if (trace != null) {
+      gcPauses = new GcPauses(this);
+      gcPauses.start();
+      if (trace.afterNs() > 0) {
+        schedule.after(trace.afterNs(), () -> setOn(true));
+      }
+      if (trace.forNs() >= 0) {
+        long endNs = Math.max(0, trace.afterNs()) + trace.forNs();
+        schedule.after(endNs, () -> setOn(false));
+      }
+    }
+  }
+
+  boolean isClosed() {
+    return closed.get();
+  }
+
+  @Nullable RunId run() {
+    return run;
+  }
+
+  boolean wantsEvents() {
+    return config.trace() != null || config.report() != null;
+  }
+
+  boolean wantsDetail() {
+    TraceOptions trace = config.trace();
+    return trace != null && trace.detail();
+  }
+
+  SharedStream sharedStream(ThreadRole role, String name) {
+    return new SharedStream(drainer, role, name, startNs);
+  }
+
+  public void warnOnce(String warning) {
+    synchronized (warnings) {
+      if (isClosed() || warnings.size() == MAX_WARNINGS || !warnings.add(warning)) {
+        return;
+      }
+    }
+    Console.say(rank.ranks() > 1 ? "rank " + rank.rank() + ": " + warning : warning);
+    note(NoteKind.WARNING, warning);
+  }
+
+  /** Done by the drainer, so that a value which changes in a loop is not written each time. */
+  private void saveMetadata() {
+    synchronized (metadata) {
+      unsavedMetadata.forEach(key -> definitions.metadata(key, metadata.getOrDefault(key, "")));
+      unsavedMetadata.clear();
+    }
+  }
 }

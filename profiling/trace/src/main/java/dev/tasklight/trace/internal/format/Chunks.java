@@ -39,12 +39,22 @@ public final class Chunks {
 
   private Chunks() {}
 
+  /** As {@link #copy}, and seals the block. */
+  public static int copyAsBlock(ByteBuffer slot, byte[] block, long run, int rank) {
+    int size = copy(slot, block);
+    if (size > 0) {
+      Blocks.seal(block, BlockType.CHUNK, run, rank, size - Blocks.HEADER_BYTES);
+    }
+    return size;
+  }
+
   /**
-   * Copies the published part of a chunk that its writer may still be adding to, as a block.
+   * Copies the published part of a chunk that its writer may still be adding to, into a block that
+   * has only its type.
    *
    * @return the size of the block, or 0 if the slot is empty
    */
-  public static int copyAsBlock(ByteBuffer slot, byte[] block, long run, int rank) {
+  public static int copy(ByteBuffer slot, byte[] block) {
     long state = slot.getLong(STATE);
     // Pairs with the release fence in ChunkWriter.commit.
     VarHandle.acquireFence();
@@ -54,7 +64,7 @@ public final class Chunks {
     }
     slot.get(0, block, Blocks.HEADER_BYTES, length);
     Blocks.wrap(block).putLong(Blocks.HEADER_BYTES + STATE, state);
-    Blocks.seal(block, BlockType.CHUNK, run, rank, length);
+    Blocks.wrap(block).putInt(Blocks.TYPE, BlockType.CHUNK.code());
     return Blocks.HEADER_BYTES + length;
   }
 }

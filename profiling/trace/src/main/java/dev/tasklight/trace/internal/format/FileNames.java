@@ -1,6 +1,7 @@
 package dev.tasklight.trace.internal.format;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,6 +49,18 @@ public final class FileNames {
     }
     String digits = name.substring(from, to);
     return digits.chars().allMatch(c -> c >= '0' && c <= '9') ? Integer.parseInt(digits) : -1;
+  }
+
+  /** Whether a file starts as ours do, or was cut off before it could. */
+  public static boolean isOursOrEmpty(Path file) throws IOException {
+    if (!Files.isRegularFile(file)) {
+      return false;
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] start = in.readNBytes(Long.BYTES);
+      return start.length == 0
+          || (start.length == Long.BYTES && Blocks.wrap(start).getLong() == Blocks.MAGIC);
+    }
   }
 
   /** The files of a directory, by rank and then by name. */

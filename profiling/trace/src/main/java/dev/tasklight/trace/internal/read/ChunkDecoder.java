@@ -36,6 +36,7 @@ public final class ChunkDecoder {
   private long lastOrdinal;
   private byte[] spilled = new byte[0];
   private int spilledBytes;
+  private long visitedChunk = -1;
   private int tag;
   private long rawNs;
 
@@ -45,9 +46,15 @@ public final class ChunkDecoder {
     this.ownTasks = SourceBits.of(SourceBits.TASK, true, thread.stream(), 0);
   }
 
-  /** Visits the whole of a stream's next chunk, in its rank's own time. */
+  /** Visits a stream's next chunk, or what was added to the last one, in its rank's own time. */
   public void visit(byte[] block, int size, TraceVisitor visitor) {
-    start(block, size);
+    long chunk = Blocks.wrap(block).getLong(Blocks.HEADER_BYTES + Chunks.SEQUENCE);
+    if (chunk == visitedChunk) {
+      in.reset(block, in.position(), size);
+    } else {
+      start(block, size);
+      visitedChunk = chunk;
+    }
     while (peek()) {
       dispatch(visitor, rawNs);
     }

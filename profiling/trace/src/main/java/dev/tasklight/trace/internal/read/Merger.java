@@ -8,7 +8,6 @@ import dev.tasklight.trace.internal.format.FieldWriter;
 import dev.tasklight.trace.internal.format.FileNames;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,19 +63,8 @@ public final class Merger {
     if (FileNames.isPart(output) || FileNames.isRing(output)) {
       throw new TraceException(output + " is the name of a rank's file; choose another");
     }
-    if (Files.exists(output) && !isTraceOrEmpty(output)) {
+    if (Files.exists(output) && !FileNames.isOursOrEmpty(output)) {
       throw new TraceException(output + " exists and is not a trace; choose another name");
-    }
-  }
-
-  private static boolean isTraceOrEmpty(Path file) throws IOException {
-    if (!Files.isRegularFile(file)) {
-      return false;
-    }
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] start = in.readNBytes(Long.BYTES);
-      return start.length == 0
-          || (start.length == Long.BYTES && Blocks.wrap(start).getLong() == Blocks.MAGIC);
     }
   }
 

@@ -1,0 +1,24 @@
+package dev.tasklight.profile;
+
+import dev.tasklight.profile.internal.CounterName;
+import dev.tasklight.profile.internal.Recorders;
+
+/**
+ * A name for a count, such as {@code flops}. The trace holds what each task added, and a rank's
+ * total is the performance counter {@code /user/NAME}.
+ */
+public final class Counter {
+  private final CounterName name;
+
+  private Counter(CounterName name) {
+    this.name = name;
+  }
+
+  public static Counter named(String name, String unit) {
+    return new Counter(CounterName.of(name, unit));
+  }
+
+  public void add(long amount) {
+    Recorders.currentThread().add(name, amount);
+  }
+}

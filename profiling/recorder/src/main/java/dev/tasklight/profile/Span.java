@@ -1,0 +1,51 @@
+package dev.tasklight.profile;
+
+import dev.tasklight.profile.internal.Recorders;
+import dev.tasklight.profile.internal.RegionName;
+import org.jspecify.annotations.Nullable;
+
+/** An entered region. The object is reused, so it allocates nothing and must not be kept. */
+public final class Span implements AutoCloseable {
+  static final Span NOTHING = new Span(null);
+
+  private final @Nullable RegionName region;
+
+  Span(@Nullable RegionName region) {
+    this.region = region;
+  }
+
+  /** Attaches a value, if this is the innermost open region. */
+  public void value(String name, long value) {
+    if (region != null) {
+      Recorders.currentThread().value(region, name, value);
+    }
+  }
+
+  public void value(String name, double value) {
+    if (region != null) {
+      Recorders.currentThread().value(region, name, value);
+    }
+  }
+
+  /** Attaches text, of which the first 1,024 bytes are kept. */
+  public void value(String name, String value) {
+    if (region != null) {
+      Recorders.currentThread().value(region, name, value);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (region != null) {
+      Recorders.currentThread().exit(region);
+    }
+  }
+
+  Span open(long iteration) {
+    if (!Recorders.anyWantsEvents() || region == null) {
+      return NOTHING;
+    }
+    Recorders.currentThread().enter(region, iteration);
+    return this;
+  }
+}

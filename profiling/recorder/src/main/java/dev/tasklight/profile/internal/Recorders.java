@@ -1,0 +1,88 @@
+package dev.tasklight.profile.internal;
+
+import dev.tasklight.trace.ThreadRole;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the rank that a static call means: the calling thread's, or that of the thread which
+ * started it, or else the process's only one. It holds no state of any rank, only the way to it.
+ */
+public final class Recorders {
+  private static final ThreadLocal<@Nullable ThreadRecorder> BOUND = new ThreadLocal<>();
+  private static final InheritableThreadLocal<@Nullable Recorder> INHERITED =
+      new InheritableThreadLocal<>();
+  private static final List<Recorder> RANKS = new ArrayList<>();
+
+  /** Stands in while there is no rank, and keeps what is said meanwhile for the first one. */
+  private static @Nullable Recorder placeholder;
+
+  private static volatile boolean anyWantsEvents = Standalone.isAskedFor();
+
+  private Recorders() {}
+
+  /** False if no region anywhere in the process can be recorded. */
+  public static boolean anyWantsEvents() {
+    return anyWantsEvents;
+  }
+
+  public static ThreadRecorder currentThread() {
+    ThreadRecorder bound = BOUND.get();
+    return bound != null && !bound.recorder.isClosed()
+        ? bound
+        : find().attach(ThreadRole.USER, Thread.currentThread().getName());
+  }
+
+  public static Recorder current() {
+    ThreadRecorder bound = BOUND.get();
+    return bound != null && !bound.recorder.isClosed() ? bound.recorder : find();
+  }
+
+  /** Makes a rank known to threads that have none. {@link Recorder#close} undoes it. */
+  public static void register(Recorder recorder) {
+    Standalone.giveWayTo(recorder);
+    Recorder earlier;
+    synchronized (Recorders.class) {
+      if (!RANKS.contains(recorder)) {
+        RANKS.add(recorder);
+      }
+      anyWantsEvents = RANKS.stream().anyMatch(Recorder::wantsEvents);
+      earlier = placeholder;
+      placeholder = null;
+    }
+    if (earlier != null) {
+      earlier.metadata().forEach(recorder::metadata);
+      earlier.close();
+    }
+  }
+
+  static synchronized void unregister(Recorder recorder) {
+    if (RANKS.remove(recorder)) {
+      anyWantsEvents = RANKS.stream().anyMatch(Recorder::wantsEvents);
+    }
+  }
+
+  static void bind(ThreadRecorder thread) {
+    BOUND.set(thread);
+    INHERITED.set(thread.recorder);
+  }
+
+  private static Recorder find() {
+    Recorder inherited = INHERITED.get();
+    if (inherited != null && !inherited.isClosed()) {
+      return inherited;
+    }
+    Standalone.startIfAskedFor();
+    synchronized (Recorders.class) {
+      if (RANKS.size() == 1) {
+        return RANKS.get(0);
+      }
+      if (placeholder == null) {
+        placeholder = Recorder.off();
+        anyWantsEvents = RANKS.stream().anyMatch(Recorder::wantsEvents);
+      }
+      return placeholder;
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.tasklight.profile.internal;
+
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** One thread for all that a rank's profiler does now and then. It starts with its first job. */
+public final class Schedule {
+  private final ScheduledThreadPoolExecutor executor =
+      new ScheduledThreadPoolExecutor(
+          1, Schedule::newThread, new ThreadPoolExecutor.DiscardPolicy());
+
+  Schedule() {
+    executor.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The job reports its own failure.
+  public void after(long delayNs, Runnable job) {
+    executor.schedule(reporting(job), delayNs, TimeUnit.NANOSECONDS);
+  }
+
+  /** Rounds that a slow job made it miss are left out, not made up for. */
+  public void every(long periodNs, Runnable job) {
+    long dueNs = System.nanoTime() + periodNs;
+    after(periodNs, () -> repeat(dueNs, periodNs, job));
+  }
+
+  /** Drops the jobs that are not yet due. */
+  void close() {
+    executor.shutdown();
+  }
+
+  private void repeat(long dueNs, long periodNs, Runnable job) {
+    job.run();
+    long nowNs = System.nanoTime();
+    long nextNs = dueNs + ((nowNs - dueNs) / periodNs + 1) * periodNs;
+    after(nextNs - nowNs, () -> repeat(nextNs, periodNs, job));
+  }
+
+  private static Runnable reporting(Runnable job) {
+    return () -> {
+      try {
+        job.run();
+      } catch (RuntimeException e) {
+        Console.say("the profiler gave up a periodic job: " + ProfileException.reason(e));
+      }
+    };
+  }
+
+  private static Thread newThread(Runnable jobs) {
+    Thread thread = new Thread(jobs, "tasklight-schedule");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

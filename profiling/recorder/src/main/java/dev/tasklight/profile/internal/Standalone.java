@@ -1,0 +1,162 @@
+package dev.tasklight.profile.internal;
+
+import dev.tasklight.profile.internal.config.TraceOptions;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The recorder that the first annotation starts, when the profile is set by property or environment
+ * and there is no rank yet. A rank that starts later adopts it. If none does, it ends with the JVM.
+ */
+final class Standalone {
+  private static final List<String> LAUNCHER_VARIABLES =
+      List.of("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_STEP_ID", "TASKLIGHT_RANK");
+
+  /** How much may be recorded in memory, waiting for a rank, before it becomes a run of its own. */
+  private static final long MAX_WAITING_BYTES = 64 << 20;
+
+  private static boolean decided;
+  private static @Nullable Recorder recorder;
+
+  private Standalone() {}
+
+  static boolean isAskedFor() {
+    return profileText() != null;
+  }
+
+  static void startIfAskedFor() {
+    try {
+      start();
+    } catch (ProfileException e) {
+      Console.say(String.valueOf(e.getMessage()));
+      exitUnlessRuntimeWill(2);
+    }
+  }
+
+  /** The run that a job of one rank should go on with, instead of claiming another. */
+  static synchronized @Nullable RunId runToContinue(ProfileConfig config, RankInfo rankZero) {
+    RunId run = recorder == null ? null : recorder.run();
+    if (run != null && (rankZero.ranks() > 1 || !isSameProfile(config))) {
+      finish();
+      return null;
+    }
+    return run;
+  }
+
+  static synchronized @Nullable Recorder adopt(ProfileConfig config, RankInfo rank, RunId run) {
+    Recorder early = recorder;
+    boolean mine = rank.rank() == 0 || !rank.transport().equals("local");
+    if (early == null
+        || !mine
+        || !isSameProfile(config)
+        || (early.run() != null && !run.equals(early.run()))) {
+      return null;
+    }
+    recorder = null;
+    return early;
+  }
+
+  /** A rank has started. If it did not adopt the early recorder, that one ends here. */
+  static synchronized void giveWayTo(Recorder rank) {
+    decided = true;
+    if (recorder != null && !recorder.equals(rank)) {
+      recorder.metadata().forEach(rank::metadata);
+      finish();
+    }
+  }
+
+  private static synchronized void start() {
+    String text = profileText();
+    if (decided || text == null) {
+      return;
+    }
+    decided = true;
+    ProfileConfig config = ProfileConfig.parse(text);
+    if (config.help().isPresent() && !hasRuntime()) {
+      System.out.print(config.help().get());
+      exitUnlessRuntimeWill(0);
+    }
+    if (config.isOff() || config.help().isPresent()) {
+      return;
+    }
+    Recorder early = new Recorder(config);
+    if (isLaunched() && hasRuntime()) {
+      early.schedule().every(TimeUnit.MILLISECONDS.toNanos(100), Standalone::placeIfFull);
+    } else {
+      place(early);
+    }
+    early.begin();
+    recorder = early;
+    Recorders.register(early);
+    Runtime.getRuntime().addShutdownHook(new Thread(Standalone::finish, "tasklight-exit"));
+  }
+
+  private static synchronized void placeIfFull() {
+    if (recorder != null
+        && recorder.run() == null
+        && recorder.journal.waitingBytes() > MAX_WAITING_BYTES) {
+      placeOrGiveUp(recorder);
+    }
+  }
+
+  private static synchronized void finish() {
+    Recorder early = recorder;
+    if (early != null && (early.run() != null || placeOrGiveUp(early))) {
+      recorder = null;
+      early.close();
+      early.mergeRun();
+    }
+  }
+
+  private static boolean placeOrGiveUp(Recorder early) {
+    try {
+      place(early);
+      return true;
+    } catch (ProfileException e) {
+      Console.say(String.valueOf(e.getMessage()));
+      recorder = null;
+      early.close();
+      return false;
+    }
+  }
+
+  /** The processes of a launcher know nothing of each other here, so each gets a directory. */
+  private static void place(Recorder early) {
+    List<String> command = List.of(System.getProperty("sun.java.command", "java").split(" ", -1));
+    String main = command.get(0).replaceAll("\\.(jar|java)$", "");
+    String program = main.substring(Math.max(main.lastIndexOf('.'), main.lastIndexOf('/')) + 1);
+    String job = System.getenv().getOrDefault("SLURM_JOB_ID", "");
+    RankInfo rank = new RankInfo(0, 1, 0, "none", program, job, command.subList(1, command.size()));
+    TraceOptions trace = early.config.trace();
+    if (trace != null && isLaunched() && !trace.dir().isEmpty()) {
+      trace = trace.inSubdirectory("process-" + ProcessHandle.current().pid());
+    }
+    early.place(rank, RunId.claim(trace, rank));
+  }
+
+  private static boolean isSameProfile(ProfileConfig config) {
+    return recorder != null && recorder.config.text.equals(config.text);
+  }
+
+  /** With no runtime there is no start-up that could refuse, so the first annotation does. */
+  private static void exitUnlessRuntimeWill(int code) {
+    if (!hasRuntime()) {
+      System.exit(code);
+    }
+  }
+
+  private static boolean hasRuntime() {
+    return Standalone.class.getResource("/dev/tasklight/World.class") != null;
+  }
+
+  private static boolean isLaunched() {
+    return LAUNCHER_VARIABLES.stream().anyMatch(name -> System.getenv(name) != null);
+  }
+
+  private static @Nullable String profileText() {
+    String variable = System.getenv("TASKLIGHT_PROFILE");
+    return System.getProperty(
+        "tasklight.profile", variable == null || variable.isBlank() ? null : variable);
+  }
+}

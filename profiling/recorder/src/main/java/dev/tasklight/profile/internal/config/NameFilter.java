@@ -1,0 +1,44 @@
+package dev.tasklight.profile.internal.config;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Which regions and templates are recorded. All starts included, and the last match wins. */
+public final class NameFilter {
+  private record Rule(boolean include, Glob glob) {}
+
+  private final List<Rule> nameRules = new ArrayList<>();
+  private final List<Rule> fileRules = new ArrayList<>();
+
+  public boolean hasNameRules() {
+    return !nameRules.isEmpty();
+  }
+
+  public void addNameRule(boolean include, String glob) {
+    nameRules.add(new Rule(include, new Glob(glob)));
+  }
+
+  void addFileRule(boolean include, String glob) {
+    fileRules.add(new Rule(include, new Glob(glob)));
+  }
+
+  public boolean includesName(String name) {
+    return lastMatchIncludes(nameRules, name, name);
+  }
+
+  /** A pattern may name the path from the package root, or just the file. */
+  public boolean includesFile(String path) {
+    return lastMatchIncludes(
+        fileRules, path, "/" + path, path.substring(path.lastIndexOf('/') + 1));
+  }
+
+  private static boolean lastMatchIncludes(List<Rule> rules, String... spellings) {
+    for (int i = rules.size() - 1; i >= 0; i--) {
+      if (Stream.of(spellings).anyMatch(rules.get(i).glob()::matches)) {
+        return rules.get(i).include();
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,49 @@
+package dev.tasklight.profile.internal.storage;
+
+import dev.tasklight.trace.internal.format.Blocks;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A new file that blocks are appended to. It is no channel, which an interrupt would close. */
+final class BlockFile implements Closeable {
+  final Path path;
+  private final RandomAccessFile out;
+  private long size;
+
+  BlockFile(Path path) throws IOException {
+    this.path = Files.createFile(path);
+    out = new RandomAccessFile(path.toFile(), "rw");
+    try {
+      append(Blocks.fileHeader(Blocks.VERSION), Blocks.FILE_HEADER_BYTES);
+    } catch (IOException e) {
+      out.close();
+      Files.delete(path);
+      throw e;
+    }
+  }
+
+  /** Writes all of a block or none. */
+  void append(byte[] block, int length) throws IOException {
+    try {
+      out.write(block, 0, length);
+    } catch (IOException e) {
+      out.setLength(size);
+      throw e;
+    }
+    size += length;
+  }
+
+  /** Overwrites all after the file header, which needs no new space if it is no longer. */
+  void rewrite(byte[] blocks) throws IOException {
+    out.seek(Blocks.FILE_HEADER_BYTES);
+    out.write(blocks);
+  }
+
+  @Override
+  public void close() throws IOException {
+    out.close();
+  }
+}

@@ -1,0 +1,245 @@
+package dev.tasklight.profile.internal.storage;
+
+import dev.tasklight.profile.internal.Console;
+import dev.tasklight.profile.internal.ProfileException;
+import dev.tasklight.profile.internal.RankInfo;
+import dev.tasklight.profile.internal.RunId;
+import dev.tasklight.profile.internal.config.TraceOptions;
+import dev.tasklight.trace.TracedRank.Gap;
+import dev.tasklight.trace.internal.format.BlockType;
+import dev.tasklight.trace.internal.format.Blocks;
+import dev.tasklight.trace.internal.format.DefinitionWriter;
+import dev.tasklight.trace.internal.format.FileNames;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's files, kept within its share of the size limit. When the disk fails, it warns once and
+ * from then on only counts what is lost. Not thread-safe.
+ */
+public final class RankFiles {
+  static final long MIN_SHARE_BYTES = 100_000;
+  private static final int STATE_BYTES = 496;
+  private static final int SEGMENTS = 8;
+
+  /** Kept free for the definitions and totals that come after the last chunk. */
+  private static final long CLOSING_BYTES = 16_000;
+
+  private static final Set<BlockType> UNBOUNDED =
+      Set.of(BlockType.THREAD, BlockType.THREAD_END, BlockType.METADATA, BlockType.PROBE);
+
+  final long run;
+  final int rank;
+  private final Path directory;
+  private final Path openChunks;
+  private final long shareBytes;
+  private final long closingBytes;
+  private final int workers;
+  private final RingFiles rings;
+  private final BlockFile main;
+
+  /** Made at full size at the start, so that a loss can be stated even on a full disk. */
+  private final BlockFile state;
+
+  private final @Nullable Segments segments;
+  private long usedBytes;
+  private long ringBytes;
+  private @Nullable Gap limited;
+  private @Nullable Gap failed;
+
+  private RankFiles(TraceOptions options, RankInfo info, RunId id) throws IOException {
+    run = id.id();
+    rank = info.rank();
+    workers = info.workers();
+    directory = Files.createDirectories(Path.of(id.directory()));
+    // Rank 0 has cleared the directory, but a host that does not share it has a copy of its own.
+    RunDirectory.moveAside(directory, file -> FileNames.rankOf(file) == rank);
+    long maxBytes =
+        options.maxBytes() < 0 ? directory.toFile().getUsableSpace() / 2 : options.maxBytes();
+    shareBytes = Math.max(MIN_SHARE_BYTES, maxBytes / info.ranks());
+    closingBytes = Math.min(shareBytes / 4, CLOSING_BYTES + 400L * info.ranks());
+    openChunks = directory.resolve(FileNames.part(rank, "open"));
+    rings = new RingFiles(run, rank, directory, options.spool());
+    main = new BlockFile(directory.resolve(FileNames.rankFile(rank)));
+    state = new BlockFile(directory.resolve(FileNames.part(rank, "state")));
+    state.rewrite(new byte[STATE_BYTES]);
+    segments = options.keepLast() ? new Segments(directory, rank, shareBytes / 2 / SEGMENTS) : null;
+  }
+
+  /** Makes the files, and tells {@code definitions} where the rings are if they are elsewhere. */
+  public static RankFiles create(
+      TraceOptions options, RankInfo info, RunId id, DefinitionWriter definitions) {
+    try {
+      RankFiles files = new RankFiles(options, info, id);
+      files.rings.spool().ifPresent(spool -> definitions.setup("spool", spool.toString()));
+      return files;
+    } catch (IOException | ProfileException e) {
+      if (info.rank() == 0) {
+        RunLock.release(Path.of(id.directory()), id.id());
+      }
+      throw ProfileException.of(
+          "rank " + info.rank() + " cannot write a trace to " + id.directory(), e);
+    }
+  }
+
+  /** The most that one ring should take, so that rings leave most of the share to the trace. */
+  long maxRingBytes() {
+    return shareBytes / 16 / (workers + 2);
+  }
+
+  ByteBuffer mapRing(int slots, int slotBytes) throws IOException {
+    ringBytes += (long) slots * slotBytes;
+    return rings.create(slots, slotBytes);
+  }
+
+  void definition(BlockType type, byte[] block) {
+    boolean full = usedBytes + block.length > shareBytes - closingBytes;
+    if (failed == null && !(full && UNBOUNDED.contains(type))) {
+      try {
+        main.append(block, block.length);
+        usedBytes += block.length;
+      } catch (IOException e) {
+        fail(e, System.nanoTime());
+      }
+    }
+  }
+
+  void chunk(byte[] block, int size) {
+    ChunkHead head = ChunkHead.of(block, size);
+    try {
+      if (failed == null && segments != null) {
+        makeRoom(segments, head);
+        segments.append(block, size, head);
+        usedBytes += head.cost();
+      } else if (failed == null && isInFirstPart(head)) {
+        main.append(block, size);
+        usedBytes += head.cost();
+      }
+    } catch (IOException e) {
+      fail(e, head.firstNs());
+    }
+    if (failed != null) {
+      failed = widen(failed, head);
+    }
+  }
+
+  /** Saves the chunks that are still being written, for whoever cannot reach the rings. */
+  void saveOpen(List<byte[]> blocks) {
+    if (failed != null) {
+      return;
+    }
+    Path draft = Path.of(openChunks + ".tmp");
+    try {
+      try (BlockFile file = new BlockFile(draft)) {
+        for (byte[] block : blocks) {
+          if (!isAfterCut(ChunkHead.of(block, block.length))) {
+            Blocks.seal(block, BlockType.CHUNK, run, rank, block.length - Blocks.HEADER_BYTES);
+            file.append(block, block.length);
+          }
+        }
+      }
+      Files.move(draft, openChunks, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      fail(e, System.nanoTime());
+    }
+  }
+
+  void saveState(boolean closing) {
+    ByteBuffer blocks = ByteBuffer.allocate(STATE_BYTES);
+    DefinitionWriter out = new DefinitionWriter(run, rank, blocks::put);
+    Stream.of(limited, failed).filter(Objects::nonNull).forEach(out::gap);
+    if (closing) {
+      out.close(System.nanoTime());
+    } else {
+      out.alive(System.nanoTime());
+    }
+    try {
+      state.rewrite(blocks.array());
+    } catch (IOException e) {
+      fail(e, System.nanoTime());
+    }
+  }
+
+  void close() {
+    saveState(true);
+    try (main;
+        state;
+        segments) {
+      Files.deleteIfExists(openChunks);
+      Files.deleteIfExists(Path.of(openChunks + ".tmp"));
+      rings.deleteAll();
+    } catch (IOException e) {
+      fail(e, System.nanoTime());
+    }
+  }
+
+  /** The rings, what they still hold and the copy of their open chunks all take space as well. */
+  private boolean wouldPassSoftLimit(ChunkHead head) {
+    return usedBytes + head.cost()
+        > shareBytes - closingBytes - Math.min(shareBytes / 2, 3 * ringBytes);
+  }
+
+  private boolean isAfterCut(ChunkHead head) {
+    return segments == null && limited != null && head.firstNs() >= limited.fromNs();
+  }
+
+  /** Under keep=first. Chunks that began before the cut are still kept, while there is room. */
+  private boolean isInFirstPart(ChunkHead head) {
+    if (limited == null && wouldPassSoftLimit(head)) {
+      limited = new Gap(Gap.Cause.SIZE_LIMIT, head.lastNs() + 1, Long.MAX_VALUE, 0);
+      saveState(false);
+    }
+    if (limited != null
+        && (isAfterCut(head) || usedBytes + head.cost() > shareBytes - closingBytes)) {
+      limited = widen(limited, head);
+      return false;
+    }
+    return true;
+  }
+
+  /** Under keep=last. The gap is stated before its files go, in case we are killed between. */
+  private void makeRoom(Segments row, ChunkHead head) throws IOException {
+    while (wouldPassSoftLimit(head)) {
+      Segments.Segment oldest = row.takeOldest();
+      if (oldest == null) {
+        return;
+      }
+      long toNs = limited == null ? oldest.lastNs : Math.max(limited.toNs(), oldest.lastNs);
+      long events = oldest.events + (limited == null ? 0 : limited.droppedEvents());
+      limited = new Gap(Gap.Cause.SIZE_LIMIT, Long.MIN_VALUE, toNs, events);
+      saveState(false);
+      oldest.file.close();
+      Files.deleteIfExists(openChunks);
+      Files.delete(oldest.file.path);
+      usedBytes -= oldest.cost;
+    }
+  }
+
+  private static Gap widen(Gap gap, ChunkHead dropped) {
+    long fromNs = Math.min(gap.fromNs(), dropped.firstNs());
+    return new Gap(gap.cause(), fromNs, gap.toNs(), gap.droppedEvents() + dropped.events());
+  }
+
+  private void fail(IOException cause, long fromNs) {
+    if (failed == null) {
+      failed = new Gap(Gap.Cause.DISK_FAILURE, fromNs, Long.MAX_VALUE, 0);
+      Console.say(
+          "rank "
+              + rank
+              + " cannot write its trace to "
+              + directory
+              + " ("
+              + ProfileException.reason(cause)
+              + "); the program goes on, and the trace states the loss");
+      saveState(false);
+    }
+  }
+}

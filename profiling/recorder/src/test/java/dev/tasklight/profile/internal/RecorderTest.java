@@ -1,0 +1,172 @@
+package dev.tasklight.profile.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tasklight.trace.MessageKind;
+import dev.tasklight.trace.ThreadRole;
+import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.TraceVisitor;
+import dev.tasklight.trace.TracedRank;
+import dev.tasklight.trace.TracedTask;
+import dev.tasklight.trace.TracedThread;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RecorderTest {
+  @TempDir Path dir;
+
+  @Test
+  void aWavefrontTaskKeepsItsInputsInFourteenBytesAndAllocatesNothing() throws IOException {
+    int n = 1000;
+    Recorder recorder = Runs.start(dir, "trace(dir=DIR)");
+    ThreadRecorder thread = recorder.attach(ThreadRole.WORKER, "worker");
+    int cell = Runs.defineCell(recorder);
+    long[] above = new long[n];
+    var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long allocated = 0;
+    for (int i = 0; i < n; i++) {
+      allocated = i == 10 ? threads.getCurrentThreadAllocatedBytes() : allocated;
+      for (int j = 0; j < n; j++) {
+        above[j] = Runs.runCell(thread, cell, i, j, above[j], j == 0 ? Source.NONE : above[j - 1]);
+      }
+    }
+    assertThat(threads.getCurrentThreadAllocatedBytes() - allocated).isLessThan(n * n / 4);
+    Runs.finish(recorder);
+
+    assertThat(Runs.files(dir)).containsExactly("trace.tlt");
+    assertThat(Files.size(dir.resolve("trace.tlt"))).isLessThanOrEqualTo(14L * n * n);
+    long[] wellFed = {0};
+    try (Trace trace = Trace.open(dir)) {
+      trace.read(
+          new TraceVisitor() {
+            @Override
+            public void taskBegin(TracedThread on, long timeNs, TracedTask task) {
+              wellFed[0] +=
+                  task.source(0) == task.id() - n && task.source(1) == task.id() - 1 ? 1 : 0;
+            }
+          });
+    }
+    assertThat(wellFed[0]).isEqualTo((n - 1) * (n - 1));
+  }
+
+  @Test
+  void aRunningJobCanBeReadAndMergedUpToItsLastEvent() throws IOException {
+    Recorder recorder = Runs.start(dir, "trace(dir=DIR/run,spool=DIR/spool)");
+    ThreadRecorder thread = recorder.attach(ThreadRole.WORKER, "worker");
+    int cell = Runs.defineCell(recorder);
+    for (int i = 1; i <= 60_000; i++) {
+      Runs.runCell(thread, cell, i, 0, Source.NONE, Source.NONE);
+      if (i % 20_000 == 1) {
+        Trace.merge(dir.resolve("run"), dir.resolve("run/trace.tlt"));
+        assertThat(Runs.keys(dir.resolve("run/trace.tlt"))).hasSize(i);
+      }
+    }
+    Runs.finish(recorder);
+    assertThat(Runs.keys(dir.resolve("run"))).hasSize(60_000);
+    assertThat(dir.resolve("spool")).isEmptyDirectory();
+  }
+
+  @Test
+  void withoutItsRingsARunStillHasWhatWasLastSaved() throws IOException {
+    Recorder recorder = Runs.start(dir, "trace(dir=DIR)");
+    Runs.runCell(
+        recorder.attach(ThreadRole.WORKER, "worker"), Runs.defineCell(recorder), 5, 0, 0, 0);
+    recorder.drainer.flush();
+    Files.delete(dir.resolve("rank-0.0.ring"));
+    assertThat(Runs.keys(dir)).containsExactly(5L);
+    Runs.finish(recorder);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"first,1000000", "last,1000000", "first,100000", "last,100000"})
+  void aSizeLimitKeepsOneUnbrokenPartAndStatesTheRest(String keep, int limit) throws IOException {
+    int tasks = limit * 3 / 2;
+    Recorder recorder = Runs.start(dir, "trace(dir=DIR,max-size=" + limit + ",keep=" + keep + ")");
+    ThreadRecorder thread = recorder.attach(ThreadRole.WORKER, "worker");
+    int cell = Runs.defineCell(recorder);
+    for (int i = 0; i < tasks; i++) {
+      Runs.runCell(thread, cell, i, 0, Source.NONE, Source.NONE);
+    }
+    Runs.finish(recorder);
+
+    assertThat(Files.size(dir.resolve("trace.tlt"))).isBetween(limit / 10L, (long) limit);
+    List<Long> keys = Runs.keys(dir);
+    long first = keep.equals("first") ? 0 : tasks - keys.size();
+    assertThat(keys).isEqualTo(LongStream.range(first, first + keys.size()).boxed().toList());
+    try (Trace trace = Trace.open(dir)) {
+      TracedRank rank = trace.ranks().get(0);
+      assertThat(rank.gaps())
+          .extracting(TracedRank.Gap::cause)
+          .containsExactly(TracedRank.Gap.Cause.SIZE_LIMIT);
+      assertThat(rank.events() + rank.gaps().get(0).droppedEvents())
+          .isGreaterThanOrEqualTo(2L * tasks);
+    }
+  }
+
+  @Test
+  void thousandsOfShortLivedThreadsShareAFewRings() throws Exception {
+    Recorder recorder = Runs.start(dir, "trace(dir=DIR)");
+    int cell = Runs.defineCell(recorder);
+    for (int i = 0; i < 2000; i++) {
+      int key = i;
+      Thread thread =
+          new Thread(() -> Runs.runCell(recorder.attach(ThreadRole.USER, "t"), cell, key, 0, 0, 0));
+      thread.start();
+      thread.join();
+    }
+    assertThat(Runs.files(dir)).filteredOn(name -> name.endsWith(".ring")).hasSizeBetween(1, 3);
+    Runs.finish(recorder);
+    assertThat(Runs.keys(dir)).hasSize(2000).isSorted();
+  }
+
+  @Test
+  void anInterruptedThreadRecordsAndALateOneIsNotHeldUp() throws IOException {
+    Recorder recorder = Runs.start(dir, "trace(dir=DIR)");
+    Thread.currentThread().interrupt();
+    ThreadRecorder thread = recorder.attach(ThreadRole.USER, "main");
+    Runs.runCell(thread, Runs.defineCell(recorder), 1, 0, 0, 0);
+    assertThat(Thread.interrupted()).isTrue();
+    Runs.finish(recorder);
+    for (int i = 0; i < 1_000_000; i++) {
+      thread.messageReceived(MessageKind.VALUE, 0, i, 8, true);
+    }
+    assertThat(Runs.keys(dir)).containsExactly(1L);
+  }
+
+  @Test
+  void aLiveDirectoryIsRefusedAndAFinishedRunIsMovedAsideAlone() throws IOException {
+    Path out = Files.createDirectory(dir.resolve("job-77"));
+    Files.writeString(out.resolve("rank-0.log"), "mine");
+    Recorder first = Runs.start(dir, "trace(dir=DIR/job-%j)");
+    Runs.runCell(first.attach(ThreadRole.USER, "main"), Runs.defineCell(first), 1, 0, 0, 0);
+    assertThatThrownBy(() -> Runs.start(out, "trace(dir=DIR)"))
+        .hasMessageContaining("a running job");
+    Runs.finish(first);
+    Runs.finish(Runs.start(out, "trace(dir=DIR)"));
+    assertThat(Runs.files(out)).containsExactlyInAnyOrder("rank-0.log", "trace.tlt", "earlier");
+    assertThat(Runs.keys(out.resolve("earlier"))).containsExactly(1L);
+    assertThat(Runs.keys(out)).isEmpty();
+  }
+
+  @Test
+  void aDirectoryThatCannotBeUsedIsRefusedAtTheStart() throws IOException {
+    Path notes = Files.writeString(dir.resolve("trace.tlt"), "these are my notes");
+    assertThatThrownBy(() -> Runs.start(dir, "trace(dir=DIR)"))
+        .hasMessageContainingAll("trace.tlt", "not a trace");
+    assertThatThrownBy(() -> Runs.start(notes, "trace(dir=DIR/out)"))
+        .hasMessageContaining("cannot write a trace to");
+    assertThatThrownBy(() -> Runs.start(dir, "trace(dir=DIR/x,max-size=1kB)"))
+        .hasMessageContaining("at least 100kB");
+    assertThat(Runs.files(dir)).containsExactly("trace.tlt");
+    assertThat(notes).hasContent("these are my notes");
+  }
+}

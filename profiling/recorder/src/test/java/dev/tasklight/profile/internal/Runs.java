@@ -1,0 +1,80 @@
+package dev.tasklight.profile.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tasklight.trace.InputDefinition;
+import dev.tasklight.trace.InputKind;
+import dev.tasklight.trace.KeyField;
+import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.TraceVisitor;
+import dev.tasklight.trace.TracedTask;
+import dev.tasklight.trace.TracedThread;
+import dev.tasklight.trace.internal.format.FileNames;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Starts recorders in a test's directory. */
+final class Runs {
+  static final List<KeyField> IJ =
+      List.of(
+          new KeyField("i", KeyField.Type.INTEGER, List.of()),
+          new KeyField("j", KeyField.Type.INTEGER, List.of()));
+
+  private Runs() {}
+
+  /** DIR in the profile stands for the directory. */
+  static Recorder start(Path dir, String profile) {
+    ProfileConfig config = ProfileConfig.parse(profile.replace("DIR", dir.toString()));
+    RankInfo rank = new RankInfo(0, 1, 1, "local", "test", "77", List.of());
+    return Recorder.start(config, rank, RunId.claim(config, rank));
+  }
+
+  static void finish(Recorder recorder) {
+    recorder.close();
+    recorder.mergeRun();
+  }
+
+  static int defineCell(Recorder recorder) {
+    List<InputDefinition> inputs =
+        List.of(
+            new InputDefinition("north", InputKind.READS),
+            new InputDefinition("west", InputKind.READS));
+    return recorder.defineTemplate(
+        recorder.defineGraph("wavefront"), "cell", "Ij", IJ, inputs, false);
+  }
+
+  static long runCell(ThreadRecorder thread, int cell, int i, int j, long north, long west) {
+    long id = thread.taskOpen(cell, 0);
+    if (Source.isRecorded(id)) {
+      thread.keyLong(i);
+      thread.keyLong(j);
+      thread.input(north);
+      thread.input(west);
+      thread.taskBegin(Source.NONE);
+      thread.taskEnd(false);
+    }
+    return id;
+  }
+
+  /** The {@code i} of every task of an undamaged trace, in order. */
+  static List<Long> keys(Path path) throws IOException {
+    List<Long> keys = new ArrayList<>();
+    try (Trace trace = Trace.open(path)) {
+      trace.read(
+          new TraceVisitor() {
+            @Override
+            public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
+              keys.add((Long) task.key().get("i"));
+            }
+          });
+      assertThat(trace.damage()).isEmpty();
+    }
+    return keys;
+  }
+
+  static List<String> files(Path dir) throws IOException {
+    return FileNames.list(dir).stream().map(file -> file.getFileName().toString()).toList();
+  }
+}
