@@ -1,0 +1,228 @@
+package dev.tasklight.comm.internal.collective;
+
+import dev.tasklight.comm.internal.collective.Mailbox.Letter;
+import dev.tasklight.comm.internal.collective.Mailbox.Way;
+import dev.tasklight.comm.internal.message.Caller;
+import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.comm.internal.wire.WireReader;
+import dev.tasklight.comm.internal.wire.WireWriter;
+import dev.tasklight.trace.MessageKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BinaryOperator;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Blocking calls of all ranks. Each goes up the same tree and down again, so if two ranks are in
+ * different calls some parent sees both, and fails the job with their names instead of hanging.
+ */
+public final class Collectives {
+  /** Ends a {@link Call#CLOSE} that cannot complete. */
+  public static final class AbandonedException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
+  private static final long[] NOTHING = {};
+
+  private final Messenger messenger;
+  private final Failures failures;
+  private final RankTree tree;
+  private final Mailbox mailbox;
+  private final Latecomers latecomers;
+  private final Thread firstThread = Thread.currentThread();
+  private volatile boolean soleThread = true;
+  private volatile BooleanSupplier abandonClose = () -> false;
+
+  public Collectives(Messenger messenger, Failures failures) {
+    this.messenger = messenger;
+    this.failures = failures;
+    tree = RankTree.of(messenger.rank(), messenger.ranks());
+    mailbox = new Mailbox(messenger);
+    latecomers = new Latecomers(messenger, firstThread);
+    messenger.register(MessageKind.COLLECTIVE, mailbox);
+    messenger.register(MessageKind.WAVE, mailbox);
+    messenger.register(MessageKind.WATCHDOG, latecomers);
+    failures.observe(failure -> mailbox.wakeWaiters());
+  }
+
+  public Latecomers latecomers() {
+    return latecomers;
+  }
+
+  /** Says when to give up on {@link Call#CLOSE}, which failures alone do not end. */
+  public void abandonCloseWhen(BooleanSupplier condition) {
+    abandonClose = condition;
+  }
+
+  public void barrier(Caller caller, Call call) {
+    sum(caller, call, NOTHING);
+  }
+
+  /** Adds up each of the numbers over all ranks. */
+  public long[] sum(Caller caller, Call call, long... numbers) {
+    return allReduce(
+        caller,
+        call,
+        numbers,
+        Format.LONGS,
+        (a, b) -> IntStream.range(0, a.length).mapToLong(i -> a[i] + b[i]).toArray());
+  }
+
+  /** Combines all ranks' values in rank order. */
+  public <V> V allReduce(
+      Caller caller, Call call, V value, Format<V> format, BinaryOperator<V> combine) {
+    return allReduce(caller, call, value, format, combine, UnaryOperator.identity());
+  }
+
+  /** Combines all ranks' values in rank order, and lets rank 0 decide what all get back. */
+  public <V> V allReduce(
+      Caller caller,
+      Call call,
+      V value,
+      Format<V> format,
+      BinaryOperator<V> combine,
+      UnaryOperator<V> decide) {
+    enter(call);
+    try {
+      V result = value;
+      for (int child : tree.children()) {
+        result = combine.apply(result, format.decode(receive(caller, child, Way.UP, call)));
+      }
+      if (tree.parent() == RankTree.NO_PARENT) {
+        result = decide.apply(result);
+      } else {
+        mailbox.post(caller, tree.parent(), Way.UP, call, soleThread, format.encode(result));
+        result = format.decode(receive(caller, tree.parent(), Way.DOWN, call));
+      }
+      sendDown(caller, call, result, format);
+      return result;
+    } catch (RuntimeException | Error e) {
+      failOthers(caller, call, e);
+      throw e;
+    } finally {
+      latecomers.leave(call);
+    }
+  }
+
+  /** Returns all ranks' values in rank order on the root, and none elsewhere. */
+  public <V> List<V> gather(Caller caller, Call call, V value, Format<V> format, int root) {
+    barrier(caller, call);
+    List<V> values = new ArrayList<>();
+    try {
+      if (messenger.rank() != root) {
+        mailbox.post(caller, root, Way.DIRECT, call, soleThread, format.encode(value));
+        messenger.flush(caller);
+        return values;
+      }
+      for (int peer = 0; peer < messenger.ranks(); peer++) {
+        values.add(peer == root ? value : format.decode(receive(caller, peer, Way.DIRECT, call)));
+      }
+      return values;
+    } catch (RuntimeException | Error e) {
+      failOthers(caller, call, e);
+      throw e;
+    }
+  }
+
+  private void enter(Call call) {
+    if (!Thread.currentThread().equals(firstThread)) {
+      soleThread = false;
+    }
+    checkFailure(call);
+    latecomers.enter(call);
+  }
+
+  private <V> void sendDown(Caller caller, Call call, V result, Format<V> format) {
+    if (!tree.children().isEmpty()) {
+      WireWriter payload = format.encode(result);
+      for (int child : tree.children()) {
+        mailbox.post(caller, child, Way.DOWN, call, soleThread, payload);
+      }
+      messenger.flush(caller);
+    }
+  }
+
+  private WireReader receive(Caller caller, int peer, Way way, Call call) {
+    AtomicReference<@Nullable Letter> found = new AtomicReference<>();
+    Latecomers.Wait wait = latecomers.waitFor(peer, call);
+    BooleanSupplier arrived =
+        () -> {
+          found.set(mailbox.take(peer, way, call.topic()));
+          if (found.get() == null) {
+            checkOtherCalls(caller, call);
+            checkFailure(call);
+            wait.check(caller);
+          }
+          return found.get() != null;
+        };
+    mailbox.whileWaiting(
+        call.channel() == Failure.JOB
+            ? () -> messenger.await(caller, arrived)
+            : () -> messenger.awaitPatiently(caller, arrived));
+    Letter letter = Objects.requireNonNull(found.get());
+    if (!letter.call().equals(call)) {
+      raiseMismatch(caller, call, letter);
+      checkFailure(call);
+    }
+    return letter.payload();
+  }
+
+  /** Looks for a child that waits in a call which this rank cannot reach before ending this one. */
+  private void checkOtherCalls(Caller caller, Call call) {
+    Letter other =
+        mailbox.findRising(
+            tree.children(),
+            letter ->
+                !letter.call().topic().equals(call.topic())
+                    && failures.find(letter.call().channel()) == null
+                    && (call.isClose()
+                        || letter.call().isClose()
+                        || (soleThread && letter.soleThread())));
+    // A child that left this call because the run failed has told us so first.
+    if (other != null && failures.find(call.channel()) == null) {
+      raiseMismatch(caller, call, other);
+    }
+  }
+
+  private void raiseMismatch(Caller caller, Call own, Letter other) {
+    int rank = messenger.rank();
+    String message;
+    if (own.isClose()) {
+      message = leftEarly(rank, other.peer(), other.call());
+    } else if (other.call().isClose()) {
+      message = leftEarly(other.peer(), rank, own);
+    } else {
+      message =
+          ("rank " + rank + " is in " + own.label())
+              + (" while rank " + other.peer() + " is in " + other.call().label())
+              + "; every rank must make the same collective calls in the same order";
+    }
+    failures.raise(caller, Failure.JOB, message, null);
+  }
+
+  private static String leftEarly(int leaver, int waiter, Call call) {
+    return ("rank " + leaver + " closed its World without entering " + call.label())
+        + (", where rank " + waiter + " waits; if it left by an exception, it prints that cause");
+  }
+
+  private void checkFailure(Call call) {
+    if (!call.isClose()) {
+      failures.check(call.channel());
+    } else if (failures.isRankLost() || abandonClose.getAsBoolean()) {
+      throw new AbandonedException();
+    }
+  }
+
+  /** Unless a known failure is what ended the call, the other ranks still wait in it. */
+  private void failOthers(Caller caller, Call call, Throwable error) {
+    if (!call.isClose() && failures.find(call.channel()) == null) {
+      String where = call.label() + " failed on rank " + messenger.rank();
+      failures.raise(caller, Failure.JOB, where + ": " + error, error);
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package dev.tasklight.comm.internal.collective;
+
+import dev.tasklight.comm.internal.message.Caller;
+import dev.tasklight.comm.internal.message.Handler;
+import dev.tasklight.comm.internal.message.Message;
+import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.comm.internal.wire.WireReader;
+import dev.tasklight.trace.MessageKind;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first failure of each run and of the job, on every rank.
+ *
+ * <p>A rank passes a failure to its neighbours in the tree before its own threads can see it. So
+ * whatever it sends them because of the failure arrives after the news, and is not blamed instead.
+ */
+public final class Failures implements Handler, Messenger.Listener {
+  private final Messenger messenger;
+  private final List<Integer> neighbours;
+  private final Function<Failure, RuntimeException> exceptionOf;
+  private final Map<Integer, Failure> firstByChannel = new ConcurrentHashMap<>();
+  private final List<Consumer<Failure>> observers = new CopyOnWriteArrayList<>();
+  private volatile boolean rankLost;
+
+  private Failures(Messenger messenger, Function<Failure, RuntimeException> exceptionOf) {
+    this.messenger = messenger;
+    this.exceptionOf = exceptionOf;
+    neighbours = RankTree.of(messenger.rank(), messenger.ranks()).neighbours();
+  }
+
+  public static Failures attachTo(
+      Messenger messenger, Function<Failure, RuntimeException> exceptionOf) {
+    Failures failures = new Failures(messenger, exceptionOf);
+    messenger.register(MessageKind.FAILURE, failures);
+    messenger.listen(failures);
+    return failures;
+  }
+
+  /** Adds an observer of first failures. It is called like a handler, and so must not wait. */
+  public void observe(Consumer<Failure> observer) {
+    observers.add(observer);
+  }
+
+  public void raise(Caller caller, int channel, String message, @Nullable Throwable cause) {
+    if (find(channel) == null) {
+      spread(caller, Failure.of(channel, messenger.rank(), message, cause), messenger.rank());
+      messenger.flush(caller);
+    }
+  }
+
+  /** Returns what ended the channel's run, or else the job; null if all is well. */
+  public @Nullable Failure find(int channel) {
+    if (firstByChannel.isEmpty()) {
+      return null;
+    }
+    Failure own = firstByChannel.get(channel);
+    return own != null ? own : firstByChannel.get(Failure.JOB);
+  }
+
+  /** Throws if the channel's run, or the job, has failed. */
+  public void check(int channel) {
+    Failure failure = find(channel);
+    if (failure != null) {
+      throw exceptionOf.apply(failure);
+    }
+  }
+
+  /** Whether some rank is known to be out of reach, so that no collective can end. */
+  public boolean isRankLost() {
+    return rankLost;
+  }
+
+  /** Fails the job in a way that leaves no hope of closing it in good order. */
+  public void raiseLoss(Caller caller, String message, @Nullable Throwable cause) {
+    lose(caller, Failure.of(Failure.JOB, messenger.rank(), message, cause), messenger.rank());
+    messenger.flush(caller);
+  }
+
+  @Override
+  public void onMessage(Caller caller, MessageKind kind, int peer, long source, WireReader in) {
+    boolean loss = in.readBoolean();
+    Failure failure = Failure.read(in);
+    if (loss) {
+      lose(caller, failure, peer);
+    } else {
+      spread(caller, failure, peer);
+    }
+  }
+
+  @Override
+  public void onPeerLost(Caller caller, int peer, String reason) {
+    raiseLoss(caller, "rank " + peer + " is gone: " + reason, null);
+  }
+
+  @Override
+  public void onError(Caller caller, String doing, Throwable error) {
+    raiseLoss(caller, "rank " + messenger.rank() + " failed while " + doing + ": " + error, error);
+  }
+
+  private synchronized void spread(Caller caller, Failure failure, int from) {
+    if (!firstByChannel.containsKey(failure.channel())) {
+      tellNeighbours(caller, failure, false, from);
+      accept(failure);
+    }
+  }
+
+  private synchronized void lose(Caller caller, Failure failure, int from) {
+    if (!rankLost) {
+      tellNeighbours(caller, failure, true, from);
+      accept(failure);
+      rankLost = true;
+    }
+  }
+
+  private void accept(Failure failure) {
+    if (firstByChannel.putIfAbsent(failure.channel(), failure) == null) {
+      observers.forEach(observer -> observer.accept(failure));
+    }
+  }
+
+  private void tellNeighbours(Caller caller, Failure failure, boolean loss, int except) {
+    for (int neighbour : neighbours) {
+      if (neighbour != except) {
+        Message notice = caller.control(MessageKind.FAILURE);
+        notice.head().writeBoolean(loss);
+        failure.write(notice.head());
+        messenger.sendMsg(caller, neighbour, notice);
+      }
+    }
+  }
+}

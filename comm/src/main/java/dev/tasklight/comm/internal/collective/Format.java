@@ -1,0 +1,33 @@
+package dev.tasklight.comm.internal.collective;
+
+import dev.tasklight.comm.internal.wire.WireReader;
+import dev.tasklight.comm.internal.wire.WireWriter;
+import java.util.Arrays;
+
+/** How a collective's values travel. */
+public interface Format<V> {
+  /** For a few numbers, as many on every rank. */
+  Format<long[]> LONGS =
+      new Format<>() {
+        @Override
+        public WireWriter encode(long[] values) {
+          WireWriter out = new WireWriter();
+          out.writeVarint(values.length);
+          for (long value : values) {
+            out.writeSignedVarint(value);
+          }
+          return out;
+        }
+
+        @Override
+        public long[] decode(WireReader in) {
+          long[] values = new long[in.readCount(1)];
+          Arrays.setAll(values, i -> in.readSignedVarint());
+          return values;
+        }
+      };
+
+  WireWriter encode(V value);
+
+  V decode(WireReader in);
+}

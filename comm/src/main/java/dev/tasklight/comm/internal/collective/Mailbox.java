@@ -1,0 +1,105 @@
+package dev.tasklight.comm.internal.collective;
+
+import dev.tasklight.comm.internal.message.Caller;
+import dev.tasklight.comm.internal.message.Handler;
+import dev.tasklight.comm.internal.message.Message;
+import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.comm.internal.wire.WireReader;
+import dev.tasklight.comm.internal.wire.WireWriter;
+import dev.tasklight.trace.MessageKind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the steps of collectives from when they arrive until a thread asks for them. */
+final class Mailbox implements Handler {
+  /** Where a letter is heading. */
+  enum Way {
+    UP,
+    DOWN,
+    DIRECT
+  }
+
+  /**
+   * One step of a call.
+   *
+   * @param soleThread whether just one thread of the sender has ever made a call
+   */
+  record Letter(int peer, Way way, Call call, boolean soleThread, WireReader payload) {}
+
+  private final Messenger messenger;
+  private final Map<Integer, List<Letter>> byPeer = new HashMap<>();
+  private final Set<Thread> waiters = ConcurrentHashMap.newKeySet();
+
+  Mailbox(Messenger messenger) {
+    this.messenger = messenger;
+  }
+
+  void post(Caller caller, int peer, Way way, Call call, boolean soleThread, WireWriter payload) {
+    boolean ofRun = call.channel() != Failure.JOB && way != Way.DIRECT;
+    Message message = caller.control(ofRun ? MessageKind.WAVE : MessageKind.COLLECTIVE);
+    message.head().writeString(way.name());
+    call.write(message.head());
+    message.head().writeBoolean(soleThread);
+    messenger.sendMsg(caller, peer, message.body(payload));
+  }
+
+  @Override
+  public void onMessage(Caller caller, MessageKind kind, int peer, long source, WireReader in) {
+    Letter letter =
+        new Letter(peer, Way.valueOf(in.readString()), Call.read(in), in.readBoolean(), in.keep());
+    synchronized (this) {
+      byPeer.computeIfAbsent(peer, p -> new ArrayList<>()).add(letter);
+    }
+    wakeWaiters();
+  }
+
+  /** Removes and returns the peer's oldest letter on the topic, if there is one. */
+  synchronized @Nullable Letter take(int peer, Way way, String topic) {
+    for (Iterator<Letter> all = byPeer.getOrDefault(peer, List.of()).iterator(); all.hasNext(); ) {
+      Letter letter = all.next();
+      if (letter.way() == way && letter.call().topic().equals(topic)) {
+        all.remove();
+        return letter;
+      }
+    }
+    return null;
+  }
+
+  /** Returns, and keeps, a letter on its way up from one of the peers that passes the test. */
+  synchronized @Nullable Letter findRising(List<Integer> peers, Predicate<Letter> test) {
+    for (int peer : peers) {
+      for (Letter letter : byPeer.getOrDefault(peer, List.of())) {
+        if (letter.way() == Way.UP && test.test(letter)) {
+          return letter;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Runs a wait during which each new letter unparks this thread. */
+  void whileWaiting(Runnable wait) {
+    waiters.add(Thread.currentThread());
+    try {
+      wait.run();
+    } finally {
+      waiters.remove(Thread.currentThread());
+    }
+  }
+
+  void wakeWaiters() {
+    for (Thread waiter : waiters) {
+      if (!waiter.equals(Thread.currentThread())) {
+        LockSupport.unpark(waiter);
+      }
+    }
+  }
+}

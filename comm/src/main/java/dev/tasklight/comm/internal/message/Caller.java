@@ -1,0 +1,47 @@
+package dev.tasklight.comm.internal.message;
+
+import dev.tasklight.profile.internal.Source;
+import dev.tasklight.profile.internal.ThreadRecorder;
+import dev.tasklight.trace.MessageKind;
+
+/** One thread's state for sending and receiving. Only that thread touches it. */
+public class Caller {
+  public final ThreadRecorder recorder;
+
+  // A handler may send while its thread waits in the middle of another send, so it has its own.
+  private final Message ownMessage = new Message();
+  private final Message handlerMessage = new Message();
+
+  boolean handling;
+  long unflushedBytes;
+  long lastSendNs;
+  long lastFlushNs;
+
+  public Caller(ThreadRecorder recorder) {
+    this.recorder = recorder;
+  }
+
+  /** Whether this thread is inside a receive handler, where it must not wait. */
+  public final boolean isHandling() {
+    return handling;
+  }
+
+  /** Grows with each message that this thread sends, until it flushes them. */
+  public final long unflushedBytes() {
+    return unflushedBytes;
+  }
+
+  /** Starts a message that carries no work. It is valid until this thread starts the next. */
+  public final Message control(MessageKind kind) {
+    return scratch().reset(kind, null, Message.NO_EDGE, Source.NONE);
+  }
+
+  /** Starts a message that carries work along an edge, because of the given {@link Source}. */
+  public final Message work(MessageKind kind, Channel channel, int edge, long cause) {
+    return scratch().reset(kind, channel, edge, cause);
+  }
+
+  private Message scratch() {
+    return handling ? handlerMessage : ownMessage;
+  }
+}

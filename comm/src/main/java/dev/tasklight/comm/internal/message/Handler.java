@@ -1,0 +1,18 @@
+package dev.tasklight.comm.internal.message;
+
+import dev.tasklight.comm.internal.wire.WireReader;
+import dev.tasklight.trace.MessageKind;
+
+/**
+ * Acts on a message. It runs on whichever thread drives progress, one at a time, and never waits.
+ */
+@FunctionalInterface
+public interface Handler {
+  /**
+   * Handles one message.
+   *
+   * @param source the message's identity, for the trace
+   * @param payload valid only during the call
+   */
+  void onMessage(Caller caller, MessageKind kind, int peer, long source, WireReader payload);
+}

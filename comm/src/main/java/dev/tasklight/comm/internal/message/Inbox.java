@@ -1,0 +1,134 @@
+package dev.tasklight.comm.internal.message;
+
+import dev.tasklight.comm.internal.transport.Transport;
+import dev.tasklight.comm.internal.wire.Segment;
+import dev.tasklight.comm.internal.wire.WireReader;
+import dev.tasklight.profile.internal.Source;
+import dev.tasklight.trace.Activity;
+import dev.tasklight.trace.MessageKind;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The one way into a rank: turns frames into messages, and records and counts each of them. */
+final class Inbox implements Transport.Receiver {
+  /** A large message of which pieces are still to come. */
+  private static final class Assembly {
+    final Header header = new Header();
+    final List<Segment> pieces = new ArrayList<>();
+    long bytes;
+  }
+
+  private final Messenger messenger;
+  private final Dispatcher dispatcher;
+  private final SeedCredit credit;
+  private final Traffic traffic;
+  private final Map<Integer, Assembly> assemblies = new HashMap<>();
+  private final Header header = new Header();
+  private final WireReader frameReader = new WireReader();
+  private final WireReader payloadReader = new WireReader();
+  private byte[] frameBytes = new byte[1024];
+  private @Nullable Caller polling;
+
+  Inbox(Messenger messenger, Dispatcher dispatcher, SeedCredit credit, Traffic traffic) {
+    this.messenger = messenger;
+    this.dispatcher = dispatcher;
+    this.credit = credit;
+    this.traffic = traffic;
+  }
+
+  int poll(Caller caller, Transport transport) {
+    if (polling != caller) {
+      polling = caller;
+    }
+    return transport.poll(this);
+  }
+
+  @Override
+  public void onFrame(int peer, int tag, ByteBuffer frame) {
+    Caller caller = Objects.requireNonNull(polling);
+    caller.recorder.begin(Activity.RECEIVE);
+    try {
+      switch (tag) {
+        case Header.BATCH -> unpackBatch(caller, peer, frame);
+        case Header.ANNOUNCE -> beginAssembly(peer, frame);
+        case Header.PIECE -> addPiece(caller, peer, frame);
+        default -> throw new IllegalStateException("a frame has the unknown tag " + tag);
+      }
+    } catch (RuntimeException | Error e) {
+      assemblies.remove(peer);
+      messenger.listener().onError(caller, "receiving from rank " + peer, e);
+    } finally {
+      caller.recorder.end(Activity.RECEIVE);
+    }
+  }
+
+  @Override
+  public void onPeerLost(int peer, String reason) {
+    messenger.listener().onPeerLost(Objects.requireNonNull(polling), peer, reason);
+  }
+
+  private void receiveMsg(Caller caller, int peer, Header message, WireReader payload) {
+    MessageKind kind = message.kind;
+    long source = Source.NONE;
+    if (message.counted) {
+      source =
+          caller.recorder.messageReceived(
+              kind, peer, message.sequence, message.length, message.recorded);
+    }
+    if (kind == MessageKind.SEED) {
+      credit.arrived(peer, message.length);
+    }
+    dispatcher.dispatch(caller, message, peer, source, payload);
+    if (message.counted) {
+      traffic.countReceived(peer, kind, message.length);
+    }
+  }
+
+  private void unpackBatch(Caller caller, int peer, ByteBuffer frame) {
+    int frameLength = load(frame);
+    while (frameReader.remaining() > 0) {
+      header.read(frameReader);
+      int offset = frameLength - (int) frameReader.remaining();
+      frameReader.skip(header.length);
+      payloadReader.borrow(frameBytes, offset, (int) header.length);
+      receiveMsg(caller, peer, header, payloadReader);
+    }
+  }
+
+  private void beginAssembly(int peer, ByteBuffer frame) {
+    load(frame);
+    Assembly assembly = new Assembly();
+    assembly.header.read(frameReader);
+    assemblies.put(peer, assembly);
+  }
+
+  private void addPiece(Caller caller, int peer, ByteBuffer frame) {
+    Assembly assembly = assemblies.get(peer);
+    if (assembly == null) {
+      return; // The rest of a message whose loss has already failed the job.
+    }
+    byte[] piece = new byte[frame.remaining()];
+    frame.get(piece);
+    assembly.pieces.add(new Segment(piece, piece.length));
+    assembly.bytes += piece.length;
+    if (assembly.bytes >= assembly.header.length) {
+      assemblies.remove(peer);
+      receiveMsg(caller, peer, assembly.header, new WireReader(assembly.pieces));
+    }
+  }
+
+  private int load(ByteBuffer frame) {
+    int length = frame.remaining();
+    if (length > frameBytes.length) {
+      frameBytes = new byte[Math.max(length, 2 * frameBytes.length)];
+    }
+    frame.get(frameBytes, 0, length);
+    frameReader.borrow(frameBytes, 0, length);
+    return length;
+  }
+}

@@ -1,0 +1,319 @@
+package dev.tasklight.comm.internal.message;
+
+import dev.tasklight.comm.internal.transport.Transport;
+import dev.tasklight.trace.Activity;
+import dev.tasklight.trace.MessageKind;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's messages. Any thread may send. Nothing moves by itself: whichever thread calls {@link
+ * #progress} holds the transport for that call, and runs the handlers.
+ */
+public final class Messenger {
+  /** Learns what no handler can. It is called like one, and so must not wait. */
+  public interface Listener {
+    void onPeerLost(Caller caller, int peer, String reason);
+
+    void onError(Caller caller, String doing, Throwable error);
+  }
+
+  /** Sends closer together than this are a burst, which is worth batching. */
+  private static final long BURST_GAP_NS = 4_000;
+
+  private static final long LONGEST_BURST_NS = 100_000;
+  private static final long BURST_BYTES = 16 * 1024;
+
+  private final Transport transport;
+  private final Outbox[] outboxes;
+  private final Transmitter transmitter;
+  private final Dispatcher dispatcher = new Dispatcher();
+  private final Traffic traffic;
+  private final SeedCredit credit;
+  private final Inbox inbox;
+  private final AtomicBoolean progressHeld = new AtomicBoolean();
+  private final AtomicLong polls = new AtomicLong();
+  private final AtomicInteger waitingThreads = new AtomicInteger();
+  private volatile @Nullable Listener listener;
+  private volatile boolean counting;
+  private volatile boolean ended;
+
+  public Messenger(Transport transport) {
+    this.transport = transport;
+    int ranks = transport.ranks();
+    outboxes = new Outbox[ranks];
+    Arrays.setAll(outboxes, Outbox::new);
+    transmitter = new Transmitter(transport);
+    traffic = new Traffic(ranks);
+    credit = new SeedCredit(this, ranks);
+    inbox = new Inbox(this, dispatcher, credit, traffic);
+    dispatcher.register(MessageKind.CREDIT, credit);
+  }
+
+  /**
+   * Sends a message to another rank. This is the only way that one leaves.
+   *
+   * <p>Work waits here while too much is queued for the peer, unless a handler sends it. The
+   * message then leaves with the next {@link #flush} or {@link #progress} of any thread.
+   */
+  public void sendMsg(Caller caller, int peer, Message message) {
+    Outbox outbox = outboxes[peer];
+    MessageKind kind = message.kind;
+    Channel channel = message.channel;
+    long bytes = message.size();
+    if (channel != null) {
+      if (!caller.handling && !hasRoom(peer, kind, bytes)) {
+        awaitRoom(caller, () -> channel.isClosed() || hasRoom(peer, kind, bytes));
+      }
+      if (channel.isClosed()) {
+        return;
+      }
+      channel.sent.incrementAndGet();
+    }
+    if (kind == MessageKind.SEED) {
+      credit.spend(peer, bytes);
+    }
+    synchronized (outbox) {
+      long sequence = outbox.takeSequence();
+      boolean counted = counting;
+      boolean recorded = false;
+      if (counted) {
+        traffic.countSent(peer, kind, bytes);
+        recorded =
+            caller.recorder.messageSent(kind, peer, sequence, bytes, message.edge, message.cause);
+      }
+      outbox.add(message, sequence, counted, recorded);
+      transmitter.list(outbox);
+    }
+    message.body = null;
+    caller.unflushedBytes += bytes + 1;
+  }
+
+  /** Sends what is queued, and handles what has arrived. Returns 0 if nothing moved. */
+  public int progress(Caller caller) {
+    if (!tryHold(caller)) {
+      return 0;
+    }
+    int frames = 0;
+    try {
+      polls.setRelease(polls.getPlain() + 1);
+      frames += transmitter.transmit(caller.recorder);
+      frames += inbox.poll(caller, transport);
+      // A waiting thread cannot open the epoch that parked seeds need, and their sender may be
+      // what it waits for.
+      credit.repay(caller, waitingThreads.get() > 0 ? 0 : dispatcher.parkedBytes());
+    } catch (RuntimeException | Error e) {
+      transportFailed(caller, e);
+    } finally {
+      release(caller);
+    }
+    flush(caller);
+    return frames;
+  }
+
+  /** Sends what is queued. If another thread holds progress, it does so when it lets go. */
+  public void flush(Caller caller) {
+    caller.unflushedBytes = 0;
+    while (transmitter.hasNews() && tryHold(caller)) {
+      try {
+        transmitter.transmit(caller.recorder);
+      } catch (RuntimeException | Error e) {
+        transportFailed(caller, e);
+      } finally {
+        release(caller);
+      }
+    }
+  }
+
+  /** Flushes, unless this thread is sending so fast that more is sure to follow. */
+  public void flushUnlessBursting(Caller caller) {
+    long nowNs = System.nanoTime();
+    if (nowNs - caller.lastSendNs > BURST_GAP_NS
+        || nowNs - caller.lastFlushNs > LONGEST_BURST_NS
+        || caller.unflushedBytes > BURST_BYTES) {
+      flush(caller);
+      nowNs = System.nanoTime();
+      caller.lastFlushNs = nowNs;
+    }
+    caller.lastSendNs = nowNs;
+  }
+
+  /** Drives progress until the condition holds, staying alert for as long as frames move. */
+  public void await(Caller caller, BooleanSupplier done) {
+    await(caller, done, true);
+  }
+
+  /** Drives progress now and then until the condition holds, leaving the cores to the workers. */
+  public void awaitPatiently(Caller caller, BooleanSupplier done) {
+    await(caller, done, false);
+  }
+
+  private void await(Caller caller, BooleanSupplier done, boolean alert) {
+    Backoff backoff = new Backoff(alert ? 300_000 : 50_000, 4_000_000);
+    boolean interrupted = false;
+    waitingThreads.incrementAndGet();
+    try {
+      flush(caller);
+      while (!done.getAsBoolean()) {
+        if (progress(caller) == 0) {
+          backoff.idle();
+          interrupted |= Thread.interrupted();
+        } else if (alert) {
+          backoff.reset();
+        }
+      }
+    } finally {
+      waitingThreads.decrementAndGet();
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Lets a channel's messages of up to this epoch be handled, starting with those parked. */
+  public void openEpoch(Caller caller, Channel channel, long epoch) {
+    holding(caller, () -> dispatcher.openEpoch(caller, channel, epoch));
+    flush(caller);
+  }
+
+  /** Whether all that was sent has left this rank, as far as can be told without waiting. */
+  public boolean isDrained(Caller caller) {
+    if (!tryHold(caller)) {
+      return ended;
+    }
+    try {
+      return transmitter.isDrained();
+    } finally {
+      release(caller);
+    }
+  }
+
+  /** Closes the transport, in good order or not. Nothing moves afterwards. */
+  public void close(Caller caller, boolean orderly) {
+    holding(
+        caller,
+        () -> {
+          ended = true;
+          if (orderly) {
+            transport.close();
+          } else {
+            transport.abort();
+          }
+        });
+  }
+
+  public void register(MessageKind controlKind, Handler handler) {
+    dispatcher.register(controlKind, handler);
+  }
+
+  public void listen(Listener newListener) {
+    listener = newListener;
+  }
+
+  /** Names the count of ready tasks by which this rank holds back other ranks' seeds. */
+  public void watchBacklog(LongSupplier readyTasks) {
+    credit.watchBacklog(readyTasks);
+  }
+
+  /** Marks the start and the end of the messages that are counted and traced. */
+  public void setCounting(boolean on) {
+    counting = on;
+    for (Outbox outbox : outboxes) {
+      // Waits out a send that saw the old setting.
+      queuedBytes(outbox);
+    }
+  }
+
+  public Traffic traffic() {
+    return traffic;
+  }
+
+  public long queuedBytes(int peer) {
+    return queuedBytes(outboxes[peer]);
+  }
+
+  public int rank() {
+    return transport.rank();
+  }
+
+  public int ranks() {
+    return outboxes.length;
+  }
+
+  public String transportName() {
+    return transport.name();
+  }
+
+  Listener listener() {
+    return Objects.requireNonNull(listener);
+  }
+
+  long polls() {
+    return polls.get();
+  }
+
+  private static long queuedBytes(Outbox outbox) {
+    synchronized (outbox) {
+      return outbox.queuedBytes();
+    }
+  }
+
+  private boolean hasRoom(int peer, MessageKind kind, long bytes) {
+    return outboxes[peer].hasRoomFor(bytes) && (kind != MessageKind.SEED || credit.allows(peer));
+  }
+
+  private void awaitRoom(Caller caller, BooleanSupplier room) {
+    caller.recorder.begin(Activity.FLOW_WAIT);
+    try {
+      await(caller, room);
+    } finally {
+      caller.recorder.end(Activity.FLOW_WAIT);
+    }
+  }
+
+  private void transportFailed(Caller caller, Throwable error) {
+    ended = true;
+    transport.abort();
+    listener().onError(caller, "using the " + transport.name() + " transport", error);
+  }
+
+  /** Waits for progress to be free, and acts while holding it, unless the transport has ended. */
+  private void holding(Caller caller, Runnable action) {
+    Backoff backoff = new Backoff(100_000, 1_000_000);
+    while (!tryHold(caller)) {
+      if (ended) {
+        return;
+      }
+      backoff.idle();
+    }
+    try {
+      action.run();
+    } finally {
+      release(caller);
+    }
+  }
+
+  private boolean tryHold(Caller caller) {
+    if (progressHeld.get() || !progressHeld.compareAndSet(false, true)) {
+      return false;
+    }
+    if (ended) {
+      progressHeld.set(false);
+      return false;
+    }
+    caller.handling = true;
+    return true;
+  }
+
+  private void release(Caller caller) {
+    caller.handling = false;
+    // A full fence, so that flush then sees the news of a sender that found progress held.
+    progressHeld.set(false);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.tasklight.comm.internal.message;
+
+import dev.tasklight.comm.internal.transport.Transport;
+import dev.tasklight.comm.internal.wire.Segment;
+import dev.tasklight.comm.internal.wire.WireWriter;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * What waits to leave for one peer. Small messages fill batches; a large one is a row of pieces
+ * that batches overtake. Callers hold this object's monitor, except to ask for room.
+ */
+final class Outbox {
+  private static final int LARGE_MESSAGE_BYTES = 48 * 1024;
+  private static final long BATCH_ROOM_BYTES = 1 << 20;
+  private static final long PIECE_ROOM_BYTES = 8 << 20;
+  private static final int FRAMES_PER_TURN = 8;
+
+  private record Frame(int tag, Segment segment) {}
+
+  private final int peer;
+  private final WireWriter batch = new WireWriter();
+  private final Queue<Frame> fullBatches = new ArrayDeque<>();
+  private final Queue<Frame> pieces = new ArrayDeque<>();
+  private final AtomicLong fullBatchBytes = new AtomicLong();
+  private final AtomicLong pieceBytes = new AtomicLong();
+  private long nextSequence;
+
+  /** Whether the {@link Transmitter} knows that this outbox has something to send. */
+  boolean listed;
+
+  Outbox(int peer) {
+    this.peer = peer;
+  }
+
+  boolean hasRoomFor(long bytes) {
+    return bytes < LARGE_MESSAGE_BYTES
+        ? fullBatchBytes.get() < BATCH_ROOM_BYTES
+        : pieceBytes.get() < PIECE_ROOM_BYTES;
+  }
+
+  long queuedBytes() {
+    return batch.size() + fullBatchBytes.get() + pieceBytes.get();
+  }
+
+  long takeSequence() {
+    return nextSequence++;
+  }
+
+  void add(Message message, long sequence, boolean counted, boolean recorded) {
+    long bytes = message.size();
+    WireWriter body = message.body;
+    if (bytes < LARGE_MESSAGE_BYTES) {
+      if (batch.size() + Header.MAX_BYTES + bytes > Transport.MAX_FRAME_BYTES) {
+        enqueue(Header.BATCH, batch, fullBatches, fullBatchBytes);
+        batch.reset();
+      }
+      Header.write(batch, message, sequence, counted, recorded);
+      batch.append(message.head());
+      if (body != null) {
+        batch.append(body);
+      }
+    } else {
+      WireWriter announcement = new WireWriter();
+      Header.write(announcement, message, sequence, counted, recorded);
+      enqueue(Header.ANNOUNCE, announcement, pieces, pieceBytes);
+      enqueue(Header.PIECE, message.head(), pieces, pieceBytes);
+      if (body != null) {
+        enqueue(Header.PIECE, body, pieces, pieceBytes);
+      }
+    }
+  }
+
+  /** Hands the transport as much as it takes, up to a fair share. Returns the number of frames. */
+  int transmit(Transport transport) {
+    int frames = transmit(transport, fullBatches, fullBatchBytes);
+    if (fullBatches.isEmpty()
+        && batch.size() > 0
+        && transport.trySend(peer, Header.BATCH, batch.lastArray(), 0, (int) batch.size())) {
+      batch.reset();
+      frames++;
+    }
+    return frames + transmit(transport, pieces, pieceBytes);
+  }
+
+  private int transmit(Transport transport, Queue<Frame> queue, AtomicLong queuedBytes) {
+    int frames = 0;
+    for (Frame frame = queue.peek(); frame != null; frame = queue.peek()) {
+      Segment segment = frame.segment();
+      if (frames == FRAMES_PER_TURN
+          || !transport.trySend(peer, frame.tag(), segment.bytes(), 0, segment.length())) {
+        break;
+      }
+      queue.remove();
+      queuedBytes.addAndGet(-segment.length());
+      frames++;
+    }
+    return frames;
+  }
+
+  private static void enqueue(int tag, WireWriter bytes, Queue<Frame> queue, AtomicLong total) {
+    for (Segment segment : bytes.segments()) {
+      queue.add(new Frame(tag, segment));
+      total.addAndGet(segment.length());
+    }
+  }
+}

@@ -1,0 +1,220 @@
+package dev.tasklight.comm.internal.wire;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** Reads what a {@link WireWriter} wrote, however the bytes are cut into segments. */
+public class WireReader {
+  private static final byte[] NOTHING = {};
+
+  private byte[] bytes = NOTHING;
+  private int position;
+  private int limit;
+
+  /** The segments after the current one; empty while the bytes are borrowed. */
+  private List<Segment> segments = List.of();
+
+  private int nextSegment;
+  private long laterBytes;
+
+  public WireReader() {}
+
+  public WireReader(List<Segment> segments) {
+    this.segments = segments;
+    for (Segment segment : segments) {
+      laterBytes += segment.length();
+    }
+  }
+
+  /** Reads on from where the other reader stands, without moving it. */
+  protected WireReader(WireReader other) {
+    bytes = other.bytes;
+    position = other.position;
+    limit = other.limit;
+    segments = other.segments;
+    nextSegment = other.nextSegment;
+    laterBytes = other.laterBytes;
+  }
+
+  /** Points this reader at part of an array that its owner will reuse. */
+  public final void borrow(byte[] array, int offset, int length) {
+    bytes = array;
+    position = offset;
+    limit = offset + length;
+  }
+
+  /** Returns a reader of the unread bytes that stays valid when a borrowed array is reused. */
+  public final WireReader keep() {
+    WireReader kept = new WireReader(this);
+    if (segments.isEmpty()) {
+      kept.borrow(Arrays.copyOfRange(bytes, position, limit), 0, limit - position);
+    }
+    return kept;
+  }
+
+  public final long remaining() {
+    return limit - position + laterBytes;
+  }
+
+  /** Moves the next bytes to a writer. */
+  public final void transfer(long count, WireWriter to) {
+    require(count);
+    for (long left = count; left > 0; ) {
+      int now = (int) Math.min(left, available());
+      to.writeBytes(bytes, position, now);
+      position += now;
+      left -= now;
+    }
+  }
+
+  public final void skip(long count) {
+    require(count);
+    for (long left = count; left > 0; ) {
+      int now = (int) Math.min(left, available());
+      position += now;
+      left -= now;
+    }
+  }
+
+  public final boolean readBoolean() {
+    return readByte() != 0;
+  }
+
+  public final byte readByte() {
+    if (position == limit) {
+      advance();
+    }
+    return bytes[position++];
+  }
+
+  public final int readInt() {
+    if (limit - position < Integer.BYTES) {
+      return (int) readStraddling(Integer.BYTES);
+    }
+    int value = (int) Layout.INT.get(bytes, position);
+    position += Integer.BYTES;
+    return value;
+  }
+
+  public final long readLong() {
+    if (limit - position < Long.BYTES) {
+      return readStraddling(Long.BYTES);
+    }
+    long value = (long) Layout.LONG.get(bytes, position);
+    position += Long.BYTES;
+    return value;
+  }
+
+  public final float readFloat() {
+    return Float.intBitsToFloat(readInt());
+  }
+
+  public final double readDouble() {
+    return Double.longBitsToDouble(readLong());
+  }
+
+  public final long readVarint() {
+    long value = 0;
+    for (int shift = 0; shift < Long.SIZE; shift += 7) {
+      byte next = readByte();
+      value |= (next & 0x7FL) << shift;
+      if (next >= 0) {
+        return value;
+      }
+    }
+    throw new IllegalStateException("a varint runs on for more than 64 bits");
+  }
+
+  public final long readSignedVarint() {
+    long zigzag = readVarint();
+    return (zigzag >>> 1) ^ -(zigzag & 1);
+  }
+
+  /** Reads a number of elements, and checks that they can follow before anyone allocates them. */
+  public final int readCount(int leastBytesEach) {
+    long count = readVarint();
+    require(count < 0 || count > Integer.MAX_VALUE ? -1 : count * leastBytesEach);
+    return (int) count;
+  }
+
+  public final String readString() {
+    char[] chars = new char[readCount(1)];
+    for (int i = 0; i < chars.length; i++) {
+      chars[i] = (char) readVarint();
+    }
+    return new String(chars);
+  }
+
+  public final void readBytes(byte[] into, int offset, int count) {
+    require(count);
+    for (int done = 0; done < count; ) {
+      int now = Math.min(count - done, available());
+      System.arraycopy(bytes, position, into, offset + done, now);
+      position += now;
+      done += now;
+    }
+  }
+
+  public final void readInts(int[] into, int offset, int count) {
+    readBulk(offset, count, Integer.BYTES, (from, at, n) -> from.asIntBuffer().get(into, at, n));
+  }
+
+  public final void readLongs(long[] into, int offset, int count) {
+    readBulk(offset, count, Long.BYTES, (from, at, n) -> from.asLongBuffer().get(into, at, n));
+  }
+
+  public final void readFloats(float[] into, int offset, int count) {
+    readBulk(offset, count, Float.BYTES, (from, at, n) -> from.asFloatBuffer().get(into, at, n));
+  }
+
+  public final void readDoubles(double[] into, int offset, int count) {
+    readBulk(offset, count, Double.BYTES, (from, at, n) -> from.asDoubleBuffer().get(into, at, n));
+  }
+
+  private void readBulk(int offset, int count, int width, Layout.BulkCopy bulk) {
+    require((long) count * width);
+    for (int done = 0; done < count; ) {
+      int now = Math.min(count - done, available() / width);
+      if (now > 0) {
+        bulk.copy(Layout.window(bytes, position, now * width), offset + done, now);
+        position += now * width;
+        done += now;
+      } else {
+        byte[] straddling = new byte[width];
+        readBytes(straddling, 0, width);
+        bulk.copy(Layout.window(straddling, 0, width), offset + done++, 1);
+      }
+    }
+  }
+
+  private long readStraddling(int width) {
+    long value = 0;
+    for (int i = 0; i < width; i++) {
+      value |= (readByte() & 0xFFL) << (Byte.SIZE * i);
+    }
+    return value;
+  }
+
+  /** The bytes that follow in one array, at least one. */
+  private int available() {
+    if (position == limit) {
+      advance();
+    }
+    return limit - position;
+  }
+
+  private void advance() {
+    require(1);
+    Segment next = segments.get(nextSegment++);
+    bytes = next.bytes();
+    position = 0;
+    limit = next.length();
+    laterBytes -= limit;
+  }
+
+  private void require(long count) {
+    if (count < 0 || count > remaining()) {
+      throw new IllegalStateException("tried to read more than was written");
+    }
+  }
+}
