@@ -1,0 +1,20 @@
+package dev.tasklight;
+
+/** An {@link Edge} whose keys are {@code long} and never boxed. */
+public interface LongEdge<V> extends Output<Long, V> {
+  void send(Task task, long key, V value);
+
+  void send(Task task, long key, int slot, V value);
+
+  void broadcast(Task task, long[] keys, V value);
+
+  void share(Task task, long key, V value);
+
+  void share(Task task, long key, int slot, V value);
+
+  void signal(Task task, long key);
+
+  void expect(Task task, long key, long count);
+
+  void finish(Task task, long key);
+}

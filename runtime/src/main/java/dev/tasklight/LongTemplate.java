@@ -1,0 +1,43 @@
+package dev.tasklight;
+
+import java.util.function.BinaryOperator;
+import java.util.function.LongFunction;
+import java.util.function.LongToIntFunction;
+import java.util.function.LongUnaryOperator;
+
+/** A {@link Template} whose keys are {@code long} and never boxed. */
+public interface LongTemplate extends Sender {
+  /** What a task does. */
+  @FunctionalInterface
+  interface Body {
+    void run(long key, Task task) throws Exception;
+  }
+
+  LongTemplate keymap(LongToIntFunction rankOf);
+
+  LongTemplate priority(LongUnaryOperator priorityOf);
+
+  LongTemplate limit(int tasks);
+
+  LongTemplate constrain(Gate gate, LongUnaryOperator stepOf);
+
+  <V> LongInput<V> reads(String name, Codec<V> codec);
+
+  <V> LongInput<V> takes(String name, Codec<V> codec);
+
+  <V> LongGather<V> gathers(String name, Codec<V> codec, LongToIntFunction countOf);
+
+  LongTarget<Void> awaits(String name);
+
+  LongTarget<Void> awaits(String name, LongUnaryOperator countOf);
+
+  <V> LongInput<V> reduces(
+      String name, Codec<V> codec, BinaryOperator<V> fold, LongUnaryOperator countOf);
+
+  <V> LongInput<V> reduces(String name, Codec<V> codec, BinaryOperator<V> fold);
+
+  <V> Pull<V> pulls(
+      String name, Codec<V> codec, LongToIntFunction ownerOf, LongFunction<V> valueOf);
+
+  void body(Body body);
+}

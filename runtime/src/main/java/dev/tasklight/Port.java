@@ -1,0 +1,7 @@
+package dev.tasklight;
+
+/**
+ * A named junction on the border of a sub-graph. What is sent to it goes to all that it is
+ * connected to. It is resolved when the graph starts, and costs no task and no message.
+ */
+public interface Port<K, V> extends Target<K, V>, Output<K, V> {}

@@ -1,0 +1,31 @@
+package dev.tasklight;
+
+/** A graph, or a named part of one. A method that builds into a scope is a reusable sub-graph. */
+public interface Scope {
+  /**
+   * Declares a family of tasks, one per key.
+   *
+   * @param keyType a record of primitives, strings, enums, {@code int[]}, {@code long[]} and such
+   *     records; or a box, {@code String} or an enum. Keys compare by content and must not change.
+   */
+  <K> Template<K> template(String name, Class<K> keyType);
+
+  /** Declares a template whose keys are never boxed. */
+  LongTemplate longTemplate(String name);
+
+  /** Declares a place for results. */
+  <K, V> Sink<K, V> sink(String name, Class<K> keyType, Codec<V> codec);
+
+  /** Declares an input or an output of this scope. */
+  <K, V> Port<K, V> port(String name, Class<K> keyType, Codec<V> codec);
+
+  Gate gate(String name);
+
+  /** Opens a part whose members are named {@code name/member}. */
+  Scope scope(String name);
+
+  /** Makes all that is sent on an output go to one more target. */
+  <K, V> void connect(Output<K, V> output, Target<K, V> target);
+
+  <V> void connect(Output<Long, V> output, LongTarget<V> target);
+}

@@ -1,0 +1,11 @@
+package dev.tasklight;
+
+import java.util.function.ToIntFunction;
+
+/**
+ * A place for results: an input with a keymap and no body. It owns the values that it gets, one per
+ * key, until {@link Run#take} or {@link Run#gather} removes them.
+ */
+public interface Sink<K, V> extends Target<K, V> {
+  Sink<K, V> keymap(ToIntFunction<K> rankOf);
+}

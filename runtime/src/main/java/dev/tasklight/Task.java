@@ -1,0 +1,7 @@
+package dev.tasklight;
+
+/** A running task. It is valid only on its body's thread, until the body returns. */
+public interface Task {
+  /** Delivers what was sent so far. The body must not touch those values again. */
+  void flush();
+}

@@ -1,0 +1,63 @@
+package dev.tasklight;
+
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.function.ToLongFunction;
+
+/**
+ * A family of tasks, one per key. A task runs once each of its inputs has a value for its key, on
+ * the rank that the keymap names. A key may run again once it has run.
+ */
+public interface Template<K> extends Sender {
+  /** What a task does. */
+  @FunctionalInterface
+  interface Body<K> {
+    void run(K key, Task task) throws Exception;
+  }
+
+  /** Places tasks, alike on every rank. The default is a well-mixed hash of the key. */
+  Template<K> keymap(ToIntFunction<K> rankOf);
+
+  /** Orders ready tasks: higher runs first. The default is 0. */
+  Template<K> priority(ToLongFunction<K> priorityOf);
+
+  /** Lets at most this many of the tasks run at once on a rank. */
+  Template<K> limit(int tasks);
+
+  /** Holds each ready task back until the gate has released its step on this rank. */
+  Template<K> constrain(Gate gate, ToLongFunction<K> stepOf);
+
+  /** Declares an input that the body does not change, and so can share with other readers. */
+  <V> Input<K, V> reads(String name, Codec<V> codec);
+
+  /** Declares an input that the body owns. It is moved if possible, else copied. */
+  <V> Input<K, V> takes(String name, Codec<V> codec);
+
+  /** Declares a read-only input of as many values as the key needs, none included. */
+  <V> Gather<K, V> gathers(String name, Codec<V> codec, ToIntFunction<K> countOf);
+
+  /** Declares an input that waits for one signal. */
+  Target<K, Void> awaits(String name);
+
+  /** Declares an input that waits for as many signals as the key needs, none included. */
+  Target<K, Void> awaits(String name, ToLongFunction<K> countOf);
+
+  /**
+   * Declares an input that folds values as they arrive, in any order. The fold owns its first
+   * argument and only reads its second. The body owns the result.
+   */
+  <V> Input<K, V> reduces(
+      String name, Codec<V> codec, BinaryOperator<V> fold, ToLongFunction<K> countOf);
+
+  /** Declares a fold whose count comes from {@link Edge#expect} or {@link Edge#finish}. */
+  <V> Input<K, V> reduces(String name, Codec<V> codec, BinaryOperator<V> fold);
+
+  /**
+   * Declares a read-only input that is fetched from the rank that holds it, as soon as the task has
+   * any other input. {@code valueOf} runs on that rank, on any thread, and should be quick.
+   */
+  <V> Pull<V> pulls(String name, Codec<V> codec, ToIntFunction<K> ownerOf, Function<K, V> valueOf);
+
+  void body(Body<K> body);
+}

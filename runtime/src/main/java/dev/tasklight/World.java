@@ -1,0 +1,76 @@
+package dev.tasklight;
+
+import dev.tasklight.internal.world.InProcessJob;
+import dev.tasklight.internal.world.ProcessRank;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This process's place in a job. Every rank runs the same {@code main} and builds the same graphs.
+ *
+ * <p>The collectives are for set-up and results. Every rank calls them in the same order, from one
+ * thread at a time, and never from a task's body.
+ */
+public interface World extends AutoCloseable {
+  /** What each rank of {@link World#inProcess} runs. */
+  @FunctionalInterface
+  interface Main {
+    void run(World world) throws Exception;
+  }
+
+  /**
+   * Joins the job under any launcher, or runs as one rank. Takes {@code --profile}, {@code
+   * --threads} and {@code --transport} from the arguments, up to a {@code --}.
+   *
+   * @throws UsageException if an option is wrong
+   */
+  static World init(String[] args) {
+    return ProcessRank.join(args);
+  }
+
+  /**
+   * Runs a job of several ranks in this JVM, each on a thread of its own, and returns when all have
+   * ended. Values between ranks go through their codecs, as they do between processes.
+   *
+   * <p>If ranks fail, this throws what the first of them threw, a checked exception wrapped in a
+   * {@link TasklightException}.
+   */
+  static void inProcess(int ranks, String[] args, Main main) {
+    InProcessJob.run(ranks, args, main);
+  }
+
+  int rank();
+
+  int ranks();
+
+  /** The number of workers on this rank. */
+  int threads();
+
+  /** The name of the transport in use. */
+  String transport();
+
+  /** The arguments that are left for the program. */
+  String[] args();
+
+  /** Makes an empty graph. Graphs match across ranks by name. */
+  Graph graph(String name);
+
+  void barrier();
+
+  /** Returns the root's value on every rank. The other ranks' values are ignored. */
+  <V> V broadcast(@Nullable V value, Codec<V> codec, int root);
+
+  /** Returns all values in rank order on the root, and an empty list elsewhere. */
+  <V> List<V> gather(V value, Codec<V> codec, int root);
+
+  /** Combines all values in rank order with an associative function; all get the same result. */
+  <V> V allReduce(V value, Codec<V> codec, BinaryOperator<V> combine);
+
+  /**
+   * Leaves the job once every rank does, and merges the trace if there is one. A rank that waits
+   * for this one in a fence or a collective throws instead of hanging.
+   */
+  @Override
+  void close();
+}

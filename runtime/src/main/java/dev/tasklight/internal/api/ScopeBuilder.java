@@ -1,0 +1,81 @@
+package dev.tasklight.internal.api;
+
+import dev.tasklight.Codec;
+import dev.tasklight.Gate;
+import dev.tasklight.LongTarget;
+import dev.tasklight.LongTemplate;
+import dev.tasklight.Output;
+import dev.tasklight.Port;
+import dev.tasklight.Scope;
+import dev.tasklight.Sink;
+import dev.tasklight.Target;
+import dev.tasklight.Template;
+import dev.tasklight.internal.key.KeyType;
+import dev.tasklight.internal.model.GraphSpec;
+import dev.tasklight.internal.model.Junction;
+import dev.tasklight.internal.model.TemplateSpec;
+import dev.tasklight.trace.InputKind;
+
+/** Declares the members of a graph, under a prefix. */
+abstract class ScopeBuilder implements Scope {
+  final GraphSpec spec;
+  private final String prefix;
+
+  ScopeBuilder(GraphSpec spec, String prefix) {
+    this.spec = spec;
+    this.prefix = prefix;
+  }
+
+  abstract GraphBuilder graph();
+
+  @Override
+  public final <K> Template<K> template(String name, Class<K> keyType) {
+    return new TemplateBuilder<>(spec.addTemplate(qualify(name), KeyType.of(keyType), false));
+  }
+
+  @Override
+  public final LongTemplate longTemplate(String name) {
+    return new LongTemplateBuilder(spec.addTemplate(qualify(name), KeyType.LONG, false));
+  }
+
+  @Override
+  public final <K, V> Sink<K, V> sink(String name, Class<K> keyType, Codec<V> codec) {
+    TemplateSpec sink = spec.addTemplate(qualify(name), KeyType.of(keyType), true);
+    return new SinkHandle<>(sink.addInput("value", InputKind.TAKES, codec));
+  }
+
+  @Override
+  public final <K, V> Port<K, V> port(String name, Class<K> keyType, Codec<V> codec) {
+    return new PortHandle<>(spec.addPort(qualify(name)));
+  }
+
+  @Override
+  public final Gate gate(String name) {
+    return new GateHandle(graph(), spec.addGate(qualify(name)));
+  }
+
+  @Override
+  public final Scope scope(String name) {
+    GraphBuilder graph = graph();
+    return new ScopeBuilder(spec, qualify(name) + "/") {
+      @Override
+      GraphBuilder graph() {
+        return graph;
+      }
+    };
+  }
+
+  @Override
+  public final <K, V> void connect(Output<K, V> output, Target<K, V> target) {
+    ((Junction) Handle.of(output)).connect(Handle.of(target));
+  }
+
+  @Override
+  public final <V> void connect(Output<Long, V> output, LongTarget<V> target) {
+    ((Junction) Handle.of(output)).connect(Handle.of(target));
+  }
+
+  private String qualify(String name) {
+    return prefix + GraphSpec.checkName(name);
+  }
+}

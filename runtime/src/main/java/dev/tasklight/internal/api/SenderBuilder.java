@@ -1,0 +1,101 @@
+package dev.tasklight.internal.api;
+
+import dev.tasklight.Codec;
+import dev.tasklight.Edge;
+import dev.tasklight.Gate;
+import dev.tasklight.LongEdge;
+import dev.tasklight.LongTarget;
+import dev.tasklight.Pull;
+import dev.tasklight.Sender;
+import dev.tasklight.Target;
+import dev.tasklight.internal.model.Destination;
+import dev.tasklight.internal.model.GraphSpec;
+import dev.tasklight.internal.model.InputSpec;
+import dev.tasklight.internal.model.Junction;
+import dev.tasklight.internal.model.KeyFunction;
+import dev.tasklight.internal.model.TemplateSpec;
+import dev.tasklight.trace.InputKind;
+import java.util.Objects;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What templates of both kinds declare alike, once their callbacks are {@link KeyFunction}s. */
+abstract class SenderBuilder implements Sender {
+  final TemplateSpec spec;
+
+  SenderBuilder(TemplateSpec spec) {
+    this.spec = spec;
+  }
+
+  @Override
+  public final String name() {
+    return spec.name;
+  }
+
+  @Override
+  public final <K, V> Edge<K, V> edgeTo(Target<K, V> target) {
+    return new EdgeHandle<>(edge(Handle.of(target)));
+  }
+
+  @Override
+  public final <V> LongEdge<V> edgeTo(LongTarget<V> target) {
+    return new LongEdgeHandle<>(edge(Handle.of(target)));
+  }
+
+  @Override
+  public final <K, V> Edge<K, V> output(String name, Class<K> keyType, Codec<V> codec) {
+    return new EdgeHandle<>(spec.addEdge(GraphSpec.checkName(name)));
+  }
+
+  @Override
+  public final <V> LongEdge<V> longOutput(String name, Codec<V> codec) {
+    return new LongEdgeHandle<>(spec.addEdge(GraphSpec.checkName(name)));
+  }
+
+  final void setLimit(int tasks) {
+    if (tasks < 1) {
+      throw new IllegalArgumentException(
+          "the limit of " + spec.name + " must be 1 or more: " + tasks);
+    }
+    spec.edit().limit = tasks;
+  }
+
+  final void addConstraint(Gate gate, KeyFunction step) {
+    if (!(gate instanceof GateHandle handle) || handle.gate().graph != spec.graph) {
+      throw new IllegalArgumentException("the gate of " + spec.name + " must be of its own graph");
+    }
+    spec.edit().constraints.add(new TemplateSpec.Constraint(handle.gate(), step));
+  }
+
+  final void setBody(TemplateSpec.Body body) {
+    if (spec.edit().body != null) {
+      throw new IllegalStateException("template " + spec.name + " already has a body");
+    }
+    spec.body = body;
+  }
+
+  final InputSpec input(String name, InputKind kind, Codec<?> codec, @Nullable KeyFunction count) {
+    InputSpec input = spec.addInput(name, kind, codec);
+    input.count = count;
+    return input;
+  }
+
+  @SuppressWarnings("unchecked")
+  final <V> InputSpec fold(
+      String name, Codec<V> codec, BinaryOperator<V> fold, @Nullable KeyFunction count) {
+    InputSpec input = input(name, InputKind.REDUCES, codec, count);
+    input.fold = (BinaryOperator<Object>) Objects.requireNonNull(fold, "the fold is null");
+    return input;
+  }
+
+  final <V> Pull<V> pull(String name, Codec<V> codec, KeyFunction owner, InputSpec.Lookup lookup) {
+    InputSpec input = input(name, InputKind.PULLS, codec, null);
+    input.owner = owner;
+    input.lookup = lookup;
+    return new PullHandle<>(input);
+  }
+
+  private Junction edge(Destination target) {
+    return spec.addEdge("edgeTo(" + target + ")").connect(target);
+  }
+}

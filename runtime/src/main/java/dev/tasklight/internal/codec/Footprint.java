@@ -1,0 +1,40 @@
+package dev.tasklight.internal.codec;
+
+import dev.tasklight.Codec;
+import java.lang.reflect.Array;
+import java.util.List;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Estimates a value's bytes without encoding it. A codec of the program's own counts as none. */
+public final class Footprint {
+  private Footprint() {}
+
+  public static long of(Codec<?> codec, @Nullable Object value) {
+    if (value == null) {
+      return 0;
+    } else if (codec instanceof ArrayCodec array) {
+      return (long) Array.getLength(value) * array.elementBytes;
+    } else if (codec instanceof NullableCodec nullable) {
+      return of(nullable.present(), value);
+    } else if (codec instanceof SealedCodec sealed) {
+      return of(sealed.cases.get(sealed.caseOf(value)), value);
+    } else if (codec instanceof RecordCodec record) {
+      return sum(
+          record.access.size(), i -> of(record.components.get(i), record.access.get(value, i)));
+    } else if (codec instanceof ElementwiseArrayCodec array) {
+      return sum(Array.getLength(value), i -> of(array.element(), Array.get(value, i)));
+    } else if (codec instanceof ListCodec<?> list) {
+      return ((List<?>) value).stream().mapToLong(element -> of(list.element(), element)).sum();
+    }
+    return codec instanceof ScalarCodec ? Long.BYTES : 0;
+  }
+
+  private static long sum(int parts, IntToLongFunction bytesOf) {
+    long bytes = 0;
+    for (int part = 0; part < parts; part++) {
+      bytes += bytesOf.applyAsLong(part);
+    }
+    return bytes;
+  }
+}

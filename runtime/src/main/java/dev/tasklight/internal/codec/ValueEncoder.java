@@ -1,0 +1,33 @@
+package dev.tasklight.internal.codec;
+
+import dev.tasklight.Codec;
+import dev.tasklight.Encoder;
+import dev.tasklight.comm.internal.collective.Format;
+import dev.tasklight.comm.internal.wire.WireReader;
+import dev.tasklight.comm.internal.wire.WireWriter;
+
+/** The wire's writer, as codecs know it. */
+public final class ValueEncoder extends WireWriter implements Encoder {
+  public static <V> V roundTrip(Codec<V> codec, V value) {
+    ValueEncoder out = new ValueEncoder();
+    codec.encode(value, out);
+    return ValueDecoder.decode(codec, new WireReader(out.segments()));
+  }
+
+  /** Lets a codec's values take part in collectives. */
+  public static <V> Format<V> formatOf(Codec<V> codec) {
+    return new Format<>() {
+      @Override
+      public WireWriter encode(V value) {
+        ValueEncoder out = new ValueEncoder();
+        codec.encode(value, out);
+        return out;
+      }
+
+      @Override
+      public V decode(WireReader in) {
+        return ValueDecoder.decode(codec, in);
+      }
+    };
+  }
+}

@@ -1,0 +1,91 @@
+package dev.tasklight.internal.key;
+
+import dev.tasklight.comm.internal.wire.WireReader;
+import dev.tasklight.internal.codec.RecordAccess;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** How a key is built from its parts: what reading one from the wire and printing one need. */
+sealed interface KeyShape {
+  Object read(WireReader in);
+
+  String print(@Nullable Object value);
+
+  /** Finds the shape of a type, and appends its parts in order. */
+  static KeyShape of(Class<?> type, List<KeyPart> parts) {
+    return of(MethodHandles.identity(type), "", parts, new HashSet<>());
+  }
+
+  private static KeyShape of(
+      MethodHandle getter, String path, List<KeyPart> parts, Set<Class<?>> enclosing) {
+    Class<?> type = getter.type().returnType();
+    if (!type.isRecord()) {
+      KeyPart part = new KeyPart(path.isEmpty() ? "key" : path, getter);
+      parts.add(part);
+      return new Leaf(part);
+    }
+    if (!enclosing.add(type)) {
+      throw new IllegalArgumentException("the key " + type.getSimpleName() + " contains itself");
+    }
+    RecordAccess access = new RecordAccess(type);
+    List<KeyShape> components = new ArrayList<>();
+    for (RecordComponent component : type.getRecordComponents()) {
+      MethodHandle inner =
+          MethodHandles.filterReturnValue(getter, access.getter(components.size()));
+      String innerPath = (path.isEmpty() ? "" : path + ".") + component.getName();
+      components.add(of(inner, innerPath, parts, enclosing));
+    }
+    enclosing.remove(type);
+    return new Composite(type, access, components);
+  }
+
+  /** A number, a string, an enum or an array. */
+  record Leaf(KeyPart part) implements KeyShape {
+    @Override
+    public Object read(WireReader in) {
+      return part.read(in);
+    }
+
+    @Override
+    public String print(@Nullable Object value) {
+      if (value instanceof int[] ints) {
+        return Arrays.toString(ints);
+      }
+      return value instanceof long[] longs ? Arrays.toString(longs) : String.valueOf(value);
+    }
+  }
+
+  /** A record. */
+  record Composite(Class<?> type, RecordAccess access, List<KeyShape> components)
+      implements KeyShape {
+    @Override
+    public Object read(WireReader in) {
+      Object[] values = new Object[components.size()];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = components.get(i).read(in);
+      }
+      return access.make(values);
+    }
+
+    @Override
+    public String print(@Nullable Object value) {
+      if (value == null) {
+        return "null";
+      }
+      StringJoiner text = new StringJoiner(", ", type.getSimpleName() + "[", "]");
+      RecordComponent[] names = type.getRecordComponents();
+      for (int i = 0; i < names.length; i++) {
+        text.add(names[i].getName() + "=" + components.get(i).print(access.get(value, i)));
+      }
+      return text.toString();
+    }
+  }
+}

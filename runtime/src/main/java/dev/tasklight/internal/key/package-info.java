@@ -1,0 +1,5 @@
+/** Keys by content: hashed, compared, sent, traced and printed alike in every JVM. */
+@NullMarked
+package dev.tasklight.internal.key;
+
+import org.jspecify.annotations.NullMarked;

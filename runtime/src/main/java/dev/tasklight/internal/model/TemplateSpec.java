@@ -1,0 +1,63 @@
+package dev.tasklight.internal.model;
+
+import dev.tasklight.Codec;
+import dev.tasklight.Task;
+import dev.tasklight.internal.key.KeyType;
+import dev.tasklight.trace.InputKind;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A template, or a sink, which is one without a body. */
+public final class TemplateSpec {
+  /** The program's body, for keys of either kind. */
+  @FunctionalInterface
+  public interface Body {
+    void run(Object key, long bits, Task task) throws Exception;
+  }
+
+  /** A gate, and the step of it that a key waits for. */
+  public record Constraint(GateSpec gate, KeyFunction step) {}
+
+  public static final int UNLIMITED = Integer.MAX_VALUE;
+
+  public final GraphSpec graph;
+  public final int index;
+  public final String name;
+  public final KeyType keyType;
+  public final boolean sink;
+  public final List<InputSpec> inputs = new ArrayList<>();
+  public final List<Junction> edges = new ArrayList<>();
+  public final List<Constraint> constraints = new ArrayList<>();
+  public @Nullable KeyFunction keymap;
+  public @Nullable KeyFunction priority;
+  public @Nullable Body body;
+  public int limit = UNLIMITED;
+
+  TemplateSpec(GraphSpec graph, int index, String name, KeyType keyType, boolean sink) {
+    this.graph = graph;
+    this.index = index;
+    this.name = name;
+    this.keyType = keyType;
+    this.sink = sink;
+  }
+
+  /** Returns this, to be changed; throws once the graph has started. */
+  public TemplateSpec edit() {
+    graph.checkEditable();
+    return this;
+  }
+
+  public InputSpec addInput(String inputName, InputKind kind, Codec<?> codec) {
+    GraphSpec.checkName(inputName);
+    InputSpec input = new InputSpec(edit(), inputs.size(), inputName, kind, codec);
+    inputs.add(input);
+    return input;
+  }
+
+  public Junction addEdge(String edgeName) {
+    Junction edge = new Junction(graph, name + "." + edgeName, edit(), edges.size());
+    edges.add(edge);
+    return edge;
+  }
+}

@@ -1,0 +1,235 @@
+package dev.tasklight.internal.run;
+
+import dev.tasklight.GraphStuckException;
+import dev.tasklight.comm.internal.collective.Call;
+import dev.tasklight.internal.key.KeyedMap;
+import dev.tasklight.internal.model.Destination;
+import dev.tasklight.internal.model.GateSpec;
+import dev.tasklight.internal.model.InputSpec;
+import dev.tasklight.internal.model.TemplateSpec;
+import dev.tasklight.internal.schedule.Agent;
+import dev.tasklight.internal.schedule.Worker;
+import dev.tasklight.internal.task.Lacks;
+import dev.tasklight.internal.task.LiveGraph;
+import dev.tasklight.internal.task.Seeder;
+import dev.tasklight.internal.task.Services;
+import dev.tasklight.internal.task.StuckReport;
+import dev.tasklight.profile.internal.Source;
+import dev.tasklight.trace.NoteKind;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/** What the program does with a running graph: seeds it, fences it, takes results and closes it. */
+public final class GraphRun {
+  /** What a fence does about tasks that are left waiting. */
+  public enum Ending {
+    FENCE,
+    QUIESCE,
+    CANCEL
+  }
+
+  private enum Phase {
+    /** Just started. Other ranks' work runs. */
+    FRESH,
+    /** This rank has added work that no fence has covered. */
+    SEEDED,
+    FENCING,
+    /** Other ranks' work for the next epoch is parked, so the program has its data to itself. */
+    FENCED,
+    CLOSED
+  }
+
+  final LiveGraph graph;
+  private final Runs runs;
+  private final Services services;
+  private final Seeder seeder;
+  private volatile Phase phase = Phase.FRESH;
+  private long epoch;
+
+  GraphRun(Runs runs, LiveGraph graph) {
+    this.runs = runs;
+    this.graph = graph;
+    services = runs.services;
+    seeder = new Seeder(graph);
+  }
+
+  /** Lets other ranks' work in. */
+  public void open() {
+    services.messenger().openEpoch(runs.agents.any(), graph.channel, 0);
+  }
+
+  public void seed(Destination target, Object key, int slot, Object value) {
+    Agent agent = enter("seed");
+    try {
+      for (InputSpec input : target.reach()) {
+        seeder.seed(agent, input, key, slot, value);
+      }
+    } finally {
+      graph.tally.close(agent);
+    }
+  }
+
+  public void invoke(TemplateSpec template, Object key) {
+    Agent agent = enter("invoke");
+    try {
+      seeder.invoke(agent, template, key);
+    } finally {
+      graph.tally.close(agent);
+    }
+  }
+
+  public void release(GateSpec gate, long step) {
+    Agent agent = runs.agents.any();
+    if (agent instanceof Worker worker && worker.isIn(graph) && !worker.isHandling()) {
+      graph.release(gate, step, worker, worker.taskId());
+      return;
+    }
+    enter("release");
+    try {
+      graph.release(gate, step, agent, Source.NONE);
+    } finally {
+      graph.tally.close(agent);
+    }
+  }
+
+  public void fence(Ending ending) {
+    String name = ending.name().toLowerCase(Locale.ROOT);
+    Agent agent = runs.agents.outside(name);
+    long fenced = advance(agent, Phase.FENCING, name);
+    Call call = callOf(name);
+    agent.recorder.fenceBegin(graph.traceId, fenced);
+    try {
+      long waiting =
+          services
+              .collectives()
+              .latecomers()
+              .within(call, () -> new Termination(services, graph, agent, call).await());
+      graph.publishResults();
+      if (waiting > 0) {
+        settleWaiting(agent, ending, waiting);
+      }
+    } catch (RuntimeException | Error e) {
+      graph.end();
+      throw e;
+    } finally {
+      agent.recorder.fenceEnd(graph.traceId, fenced);
+      leaveFence();
+    }
+  }
+
+  public Map<Object, Object> take(TemplateSpec sink) {
+    return graph.takeResults(sink);
+  }
+
+  public Map<Object, Object> gather(TemplateSpec sink, int root) {
+    Agent agent = runs.agents.outside("gather");
+    Objects.checkIndex(root, services.ranks());
+    graph.checkRunning();
+    Call call = callOf("gather of sink " + sink.name + " to rank " + root);
+    Map<Object, Object> all = new KeyedMap<>(sink.keyType);
+    services
+        .collectives()
+        .latecomers()
+        .within(
+            call,
+            () ->
+                services.collectives().gather(agent, call, take(sink), new SinkFormat(sink), root))
+        .forEach(all::putAll);
+    return all;
+  }
+
+  public long tasksRun() {
+    return graph.tally.ran();
+  }
+
+  public boolean isClosed() {
+    return phase == Phase.CLOSED;
+  }
+
+  public void close() {
+    Phase last = swapPhase(Phase.CLOSED);
+    if (last == Phase.CLOSED) {
+      return;
+    }
+    Agent agent = runs.agents.any();
+    if ((last == Phase.SEEDED || last == Phase.FENCING) && !graph.hasEnded()) {
+      String message =
+          ("rank " + services.rank() + " closed its run of graph '" + graph.spec.name + "'")
+              + " with work that no fence has covered; that work is dropped";
+      System.err.println("tasklight: " + message);
+      services.failures().raise(agent, graph.channel.id(), message, null);
+    }
+    graph.close(agent);
+    runs.forget(this);
+  }
+
+  /** Opens a unit of work for the calling thread, which a fence then waits for. */
+  private Agent enter(String call) {
+    Agent agent = runs.agents.outside(call);
+    // Counted before the phase is read, and a fence does the reverse: one sees the other.
+    graph.tally.open(agent);
+    if (phase != Phase.SEEDED || graph.hasEnded()) {
+      try {
+        advance(agent, Phase.SEEDED, call);
+      } catch (RuntimeException | Error e) {
+        graph.tally.close(agent);
+        throw e;
+      }
+    }
+    return agent;
+  }
+
+  /** Moves to a phase in which tasks run, and returns the epoch that is then open. */
+  private synchronized long advance(Agent agent, Phase next, String call) {
+    graph.checkRunning();
+    if (phase == Phase.FENCING || phase == Phase.CLOSED) {
+      String state = phase == Phase.CLOSED ? "closed" : "in a fence on another thread";
+      throw new IllegalStateException(
+          call + " cannot be called while graph '" + graph.spec.name + "' is " + state);
+    }
+    if (phase == Phase.FENCED) {
+      services.messenger().openEpoch(agent, graph.channel, ++epoch);
+    }
+    phase = next;
+    return epoch;
+  }
+
+  private synchronized void leaveFence() {
+    if (phase == Phase.FENCING) {
+      phase = Phase.FENCED;
+    }
+  }
+
+  private synchronized Phase swapPhase(Phase next) {
+    Phase last = phase;
+    phase = next;
+    return last;
+  }
+
+  private void settleWaiting(Agent agent, Ending ending, long waiting) {
+    if (ending == Ending.CANCEL) {
+      note(
+          NoteKind.CANCEL, "graph '" + graph.spec.name + "' dropped " + waiting + " waiting tasks");
+      graph.dropWaiting();
+    } else if (ending == Ending.FENCE) {
+      Lacks own = Lacks.of(graph);
+      Lacks all =
+          services.collectives().allReduce(agent, callOf("fence"), own, own.format(), Lacks::merge);
+      String report = StuckReport.of(all, waiting);
+      note(NoteKind.STUCK, report);
+      throw new GraphStuckException(report, waiting);
+    }
+  }
+
+  /** Records once what all ranks know. */
+  private void note(NoteKind kind, String text) {
+    if (services.rank() == 0) {
+      services.recorder().note(kind, text);
+    }
+  }
+
+  private Call callOf(String what) {
+    return Call.onRun(graph.channel.id(), what + " of graph '" + graph.spec.name + "'");
+  }
+}

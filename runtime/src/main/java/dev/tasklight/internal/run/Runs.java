@@ -1,0 +1,85 @@
+package dev.tasklight.internal.run;
+
+import dev.tasklight.internal.model.GraphCheck;
+import dev.tasklight.internal.model.GraphSpec;
+import dev.tasklight.internal.schedule.Agent;
+import dev.tasklight.internal.task.HeapReserve;
+import dev.tasklight.internal.task.LiveGraph;
+import dev.tasklight.internal.task.Services;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The graphs that are running on this rank. It starts them, and ends those that fail anywhere. */
+public final class Runs {
+  final Services services;
+  final Agents agents;
+  private final Map<String, GraphRun> byName = new ConcurrentHashMap<>();
+  private final AtomicInteger nextChannel = new AtomicInteger();
+  private final Runnable onAcknowledged;
+  private final Runnable onAgreed;
+  private volatile boolean closed;
+
+  /**
+   * Makes an empty set of runs.
+   *
+   * @param onAcknowledged called when the program closes a run, and so no longer counts on it
+   * @param onAgreed called when all ranks have started a graph, whatever failed before
+   */
+  public Runs(Services services, Agents agents, Runnable onAcknowledged, Runnable onAgreed) {
+    this.services = services;
+    this.agents = agents;
+    this.onAcknowledged = onAcknowledged;
+    this.onAgreed = onAgreed;
+  }
+
+  /** Agrees on the graph with all ranks, and returns its run, which is yet to be opened. */
+  public GraphRun prepare(GraphSpec spec) {
+    checkOpen();
+    Agent agent = agents.outside("start");
+    List<String> problems = new ArrayList<>(GraphCheck.problems(spec));
+    if (byName.containsKey(spec.name)) {
+      problems.add("a graph of that name is already running");
+    }
+    int channel = Agreement.reach(services, agent, spec, problems, nextChannel::getAndIncrement);
+    onAgreed.run();
+    spec.freeze();
+    HeapReserve.replenish();
+    GraphRun run = new GraphRun(this, new LiveGraph(spec, services, channel));
+    byName.put(spec.name, run);
+    endIfFailed(run); // The news may have come before there was a run to tell.
+    return run;
+  }
+
+  /** Ends the runs that a failure concerns. */
+  public void endFailed() {
+    byName.values().forEach(this::endIfFailed);
+  }
+
+  /** Closes all runs, for good. */
+  public void close() {
+    closed = true;
+    List.copyOf(byName.values()).forEach(GraphRun::close);
+  }
+
+  public void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("this World has been closed");
+    }
+  }
+
+  void forget(GraphRun run) {
+    byName.remove(run.graph.spec.name, run);
+    if (services.failures().find(run.graph.channel.id()) != null) {
+      onAcknowledged.run();
+    }
+  }
+
+  private void endIfFailed(GraphRun run) {
+    if (services.failures().find(run.graph.channel.id()) != null) {
+      run.graph.end();
+    }
+  }
+}

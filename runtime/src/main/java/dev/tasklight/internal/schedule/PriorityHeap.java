@@ -1,0 +1,46 @@
+package dev.tasklight.internal.schedule;
+
+import java.util.PriorityQueue;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** Jobs by priority, for any thread. Its best priority can be read without its lock. */
+public final class PriorityHeap {
+  private final Queue<Job> jobs =
+      new PriorityQueue<>((a, b) -> Long.compare(b.priority, a.priority));
+  private volatile long best = Long.MIN_VALUE;
+  private volatile boolean empty = true;
+
+  /** The highest priority, or the lowest possible one if there are no jobs. */
+  long best() {
+    return best;
+  }
+
+  boolean isEmpty() {
+    return empty;
+  }
+
+  public synchronized void add(Job job) {
+    jobs.add(job);
+    publish();
+  }
+
+  public @Nullable Job poll() {
+    if (empty) {
+      return null;
+    }
+    synchronized (this) {
+      Job job = jobs.poll();
+      publish();
+      return job;
+    }
+  }
+
+  private void publish() {
+    Job first = jobs.peek();
+    best = first == null ? Long.MIN_VALUE : first.priority;
+    if (empty != (first == null)) {
+      empty = first == null;
+    }
+  }
+}

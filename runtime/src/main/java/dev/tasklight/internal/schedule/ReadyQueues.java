@@ -1,0 +1,79 @@
+package dev.tasklight.internal.schedule;
+
+import java.util.Arrays;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All of a rank's ready jobs. Each worker has a deque for priority 0, which is most jobs, and a
+ * heap for the rest. Other threads share one queue for priority 0, and deal the rest to the heaps.
+ */
+final class ReadyQueues {
+  final WorkDeque[] deques;
+  final PriorityHeap[] heaps;
+  private final Queue<Job> shared = new ConcurrentLinkedQueue<>();
+
+  ReadyQueues(int workers) {
+    deques = new WorkDeque[workers];
+    heaps = new PriorityHeap[workers];
+    Arrays.setAll(deques, i -> new WorkDeque());
+    Arrays.setAll(heaps, i -> new PriorityHeap());
+  }
+
+  void addFromOutside(Job job) {
+    if (job.priority == 0) {
+      shared.add(job);
+    } else {
+      heaps[ThreadLocalRandom.current().nextInt(heaps.length)].add(job);
+    }
+  }
+
+  /** Takes the best job that a look at the worker's own queues and one other heap shows. */
+  @Nullable Job take(int worker) {
+    Job job = heaps[worker].best() > 0 ? betterHeap(worker).poll() : null;
+    if (job == null) {
+      job = deques[worker].pop();
+    }
+    return job != null ? job : takeAnywhere(worker);
+  }
+
+  /** Takes a job of priority 0 that has waited long. */
+  @Nullable Job takeOldest(int worker) {
+    Job job = ThreadLocalRandom.current().nextBoolean() ? shared.poll() : null;
+    return job != null ? job : deques[worker].steal();
+  }
+
+  boolean isEmpty() {
+    for (int i = 0; i < heaps.length; i++) {
+      if (!deques[i].isEmpty() || !heaps[i].isEmpty()) {
+        return false;
+      }
+    }
+    return shared.isEmpty();
+  }
+
+  private PriorityHeap betterHeap(int worker) {
+    PriorityHeap own = heaps[worker];
+    PriorityHeap other = heaps[ThreadLocalRandom.current().nextInt(heaps.length)];
+    return other.best() > own.best() ? other : own;
+  }
+
+  private @Nullable Job takeAnywhere(int worker) {
+    PriorityHeap best = heaps[worker];
+    for (PriorityHeap heap : heaps) {
+      if (!heap.isEmpty() && (best.isEmpty() || heap.best() > best.best())) {
+        best = heap;
+      }
+    }
+    Job job = best.best() > 0 ? best.poll() : null;
+    if (job == null) {
+      job = shared.poll();
+    }
+    for (int i = 1; job == null && i < deques.length; i++) {
+      job = deques[(worker + i) % deques.length].steal();
+    }
+    return job != null ? job : best.poll();
+  }
+}

@@ -1,0 +1,165 @@
+package dev.tasklight.internal.schedule;
+
+import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.profile.internal.Recorder;
+import dev.tasklight.trace.ThreadRole;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's workers: starts them, puts them to sleep and wakes them, and stops them. */
+public final class Scheduler {
+  /** A worker's thread. */
+  public static final class WorkerThread extends Thread {
+    private volatile @Nullable Worker worker;
+
+    private WorkerThread(Runnable work, String name) {
+      super(work, name);
+    }
+
+    /** The worker that the calling thread is, of any rank; or null. */
+    public static @Nullable Worker currentWorker() {
+      return Thread.currentThread() instanceof WorkerThread thread ? thread.worker : null;
+    }
+
+    /** The job that is running, if the scheduler keeps watch. */
+    public @Nullable Job job() {
+      Worker running = worker;
+      return running == null ? null : running.watchedJob();
+    }
+  }
+
+  final ReadyQueues queues;
+  final Messenger messenger;
+  final boolean watched;
+  private final List<WorkerThread> threads = new ArrayList<>();
+  private final List<Tally> tallies = new CopyOnWriteArrayList<>();
+  private final AtomicIntegerArray asleep;
+  private final AtomicInteger sleepers = new AtomicInteger();
+  private volatile boolean stopped;
+
+  /** Makes a scheduler whose workers, if {@code watched}, show which job they are running. */
+  public Scheduler(Messenger messenger, int workers, boolean watched) {
+    this.messenger = messenger;
+    this.watched = watched;
+    queues = new ReadyQueues(workers);
+    asleep = new AtomicIntegerArray(workers);
+  }
+
+  /** Starts the workers. A worker's own failure, such as running out of memory, ends it. */
+  public void start(Recorder recorder, BiConsumer<Agent, Throwable> onFailure) {
+    for (int i = 0; i < workers(); i++) {
+      int index = i;
+      String name = "tasklight-" + messenger.rank() + "-worker-" + index;
+      threads.add(new WorkerThread(() -> work(recorder, index, onFailure), name));
+    }
+    for (Thread thread : threads) {
+      thread.setDaemon(true);
+      thread.start();
+    }
+  }
+
+  /** Ends the workers, interrupting bodies, and waits a while for those that take no notice. */
+  public void stop(Duration patience) {
+    stopped = true;
+    threads.forEach(LockSupport::unpark);
+    Threads.join(threads, patience.dividedBy(10));
+    threads.forEach(Thread::interrupt);
+    Threads.join(threads, patience);
+  }
+
+  public int workers() {
+    return asleep.length();
+  }
+
+  public List<WorkerThread> threads() {
+    return Collections.unmodifiableList(threads);
+  }
+
+  /** Starts counting a graph's work. */
+  public Tally openTally() {
+    Tally tally = new Tally(workers());
+    tallies.add(tally);
+    return tally;
+  }
+
+  public void closeTally(Tally tally) {
+    tallies.remove(tally);
+  }
+
+  /** About how many jobs are ready or running. */
+  public long backlog() {
+    long jobs = 0;
+    for (Tally tally : tallies) {
+      jobs += tally.pending();
+    }
+    return jobs;
+  }
+
+  boolean isStopped() {
+    return stopped;
+  }
+
+  boolean runsSeveralGraphs() {
+    return tallies.size() > 1;
+  }
+
+  void wakeQuietGraphs() {
+    tallies.forEach(Tally::wakeIfQuiet);
+  }
+
+  /**
+   * Wakes a sleeper, if there is one. A worker's push has no fence after it, so this can miss one
+   * that is just lying down; that one's next look comes when its bounded sleep ends.
+   */
+  void wakeOne() {
+    if (sleepers.get() == 0) {
+      return;
+    }
+    for (int index = 0; index < asleep.length(); index++) {
+      if (asleep.get(index) == 1 && asleep.compareAndSet(index, 1, 0)) {
+        sleepers.decrementAndGet();
+        LockSupport.unpark(threads.get(index));
+        return;
+      }
+    }
+  }
+
+  void wakeOneIfNeeded() {
+    if (sleepers.get() > 0 && !queues.isEmpty()) {
+      wakeOne();
+    }
+  }
+
+  void sleep(int index, long longestNs) {
+    if (longestNs == 0) {
+      return;
+    }
+    asleep.set(index, 1);
+    sleepers.incrementAndGet();
+    Thread.interrupted(); // A body may have left the flag set, and then nothing would park.
+    if (queues.isEmpty() && !stopped) {
+      LockSupport.parkNanos(longestNs);
+    }
+    if (asleep.compareAndSet(index, 1, 0)) {
+      sleepers.decrementAndGet();
+    }
+  }
+
+  private void work(Recorder recorder, int index, BiConsumer<Agent, Throwable> onFailure) {
+    Worker worker = new Worker(this, recorder.attach(ThreadRole.WORKER, "worker " + index), index);
+    threads.get(index).worker = worker;
+    try {
+      worker.work();
+    } catch (RuntimeException | Error e) {
+      onFailure.accept(worker, e);
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package dev.tasklight.internal.schedule;
+
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts one graph's work on this rank, with no write that two workers share. A unit of work is
+ * opened before anyone can see it, and closed after all that it caused has been opened. A job that
+ * hands its worker a successor hands on its unit too.
+ */
+public final class Tally {
+  private static final int STRIDE = 16;
+  private static final int OPENED = 0;
+  private static final int CLOSED = 1;
+  private static final int RAN = 2;
+
+  private final AtomicLongArray counts;
+  private volatile @Nullable Thread waiter;
+
+  Tally(int workers) {
+    counts = new AtomicLongArray((workers + 2) * STRIDE);
+  }
+
+  public void open(Agent agent) {
+    add(agent, OPENED);
+  }
+
+  public void close(Agent agent) {
+    add(agent, CLOSED);
+  }
+
+  public void countRun(Worker worker) {
+    add(worker, RAN);
+  }
+
+  public long ran() {
+    return sum(RAN);
+  }
+
+  /**
+   * At least as many units as were open at some moment during the call, so 0 means that there was a
+   * moment with none. That needs the closed ones to be read first.
+   */
+  public long pending() {
+    long closed = sum(CLOSED);
+    return sum(OPENED) - closed;
+  }
+
+  /** Names the thread to unpark when a worker runs out of jobs and finds no unit open. */
+  public void wakeWhenQuiet(@Nullable Thread thread) {
+    waiter = thread;
+  }
+
+  void wakeIfQuiet() {
+    Thread thread = waiter;
+    if (thread != null && pending() == 0) {
+      LockSupport.unpark(thread);
+    }
+  }
+
+  private void add(Agent agent, int which) {
+    int at = (agent.index + 2) * STRIDE + which;
+    if (agent.index == Agent.OUTSIDE) {
+      counts.incrementAndGet(at);
+    } else {
+      counts.setRelease(at, counts.getPlain(at) + 1);
+    }
+  }
+
+  private long sum(int which) {
+    long sum = 0;
+    for (int at = STRIDE + which; at < counts.length(); at += STRIDE) {
+      sum += counts.get(at);
+    }
+    return sum;
+  }
+}

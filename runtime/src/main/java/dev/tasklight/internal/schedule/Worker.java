@@ -1,0 +1,185 @@
+package dev.tasklight.internal.schedule;
+
+import dev.tasklight.comm.internal.message.Backoff;
+import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.profile.internal.ThreadRecorder;
+import dev.tasklight.trace.Activity;
+import org.jspecify.annotations.Nullable;
+
+/** One thread that runs jobs, and drives the transport between them and when it has none. */
+public final class Worker extends Agent {
+  private static final int MOST_JOBS_PER_STINT = 1024;
+
+  /** About how long a worker runs jobs before it looks at the transport. */
+  private static final long STINT_NS = 30_000;
+
+  private final Thread thread = Thread.currentThread();
+  private final ReadyQueues queues;
+  private final WorkDeque deque;
+  private final PriorityHeap heap;
+  private final Messenger messenger;
+  private final boolean alone;
+  private final boolean watched;
+  private final Backoff backoff = new Backoff(400_000, 20_000_000);
+  private int jobsPerStint;
+  private long lastUnflushed;
+  private boolean idle;
+  private volatile @Nullable Job watchedJob;
+
+  private @Nullable Object context;
+  private long taskId;
+
+  Worker(Scheduler scheduler, ThreadRecorder recorder, int index) {
+    super(scheduler, recorder, index);
+    queues = scheduler.queues;
+    deque = queues.deques[index];
+    heap = queues.heaps[index];
+    messenger = scheduler.messenger;
+    alone = messenger.ranks() == 1;
+    watched = scheduler.watched;
+    jobsPerStint = alone ? MOST_JOBS_PER_STINT : 1;
+  }
+
+  @Override
+  public void submit(Job job) {
+    if (job.priority == 0) {
+      deque.push(job);
+    } else {
+      heap.add(job);
+    }
+    if (!idle) {
+      scheduler.wakeOne();
+    }
+  }
+
+  public boolean isCurrentThread() {
+    return thread.equals(Thread.currentThread());
+  }
+
+  /** Notes what the running job belongs to and its identity in the trace, for its body's calls. */
+  public void enter(Object jobContext, long id) {
+    // Mostly neither changes, and then this writes nothing.
+    if (context != jobContext) {
+      context = jobContext;
+    }
+    if (taskId != id) {
+      taskId = id;
+    }
+  }
+
+  public boolean isIn(Object jobContext) {
+    return context == jobContext;
+  }
+
+  public long taskId() {
+    return taskId;
+  }
+
+  /** The job that is running, if the scheduler was asked to keep watch. */
+  @Nullable Job watchedJob() {
+    return watchedJob;
+  }
+
+  void work() {
+    Job next = null;
+    while (!scheduler.isStopped()) {
+      if (next == null) {
+        next = queues.take(index);
+      }
+      if (next == null) {
+        next = idleUntilJob();
+      }
+      if (next != null) {
+        next = shareTurns(alone ? runStint(next) : runTimedStint(next));
+      }
+    }
+  }
+
+  /** Runs jobs until the stint ends or there are none. Returns the one that is due next. */
+  private @Nullable Job runStint(Job first) {
+    Job job = first;
+    for (int left = jobsPerStint; left > 0 && job != null; left--) {
+      job = watched ? runWatched(job) : job.run(this);
+      if (unflushedBytes() != 0) {
+        flushUnlessMoreFollows();
+      }
+      if (job != null && (job.priority < heap.best() || job.priority < 0)) {
+        submit(job);
+        job = null;
+      }
+      if (job == null) {
+        job = queues.take(index);
+      }
+    }
+    return job;
+  }
+
+  /** Fits the next stint to how long jobs take, so that tiny ones share one look at the clock. */
+  private @Nullable Job runTimedStint(Job first) {
+    long beginNs = System.nanoTime();
+    Job next = runStint(first);
+    if (next != null) {
+      long fitting = jobsPerStint * STINT_NS / Math.max(1, System.nanoTime() - beginNs);
+      jobsPerStint =
+          (int) Math.max(1, Math.min(fitting, Math.min(2L * jobsPerStint, MOST_JOBS_PER_STINT)));
+      messenger.progress(this);
+      if (next.priority < heap.best()) {
+        submit(next);
+        return null;
+      }
+    }
+    return next;
+  }
+
+  /** Newest first would let one graph keep another waiting for as long as it runs. */
+  private @Nullable Job shareTurns(@Nullable Job next) {
+    if (next == null || next.priority != 0 || !scheduler.runsSeveralGraphs()) {
+      return next;
+    }
+    Job oldest = queues.takeOldest(index);
+    if (oldest == null) {
+      return next;
+    }
+    submit(next);
+    return oldest;
+  }
+
+  private @Nullable Job runWatched(Job job) {
+    watchedJob = job;
+    Job successor = job.run(this);
+    watchedJob = null;
+    return successor;
+  }
+
+  private void flushUnlessMoreFollows() {
+    if (unflushedBytes() == lastUnflushed) {
+      messenger.flush(this);
+    } else {
+      messenger.flushUnlessBursting(this);
+    }
+    lastUnflushed = unflushedBytes();
+  }
+
+  private @Nullable Job idleUntilJob() {
+    recorder.begin(Activity.IDLE);
+    scheduler.wakeQuietGraphs();
+    idle = true;
+    lastUnflushed = 0;
+    backoff.reset();
+    Job job = null;
+    while (job == null && !scheduler.isStopped()) {
+      boolean moved = !alone && messenger.progress(this) > 0;
+      job = queues.take(index);
+      if (moved) {
+        backoff.reset();
+      } else if (job == null) {
+        scheduler.sleep(index, backoff.spinOrYield());
+      }
+    }
+    idle = false;
+    // Whoever woke this worker woke only one, and what it received itself woke nobody.
+    scheduler.wakeOneIfNeeded();
+    recorder.end(Activity.IDLE);
+    return job;
+  }
+}

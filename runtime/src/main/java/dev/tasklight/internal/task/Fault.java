@@ -1,0 +1,31 @@
+package dev.tasklight.internal.task;
+
+import org.jspecify.annotations.Nullable;
+
+/** A mistake of the program's, already put into words that name the task and the rank. */
+final class Fault extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private Fault(String message, @Nullable Throwable cause) {
+    super(message, cause, false, false);
+  }
+
+  /** For example, "cell Ij[i=1, j=2] on rank 0 got a second value for 'north'". */
+  static Fault of(Instance task, String predicate) {
+    return new Fault(task + " on rank " + task.node.graph.rank + " " + predicate, null);
+  }
+
+  /** For example, "the keymap of cell Ij[i=1, j=2] failed on rank 0: ...". */
+  static Fault inCallback(String callback, Instance task, Throwable cause) {
+    return new Fault(
+        "the "
+            + callback
+            + " of "
+            + task
+            + " failed on rank "
+            + task.node.graph.rank
+            + ": "
+            + cause,
+        cause);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.tasklight.internal.task;
+
+import java.util.AbstractList;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.RandomAccess;
+import org.jspecify.annotations.Nullable;
+
+/** The slots of a gathering input: filled under the stripe's lock, and then the body's list. */
+final class Gathering extends AbstractList<Object> implements RandomAccess {
+  final long[] sources;
+  private final @Nullable Object[] values;
+  private int filled;
+
+  Gathering(int count) {
+    values = new Object[count];
+    sources = new long[count];
+  }
+
+  /** Fills the send's slot, and returns whether it was the last. */
+  boolean put(Instance send, Object value, long source) {
+    if (send.slot >= values.length) {
+      throw Fault.of(
+          send,
+          ("got a value for slot " + send.slot + " of '" + send.inlet.name + "'")
+              + (", which has " + values.length + " slots"));
+    } else if (values[send.slot] != null) {
+      throw Matcher.secondValue(send);
+    }
+    values[send.slot] = value;
+    sources[send.slot] = source;
+    return ++filled == values.length;
+  }
+
+  boolean isWhole() {
+    return filled == values.length;
+  }
+
+  /** Says how far it got. */
+  String shortfall() {
+    int firstEmpty = Arrays.asList(values).indexOf(null);
+    return "has "
+        + filled
+        + " of "
+        + values.length
+        + " values, and none in slot "
+        + firstEmpty
+        + ",";
+  }
+
+  @Override
+  public Object get(int slot) {
+    return Objects.requireNonNull(values[slot]);
+  }
+
+  @Override
+  public int size() {
+    return values.length;
+  }
+}

@@ -1,0 +1,138 @@
+package dev.tasklight.internal.task;
+
+import dev.tasklight.Codec;
+import dev.tasklight.internal.codec.Derivation;
+import dev.tasklight.internal.codec.ScalarCodec;
+import dev.tasklight.internal.model.InputSpec;
+import dev.tasklight.internal.model.TemplateSpec;
+import dev.tasklight.trace.InputKind;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An input of a running graph. */
+final class Inlet {
+  /** What matching has to do with a value. */
+  enum Mode {
+    /** Nothing: it is the task's only input. */
+    SOLE,
+    /** Wait for the other inputs, each of which is one value. */
+    PLAIN,
+    /** Count, fold or pull something, for this input or another. */
+    GENERAL,
+    SINK
+  }
+
+  static final int INVOKE_INDEX = -1;
+  private static final Codec<Object> COUNT_CODEC = Derivation.erase(ScalarCodec.LONG);
+
+  final Node node;
+
+  /** Its number in the graph, alike on all ranks. */
+  final int id;
+
+  /** Its place among the template's inputs. */
+  final int index;
+
+  final String name;
+  final InputKind kind;
+  final Codec<Object> codec;
+  final @Nullable InputSpec spec;
+  final Mode mode;
+
+  /** Whether its values cannot change, so that who owns them does not matter. */
+  final boolean scalar;
+
+  /** Whether it counts what arrives, in a {@link Folding}. */
+  final boolean folds;
+
+  /** Whether it is a fold that learns its count from a send. */
+  final boolean open;
+
+  private final int usualSlot;
+
+  Inlet(Node node, int id, InputSpec spec) {
+    this(node, id, spec.index, spec.name, spec.kind, spec.codec, spec);
+  }
+
+  /** Makes the inlet that invocations come through. */
+  Inlet(Node node, int id) {
+    this(node, id, INVOKE_INDEX, "", InputKind.AWAITS, Derivation.erase(ScalarCodec.SIGNAL), null);
+  }
+
+  private Inlet(
+      Node node,
+      int id,
+      int index,
+      String name,
+      InputKind kind,
+      Codec<Object> codec,
+      @Nullable InputSpec spec) {
+    this.node = node;
+    this.id = id;
+    this.index = index;
+    this.name = name;
+    this.kind = kind;
+    this.codec = codec;
+    this.spec = spec;
+    scalar = codec instanceof ScalarCodec;
+    folds = spec != null && kind != InputKind.GATHERS && !isSingle(spec);
+    open = spec != null && kind == InputKind.REDUCES && spec.count == null;
+    mode = spec == null ? Mode.GENERAL : modeOf(node.spec);
+    usualSlot =
+        switch (kind) {
+          case AWAITS -> spec == null ? Slot.INVOKE : Slot.SIGNAL;
+          case PULLS -> Slot.PULLED;
+          case GATHERS -> 0;
+          case READS, TAKES, REDUCES -> Slot.VALUE;
+        };
+  }
+
+  InputSpec spec() {
+    return Objects.requireNonNull(spec);
+  }
+
+  Codec<Object> codecFor(int slot) {
+    return slot == Slot.EXPECT ? COUNT_CODEC : codec;
+  }
+
+  boolean isReadOnly() {
+    return kind == InputKind.READS || kind == InputKind.GATHERS || kind == InputKind.PULLS;
+  }
+
+  /** Throws unless this kind of input takes that kind of send. */
+  void checkAccepts(int slot, @Nullable Object value) {
+    if (slot != usualSlot || value == null) {
+      checkUnusual(slot, value);
+    }
+  }
+
+  private void checkUnusual(int slot, @Nullable Object value) {
+    String remedy = null;
+    if (slot == Slot.EXPECT || slot == Slot.FINISH) {
+      remedy = open ? null : "is not a fold declared without a count, so it cannot be told one";
+    } else if (kind == InputKind.GATHERS) {
+      remedy = slot >= 0 ? null : "gathers values, so each needs a slot";
+    } else if (kind == InputKind.AWAITS) {
+      remedy = "takes no value; signal it";
+    } else if (slot != usualSlot) {
+      remedy = slot >= 0 ? "has no slots" : "needs a value, not a signal";
+    }
+    if (remedy != null || value == null) {
+      throw new IllegalArgumentException(spec + " " + (remedy != null ? remedy : "cannot be null"));
+    }
+  }
+
+  private static boolean isSingle(InputSpec input) {
+    return input.count == null && input.kind != InputKind.REDUCES;
+  }
+
+  private static Mode modeOf(TemplateSpec template) {
+    if (template.sink) {
+      return Mode.SINK;
+    } else if (!template.inputs.stream()
+        .allMatch(in -> isSingle(in) && in.kind != InputKind.PULLS)) {
+      return Mode.GENERAL;
+    }
+    return template.inputs.size() == 1 ? Mode.SOLE : Mode.PLAIN;
+  }
+}

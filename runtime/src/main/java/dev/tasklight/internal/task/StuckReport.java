@@ -1,0 +1,110 @@
+package dev.tasklight.internal.task;
+
+import dev.tasklight.internal.model.GraphSpec;
+import dev.tasklight.internal.model.InputSpec;
+import dev.tasklight.internal.model.TemplateSpec;
+import dev.tasklight.internal.task.Lacks.Group;
+import dev.tasklight.internal.task.Lacks.Need;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+
+/**
+ * Puts what a stuck graph lacks into words, likely causes first.
+ *
+ * <p>Which task should have sent a value is not known, only which templates can. So a need is
+ * likely a cause if nothing upstream of it is waiting too, and likely an effect if its feeders are.
+ */
+public final class StuckReport {
+  private static final int MOST_NEEDS = 8;
+
+  private enum Suspicion {
+    NOTHING_UPSTREAM_WAITS,
+    NO_FEEDER_WAITS,
+    A_FEEDER_WAITS
+  }
+
+  private final Lacks lacks;
+  private final GraphSpec graph;
+  private final Set<TemplateSpec> waiting;
+
+  private StuckReport(Lacks lacks) {
+    this.lacks = lacks;
+    graph = lacks.graph.spec;
+    waiting = lacks.groups.keySet().stream().map(lacks::templateOf).collect(Collectors.toSet());
+  }
+
+  public static String of(Lacks lacks, long waitingTasks) {
+    return new StuckReport(lacks).text(waitingTasks);
+  }
+
+  private String text(long waitingTasks) {
+    Map<Need, Suspicion> suspicions = new HashMap<>();
+    lacks.groups.keySet().forEach(need -> suspicions.put(need, suspicionOf(need)));
+    List<Map.Entry<Need, Group>> needs = new ArrayList<>(lacks.groups.entrySet());
+    needs.sort(
+        Comparator.comparing((Map.Entry<Need, Group> entry) -> suspicions.get(entry.getKey()))
+            .thenComparingLong(entry -> entry.getValue().tasks));
+    StringJoiner lines = new StringJoiner("\n  ");
+    lines.add(
+        ("graph '" + graph.name + "' is stuck: " + count(waitingTasks, "task") + " can never run.")
+            + " Likely causes come first.");
+    needs.stream().limit(MOST_NEEDS).forEach(need -> list(need.getKey(), need.getValue(), lines));
+    if (needs.size() > MOST_NEEDS) {
+      lines.add("and tasks lack " + count(needs.size() - MOST_NEEDS, "other input"));
+    }
+    return lines.toString();
+  }
+
+  private void list(Need need, Group group, StringJoiner lines) {
+    TemplateSpec template = lacks.templateOf(need);
+    List<String> feeders = feeders(need).stream().map(feeder -> feeder.name).toList();
+    String fedBy =
+        " (fed by " + (feeders.isEmpty() ? "seeds alone" : String.join(", ", feeders)) + ")";
+    for (Lacks.Sample sample : group.samples) {
+      String task = template.name + " " + template.keyType.print(sample.key(), sample.bits());
+      lines.add(
+          task + " on rank " + sample.rank() + " " + sample.state() + (need.isGate() ? "" : fedBy));
+    }
+    long more = group.tasks - group.samples.size();
+    if (more > 0) {
+      lines.add("  and likewise " + count(more, "more " + template.name + " task"));
+    }
+  }
+
+  private Suspicion suspicionOf(Need need) {
+    List<TemplateSpec> feeders = feeders(need);
+    if (!Collections.disjoint(feeders, waiting)) {
+      return Suspicion.A_FEEDER_WAITS;
+    }
+    Set<TemplateSpec> upstream = new HashSet<>(feeders);
+    for (Queue<TemplateSpec> open = new ArrayDeque<>(feeders); !open.isEmpty(); ) {
+      for (InputSpec input : open.remove().inputs) {
+        graph.feeders(input).stream().filter(upstream::add).forEach(open::add);
+      }
+    }
+    return Collections.disjoint(upstream, waiting)
+        ? Suspicion.NOTHING_UPSTREAM_WAITS
+        : Suspicion.NO_FEEDER_WAITS;
+  }
+
+  private List<TemplateSpec> feeders(Need need) {
+    return need.isGate()
+        ? List.of()
+        : graph.feeders(lacks.templateOf(need).inputs.get(need.index()));
+  }
+
+  private static String count(long number, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+  }
+}

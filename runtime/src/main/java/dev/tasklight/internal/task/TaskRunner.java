@@ -1,0 +1,103 @@
+package dev.tasklight.internal.task;
+
+import dev.tasklight.internal.schedule.Worker;
+import dev.tasklight.profile.internal.Source;
+import dev.tasklight.profile.internal.ThreadRecorder;
+import dev.tasklight.trace.InputKind;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one task: records its begin, calls the body, records its end, and routes what it sent. */
+final class TaskRunner {
+  private TaskRunner() {}
+
+  /** Returns the best task that this one made ready, which inherits its unit of work. */
+  static @Nullable Instance run(Instance task, Worker worker) {
+    LiveGraph graph = task.node.graph;
+    Instance successor = null;
+    if (!graph.hasEnded()) {
+      try {
+        successor = runAndRoute(task, worker);
+      } catch (Throwable e) {
+        task.takeStaged();
+        graph.fail(worker, task, e);
+      }
+    }
+    task.retire();
+    if (successor == null) {
+      graph.tally.close(worker);
+    }
+    return successor;
+  }
+
+  static void flush(Instance task, Worker worker) {
+    LiveGraph graph = task.node.graph;
+    boolean checked = graph.services.checked();
+    try {
+      if (checked) {
+        Audit.of(task).verifyStaged();
+      }
+      // When checking, nothing moves, so a later change to a flushed value can only be the body's.
+      Instance best = Router.route(task, worker, worker.recorder.flush(worker.taskId()), !checked);
+      if (best != null) {
+        graph.submit(best, worker);
+      }
+    } catch (RuntimeException | Error e) {
+      graph.fail(worker, task, e); // Here, since the body might catch it.
+    }
+    graph.services.messenger().flush(worker);
+    graph.checkRunning(); // Ends a generator whose run has failed.
+  }
+
+  private static @Nullable Instance runAndRoute(Instance task, Worker worker) throws Exception {
+    Node node = task.node;
+    boolean checked = node.graph.services.checked();
+    if (checked) {
+      Audit.of(task).noteInputs();
+    }
+    long id = runBody(task, worker);
+    node.graph.tally.countRun(worker);
+    if (checked) {
+      Audit.of(task).verifyAll();
+    }
+    if (node.limit != null) {
+      node.limit.leave(worker, id);
+    }
+    return Router.route(task, worker, id, true);
+  }
+
+  private static long runBody(Instance task, Worker worker) throws Exception {
+    Node node = task.node;
+    ThreadRecorder recorder = worker.recorder;
+    long id = recorder.taskOpen(node.traceId, task.priority);
+    boolean recorded = Source.isRecorded(id);
+    if (recorded) {
+      recordBegin(task, recorder);
+    }
+    worker.enter(node.graph, id);
+    task.worker = worker;
+    boolean failed = true;
+    try {
+      Objects.requireNonNull(node.spec.body).run(task.key, task.bits, task);
+      failed = false;
+    } finally {
+      task.worker = null;
+      if (recorded) {
+        recorder.taskEnd(failed);
+      }
+    }
+    return id;
+  }
+
+  private static void recordBegin(Instance task, ThreadRecorder recorder) {
+    task.node.keyType.record(task.key, task.bits, recorder);
+    for (Inlet inlet : task.node.inlets) {
+      if (inlet.kind == InputKind.GATHERS && task.value(inlet.index) instanceof Gathering slots) {
+        recorder.gatheredInputs(slots.sources);
+      } else {
+        recorder.input(task.source(inlet.index));
+      }
+    }
+    recorder.taskBegin(task.rest == null ? Source.NONE : task.rest.cause);
+  }
+}

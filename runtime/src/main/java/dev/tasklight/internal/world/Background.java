@@ -1,0 +1,78 @@
+package dev.tasklight.internal.world;
+
+import dev.tasklight.comm.internal.collective.Failure;
+import dev.tasklight.comm.internal.message.Caller;
+import dev.tasklight.comm.internal.message.ProgressLoop;
+import dev.tasklight.internal.run.Agents;
+import dev.tasklight.internal.schedule.Agent;
+import dev.tasklight.internal.schedule.Threads;
+import dev.tasklight.internal.task.HeapReserve;
+import dev.tasklight.internal.task.Services;
+import dev.tasklight.trace.ThreadRole;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+
+/** A rank's one thread beside its workers, which keeps messages moving and does small chores. */
+final class Background {
+  private final Services services;
+  private final Agents agents;
+  private final List<Consumer<Caller>> chores = new CopyOnWriteArrayList<>();
+  private final ProgressLoop loop;
+  private final Thread thread;
+
+  Background(Services services, Agents agents) {
+    this.services = services;
+    this.agents = agents;
+    loop = new ProgressLoop(services.messenger(), this::doChores);
+    thread = new Thread(this::run, "tasklight-" + services.rank() + "-progress");
+    thread.setDaemon(true);
+  }
+
+  /** Adds something quick to be done every few milliseconds. */
+  void add(Consumer<Caller> chore) {
+    chores.add(chore);
+  }
+
+  /** Starts the thread, unless there is nothing for it to do. */
+  void start() {
+    if (services.ranks() > 1 || !chores.isEmpty()) {
+      thread.start();
+    }
+  }
+
+  void stop() {
+    loop.stop();
+    LockSupport.unpark(thread);
+    Threads.join(List.of(thread), Duration.ofSeconds(1));
+  }
+
+  private void doChores(Caller caller) {
+    for (int i = 0; i < chores.size(); i++) {
+      chores.get(i).accept(caller);
+    }
+  }
+
+  private void run() {
+    Agent agent =
+        new Agent(
+            services.scheduler(), services.recorder().attach(ThreadRole.PROGRESS, "progress"));
+    agents.adopt(agent);
+    boolean stopped = false;
+    while (!stopped) {
+      try {
+        loop.run(agent);
+        stopped = true;
+      } catch (RuntimeException | Error e) {
+        // It goes on, since it is what ends the process if nothing else does.
+        HeapReserve.release();
+        String message = "the progress thread failed on rank " + services.rank() + ": " + e;
+        services.failures().raise(agent, Failure.JOB, message, e);
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+      }
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package dev.tasklight.internal.world;
+
+import dev.tasklight.TaskFailedException;
+import dev.tasklight.TasklightException;
+import dev.tasklight.World;
+import dev.tasklight.comm.internal.transport.LocalTransport;
+import dev.tasklight.comm.internal.transport.Transport;
+import dev.tasklight.internal.schedule.Threads;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Several ranks in this JVM, each with a thread for its {@code main}. */
+public final class InProcessJob {
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  private final Options options;
+  private final World.Main main;
+  private final List<Thread> threads = new ArrayList<>();
+  private final Set<Rank> joined = ConcurrentHashMap.newKeySet();
+
+  /** What each rank threw, first to last. */
+  private final Map<Integer, Throwable> thrown = Collections.synchronizedMap(new LinkedHashMap<>());
+
+  private InProcessJob(Options options, World.Main main) {
+    this.options = options;
+    this.main = main;
+  }
+
+  public static void run(int ranks, String[] args, World.Main main) {
+    if (ranks < 1) {
+      throw new IllegalArgumentException("a job needs at least one rank, not " + ranks);
+    }
+    run(LocalTransport.connect(ranks), Options.read(args), main);
+  }
+
+  /** Runs one rank on each of the transports. */
+  public static void run(List<Transport> transports, Options options, World.Main main) {
+    InProcessJob job = new InProcessJob(options, main);
+    int fairThreads = Math.max(1, Runtime.getRuntime().availableProcessors() / transports.size());
+    for (Transport transport : transports) {
+      Runnable rank = () -> job.runRank(transport, options.threads().orElse(fairThreads));
+      job.threads.add(new Thread(rank, "tasklight-" + transport.rank() + "-main"));
+    }
+    for (Thread thread : job.threads) {
+      thread.setDaemon(true);
+      thread.start();
+    }
+    job.await();
+    job.rethrow();
+  }
+
+  private void runRank(Transport transport, int workers) {
+    try (Rank rank = Rank.open(transport, options, workers, "", false)) {
+      joined.add(rank);
+      try {
+        main.run(rank);
+      } catch (Throwable e) {
+        thrown.putIfAbsent(transport.rank(), e);
+        rank.failJob(e);
+      }
+    } catch (RuntimeException | Error e) {
+      thrown.putIfAbsent(transport.rank(), e);
+    }
+  }
+
+  /** Waits for all ranks. As a launcher would, it stops those that outlast one that has failed. */
+  private void await() {
+    while (threads.stream().anyMatch(Thread::isAlive)) {
+      Threads.join(threads, POLL);
+      if (Thread.currentThread().isInterrupted()) {
+        InterruptedException interrupt =
+            new InterruptedException("World.inProcess was interrupted");
+        thrown.putIfAbsent(-1, interrupt);
+        joined.forEach(rank -> rank.failJob(interrupt));
+        break;
+      } else if (!thrown.isEmpty() && !threads.stream().allMatch(Thread::isAlive)) {
+        break;
+      }
+    }
+    Threads.join(threads, Duration.ofSeconds(2));
+    threads.forEach(Thread::interrupt);
+    Threads.join(threads, Trouble.GRACE.multipliedBy(2));
+  }
+
+  private void rethrow() {
+    Map<Integer, Throwable> all;
+    synchronized (thrown) {
+      all = new LinkedHashMap<>(thrown);
+    }
+    if (all.isEmpty()) {
+      return;
+    }
+    Throwable first = all.values().iterator().next();
+    // The rank where a task failed has the original exception, and the others only its text.
+    if (first instanceof TaskFailedException remote
+        && all.get(remote.rank()) instanceof TaskFailedException original) {
+      throw original;
+    } else if (first instanceof RuntimeException unchecked) {
+      throw unchecked;
+    } else if (first instanceof Error error) {
+      throw error;
+    }
+    throw new TasklightException("the program failed: " + first, first);
+  }
+}

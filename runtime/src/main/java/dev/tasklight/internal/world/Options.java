@@ -1,0 +1,129 @@
+package dev.tasklight.internal.world;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's settings. An argument beats a system property, which beats the environment.
+ *
+ * @param profile the profile string, or {@code off}
+ * @param args what is left for the program
+ * @param refusal what is wrong with the settings, or empty. The rank joins all the same, so that
+ *     all ranks refuse together.
+ */
+public record Options(
+    String profile,
+    OptionalInt threads,
+    @Nullable String transport,
+    boolean checked,
+    Optional<Watchdog.Setting> watchdog,
+    List<String> args,
+    String refusal) {
+  private static final List<String> FROM_ARGUMENTS = List.of("profile", "threads", "transport");
+  private static final int MOST_THREADS = 4096;
+
+  /** A value, and the words that say where it was given. */
+  record Given(String origin, String value) {
+    IllegalArgumentException refuse(String expected) {
+      return new IllegalArgumentException(
+          origin + " must be " + expected + ", not '" + value + "'");
+    }
+  }
+
+  public static Options read(String[] args) {
+    try {
+      return read(args, System::getProperty, System::getenv);
+    } catch (IllegalArgumentException e) {
+      return refusing(e);
+    }
+  }
+
+  static Options refusing(IllegalArgumentException reason) {
+    String refusal = String.valueOf(reason.getMessage());
+    return new Options("off", OptionalInt.of(1), null, false, Optional.empty(), List.of(), refusal);
+  }
+
+  static Options read(
+      String[] args,
+      Function<String, @Nullable String> properties,
+      Function<String, @Nullable String> environment) {
+    List<String> rest = new ArrayList<>();
+    Map<String, Given> arguments = scan(args, rest);
+    Function<String, Optional<Given>> setting =
+        name -> {
+          String property = "tasklight." + name;
+          String variable = "TASKLIGHT_" + name.toUpperCase(Locale.ROOT);
+          return Optional.ofNullable(arguments.get(name))
+              .or(() -> given("-D" + property, properties.apply(property)))
+              .or(
+                  () ->
+                      given(variable, environment.apply(variable)).filter(g -> !g.value.isEmpty()));
+        };
+    return new Options(
+        setting.apply("profile").map(Given::value).orElse("off"),
+        setting.apply("threads").map(Options::threads).orElse(OptionalInt.empty()),
+        setting.apply("transport").map(Given::value).orElse(null),
+        setting.apply("checked").map(Options::flag).orElse(false),
+        setting.apply("watchdog").flatMap(Watchdog.Setting::parse),
+        List.copyOf(rest),
+        "");
+  }
+
+  /** Returns our options, and adds the other arguments to the list. */
+  private static Map<String, Given> scan(String[] args, List<String> rest) {
+    Map<String, Given> found = new HashMap<>();
+    Iterator<String> words = Arrays.asList(args).iterator();
+    while (words.hasNext()) {
+      String word = words.next();
+      int equals = word.indexOf('=');
+      String option = equals < 0 ? word : word.substring(0, equals);
+      if (word.equals("--")) {
+        words.forEachRemaining(rest::add);
+      } else if (!option.startsWith("--") || !FROM_ARGUMENTS.contains(option.substring(2))) {
+        rest.add(word);
+      } else {
+        String value = equals < 0 ? valueAfter(option, words) : word.substring(equals + 1);
+        found.put(option.substring(2), new Given(option, value.strip()));
+      }
+    }
+    return found;
+  }
+
+  private static String valueAfter(String option, Iterator<String> words) {
+    if (option.equals("--profile")) {
+      return "";
+    } else if (!words.hasNext()) {
+      throw new IllegalArgumentException(option + " needs a value");
+    }
+    return words.next();
+  }
+
+  private static Optional<Given> given(String origin, @Nullable String value) {
+    return Optional.ofNullable(value).map(text -> new Given(origin, text.strip()));
+  }
+
+  private static OptionalInt threads(Given given) {
+    int threads = given.value.matches("[0-9]{1,9}") ? Integer.parseInt(given.value) : 0;
+    if (threads < 1 || threads > MOST_THREADS) {
+      throw given.refuse("a number of workers from 1 to " + MOST_THREADS);
+    }
+    return OptionalInt.of(threads);
+  }
+
+  private static boolean flag(Given given) {
+    return switch (given.value.toLowerCase(Locale.ROOT)) {
+      case "", "true", "1" -> true;
+      case "false", "0" -> false;
+      default -> throw given.refuse("true or false");
+    };
+  }
+}

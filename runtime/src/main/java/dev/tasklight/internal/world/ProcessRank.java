@@ -1,0 +1,54 @@
+package dev.tasklight.internal.world;
+
+import dev.tasklight.TasklightException;
+import dev.tasklight.UsageException;
+import dev.tasklight.World;
+import dev.tasklight.comm.internal.launch.Launch;
+import dev.tasklight.comm.internal.transport.Transport;
+import dev.tasklight.comm.internal.transport.TransportException;
+import dev.tasklight.comm.internal.transport.Transports;
+import dev.tasklight.internal.schedule.Threads;
+import java.time.Duration;
+
+/** Makes this process a rank of the job that it was launched in. */
+public final class ProcessRank {
+  /** Launchers kill a job when its first rank exits with an error, so rank 0 gets time to speak. */
+  private static final Duration HEAD_START = Duration.ofMillis(300);
+
+  private ProcessRank() {}
+
+  public static World join(String[] args) {
+    Launch launch = detect(args);
+    try {
+      return join(launch, Options.read(launch.args()));
+    } catch (TransportException e) {
+      throw new TasklightException(String.valueOf(e.getMessage()), e);
+    } catch (UsageException e) {
+      if (e.rank() > 0) {
+        Threads.sleep(HEAD_START);
+      }
+      throw e;
+    }
+  }
+
+  private static World join(Launch launch, Options options) {
+    Transport transport;
+    try {
+      transport = Transports.open(launch, options.transport());
+    } catch (IllegalArgumentException unknownTransport) {
+      return Rank.open(
+          Transports.open(launch, null), Options.refusing(unknownTransport), 1, "", true);
+    }
+    int workers = options.threads().orElseGet(launch::fairThreads);
+    launch.bindingWarning(workers).ifPresent(System.err::println);
+    return Rank.open(transport, options, workers, launch.jobId(), true);
+  }
+
+  private static Launch detect(String[] args) {
+    try {
+      return Launch.detect(System.getenv(), args);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(String.valueOf(e.getMessage()), 0);
+    }
+  }
+}

@@ -1,0 +1,271 @@
+package dev.tasklight.internal.world;
+
+import dev.tasklight.Codec;
+import dev.tasklight.Codecs;
+import dev.tasklight.Graph;
+import dev.tasklight.TasklightException;
+import dev.tasklight.UsageException;
+import dev.tasklight.World;
+import dev.tasklight.comm.internal.collective.Call;
+import dev.tasklight.comm.internal.collective.Collectives;
+import dev.tasklight.comm.internal.collective.Failure;
+import dev.tasklight.comm.internal.collective.Failures;
+import dev.tasklight.comm.internal.collective.Format;
+import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.comm.internal.transport.Transport;
+import dev.tasklight.internal.api.GraphBuilder;
+import dev.tasklight.internal.codec.ValueEncoder;
+import dev.tasklight.internal.run.Agents;
+import dev.tasklight.internal.run.Runs;
+import dev.tasklight.internal.schedule.Agent;
+import dev.tasklight.internal.schedule.Scheduler;
+import dev.tasklight.internal.task.HeapReserve;
+import dev.tasklight.internal.task.Services;
+import dev.tasklight.profile.internal.RankInfo;
+import dev.tasklight.profile.internal.Recorder;
+import dev.tasklight.trace.Activity;
+import dev.tasklight.trace.NoteKind;
+import dev.tasklight.trace.ThreadRole;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link World} of one rank. All of the rank's state hangs off it. */
+public final class Rank implements World {
+  private final List<String> args;
+  private final Trouble trouble = new Trouble();
+  private final Services services;
+  private final Tracing tracing;
+  private final Agents agents;
+  private final Runs runs;
+  private final Background background;
+  private final @Nullable Lifeline lifeline;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  /**
+   * Joins a job over an open transport, which this rank then owns. All ranks do so together.
+   *
+   * @param ownProcess whether a failure may end this JVM
+   */
+  Rank(Transport transport, Options options, RankInfo info, boolean ownProcess) {
+    args = options.args();
+    Messenger messenger = new Messenger(transport);
+    Failures failures = Failures.attachTo(messenger, trouble::exceptionOf);
+    Collectives collectives = new Collectives(messenger, failures);
+    Scheduler scheduler = new Scheduler(messenger, info.workers(), options.watchdog().isPresent());
+    messenger.watchBacklog(scheduler::backlog);
+    tracing = startTracing(messenger, collectives, scheduler, options, info);
+    Recorder recorder = tracing.recorder;
+    services =
+        new Services(messenger, collectives, failures, scheduler, recorder, options.checked());
+    agents = new Agents(scheduler, recorder);
+    runs = new Runs(services, agents, trouble::notice, trouble::recover);
+    lifeline = ownProcess && info.ranks() > 1 ? new Lifeline(services, trouble) : null;
+    background = new Background(services, agents);
+  }
+
+  static Rank open(
+      Transport transport, Options options, int workers, String jobId, boolean ownProcess) {
+    RankInfo info =
+        new RankInfo(
+            transport.rank(),
+            transport.ranks(),
+            workers,
+            transport.name(),
+            ProgramName.find(),
+            jobId,
+            options.args());
+    Rank rank = new Rank(transport, options, info, ownProcess);
+    try {
+      rank.start(options);
+    } catch (RuntimeException | Error e) {
+      rank.failJob(e);
+      rank.close();
+      throw e;
+    }
+    return rank;
+  }
+
+  @Override
+  public int rank() {
+    return services.rank();
+  }
+
+  @Override
+  public int ranks() {
+    return services.ranks();
+  }
+
+  @Override
+  public int threads() {
+    return services.scheduler().workers();
+  }
+
+  @Override
+  public String transport() {
+    return services.messenger().transportName();
+  }
+
+  @Override
+  public String[] args() {
+    return args.toArray(String[]::new);
+  }
+
+  @Override
+  public Graph graph(String name) {
+    runs.checkOpen();
+    return new GraphBuilder(name, runs);
+  }
+
+  @Override
+  public void barrier() {
+    collective("barrier", (agent, call) -> services.collectives().sum(agent, call));
+  }
+
+  @Override
+  public <V> V broadcast(@Nullable V value, Codec<V> codec, int root) {
+    checkRoot(root);
+    List<V> own =
+        root == rank()
+            ? List.of(Objects.requireNonNull(value, "the root's value is null"))
+            : List.of();
+    Format<List<V>> format = ValueEncoder.formatOf(Codecs.list(codec));
+    return collective(
+            "broadcast from rank " + root,
+            (agent, call) ->
+                services
+                    .collectives()
+                    .allReduce(agent, call, own, format, (a, b) -> a.isEmpty() ? b : a))
+        .get(0);
+  }
+
+  @Override
+  public <V> List<V> gather(V value, Codec<V> codec, int root) {
+    checkRoot(root);
+    Format<V> format = ValueEncoder.formatOf(codec);
+    return collective(
+        "gather to rank " + root,
+        (agent, call) -> services.collectives().gather(agent, call, value, format, root));
+  }
+
+  @Override
+  public <V> V allReduce(V value, Codec<V> codec, BinaryOperator<V> combine) {
+    Format<V> format = ValueEncoder.formatOf(codec);
+    return collective(
+        "allReduce",
+        (agent, call) -> services.collectives().allReduce(agent, call, value, format, combine));
+  }
+
+  @Override
+  public void close() {
+    Agent agent = agents.outside("World.close");
+    if (closed.getAndSet(true)) {
+      return;
+    }
+    runs.close();
+    trouble.notice();
+    services.scheduler().stop(Duration.ofSeconds(1));
+    boolean together = false;
+    try {
+      together = Departure.leaveTogether(services, agent, tracing, trouble);
+    } finally {
+      Departure.drain(services.messenger(), agent, Duration.ofSeconds(together ? 30 : 1));
+      background.stop();
+      services.recorder().close();
+      services.messenger().close(agent, together);
+      if (lifeline != null && together) {
+        lifeline.closedInOrder();
+      } else if (lifeline != null) {
+        lifeline.aborted();
+      }
+    }
+  }
+
+  /** Tells the other ranks that this one's program has thrown, unless a known failure made it. */
+  void failJob(Throwable thrown) {
+    if (!closed.get() && !(thrown instanceof TasklightException && trouble.failure() != null)) {
+      String message = "the program failed on rank " + rank() + ": " + thrown;
+      services.failures().raise(agents.any(), Failure.JOB, message, thrown);
+    }
+  }
+
+  Services services() {
+    return services;
+  }
+
+  private void start(Options options) {
+    services.failures().observe(this::onFailure);
+    tracing.begin(agents.any(), services.failures());
+    services
+        .scheduler()
+        .start(
+            services.recorder(),
+            (worker, error) -> {
+              HeapReserve.release();
+              String message = "a worker failed on rank " + rank() + ": " + error;
+              services.failures().raise(worker, Failure.JOB, message, error);
+            });
+    if (ranks() > 1) {
+      background.add(tracing.clock::refresh);
+    }
+    if (lifeline != null) {
+      Lifeline ownLifeline = lifeline;
+      background.add(caller -> ownLifeline.patrol());
+    }
+    if (options.watchdog().isPresent()) {
+      Watchdog watchdog = new Watchdog(options.watchdog().get(), services);
+      watchdog.watchCollectives();
+      background.add(watchdog::patrol);
+    }
+    background.start();
+  }
+
+  private void onFailure(Failure failure) {
+    runs.endFailed();
+    trouble.begin(failure);
+    if (failure.rank() == rank()) {
+      services.recorder().note(NoteKind.FAILURE, failure.fullText());
+    }
+  }
+
+  private <V> V collective(String label, BiFunction<Agent, Call, V> steps) {
+    runs.checkOpen();
+    Agent agent = agents.outside(label);
+    agent.recorder.begin(Activity.COLLECTIVE);
+    try {
+      V result = steps.apply(agent, Call.onWorld(label));
+      trouble.recover();
+      return result;
+    } finally {
+      agent.recorder.end(Activity.COLLECTIVE);
+    }
+  }
+
+  private void checkRoot(int root) {
+    if (root < 0 || root >= ranks()) {
+      throw new IllegalArgumentException(
+          "the root must be a rank from 0 to " + (ranks() - 1) + ": " + root);
+    }
+  }
+
+  private static Tracing startTracing(
+      Messenger messenger,
+      Collectives collectives,
+      Scheduler scheduler,
+      Options options,
+      RankInfo info) {
+    Agent agent = new Agent(scheduler, Recorder.off().attach(ThreadRole.USER, "set-up"));
+    try {
+      return Tracing.start(messenger, collectives, agent, options, info);
+    } catch (RuntimeException | Error e) {
+      // All ranks agree on a refusal, so they can leave in good order.
+      Departure.drain(messenger, agent, Duration.ofSeconds(1));
+      messenger.close(agent, e instanceof UsageException);
+      throw e;
+    }
+  }
+}

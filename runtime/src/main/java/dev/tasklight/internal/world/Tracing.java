@@ -1,0 +1,145 @@
+package dev.tasklight.internal.world;
+
+import dev.tasklight.Codecs;
+import dev.tasklight.UsageException;
+import dev.tasklight.comm.internal.collective.Call;
+import dev.tasklight.comm.internal.collective.ClockProbes;
+import dev.tasklight.comm.internal.collective.Collectives;
+import dev.tasklight.comm.internal.collective.Failure;
+import dev.tasklight.comm.internal.collective.Failures;
+import dev.tasklight.comm.internal.collective.Format;
+import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.comm.internal.message.Traffic;
+import dev.tasklight.internal.codec.ValueEncoder;
+import dev.tasklight.internal.schedule.Agent;
+import dev.tasklight.profile.internal.ProfileConfig;
+import dev.tasklight.profile.internal.ProfileException;
+import dev.tasklight.profile.internal.RankInfo;
+import dev.tasklight.profile.internal.Recorder;
+import dev.tasklight.profile.internal.RunId;
+import dev.tasklight.trace.MessageKind;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** The start and the end of a job's trace, on which all ranks agree. */
+final class Tracing {
+  private static final Format<List<String>> WORDS =
+      ValueEncoder.formatOf(Codecs.list(Codecs.STRING));
+  private static final Call SET_UP = Call.onWorld("World.init");
+
+  final Recorder recorder;
+  final ClockProbes clock;
+  private final Messenger messenger;
+  private final Collectives collectives;
+
+  private Tracing(
+      Messenger messenger, Collectives collectives, Recorder recorder, boolean ownClock) {
+    this.messenger = messenger;
+    this.collectives = collectives;
+    this.recorder = recorder;
+    clock = new ClockProbes(messenger, recorder, ownClock);
+    messenger.register(MessageKind.CLOCK, clock);
+  }
+
+  /**
+   * Starts this rank's recorder as rank 0's profile string says, since launchers do not always pass
+   * the environment on. If any rank cannot, all throw {@link UsageException}.
+   */
+  static Tracing start(
+      Messenger messenger, Collectives collectives, Agent agent, Options options, RankInfo rank) {
+    List<String> refusals = options.refusal().isEmpty() ? List.of() : List.of(options.refusal());
+    UnaryOperator<List<String>> decide =
+        all ->
+            (all.isEmpty() ? Plan.make(options.profile(), rank) : Plan.refusing(all.get(0)))
+                .words();
+    Plan plan =
+        Plan.of(collectives.allReduce(agent, SET_UP, refusals, WORDS, Tracing::first, decide));
+    if (!plan.refusal().isEmpty()) {
+      throw new UsageException(plan.refusal(), rank.rank());
+    }
+    ProfileConfig config = ProfileConfig.parse(plan.profile());
+    if (config.isOff()) {
+      return new Tracing(messenger, collectives, Recorder.off(), false);
+    }
+    Recorder recorder = Recorder.off();
+    try {
+      recorder = Recorder.start(config, rank, plan.run());
+    } catch (ProfileException e) {
+      refusals = List.of("on rank " + rank.rank() + ": " + e.getMessage());
+    }
+    refusals = collectives.allReduce(agent, SET_UP, refusals, WORDS, Tracing::first);
+    if (!refusals.isEmpty()) {
+      recorder.close();
+      throw new UsageException(refusals.get(0), rank.rank());
+    }
+    return new Tracing(
+        messenger, collectives, recorder, !plan.clockId().equals(Recorder.clockId()));
+  }
+
+  /** Begins to count messages, once every rank has an agent that can record them. */
+  void begin(Agent agent, Failures failures) {
+    if (recorder.isEnabled()) {
+      collectives.barrier(agent, SET_UP);
+    }
+    messenger.setCounting(true);
+    clock.measure(agent, () -> failures.find(Failure.JOB) != null);
+  }
+
+  /** Ends the trace with every counted message received, and merges it. All ranks call this. */
+  void finish(Agent agent, Failures failures) {
+    if (!recorder.isEnabled()) {
+      return;
+    }
+    clock.measure(agent, failures::isRankLost);
+    collectives.barrier(agent, Call.CLOSE);
+    messenger.setCounting(false);
+    Traffic traffic = messenger.traffic();
+    long inFlight = 1;
+    while (inFlight != 0) {
+      long balance = traffic.total(Traffic.Count.SENT) - traffic.total(Traffic.Count.RECEIVED);
+      inFlight = collectives.sum(agent, Call.CLOSE, balance)[0];
+    }
+    traffic.recordTotals(recorder);
+    recorder.close();
+    collectives.barrier(agent, Call.CLOSE);
+    if (messenger.rank() == 0) {
+      recorder.mergeRun();
+    }
+    // A rank that exits with an error gets the others killed, so none leaves during the merge.
+    collectives.barrier(agent, Call.CLOSE);
+  }
+
+  private static List<String> first(List<String> refusals, List<String> others) {
+    return refusals.isEmpty() ? others : refusals;
+  }
+
+  /** What rank 0 decides for all. */
+  private record Plan(String refusal, String profile, RunId run, String clockId) {
+    private static final RunId NO_RUN = new RunId(0, "");
+
+    static Plan make(String profile, RankInfo rankZero) {
+      try {
+        ProfileConfig config = ProfileConfig.parse(profile);
+        config.help().ifPresent(System.out::println);
+        return config.isOff()
+            ? new Plan("", "off", NO_RUN, "")
+            : new Plan("", profile, RunId.claim(config, rankZero), Recorder.clockId());
+      } catch (ProfileException e) {
+        return refusing(String.valueOf(e.getMessage()));
+      }
+    }
+
+    static Plan refusing(String refusal) {
+      return new Plan(refusal, "off", NO_RUN, "");
+    }
+
+    static Plan of(List<String> words) {
+      RunId run = new RunId(Long.parseLong(words.get(2)), words.get(3));
+      return new Plan(words.get(0), words.get(1), run, words.get(4));
+    }
+
+    List<String> words() {
+      return List.of(refusal, profile, Long.toString(run.id()), run.directory(), clockId);
+    }
+  }
+}
