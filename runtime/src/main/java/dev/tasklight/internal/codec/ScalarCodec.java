@@ -9,7 +9,7 @@ import java.util.function.Function;
 /** A codec of small values that cannot change, which are therefore neither copied nor grouped. */
 public final class ScalarCodec<V> implements Codec<V> {
   /** What stands for the value of a signal. */
-  public static final Object SIGNALLED = Boolean.TRUE;
+  public static final Object SIGNALLED = new Object();
 
   public static final Codec<Boolean> BOOLEAN = of(Encoder::writeBoolean, Decoder::readBoolean);
   public static final Codec<Integer> INT = of(Encoder::writeInt, Decoder::readInt);
