@@ -20,6 +20,11 @@ public enum Mpirun {
 
   /** Starts a command line; append the program that each rank runs. */
   public Command ranks(int ranks) {
-    return Command.of(Requires.program(program), List.of(options.split(" ")), "-np", ranks);
+    return Command.of(line(ranks));
+  }
+
+  /** The same words, to put inside another command. */
+  public List<Object> line(int ranks) {
+    return List.of(Requires.program(program), List.of(options.split(" ")), "-np", ranks);
   }
 }

@@ -35,6 +35,9 @@ public final class Main {
   private static List<Class<?>> subcommands() {
     List<Class<?>> all = new ArrayList<>();
     // Running
+    all.add(RunCommand.class);
+    all.add(ClasspathCommand.class);
+    all.add(DoctorCommand.class);
 
     // Analysing
 
@@ -42,7 +45,6 @@ public final class Main {
 
     // Watching and steering
 
-    all.add(CommandLine.HelpCommand.class);
     return all;
   }
 
@@ -55,6 +57,9 @@ public final class Main {
 
   /** Runs one command line and returns its exit code. Commands print through picocli's writers. */
   static int execute(PrintWriter out, PrintWriter err, String... args) {
+    if (args.length > 0 && args[0].equals("help")) {
+      return args.length == 1 ? execute(out, err, "--help") : execute(out, err, args[1], "--help");
+    }
     CommandLine line = new CommandLine(new Main());
     wantedFor(args).forEach(line::addSubcommand);
     line.setOut(out)
@@ -77,7 +82,7 @@ public final class Main {
 
   /** Picocli inspects each subcommand by reflection, so start-up is quicker with only one. */
   private static List<Class<?>> wantedFor(String[] args) {
-    if (args.length > 0 && !args[0].equals("help")) {
+    if (args.length > 0) {
       for (Class<?> command : subcommands()) {
         if (command.getAnnotation(Command.class).name().equals(args[0])) {
           return List.of(command);

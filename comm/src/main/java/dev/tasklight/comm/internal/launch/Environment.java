@@ -8,8 +8,12 @@ import java.util.Optional;
 public final class Environment {
   private final Map<String, String> variables;
 
-  Environment(Map<String, String> variables) {
+  private Environment(Map<String, String> variables) {
     this.variables = variables;
+  }
+
+  public static Environment of(Map<String, String> variables) {
+    return new Environment(variables);
   }
 
   public Optional<String> variable(String name) {
@@ -31,6 +35,10 @@ public final class Environment {
   public int numericSetting(String name, int otherwise) {
     Optional<String> text = setting(name);
     return text.isEmpty() ? otherwise : parse(variableOf(name), text.get(), 1);
+  }
+
+  public String pmixLibrary() {
+    return setting("pmix.library").orElse("libpmix.so.2");
   }
 
   int number(String name) {

@@ -31,7 +31,7 @@ public final class Launch {
    * @throws IllegalArgumentException if they make no sense
    */
   public static Launch detect(Map<String, String> env, String[] args) {
-    Environment environment = new Environment(env);
+    Environment environment = Environment.of(env);
     List<String> words = List.of(args);
     return new Launch(environment, Placement.detect(environment, words), words);
   }
@@ -110,8 +110,7 @@ public final class Launch {
     }
     try {
       if (servesPmix()) {
-        return new PmixExchange(
-            environment.setting("pmix.library").orElse("libpmix.so.2"), ranks());
+        return new PmixExchange(environment.pmixLibrary(), ranks());
       }
       if (servesPmi1() && environment.has("PMI_FD")) {
         Pmi1Exchange pmi = new Pmi1Exchange(environment.number("PMI_FD"), rank(), ranks());

@@ -28,6 +28,10 @@ record Placement(Launcher launcher, int rank, int ranks, int localRanks, int lau
     if (isFromMpjrun(args)) {
       return mpjrun(args);
     }
+    return MpjWorld.placement().orElseGet(() -> fromVariables(env));
+  }
+
+  private static Placement fromVariables(Environment env) {
     if (env.has(Launch.RANKS_VARIABLE)) {
       int ranks = env.number(Launch.RANKS_VARIABLE);
       int local = env.number(Launch.LOCAL_RANKS_VARIABLE, ranks);

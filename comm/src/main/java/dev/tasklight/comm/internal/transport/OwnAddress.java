@@ -17,9 +17,12 @@ import java.util.regex.Pattern;
 
 /** Chooses the one address that a rank listens on. */
 public final class OwnAddress {
+  /** Strict, since the JDK would look anything else up as a name. */
+  private static final String OCTET = "(?:25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])";
+
   private static final Pattern SUBNET =
       Pattern.compile(
-          "((?:[0-9]{1,3}\\.){3}[0-9]{1,3}|[0-9a-fA-F]*:[0-9a-fA-F:]+)(?:/([0-9]{1,3}))?");
+          "((?:" + OCTET + "\\.){3}" + OCTET + "|[0-9a-fA-F]*:[0-9a-fA-F:]+)(?:/([0-9]{1,3}))?");
 
   /** Bridges to a host's own containers, whose addresses mean nothing to other hosts. */
   private static final Pattern HOST_ONLY = Pattern.compile("(docker|virbr|br-|cni|podman).*");

@@ -2,6 +2,7 @@ package dev.tasklight.comm.internal.transport;
 
 import dev.tasklight.comm.internal.launch.Launch;
 import dev.tasklight.comm.internal.launch.Launcher;
+import dev.tasklight.comm.internal.transport.mpj.MpjStart;
 import dev.tasklight.comm.internal.transport.tcp.TcpTransport;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -21,9 +22,8 @@ public final class Transports {
    * @throws TransportException if it cannot be opened
    */
   public static Transport open(Launch launch, @Nullable String requested) {
-    if (requested != null && !NAMES.contains(requested)) {
-      throw new IllegalArgumentException(
-          "unknown transport '" + requested + "'; choose mpi, tcp or mpj");
+    if (requested != null) {
+      checkName(requested);
     }
     String name =
         requested == null || launch.launcher() == Launcher.NONE ? defaultFor(launch) : requested;
@@ -31,11 +31,20 @@ public final class Transports {
       return switch (name) {
         case "mpi" -> new MpiOrTcp(launch).open(requested == null);
         case "tcp" -> TcpTransport.open(launch, launch.openExchange());
+        case "mpj" -> MpjStart.open(launch);
         default -> alone(launch);
       };
     } catch (IOException e) {
       String cause = e instanceof FileSystemException ? e.toString() : e.getMessage();
       throw new TransportException("cannot connect the ranks over " + name + ": " + cause, e);
+    }
+  }
+
+  /** Throws an IllegalArgumentException unless a transport has this name. */
+  public static void checkName(String name) {
+    if (!NAMES.contains(name)) {
+      throw new IllegalArgumentException(
+          "unknown transport '" + name + "'; choose mpi, tcp or mpj");
     }
   }
 

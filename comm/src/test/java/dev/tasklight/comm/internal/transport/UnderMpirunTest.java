@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tasklight.testing.Command;
 import dev.tasklight.testing.Jdk;
 import dev.tasklight.testing.Mpirun;
+import dev.tasklight.testing.PrivateNetwork;
+import dev.tasklight.testing.Requires;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,6 +41,17 @@ class UnderMpirunTest {
         .singleElement()
         .asString()
         .contains("using tcp", "rank 1", "/nowhere/libmpi.so");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"OPEN_MPI,JDK_25", "MPICH,JDK_17"})
+  void mpjExpressKeepsTheContractWithoutItsDaemons(Mpirun mpirun, Jdk jdk) {
+    Requires.that(Files.exists(Path.of("/usr/share/mpj")), "libmpj-java is not installed");
+    Command.Result job =
+        PrivateNetwork.enter().with(mpirun.line(3), quick(jdk), CONTRACT, "mpj").run();
+    assertThat(job.outOrFail().lines())
+        .containsExactlyInAnyOrderElementsOf(TransportContract.verdicts(3, "mpj"));
+    assertThat(job.err()).isEmpty();
   }
 
   @Test

@@ -1,0 +1,227 @@
+package dev.tasklight.cli.internal;
+
+import dev.tasklight.cli.internal.run.Job;
+import dev.tasklight.cli.internal.run.Program;
+import dev.tasklight.cli.internal.run.Starter;
+import dev.tasklight.cli.internal.run.Supervisor;
+import dev.tasklight.comm.internal.transport.TransportException;
+import dev.tasklight.comm.internal.transport.Transports;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Stack;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterConsumer;
+import picocli.CommandLine.IParameterPreprocessor;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "run",
+    description = "Start a job, with launcher and JVM settings that suit it.",
+    customSynopsis = {
+      "tasklight run -np N [OPTIONS] --example NAME [ARGS]",
+      "       tasklight run -np N [OPTIONS] -cp PATH CLASS [ARGS]",
+      "       tasklight run -np N [OPTIONS] -jar JAR [ARGS]"
+    },
+    footer = "Everything after NAME, CLASS or JAR goes to the program.",
+    sortOptions = false)
+@SuppressWarnings("JdkObsolete") // Picocli hands its arguments over in a Stack.
+final class RunCommand implements Callable<Integer> {
+  @Option(
+      names = {"-np", "-n"},
+      paramLabel = "N",
+      description = "The number of ranks.")
+  @Nullable Integer ranks;
+
+  @Option(
+      names = "--launcher",
+      paramLabel = "NAME",
+      description = "mpirun, srun, mpjrun or local. By default the first that suits this machine.")
+  @Nullable String launcher;
+
+  @Option(
+      names = "--profile",
+      arity = "0..1",
+      paramLabel = "CONFIG",
+      preprocessor = BareProfile.class,
+      description = "Record a trace, or what CONFIG says; try --profile=help.")
+  @Nullable String profile;
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "Workers in each rank. By default its fair share of the cores.")
+  @Nullable Integer threads;
+
+  @Option(
+      names = "--transport",
+      paramLabel = "NAME",
+      description = "mpi, tcp or mpj. By default the launcher's.")
+  @Nullable String transport;
+
+  @Option(
+      names = "--jvm-opt",
+      paramLabel = "WORD",
+      parameterConsumer = AnyWord.class,
+      description = "One more word for each rank's JVM.")
+  List<String> jvmOptions = new ArrayList<>();
+
+  @Option(
+      names = "--launcher-opt",
+      paramLabel = "WORD",
+      parameterConsumer = AnyWord.class,
+      description = "One more word for the launcher.")
+  List<String> launcherOptions = new ArrayList<>();
+
+  @Option(names = "--dry-run", description = "Print the commands, and start nothing.")
+  boolean dryRun;
+
+  @Option(
+      names = "--example",
+      paramLabel = "NAME",
+      parameterConsumer = AllTheRest.class,
+      description = "Run a bundled program.")
+  List<String> example = new ArrayList<>();
+
+  @Option(
+      names = {"-cp", "-classpath", "--class-path"},
+      paramLabel = "PATH",
+      description = "Run CLASS from this class path, to which Tasklight is added.")
+  @Nullable String classPath;
+
+  @Option(
+      names = "-jar",
+      paramLabel = "JAR",
+      parameterConsumer = AllTheRest.class,
+      description = "Run the jar's Main-Class.")
+  List<String> jar = new ArrayList<>();
+
+  @Parameters(hidden = true, parameterConsumer = AllTheRest.class)
+  List<String> classAndArgs = new ArrayList<>();
+
+  @Spec
+  @SuppressWarnings("NullAway.Init")
+  CommandSpec spec;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    try {
+      Job job = new Job(checkedRanks(), program(), jvmWords(), launcherOptions, System.getenv());
+      Starter starter = Starter.named(launcher, job.env());
+      if (dryRun) {
+        Path scratch =
+            Path.of(
+                System.getProperty("java.io.tmpdir"),
+                "tasklight-job" + ProcessHandle.current().pid());
+        starter
+            .plan(job, scratch)
+            .forEach(step -> spec.commandLine().getOut().println(step.toShell()));
+        return 0;
+      }
+      Supervisor.Outcome outcome = Supervisor.run(starter, job);
+      if (!outcome.cause().isEmpty()) {
+        throw new CommandException(
+            outcome.wasUsage() ? CommandException.USAGE : CommandException.FAILED,
+            "the job failed: " + outcome.cause());
+      }
+      return 0;
+    } catch (IllegalArgumentException | TransportException e) {
+      throw new CommandException(CommandException.USAGE, String.valueOf(e.getMessage()), e);
+    } catch (IOException e) {
+      throw new CommandException(CommandException.FAILED, "cannot start the job: " + e, e);
+    }
+  }
+
+  private int checkedRanks() {
+    if (ranks == null) {
+      throw new IllegalArgumentException(
+          "say how many ranks to start with -np N, before the program");
+    }
+    return positive("-np", ranks);
+  }
+
+  private Program program() {
+    if (classPath != null && !classAndArgs.isEmpty()) {
+      return Program.ofClass(classPath, classAndArgs.get(0), afterFirst(classAndArgs));
+    }
+    if (classPath == null && !jar.isEmpty()) {
+      return Program.ofJar(jar.get(0), afterFirst(jar));
+    }
+    if (classPath == null && !example.isEmpty()) {
+      return Program.example(example);
+    }
+    throw new IllegalArgumentException(
+        "name one program: --example NAME, -cp PATH CLASS or -jar JAR");
+  }
+
+  /** The options of World.init go as properties, which leaves the program's arguments alone. */
+  private List<String> jvmWords() {
+    List<String> words = new ArrayList<>(jvmOptions);
+    if (profile != null) {
+      words.add("-Dtasklight.profile=" + (profile.isEmpty() ? "trace" : profile));
+    }
+    if (threads != null) {
+      words.add("-Dtasklight.threads=" + positive("--threads", threads));
+    }
+    if (transport != null) {
+      Transports.checkName(transport);
+      words.add("-Dtasklight.transport=" + transport);
+    }
+    return words;
+  }
+
+  private static int positive(String option, int value) {
+    if (value < 1) {
+      throw new IllegalArgumentException(option + " must be at least 1, not " + value);
+    }
+    return value;
+  }
+
+  private static List<String> afterFirst(List<String> words) {
+    return words.subList(1, words.size());
+  }
+
+  /** Takes the next word, even one that looks like an option of ours. */
+  static class AnyWord implements IParameterConsumer {
+    @Override
+    public void consumeParameters(Stack<String> args, ArgSpec arg, CommandSpec command) {
+      if (args.isEmpty()) {
+        throw new ParameterException(
+            command.commandLine(),
+            ((OptionSpec) arg).longestName() + " needs a " + arg.paramLabel());
+      }
+      arg.<List<String>>getValue().add(args.pop());
+    }
+  }
+
+  static final class AllTheRest extends AnyWord {
+    @Override
+    public void consumeParameters(Stack<String> args, ArgSpec arg, CommandSpec command) {
+      do {
+        super.consumeParameters(args, arg, command);
+      } while (!args.isEmpty());
+    }
+  }
+
+  /** Keeps a bare {@code --profile} from taking the CLASS after it as its value. */
+  static final class BareProfile implements IParameterPreprocessor {
+    @Override
+    public boolean preprocess(
+        Stack<String> args, CommandSpec command, ArgSpec arg, Map<String, Object> info) {
+      if (" ".equals(info.get("separator"))) {
+        args.push("trace");
+      }
+      return false;
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.tasklight.cli.internal.run;
+
+import dev.tasklight.comm.internal.launch.Environment;
+import dev.tasklight.comm.internal.transport.mpj.MpjHome;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Starts ranks with MPJ Express's launcher, in its multicore mode. That launcher runs whichever
+ * {@code java} is on the PATH and always exits 0, so it gets a {@code java} that notes its exit
+ * code.
+ */
+final class MpjrunStarter implements Starter {
+  @Override
+  public List<Step> plan(Job job, Path scratch) {
+    installation(job);
+    Program program = job.program();
+    List<String> line =
+        new ArrayList<>(List.of(Job.java(), "-jar", scratch.resolve("lib/starter.jar").toString()));
+    line.addAll(List.of("-np", String.valueOf(job.ranks())));
+    line.addAll(job.launcherOptions());
+    line.addAll(job.jvmLine(1));
+    String classPath =
+        program.classPathEntries().stream()
+            .map(File::getPath)
+            .collect(Collectors.joining(File.pathSeparator));
+    line.addAll(List.of("-cp", classPath + File.pathSeparator + Program.ownPath()));
+    line.addAll(List.of(MpjrunRank.class.getName(), program.mainClass()));
+    program.args().forEach(arg -> line.add(MpjrunRank.SHIELD + arg));
+    String path = scratch.resolve("bin") + File.pathSeparator + job.env().getOrDefault("PATH", "");
+    return List.of(new Step("mpjrun", Map.of("MPJ_HOME", scratch.toString(), "PATH", path), line));
+  }
+
+  /** Makes a private MPJ_HOME, since Debian's lacks the log4j that its jars name as a neighbour. */
+  @Override
+  public void prepare(Job job, Path scratch) throws IOException {
+    MpjHome home = installation(job);
+    Path lib = Files.createDirectory(scratch.resolve("lib"));
+    try (Stream<Path> files = Files.list(home.directory().resolve("lib"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Files.copy(file, lib.resolve(file.getFileName()));
+      }
+    }
+    Files.copy(home.log4j(), lib.resolve("log4j-1.2.jar"), StandardCopyOption.REPLACE_EXISTING);
+    Files.createSymbolicLink(
+        scratch.resolve("conf"), home.directory().resolve("conf").toAbsolutePath());
+    Files.createDirectory(scratch.resolve("logs"));
+    Path java = Files.createDirectory(scratch.resolve("bin")).resolve("java");
+    Files.writeString(
+        java,
+        "#!/bin/sh\n"
+            + Step.quote(Job.java())
+            + " \"$@\"\necho $? >"
+            + Step.quote(scratch.resolve("status").toString())
+            + "\n");
+    Files.setPosixFilePermissions(java, PosixFilePermissions.fromString("rwx------"));
+  }
+
+  @Override
+  public int exitCode(int launchers, Path scratch) throws IOException {
+    Path status = scratch.resolve("status");
+    return launchers == 0 && Files.exists(status)
+        ? Integer.parseInt(Files.readString(status).strip())
+        : 1;
+  }
+
+  private static MpjHome installation(Job job) {
+    return MpjHome.find(Environment.of(job.env()));
+  }
+}

@@ -1,0 +1,131 @@
+package dev.tasklight.cli.internal.run;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+
+/** Runs a job's processes to their end. If one fails, or we are told to stop, all are ended. */
+public final class Supervisor {
+  /** How long the others get to print their side of a failure, and then to obey SIGTERM. */
+  private static final Duration GRACE = Duration.ofSeconds(3);
+
+  private static final int USAGE = 2;
+  private static final int KILLED_BY = 128;
+
+  /**
+   * How a job ended.
+   *
+   * @param cause empty if it succeeded
+   */
+  public record Outcome(boolean wasUsage, String cause) {}
+
+  private record Exit(String title, int code) {}
+
+  private final Path scratch;
+  private final List<Process> processes = new ArrayList<>();
+  private final BlockingQueue<Exit> exits = new LinkedBlockingQueue<>();
+  private boolean ended;
+
+  private Supervisor(Path scratch) {
+    this.scratch = scratch;
+  }
+
+  public static Outcome run(Starter starter, Job job) throws IOException, InterruptedException {
+    Supervisor supervisor = new Supervisor(Files.createTempDirectory("tasklight-job"));
+    Thread onSignal = new Thread(supervisor::end, "tasklight-end-job");
+    Runtime.getRuntime().addShutdownHook(onSignal);
+    try {
+      return supervisor.supervise(starter, job);
+    } finally {
+      supervisor.end();
+    }
+  }
+
+  private Outcome supervise(Starter starter, Job job) throws IOException, InterruptedException {
+    List<Step> steps = starter.plan(job, scratch);
+    starter.prepare(job, scratch);
+    List<String> tether = tether(job);
+    for (Step step : steps) {
+      start(tether, step);
+    }
+    for (int running = steps.size(); running > 0; running--) {
+      Exit exit = exits.take();
+      int code = starter.exitCode(exit.code(), scratch);
+      if (code != 0) {
+        awaitAll(handles(), GRACE);
+        boolean usage = code == USAGE || exits.stream().anyMatch(other -> other.code() == USAGE);
+        String signal = code > KILLED_BY ? " (signal " + (code - KILLED_BY) + ")" : "";
+        return new Outcome(usage, exit.title() + " ended with exit code " + code + signal);
+      }
+    }
+    return new Outcome(false, "");
+  }
+
+  /** Where util-linux can arrange it, the kernel ends our children even if we are killed. */
+  private static List<String> tether(Job job) {
+    return Tool.find("setpriv", job.env())
+        .filter(setpriv -> setpriv.ask("--pdeathsig", "TERM", "true").isPresent())
+        .map(setpriv -> List.of(setpriv.path().toString(), "--pdeathsig", "TERM"))
+        .orElse(List.of());
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Adding to the queue cannot fail.
+  private synchronized void start(List<String> tether, Step step) throws IOException {
+    if (ended) {
+      throw new IOException("the job was stopped while it started");
+    }
+    ProcessBuilder builder =
+        new ProcessBuilder(Stream.concat(tether.stream(), step.words().stream()).toList())
+            .inheritIO();
+    builder.environment().putAll(step.variables());
+    if (!processes.isEmpty()) {
+      builder.redirectInput(new File("/dev/null"));
+    }
+    Process process = builder.start();
+    processes.add(process);
+    process.onExit().thenRun(() -> exits.add(new Exit(step.title(), process.exitValue())));
+  }
+
+  private synchronized List<ProcessHandle> handles() {
+    return processes.stream().map(Process::toHandle).toList();
+  }
+
+  private synchronized void end() {
+    if (ended) {
+      return;
+    }
+    ended = true;
+    List<ProcessHandle> alive = handles().stream().filter(ProcessHandle::isAlive).toList();
+    List<ProcessHandle> family =
+        alive.stream()
+            .flatMap(child -> Stream.concat(Stream.of(child), child.descendants()))
+            .toList();
+    alive.forEach(ProcessHandle::destroy);
+    awaitAll(alive, GRACE);
+    family.forEach(ProcessHandle::destroyForcibly);
+    awaitAll(alive, GRACE);
+    try (Stream<Path> files = Files.walk(scratch)) {
+      files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+    } catch (IOException | UncheckedIOException e) {
+      System.err.println("tasklight: cannot remove " + scratch + ": " + e.getMessage());
+    }
+  }
+
+  private static void awaitAll(List<ProcessHandle> handles, Duration limit) {
+    long deadlineNs = System.nanoTime() + limit.toNanos();
+    while (handles.stream().anyMatch(ProcessHandle::isAlive)
+        && System.nanoTime() - deadlineNs < 0) {
+      LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+    }
+  }
+}

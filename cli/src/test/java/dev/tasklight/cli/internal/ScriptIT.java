@@ -1,0 +1,91 @@
+package dev.tasklight.cli.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tasklight.testing.Command;
+import dev.tasklight.testing.Requires;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The tasklight script, in a copy of the checkout. */
+class ScriptIT {
+  @TempDir Path directory;
+  private Path checkout;
+  private Path link;
+
+  @BeforeEach
+  void copyCheckout() throws IOException {
+    checkout = Files.createDirectory(directory.resolve("a check out"));
+    Command.of(
+            "sh",
+            "-c",
+            "tar -cf - --exclude=target --exclude=.git --exclude=node_modules . | tar -xmf - -C \"$0\"",
+            checkout)
+        .in(Command.checkout())
+        .run()
+        .outOrFail();
+    link = Files.createSymbolicLink(directory.resolve("tl"), Path.of("a check out/tasklight"));
+  }
+
+  @Test
+  void ranksThatStartAtOnceShareOneBuild() {
+    Requires.program("mvn");
+    List<Command.Running> ranks =
+        Stream.generate(() -> Command.of(link, "classpath").within(Duration.ofMinutes(4)).start())
+            .limit(3)
+            .toList();
+    try {
+      List<Command.Result> results = ranks.stream().map(Command.Running::await).toList();
+      assertThat(results).filteredOn(result -> result.err().contains("building")).hasSize(1);
+      for (Command.Result result : results) {
+        List<Path> jars = Stream.of(result.outOrFail().strip().split(":")).map(Path::of).toList();
+        assertThat(jars).allSatisfy(jar -> assertThat(jar).isRegularFile().startsWith(checkout));
+        assertThat(result.out())
+            .contains("tasklight-runtime")
+            .doesNotContain("picocli", "analysis");
+      }
+      assertThat(checkout.resolve("cli/target"))
+          .as("Maven's own output, which may be in use")
+          .doesNotExist();
+    } finally {
+      ranks.forEach(Command.Running::close);
+    }
+  }
+
+  @Test
+  void buildsOnlyAfterASourceChangesAndReportsAFailure() throws IOException {
+    Path bin = Files.createDirectory(directory.resolve("bin"));
+    Files.writeString(bin.resolve("mvn"), "#!/bin/sh\necho '[ERROR] does not compile'\nexit 1\n")
+        .toFile()
+        .setExecutable(true);
+    Files.createDirectories(checkout.resolve("cli/target"));
+    Command.of(
+            "cp",
+            "-R",
+            Command.checkout().resolve("cli/target/lib"),
+            checkout.resolve("cli/target"))
+        .run()
+        .outOrFail();
+    Command version = Command.of(link, "--version").env("PATH", bin + ":" + System.getenv("PATH"));
+    assertThat(version.run().outOrFail()).matches("tasklight [0-9.]+\n");
+
+    Path source = checkout.resolve("comm/pom.xml");
+    Files.setLastModifiedTime(source, FileTime.from(Instant.now().plus(Duration.ofDays(1))));
+    Files.writeString(checkout.resolve("notes.md"), "not a source");
+    assertThat(version.run().err()).isEmpty();
+
+    Files.setLastModifiedTime(source, FileTime.from(Instant.now()));
+    Command.Result failed = version.run();
+    assertThat(failed.exitCode()).isEqualTo(1);
+    assertThat(failed.err()).contains("does not compile", "the build failed");
+  }
+}

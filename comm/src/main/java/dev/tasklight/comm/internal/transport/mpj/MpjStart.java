@@ -1,0 +1,137 @@
+package dev.tasklight.comm.internal.transport.mpj;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tasklight.comm.internal.launch.Exchange;
+import dev.tasklight.comm.internal.launch.Launch;
+import dev.tasklight.comm.internal.launch.Launcher;
+import dev.tasklight.comm.internal.launch.MpjWorld;
+import dev.tasklight.comm.internal.transport.OwnAddress;
+import dev.tasklight.comm.internal.transport.Transport;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+
+/** Initialises MPJ Express, under its own launcher or under any other. */
+public final class MpjStart {
+  /** Above our largest message, so that none takes MPJ's rendezvous and its extra thread. */
+  private static final int EAGER_LIMIT = 2 * Transport.MAX_FRAME_BYTES;
+
+  private static final int CHECK_INIT_MS = 100;
+
+  private MpjStart() {}
+
+  /** Joins the job. Every rank must call this. */
+  public static Transport open(Launch launch) throws IOException {
+    try {
+      ClassLoader loader =
+          MpjWorld.isOnClassPath()
+              ? MpjStart.class.getClassLoader()
+              : MpjHome.find(launch.environment()).newLoader();
+      Class<?> mpi = Class.forName("mpi.MPI", true, loader);
+      if ((boolean) mpi.getMethod("Initialized").invoke(null)) {
+        return new MpjTransport(new Mpj(mpi), launch, mpj -> {});
+      }
+      if (launch.launcher() == Launcher.MPJRUN) {
+        startInit(mpi, launch.launcherArgs()).get();
+        return new MpjTransport(new Mpj(mpi), launch, Mpj::finish);
+      }
+      Exchange exchange = launch.openExchange();
+      initWithoutDaemons(mpi, launch, exchange);
+      return new MpjTransport(
+          new Mpj(mpi),
+          launch,
+          mpj -> {
+            mpj.finish();
+            exchange.finish();
+          });
+    } catch (ReflectiveOperationException | ExecutionException | LinkageError e) {
+      throw Mpj.failure("MPI.Init", e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Mpj.failure("MPI.Init", e);
+    }
+  }
+
+  /** Each rank plays mpjrun's part to its own niodev, on loopback, and asks the launcher. */
+  private static void initWithoutDaemons(Class<?> mpi, Launch launch, Exchange exchange)
+      throws IOException, InterruptedException, ExecutionException {
+    String host = OwnAddress.choose(launch).getHostAddress();
+    PrintStream err = System.err;
+    try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      server.setSoTimeout(CHECK_INIT_MS);
+      String configuration =
+          "#Number of Processes;"
+              + launch.ranks()
+              + ";#Protocol Switch Limit;"
+              + EAGER_LIMIT
+              + ";#Server Name;"
+              + server.getInetAddress().getHostAddress()
+              + ";#Server Port;"
+              + server.getLocalPort();
+      if (!launch.environment().has("MPJ_HOME")) {
+        // MPJ starts by printing a stack trace for want of its logging settings, which are
+        // optional.
+        System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+      }
+      FutureTask<Object> init =
+          startInit(mpi, String.valueOf(launch.rank()), configuration, "niodev");
+      try (Socket device = acceptUnlessFailed(server, init)) {
+        System.setErr(err);
+        introducePeers(device, host, exchange);
+      }
+      init.get();
+    } finally {
+      System.setErr(err);
+    }
+  }
+
+  private static Socket acceptUnlessFailed(ServerSocket server, FutureTask<Object> init)
+      throws IOException, InterruptedException, ExecutionException {
+    while (true) {
+      try {
+        return server.accept();
+      } catch (SocketTimeoutException notYet) {
+        if (init.isDone()) {
+          init.get();
+          throw new IOException("MPJ Express did not ask for its peers", notYet);
+        }
+      }
+    }
+  }
+
+  private static void introducePeers(Socket device, String host, Exchange exchange)
+      throws IOException {
+    DataInputStream in = new DataInputStream(device.getInputStream());
+    if (!in.readUTF().equals("Sending Info")) {
+      throw new IOException("this version of MPJ Express greets differently from 0.44");
+    }
+    int writePort = in.readInt();
+    int readPort = in.readInt();
+    int rank = in.readInt();
+    List<String> peers =
+        exchange.allGather(host + "@" + readPort + "@" + writePort + "@" + rank + "@0");
+    new DataOutputStream(device.getOutputStream())
+        .writeUTF("#Peer Information;" + String.join(";", peers));
+  }
+
+  /** MPJ's threads inherit this one's daemon flag, so they cannot keep a failed rank alive. */
+  private static FutureTask<Object> startInit(Class<?> mpi, String... arguments) {
+    FutureTask<Object> init =
+        new FutureTask<>(
+            () -> mpi.getMethod("Init", String[].class).invoke(null, (Object) arguments));
+    Thread thread = new Thread(init, "tasklight-mpj-init");
+    thread.setDaemon(true);
+    thread.start();
+    return init;
+  }
+}

@@ -1,0 +1,5 @@
+/** The transport on MPJ Express, which is bound at run time and so is no part of the build. */
+@NullMarked
+package dev.tasklight.comm.internal.transport.mpj;
+
+import org.jspecify.annotations.NullMarked;
