@@ -2,10 +2,13 @@ package dev.tasklight.examples.internal.cholesky;
 
 import dev.ludovic.netlib.blas.BLAS;
 import dev.tasklight.examples.internal.UnsolvableException;
+import dev.tasklight.profile.Counter;
 import org.netlib.util.intW;
 
 /** The four tile operations. Each overwrites its last argument. Indices are tile indices. */
 final class Kernels {
+  private static final Counter FLOPS = Counter.named("flops", "flop");
+
   private final BLAS blas = Netlib.INSTANCE.blas();
   private final Tiling tiling;
 
@@ -18,6 +21,7 @@ final class Kernels {
     int size = tiling.size(k);
     intW info = new intW(0);
     Netlib.INSTANCE.lapack().dpotrf("L", size, akk, size, info);
+    FLOPS.add(size * (size + 1L) * (2L * size + 1) / 6);
     for (int i = 0; i < size; i++) {
       // OpenBLAS lets a NaN pivot pass.
       if (i + 1 == info.val || !Double.isFinite(akk[i * size + i])) {
@@ -36,12 +40,14 @@ final class Kernels {
     int rows = tiling.size(m);
     int columns = tiling.size(k);
     blas.dtrsm("R", "L", "T", "N", rows, columns, 1, lkk, columns, amk, rows);
+    FLOPS.add((long) rows * columns * columns);
   }
 
   /** Amm -= Lmk Lmk'. */
   void syrk(int m, int k, double[] lmk, double[] amm) {
     int rows = tiling.size(m);
     blas.dsyrk("L", "N", rows, tiling.size(k), -1, lmk, rows, 1, amm, rows);
+    FLOPS.add(rows * (rows + 1L) * tiling.size(k));
   }
 
   /** Amn -= Lmk Lnk'. */
@@ -49,5 +55,6 @@ final class Kernels {
     int rows = tiling.size(m);
     int columns = tiling.size(n);
     blas.dgemm("N", "T", rows, columns, tiling.size(k), -1, lmk, rows, lnk, columns, 1, amn, rows);
+    FLOPS.add(2L * rows * columns * tiling.size(k));
   }
 }

@@ -1,0 +1,84 @@
+package dev.tasklight.examples;
+
+import dev.tasklight.TasklightException;
+import dev.tasklight.UsageException;
+import dev.tasklight.World;
+import dev.tasklight.examples.internal.BadInputException;
+import dev.tasklight.examples.internal.Chain;
+import dev.tasklight.examples.internal.Harness;
+import dev.tasklight.examples.internal.Options;
+import dev.tasklight.examples.internal.Program;
+import dev.tasklight.examples.internal.Quadrature;
+import dev.tasklight.examples.internal.Wavefront;
+import dev.tasklight.examples.internal.cholesky.Cholesky;
+import dev.tasklight.examples.internal.jacobi.Jacobi;
+import dev.tasklight.examples.internal.taskbench.TaskBench;
+import dev.tasklight.examples.internal.workflow.WorkflowReplay;
+import java.io.PrintStream;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+
+/** The bundled programs. Each process of a job calls {@link #run} with the same arguments. */
+public final class Examples {
+  private static final long HEAD_START_NS = 500_000_000;
+  private static final Map<String, Function<Options, Program>> PROGRAMS = new LinkedHashMap<>();
+
+  static {
+    PROGRAMS.put("cholesky", Cholesky::new);
+    PROGRAMS.put("workflow", WorkflowReplay::new);
+    PROGRAMS.put("wavefront", Wavefront::new);
+    PROGRAMS.put("chain", Chain::new);
+    PROGRAMS.put("taskbench", TaskBench::new);
+    PROGRAMS.put("jacobi", Jacobi::new);
+    PROGRAMS.put("quadrature", Quadrature::new);
+  }
+
+  private Examples() {}
+
+  public static List<String> names() {
+    return List.copyOf(PROGRAMS.keySet());
+  }
+
+  /**
+   * Runs one rank of a program, and prints its results or its error.
+   *
+   * @return 0; 1 for a failure or a wrong result; 2 for bad usage or unreadable input
+   */
+  public static int run(String name, String[] args) {
+    try (World world = World.init(args)) {
+      return run(name, world, System.out, System.err);
+    } catch (UsageException e) {
+      if (e.rank() <= 0) {
+        System.err.println(name + ": " + e.getMessage());
+      } else {
+        // The first rank to fail has the launcher kill the rest, so let rank 0 speak first.
+        LockSupport.parkNanos(HEAD_START_NS);
+      }
+      return Harness.BAD_USAGE;
+    } catch (TasklightException e) {
+      System.err.println(name + ": " + e.getMessage());
+      return Harness.FAILED;
+    }
+  }
+
+  static int run(String name, World world, PrintStream out, PrintStream err) {
+    return new Harness(name, world, out, err).run(PROGRAMS.getOrDefault(name, Examples::unknown));
+  }
+
+  private static Program unknown(Options options) {
+    throw new BadInputException("no such example; choose from " + String.join(", ", names()));
+  }
+
+  /** Takes a program's name, then its arguments. */
+  public static void main(String[] args) {
+    if (args.length == 0) {
+      System.err.println("name an example: " + String.join(", ", names()));
+      System.exit(Harness.BAD_USAGE);
+    }
+    System.exit(run(args[0], Arrays.copyOfRange(args, 1, args.length)));
+  }
+}
