@@ -40,8 +40,15 @@ public final class Main {
     all.add(DoctorCommand.class);
 
     // Analysing
+    all.add(MergeCommand.class);
+    all.add(CheckCommand.class);
+    all.add(ReportCommand.class);
+    all.add(WhatIfCommand.class);
+    all.add(DiffCommand.class);
+    all.add(ScalingCommand.class);
 
     // Exporting
+    all.add(ExportCommand.class);
 
     // Watching and steering
 

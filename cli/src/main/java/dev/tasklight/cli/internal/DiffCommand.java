@@ -1,0 +1,111 @@
+package dev.tasklight.cli.internal;
+
+import dev.tasklight.analysis.internal.compare.Diff;
+import dev.tasklight.analysis.internal.compare.DiffText;
+import dev.tasklight.analysis.internal.compare.Differ;
+import dev.tasklight.analysis.internal.compare.RunFigures;
+import dev.tasklight.analysis.internal.report.Reporter;
+import dev.tasklight.analysis.internal.select.BadRequestException;
+import dev.tasklight.analysis.internal.text.Units;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code tasklight diff}. */
+@Command(
+    name = "diff",
+    customSynopsis = {
+      "tasklight diff [OPTIONS] BEFORE AFTER",
+      "   or: tasklight diff [OPTIONS] BEFORE... --against AFTER..."
+    },
+    description = "Tell what changed between runs, largest first.")
+@SuppressWarnings("NullAway.Init") // Picocli sets the fields.
+final class DiffCommand implements Callable<Integer> {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "RUN",
+      description = "Traces, or files saved from 'report --json'.")
+  List<Path> runs;
+
+  @Option(
+      names = "--against",
+      arity = "1..*",
+      paramLabel = "AFTER",
+      description = "The runs after the change.")
+  List<Path> against = new ArrayList<>();
+
+  @Option(
+      names = "--fail-above",
+      paramLabel = "PERCENT",
+      description = "Exit 1 if the wall time grew by more than this.")
+  @Nullable String failAbove;
+
+  @Option(names = "--all", description = "List the changes that are not significant too.")
+  boolean all;
+
+  @Mixin ResultOutput output;
+  @Mixin WindowOptions window;
+
+  @Override
+  public Integer call() throws IOException {
+    if (against.isEmpty() && runs.size() != 2) {
+      throw new CommandException(
+          CommandException.USAGE,
+          "diff takes two runs, or several with --against between those before and those after");
+    }
+    double mostPercent = mostPercent();
+    List<Path> before = against.isEmpty() ? runs.subList(0, 1) : runs;
+    List<Path> after = against.isEmpty() ? runs.subList(1, 2) : against;
+    Diff diff =
+        Differ.of(
+            before.stream().map(this::read).toList(), after.stream().map(this::read).toList());
+    output.print(diff, result -> DiffText.render(result, all));
+    Diff.Change wall = diff.wall();
+    if (100.0 * (wall.afterNs() - wall.beforeNs()) > mostPercent * wall.beforeNs()) {
+      throw new CommandException(
+          CommandException.FAILED,
+          "the wall time changed by "
+              + Units.change(wall.beforeNs(), wall.afterNs())
+              + ", which is above --fail-above "
+              + failAbove);
+    }
+    return 0;
+  }
+
+  private double mostPercent() {
+    if (failAbove == null) {
+      return Double.POSITIVE_INFINITY;
+    }
+    String number = failAbove.replaceFirst("%\\s*$", "").strip();
+    if (!number.matches("\\d+\\.?\\d*|\\.\\d+")) {
+      throw new CommandException(
+          CommandException.USAGE,
+          "--fail-above takes a percentage such as 5 or 2.5, not '" + failAbove + "'");
+    }
+    return Double.parseDouble(number);
+  }
+
+  private RunFigures read(Path run) {
+    try {
+      if (!RunFigures.isSavedReport(run)) {
+        return RunFigures.of(window.analyse(run, Reporter::of));
+      }
+      if (window.isGiven()) {
+        throw new BadRequestException(
+            "a saved report has no window to choose; give the options to 'report' when you save it");
+      }
+      return RunFigures.read(run);
+    } catch (BadRequestException e) {
+      throw new CommandException(CommandException.USAGE, run + ": " + e.getMessage(), e);
+    } catch (IOException e) {
+      throw FileErrors.explain(e);
+    }
+  }
+}

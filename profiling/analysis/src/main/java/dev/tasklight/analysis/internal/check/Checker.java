@@ -1,0 +1,194 @@
+package dev.tasklight.analysis.internal.check;
+
+import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.store.Scratch;
+import dev.tasklight.analysis.internal.text.Text;
+import dev.tasklight.analysis.internal.text.Units;
+import dev.tasklight.trace.Damage;
+import dev.tasklight.trace.NoteKind;
+import dev.tasklight.trace.TraceVisitor;
+import dev.tasklight.trace.TracedRank;
+import dev.tasklight.trace.TracedThread;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+
+/** Makes the {@link Check} of a window, in one read. */
+public final class Checker {
+  /** What writing an event costs besides reading the clock, roughly. */
+  private static final long WRITE_NS = 10;
+
+  private final Selection selection;
+  private final List<String> problems = new ArrayList<>();
+  private long ringWaitNs;
+
+  private Checker(Selection selection) {
+    this.selection = selection;
+  }
+
+  public static Check of(Selection selection) throws IOException {
+    try (Scratch scratch = new Scratch()) {
+      return new Checker(selection).check(scratch);
+    }
+  }
+
+  private Check check(Scratch scratch) throws IOException {
+    Cuts cuts = new Cuts(selection);
+    MessageAudit messageAudit = new MessageAudit(scratch);
+    CountAudit counts = new CountAudit();
+    SourceAudit sources = new SourceAudit(scratch, cuts);
+    TraceVisitor ringWaits =
+        new TraceVisitor() {
+          @Override
+          public void ringWait(TracedThread thread, long beginNs, long endNs) {
+            ringWaitNs += endNs - beginNs;
+          }
+        };
+    selection.read(messageAudit, counts, sources, ringWaits);
+    MessageAudit.Result messages = messageAudit.result(selection.trace(), cuts);
+    List<Check.CountMismatch> mismatches = counts.mismatches(selection, cuts);
+    List<TracedRank> ranks = selection.ranks();
+    List<Damage> damage =
+        selection.trace().damage().stream()
+            .filter(d -> d.rank() < 0 || selection.window().includesRank(d.rank()))
+            .toList();
+    checkRanks();
+    damage.forEach(each -> problems.add(each.file() + ": " + each.description()));
+    checkEvents(messages, sources.missing(), mismatches);
+    long overheadNs = ringWaitNs + ranks.stream().mapToLong(Checker::recordingNs).sum();
+    long workerNs =
+        ranks.stream().mapToLong(r -> (r.endNs() - r.startNs()) * Math.max(1, r.workers())).sum();
+    return new Check(
+        problems.isEmpty(),
+        problems,
+        ranks.stream().mapToLong(TracedRank::events).sum(),
+        ranks.stream()
+            .flatMap(rank -> rank.gaps().stream())
+            .mapToLong(TracedRank.Gap::droppedEvents)
+            .sum(),
+        ranksWhere(rank -> rank.state() != TracedRank.State.COMPLETE),
+        damage,
+        messages.matched(),
+        messages.unmatched(),
+        messages.cut(),
+        messages.undelivered(),
+        messages.receivesBeforeSend(),
+        sources.missing(),
+        mismatches,
+        ranks.stream().map(Checker::clockOf).toList(),
+        overheadNs,
+        (double) overheadNs / Math.max(1, workerNs),
+        warnings());
+  }
+
+  private void checkRanks() {
+    List<Integer> missing = ranksWhere(rank -> rank.state() == TracedRank.State.MISSING);
+    if (!missing.isEmpty()) {
+      problems.add("No file was found of " + Text.ranks(missing) + ".");
+    }
+    List<Integer> unclosed = ranksWhere(rank -> rank.state() == TracedRank.State.INCOMPLETE);
+    if (!unclosed.isEmpty()) {
+      problems.add(
+          "The trace of "
+              + Text.ranks(unclosed)
+              + " was never closed: the job died, or is still running.");
+    }
+    problems.addAll(gaps(TracedRank.Gap.Cause.DISK_FAILURE, "A failing disk"));
+  }
+
+  private void checkEvents(
+      MessageAudit.Result messages, long missingSources, List<Check.CountMismatch> mismatches) {
+    if (messages.unmatched() > 0) {
+      problems.add(
+          "The send or the receive is lost of "
+              + Units.count(messages.unmatched(), "message")
+              + ".");
+    }
+    if (messages.receivesBeforeSend() > 0) {
+      problems.add(
+          "The clocks disagree: the receive precedes the send of "
+              + Units.count(messages.receivesBeforeSend(), "message")
+              + ".");
+    }
+    if (missingSources > 0) {
+      problems.add(
+          "The trace lacks "
+              + Units.count(missingSources, "event")
+              + " that others name as their source.");
+    }
+    if (!mismatches.isEmpty()) {
+      Check.CountMismatch first = mismatches.get(0);
+      problems.add(
+          "The trace differs from the runtime's counters in "
+              + Units.count(mismatches.size(), "figure")
+              + ". Rank "
+              + first.rank()
+              + " counted "
+              + Units.count(first.counted())
+              + " "
+              + first.what()
+              + " for "
+              + first.kind().name().toLowerCase(Locale.ROOT)
+              + " messages with rank "
+              + first.peer()
+              + ", and traced "
+              + Units.count(first.traced())
+              + ".");
+    }
+  }
+
+  private List<String> warnings() {
+    List<String> warnings =
+        new ArrayList<>(gaps(TracedRank.Gap.Cause.SIZE_LIMIT, "The size limit"));
+    selection.trace().notes().stream()
+        .filter(
+            note -> note.kind() == NoteKind.WARNING && selection.window().includesRank(note.rank()))
+        .forEach(note -> warnings.add("Rank " + note.rank() + ": " + note.text()));
+    return warnings;
+  }
+
+  private List<String> gaps(TracedRank.Gap.Cause cause, String culprit) {
+    List<String> lines = new ArrayList<>();
+    for (TracedRank rank : selection.ranks()) {
+      rank.gaps().stream()
+          .filter(gap -> gap.cause() == cause)
+          .forEach(
+              gap ->
+                  lines.add(
+                      culprit
+                          + " dropped "
+                          + Units.count(gap.droppedEvents(), "event")
+                          + " of rank "
+                          + rank.rank()
+                          + ", from "
+                          + Units.time(gap.fromNs())
+                          + " to "
+                          + Units.time(gap.toNs())
+                          + "."));
+    }
+    return lines;
+  }
+
+  private List<Integer> ranksWhere(Predicate<TracedRank> test) {
+    return selection.ranks().stream().filter(test).map(TracedRank::rank).toList();
+  }
+
+  private static long recordingNs(TracedRank rank) {
+    String clockReadNs = rank.setup().getOrDefault("clock_read_ns", "");
+    double readNs = clockReadNs.matches("\\d{1,9}(\\.\\d+)?") ? Double.parseDouble(clockReadNs) : 0;
+    return Math.round(rank.events() * (readNs + WRITE_NS));
+  }
+
+  private static Check.Clock clockOf(TracedRank rank) {
+    TracedRank.Clock clock = rank.clock();
+    return new Check.Clock(
+        rank.rank(),
+        clock.offsetNs(),
+        clock.uncertaintyNs(),
+        clock.driftPpm(),
+        clock.repairs(),
+        clock.largestRepairNs());
+  }
+}

@@ -1,0 +1,54 @@
+package dev.tasklight.analysis.internal.compare;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What changed between two sets of runs. Times are the means of each set.
+ *
+ * @param noise what the noise was estimated from
+ * @param changes significant ones first; among them, work before the idle time that follows from it
+ */
+public record Diff(
+    int runsBefore,
+    int runsAfter,
+    Noise noise,
+    List<SetupChange> setupChanges,
+    Change wall,
+    List<Change> changes) {
+  /** Where an estimate of noise comes from. */
+  public enum Noise {
+    RUNS,
+    EPOCHS,
+    NONE
+  }
+
+  /** What sort of time is compared. */
+  public enum Kind {
+    WALL,
+    /** The time of its tasks. */
+    TEMPLATE,
+    /** Its exclusive time. */
+    REGION,
+    /** The latencies of its messages, added up. */
+    EDGE,
+    /** The workers' time in the runtime, in communication or in garbage collection. */
+    OVERHEAD,
+    IDLE
+  }
+
+  /** A setting that differs. A side that lacks it has null. */
+  public record SetupChange(String what, @Nullable String before, @Nullable String after) {}
+
+  /**
+   * One time, before and after.
+   *
+   * @param noiseNs the difference that chance would exceed once in a hundred times; 0 if unknown
+   */
+  public record Change(
+      String what, Kind kind, long beforeNs, long afterNs, long noiseNs, boolean significant) {
+    long sizeNs() {
+      return Math.abs(afterNs - beforeNs);
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.tasklight.analysis.internal.compare;
+
+import dev.tasklight.analysis.internal.text.Table;
+import dev.tasklight.analysis.internal.text.Text;
+import dev.tasklight.analysis.internal.text.Units;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Diff} for a terminal. */
+public final class DiffText {
+  private static final int USUAL_ROWS = 10;
+
+  private DiffText() {}
+
+  /** Unless {@code all} is set, only the first significant changes are listed. */
+  public static String render(Diff diff, boolean all) {
+    Text text = new Text();
+    if (diff.setupChanges().isEmpty()) {
+      text.heading("Set-up: the same");
+    } else {
+      Table table = new Table("<", "<before", "<after");
+      diff.setupChanges()
+          .forEach(
+              change ->
+                  table.row(change.what(), setting(change.before()), setting(change.after())));
+      text.heading("Set-up").table(table);
+    }
+    Diff.Change wall = diff.wall();
+    text.heading(
+        "Wall time: "
+            + Units.time(wall.beforeNs())
+            + " -> "
+            + Units.time(wall.afterNs())
+            + ", "
+            + Units.change(wall.beforeNs(), wall.afterNs())
+            + (wall.significant() ? "" : ", which is not significant"));
+    text.line(noise(diff));
+    List<Diff.Change> listed =
+        diff.changes().stream().filter(change -> all || change.significant()).toList();
+    if (listed.isEmpty()) {
+      return text.heading("No significant change in any template, region, edge or idle cause.")
+          .toString();
+    }
+    boolean known = diff.noise() != Diff.Noise.NONE;
+    Table table = new Table("<", "before", "after", "change", "", known ? "noise" : "", "<");
+    table.rows(
+        listed,
+        all ? listed.size() : USUAL_ROWS,
+        change ->
+            List.of(
+                change.what(),
+                Units.time(change.beforeNs()),
+                Units.time(change.afterNs()),
+                (change.afterNs() < change.beforeNs() ? "-" : "+") + Units.time(change.sizeNs()),
+                Units.change(change.beforeNs(), change.afterNs()),
+                known ? Units.time(change.noiseNs()) : "",
+                all && change.significant() ? "significant" : ""));
+    return text.heading(all ? "Changes" : "Significant changes").table(table).toString();
+  }
+
+  private static String setting(@Nullable String value) {
+    return value == null || value.isEmpty() ? "(none)" : value;
+  }
+
+  private static String noise(Diff diff) {
+    String size = "Noise is " + Units.time(diff.wall().noiseNs());
+    return switch (diff.noise()) {
+      case RUNS ->
+          size
+              + ", estimated from repeated runs: "
+              + diff.runsBefore()
+              + " before and "
+              + diff.runsAfter()
+              + " after.";
+      case EPOCHS ->
+          size + ", estimated from the epochs of each run. Repeated runs (--against) tell more.";
+      case NONE ->
+          "Noise is unknown, with one run a side and under 3 epochs, so changes of over 10% count. Repeated runs (--against) tell more.";
+    };
+  }
+}

@@ -1,0 +1,176 @@
+package dev.tasklight.analysis.internal.compare;
+
+import dev.tasklight.analysis.internal.compare.Diff.Change;
+import dev.tasklight.analysis.internal.compare.Diff.Kind;
+import dev.tasklight.analysis.internal.compare.Diff.Noise;
+import dev.tasklight.analysis.internal.compare.RunFigures.Item;
+import dev.tasklight.analysis.internal.report.Sample;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a {@link Diff}. A change is significant if it exceeds the noise, and is big enough to
+ * matter.
+ */
+public final class Differ {
+  /**
+   * Student's t for 99%, two-sided, from 1 degree of freedom up. The last serves for all beyond.
+   */
+  private static final double[] T_99 = {
+    63.66, 9.92, 5.84, 4.60, 4.03, 3.71, 3.50, 3.36, 3.25, 3.17, 3.11, 3.05, 3.01, 2.98, 2.95
+  };
+
+  private static final int FEWEST_EPOCHS = 3;
+
+  /**
+   * The least change of an item, as a fraction of itself, when noise is known from several runs.
+   */
+  private static final double LEAST_CHANGE = 0.03;
+
+  /** The same otherwise: one run cannot show how much runs differ. */
+  private static final double LEAST_CHANGE_OF_ONE_RUN = 0.10;
+
+  /** The least change of an item, as a fraction of all worker time, over the least of itself. */
+  private static final double LEAST_WEIGHT = 0.3;
+
+  private final List<RunFigures> before;
+  private final List<RunFigures> after;
+  private final Noise noise;
+
+  private Differ(List<RunFigures> before, List<RunFigures> after) {
+    this.before = before;
+    this.after = after;
+    if (before.size() + after.size() > 2) {
+      noise = Noise.RUNS;
+    } else {
+      noise = all().allMatch(run -> run.epochCount() >= FEWEST_EPOCHS) ? Noise.EPOCHS : Noise.NONE;
+    }
+  }
+
+  /** Compares two lists of runs, neither empty. */
+  public static Diff of(List<RunFigures> before, List<RunFigures> after) {
+    return new Differ(before, after).diff();
+  }
+
+  private Diff diff() {
+    List<Item> items = all().flatMap(run -> run.items().stream()).distinct().toList();
+    // Latencies overlap, so an edge weighs no more than what messages cost the workers.
+    long messagesNs =
+        Math.abs(items.stream().filter(Differ::isMessageCost).mapToLong(this::growthNs).sum());
+    ToLongFunction<Item> weight =
+        item ->
+            Math.min(
+                Math.abs(growthNs(item)), item.kind() == Kind.EDGE ? messagesNs : Long.MAX_VALUE);
+    List<Change> changes =
+        items.stream()
+            .filter(
+                item -> item.kind() != Kind.WALL && all().anyMatch(run -> run.timeNs(item) != 0))
+            .sorted(Comparator.comparingLong(weight).reversed())
+            .map(item -> change(item, weight.applyAsLong(item)))
+            .sorted(Comparator.comparingInt(Differ::tier))
+            .toList();
+    return new Diff(
+        before.size(),
+        after.size(),
+        noise,
+        setupChanges(),
+        change(RunFigures.WALL, Long.MAX_VALUE),
+        changes);
+  }
+
+  private static boolean isMessageCost(Item item) {
+    return (item.kind() == Kind.IDLE && item.name().startsWith("message"))
+        || item.equals(new Item(Kind.OVERHEAD, "comm"));
+  }
+
+  private static int tier(Change change) {
+    if (!change.significant()) {
+      return 2;
+    }
+    return change.kind() == Kind.IDLE ? 1 : 0;
+  }
+
+  private Change change(Item item, long weightNs) {
+    Sample was = sample(before, item);
+    Sample is = sample(after, item);
+    double noiseNs = noiseNs(item, was, is);
+    double least = noise == Noise.RUNS ? LEAST_CHANGE : LEAST_CHANGE_OF_ONE_RUN;
+    double workerNs =
+        before.stream()
+            .mapToDouble(run -> (double) run.timeNs(RunFigures.WALL) * run.workers())
+            .average()
+            .orElse(0);
+    boolean significant =
+        Math.abs(is.mean() - was.mean()) > Math.max(noiseNs, least * was.mean())
+            && weightNs >= LEAST_WEIGHT * least * workerNs;
+    String what = (item.kind().name().toLowerCase(Locale.ROOT) + " " + item.name()).stripTrailing();
+    return new Change(
+        what,
+        item.kind(),
+        Math.round(was.mean()),
+        Math.round(is.mean()),
+        Math.round(noiseNs),
+        significant);
+  }
+
+  private double noiseNs(Item item, Sample was, Sample is) {
+    return switch (noise) {
+      case RUNS -> {
+        long freedom = was.count() + is.count() - 2;
+        double pooled = (squares(was) + squares(is)) / freedom;
+        yield studentsT(freedom) * Math.sqrt(pooled * (1.0 / was.count() + 1.0 / is.count()));
+      }
+      case EPOCHS ->
+          studentsT(all().mapToLong(RunFigures::epochCount).sum() - 2)
+              * Math.sqrt(all().mapToDouble(run -> run.varianceByEpochs(item)).sum());
+      case NONE -> 0;
+    };
+  }
+
+  private static double squares(Sample sample) {
+    return sample.deviation() * sample.deviation() * (sample.count() - 1);
+  }
+
+  private static double studentsT(long freedom) {
+    return T_99[(int) Math.min(freedom, T_99.length) - 1];
+  }
+
+  private long growthNs(Item item) {
+    return Math.round(sample(after, item).mean() - sample(before, item).mean());
+  }
+
+  private static Sample sample(List<RunFigures> runs, Item item) {
+    Sample sample = new Sample();
+    runs.forEach(run -> sample.add(run.timeNs(item)));
+    return sample;
+  }
+
+  private List<Diff.SetupChange> setupChanges() {
+    return all()
+        .flatMap(run -> run.setup().keySet().stream())
+        .distinct()
+        .map(name -> new Diff.SetupChange(name, setting(before, name), setting(after, name)))
+        .filter(change -> !Objects.equals(change.before(), change.after()))
+        .toList();
+  }
+
+  private static @Nullable String setting(List<RunFigures> runs, String name) {
+    List<String> values =
+        runs.stream()
+            .map(run -> run.setup().get(name))
+            .filter(Objects::nonNull)
+            .distinct()
+            .sorted()
+            .toList();
+    return values.isEmpty() ? null : String.join(" | ", values);
+  }
+
+  private Stream<RunFigures> all() {
+    return Stream.concat(before.stream(), after.stream());
+  }
+}

@@ -1,0 +1,307 @@
+package dev.tasklight.analysis.internal.graph;
+
+import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.store.ByteStrings;
+import dev.tasklight.analysis.internal.store.Scratch;
+import dev.tasklight.analysis.internal.store.SourceTable;
+import dev.tasklight.trace.Ending;
+import dev.tasklight.trace.MessageKind;
+import dev.tasklight.trace.TraceVisitor;
+import dev.tasklight.trace.TracedEdge;
+import dev.tasklight.trace.TracedTemplate;
+import dev.tasklight.trace.TracedThread;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What ran in a window, and what each task waited for.
+ *
+ * <p>Nodes are numbered from 0 in the order in which they began, and every input of a node has a
+ * lower number. What the window, a pause, a filter or a crash left out is simply not there, and the
+ * node that needed it {@link #hasLostInput}. {@link Dependencies} reduces all this to pairs of
+ * tasks.
+ */
+public final class ExecutedGraph implements Closeable {
+  /** No node. */
+  public static final long NONE = -1;
+
+  /** The position of an input that only held its node back: a gate, a limit or a count. */
+  public static final int ORDER_ONLY = -1;
+
+  /** The position of the seed or message that invoked a task. */
+  public static final int INVOCATION = -2;
+
+  final Nodes nodes;
+  final SourceTable bySource;
+  final ByteStrings keys;
+  final Names graphs = new Names();
+  final Names gates = new Names();
+  final long[] tasksOfTemplate;
+  final long[] tasksOfThread;
+  long firstBeginNs;
+  long lastTask = NONE;
+  boolean paused;
+
+  private final Selection selection;
+  private final Scratch scratch;
+  private final TracedThread[] threads;
+  private final TracedTemplate[] templates;
+  private final int[] graphOfTemplate;
+  private final Labels labels;
+
+  private ExecutedGraph(Selection selection, Scratch scratch) {
+    this.selection = selection;
+    this.scratch = scratch;
+    nodes = new Nodes(scratch);
+    bySource = new SourceTable(scratch);
+    keys = new ByteStrings(scratch);
+    threads = selection.trace().threads().toArray(TracedThread[]::new);
+    templates = selection.trace().templates().toArray(TracedTemplate[]::new);
+    graphOfTemplate = Arrays.stream(templates).mapToInt(t -> graphs.number(t.graph())).toArray();
+    labels = new Labels(selection.trace());
+    tasksOfTemplate = new long[templates.length];
+    tasksOfThread = new long[threads.length];
+  }
+
+  public static ExecutedGraph read(Selection selection) throws IOException {
+    return read(selection, new Scratch());
+  }
+
+  /** Builds the graph in one read, which other visitors may share. The graph owns the scratch. */
+  public static ExecutedGraph read(Selection selection, Scratch scratch, TraceVisitor... others)
+      throws IOException {
+    ExecutedGraph graph = new ExecutedGraph(selection, scratch);
+    TraceVisitor[] visitors = Arrays.copyOf(others, others.length + 1);
+    visitors[others.length] = new GraphBuilder(graph);
+    try {
+      selection.read(visitors);
+    } catch (IOException | RuntimeException e) {
+      graph.close();
+      throw e;
+    }
+    return graph;
+  }
+
+  public Selection selection() {
+    return selection;
+  }
+
+  public Labels labels() {
+    return labels;
+  }
+
+  /** Where an analysis can keep a column of its own. */
+  public Scratch scratch() {
+    return scratch;
+  }
+
+  public long size() {
+    return nodes.count();
+  }
+
+  public long taskCount(TracedTemplate template) {
+    return tasksOfTemplate[template.index()];
+  }
+
+  public long taskCount(TracedThread thread) {
+    return tasksOfThread[thread.index()];
+  }
+
+  /** When the first task began, or 0 if there is none. */
+  public long startNs() {
+    return firstBeginNs;
+  }
+
+  /** From the first task's begin to the last task's end. */
+  public long wallNs() {
+    return lastTask == NONE ? 0 : endNs(lastTask) - firstBeginNs;
+  }
+
+  /** The task that ended last, or {@link #NONE}. */
+  public long lastTask() {
+    return lastTask;
+  }
+
+  /** Whether recording was ever off in the window. */
+  public boolean wasPaused() {
+    return paused;
+  }
+
+  /** The node that a rank's events call {@code source}, or {@link #NONE}. */
+  public long find(int rank, long source) {
+    return bySource.get(rank, source) - 1;
+  }
+
+  /** The node of a work message, or {@link #NONE}. */
+  public long findMessage(int from, int to, long sequence) {
+    return bySource.getMessage(from, to, sequence) - 1;
+  }
+
+  // Any node.
+
+  public NodeKind kind(long node) {
+    return nodes.kind(node);
+  }
+
+  public boolean isTask(long node) {
+    return nodes.kind(node) == NodeKind.TASK;
+  }
+
+  public long beginNs(long node) {
+    return nodes.get(node, Nodes.BEGIN);
+  }
+
+  public long endNs(long node) {
+    return nodes.get(node, Nodes.END);
+  }
+
+  public long durationNs(long node) {
+    return endNs(node) - beginNs(node);
+  }
+
+  /** Where it happened. For a message that is its sender, unless only its receive is here. */
+  public TracedThread thread(long node) {
+    return threads[nodes.thread(node)];
+  }
+
+  public int rank(long node) {
+    return thread(node).rank();
+  }
+
+  /** False for a task that began before the window, and for a message whose send is not here. */
+  public boolean hasBegin(long node) {
+    return !nodes.has(node, Nodes.NO_BEGIN);
+  }
+
+  /** False for a task that was clipped or cut off, and for a message whose receive is not here. */
+  public boolean hasEnd(long node) {
+    return !nodes.has(node, Nodes.NO_END);
+  }
+
+  public boolean isWhole(long node) {
+    return !nodes.has(node, Nodes.NO_BEGIN | Nodes.NO_END);
+  }
+
+  /** Whether something that it waited for is not in the graph. */
+  public boolean hasLostInput(long node) {
+    return nodes.has(node, Nodes.LOST_INPUT);
+  }
+
+  /** A node's inputs are numbered from here up to, but without, {@link #inputsEnd}. */
+  public long firstInput(long node) {
+    return nodes.get(node, Nodes.INPUTS);
+  }
+
+  public long inputsEnd(long node) {
+    return nodes.inputsEnd(node);
+  }
+
+  public long inputNode(long input) {
+    return nodes.inputNode(input);
+  }
+
+  /** A place in {@link TracedTemplate#inputs}, {@link #ORDER_ONLY} or {@link #INVOCATION}. */
+  public int inputPosition(long input) {
+    return nodes.inputPosition(input);
+  }
+
+  /** When its last input was there. If no input is known, when it began. */
+  public long readyNs(long node) {
+    long readyNs = Long.MIN_VALUE;
+    for (long input = firstInput(node), end = inputsEnd(node); input < end; input++) {
+      readyNs = Math.max(readyNs, endNs(inputNode(input)));
+    }
+    return readyNs == Long.MIN_VALUE ? beginNs(node) : Math.min(readyNs, beginNs(node));
+  }
+
+  // Tasks.
+
+  /** The template of a task, or the one that a seed or a pull is for. */
+  public TracedTemplate template(long task) {
+    return templates[nodes.label(task)];
+  }
+
+  public Map<String, Object> key(long task) {
+    byte[] encoded = keys.get(nodes.get(task, Nodes.DATA));
+    return template(task).decodeKey(encoded, encoded.length);
+  }
+
+  public long priority(long task) {
+    return nodes.get(task, Nodes.EXTRA);
+  }
+
+  public Ending ending(long task) {
+    if (nodes.has(task, Nodes.CUT_OFF)) {
+      return Ending.CUT_OFF;
+    }
+    if (nodes.has(task, Nodes.FAILED)) {
+      return Ending.FAILED;
+    }
+    return hasEnd(task) ? Ending.NORMAL : Ending.CLIPPED;
+  }
+
+  // Messages.
+
+  public int fromRank(long message) {
+    return (int) (nodes.get(message, Nodes.EXTRA) >>> 44);
+  }
+
+  public int toRank(long message) {
+    return (int) (nodes.get(message, Nodes.EXTRA) >>> 24) & ((1 << 20) - 1);
+  }
+
+  /** The thread that received a message which {@link #hasEnd}. */
+  public TracedThread receiver(long message) {
+    return threads[(int) nodes.get(message, Nodes.EXTRA) & Nodes.FIELD_MASK];
+  }
+
+  public long bytes(long message) {
+    return nodes.get(message, Nodes.DATA);
+  }
+
+  public MessageKind messageKind(long message) {
+    return MessageKind.ofCode(
+        (int) (nodes.get(message, Nodes.META) >>> Nodes.MESSAGE_KIND_SHIFT) & 63);
+  }
+
+  public @Nullable TracedEdge edge(long message) {
+    int label = nodes.label(message);
+    return label == 0 ? null : selection.trace().edges().get(label - 1);
+  }
+
+  // Seeds, gates and epochs.
+
+  /** How long flow control had held up the seeding thread since its last fence. */
+  public long heldUpNs(long seed) {
+    return nodes.get(seed, Nodes.DATA);
+  }
+
+  public String gate(long release) {
+    return gates.name(nodes.label(release));
+  }
+
+  public int graphCount() {
+    return graphs.size();
+  }
+
+  /** The number, under {@link #graphCount}, of the user's graph that a task or a barrier is in. */
+  public int graphOf(long node) {
+    return isTask(node) ? graphOfTemplate[nodes.label(node)] : nodes.label(node);
+  }
+
+  public String graphName(int graph) {
+    return graphs.name(graph);
+  }
+
+  public long epoch(long barrier) {
+    return nodes.get(barrier, Nodes.DATA);
+  }
+
+  @Override
+  public void close() throws IOException {
+    scratch.close();
+  }
+}

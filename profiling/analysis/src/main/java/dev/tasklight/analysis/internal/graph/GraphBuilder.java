@@ -1,0 +1,255 @@
+package dev.tasklight.analysis.internal.graph;
+
+import static dev.tasklight.analysis.internal.graph.ExecutedGraph.INVOCATION;
+import static dev.tasklight.analysis.internal.graph.ExecutedGraph.NONE;
+import static dev.tasklight.analysis.internal.graph.ExecutedGraph.ORDER_ONLY;
+
+import dev.tasklight.analysis.internal.select.EpochEnds;
+import dev.tasklight.trace.Activity;
+import dev.tasklight.trace.Ending;
+import dev.tasklight.trace.MessageKind;
+import dev.tasklight.trace.Sources;
+import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.TraceVisitor;
+import dev.tasklight.trace.TracedEdge;
+import dev.tasklight.trace.TracedTask;
+import dev.tasklight.trace.TracedTemplate;
+import dev.tasklight.trace.TracedThread;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns events into nodes. Time order means that a source is seen before what names it. */
+final class GraphBuilder implements TraceVisitor {
+  private final ExecutedGraph graph;
+  private final Nodes nodes;
+  private final byte[] key = new byte[TracedTask.MAX_KEY_BYTES];
+  private final EpochEnds epochEnds = new EpochEnds();
+  private final Map<String, Long> latestBarrier = new HashMap<>();
+  private final long[] lastTaskOfGraph;
+  private final long[] lastFenceOfRank;
+  private final long[] heldUpNsOfThread;
+  private boolean anyTask;
+
+  GraphBuilder(ExecutedGraph graph) {
+    this.graph = graph;
+    nodes = graph.nodes;
+    Trace trace = graph.selection().trace();
+    lastTaskOfGraph = new long[graph.graphCount()];
+    lastFenceOfRank = new long[trace.ranks().size()];
+    heldUpNsOfThread = new long[trace.threads().size()];
+    Arrays.fill(lastTaskOfGraph, NONE);
+    Arrays.fill(lastFenceOfRank, NONE);
+  }
+
+  @Override
+  public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
+    if (!anyTask) {
+      anyTask = true;
+      graph.firstBeginNs = timeNs;
+    }
+    long node = nodes.add(NodeKind.TASK, thread, timeNs, task.template().index());
+    nodes.set(node, Nodes.DATA, graph.keys.add(key, task.copyKey(key)));
+    nodes.set(node, Nodes.EXTRA, task.priority());
+    graph.tasksOfTemplate[task.template().index()]++;
+    graph.tasksOfThread[thread.index()]++;
+    if (task.isClipped()) {
+      nodes.raise(node, Nodes.NO_BEGIN | Nodes.LOST_INPUT);
+    }
+    for (int i = 0; i < task.sourceCount(); i++) {
+      link(node, thread, task.source(i), task.inputOf(i));
+    }
+    Sources.Kind cause = Sources.kind(task.cause());
+    boolean invoked = cause == Sources.Kind.SEED || cause == Sources.Kind.MESSAGE;
+    link(node, thread, task.cause(), invoked ? INVOCATION : ORDER_ONLY);
+    name(node, thread, task.id());
+  }
+
+  @Override
+  public void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
+    long node = graph.find(thread.rank(), task.id());
+    nodes.set(node, Nodes.END, timeNs);
+    if (ending != Ending.NORMAL) {
+      nodes.raise(
+          node,
+          switch (ending) {
+            case FAILED -> Nodes.FAILED;
+            case CUT_OFF -> Nodes.CUT_OFF | Nodes.NO_END;
+            default -> Nodes.NO_END;
+          });
+    }
+    graph.lastTask = node;
+    lastTaskOfGraph[graph.graphOf(node)] = node;
+  }
+
+  @Override
+  public void messageSent(
+      TracedThread thread,
+      long timeNs,
+      MessageKind kind,
+      int peer,
+      long sequence,
+      long bytes,
+      @Nullable TracedEdge edge,
+      long cause) {
+    if (kind.isWork()) {
+      long node = nodes.add(NodeKind.MESSAGE, thread, timeNs, edge == null ? 0 : edge.index() + 1);
+      link(node, thread, cause, 0);
+      describeMessage(node, kind, thread.rank(), peer, sequence, bytes);
+      nodes.raise(node, Nodes.NO_END);
+    }
+  }
+
+  @Override
+  public void messageReceived(
+      TracedThread thread,
+      long timeNs,
+      MessageKind kind,
+      int peer,
+      long sequence,
+      long bytes,
+      boolean sendRecorded) {
+    if (!kind.isWork()) {
+      return;
+    }
+    long node = graph.findMessage(peer, thread.rank(), sequence);
+    if (node == NONE) {
+      node = nodes.add(NodeKind.MESSAGE, thread, timeNs, 0);
+      describeMessage(node, kind, peer, thread.rank(), sequence, bytes);
+      nodes.raise(node, Nodes.NO_BEGIN | Nodes.LOST_INPUT);
+    }
+    nodes.lower(node, Nodes.NO_END);
+    nodes.set(node, Nodes.END, timeNs);
+    nodes.set(
+        node, Nodes.EXTRA, (nodes.get(node, Nodes.EXTRA) & ~Nodes.FIELD_MASK) | thread.index());
+  }
+
+  private void describeMessage(
+      long node, MessageKind kind, int from, int to, long sequence, long bytes) {
+    nodes.raise(node, (long) kind.code() << Nodes.MESSAGE_KIND_SHIFT);
+    nodes.set(node, Nodes.DATA, bytes);
+    nodes.set(node, Nodes.EXTRA, (long) from << 44 | (long) to << 24);
+    graph.bySource.putMessage(from, to, sequence, node + 1);
+  }
+
+  @Override
+  public void seed(TracedThread thread, long timeNs, long id, TracedTemplate template, int input) {
+    long node = nodes.add(NodeKind.SEED, thread, timeNs, template.index());
+    // A seed made during a wait finds the wait's begin subtracted, and its end not yet added.
+    long heldUpNs = heldUpNsOfThread[thread.index()];
+    nodes.set(node, Nodes.DATA, heldUpNs < 0 ? heldUpNs + timeNs : heldUpNs);
+    follow(lastFenceOfRank[thread.rank()]);
+    name(node, thread, id);
+  }
+
+  @Override
+  public void activityBegin(TracedThread thread, long timeNs, Activity activity) {
+    if (activity == Activity.FLOW_WAIT) {
+      heldUpNsOfThread[thread.index()] -= timeNs;
+    }
+  }
+
+  @Override
+  public void activityEnd(TracedThread thread, long timeNs, Activity activity, Ending ending) {
+    if (activity == Activity.FLOW_WAIT) {
+      heldUpNsOfThread[thread.index()] += timeNs;
+    }
+  }
+
+  @Override
+  public void flush(TracedThread thread, long timeNs, long id, long task) {
+    long node = nodes.add(NodeKind.FLUSH, thread, timeNs, 0);
+    link(node, thread, task, 0);
+    name(node, thread, id);
+  }
+
+  @Override
+  public void pull(
+      TracedThread thread, long timeNs, long id, TracedTemplate template, int input, long cause) {
+    long node = nodes.add(NodeKind.PULL, thread, timeNs, template.index());
+    link(node, thread, cause, ORDER_ONLY);
+    name(node, thread, id);
+  }
+
+  @Override
+  public void release(
+      TracedThread thread, long timeNs, long id, String gate, long step, long cause) {
+    long node = nodes.add(NodeKind.RELEASE, thread, timeNs, graph.gates.number(gate));
+    link(node, thread, cause, ORDER_ONLY);
+    name(node, thread, id);
+  }
+
+  @Override
+  public void contribution(TracedThread thread, long timeNs, long reduction, long source) {
+    fold(thread, timeNs, reduction, source, 0);
+  }
+
+  @Override
+  public void expectation(
+      TracedThread thread, long timeNs, long reduction, long source, long count) {
+    fold(thread, timeNs, reduction, source, ORDER_ONLY);
+  }
+
+  private void fold(TracedThread thread, long timeNs, long reduction, long source, int position) {
+    long node = nodes.add(NodeKind.FOLD, thread, timeNs, 0);
+    follow(graph.find(thread.rank(), reduction));
+    link(node, thread, source, position);
+    name(node, thread, reduction);
+  }
+
+  @Override
+  public void fenceEnd(TracedThread thread, long timeNs, String name, long epoch, Ending ending) {
+    if (ending == Ending.CLIPPED && timeNs < graph.selection().window().toNs()) {
+      return;
+    }
+    if (epochEnds.isFirst(thread.rank(), name, epoch)) {
+      latestBarrier.put(name, addBarrier(thread, timeNs, name, epoch));
+    }
+    lastFenceOfRank[thread.rank()] = nodes.add(NodeKind.FENCE, thread, timeNs, 0);
+    follow(latestBarrier.getOrDefault(name, NONE));
+    heldUpNsOfThread[thread.index()] = 0;
+  }
+
+  private long addBarrier(TracedThread thread, long timeNs, String name, long epoch) {
+    int number = graph.graphs.number(name);
+    long last = number < lastTaskOfGraph.length ? lastTaskOfGraph[number] : NONE;
+    // An epoch without tasks still comes after the epoch before it.
+    long fence = lastFenceOfRank[thread.rank()];
+    if (last == NONE || (fence != NONE && graph.endNs(fence) > graph.endNs(last))) {
+      last = fence;
+    }
+    long node =
+        nodes.add(NodeKind.BARRIER, thread, last == NONE ? timeNs : graph.endNs(last), number);
+    nodes.set(node, Nodes.DATA, epoch);
+    follow(last);
+    return node;
+  }
+
+  @Override
+  public void pauseBegin(TracedThread thread, long timeNs) {
+    graph.paused = true;
+  }
+
+  private void follow(long earlier) {
+    if (earlier != NONE) {
+      nodes.addInput(earlier, 0);
+    }
+  }
+
+  private void link(long node, TracedThread thread, long source, int position) {
+    if (source == Sources.NONE) {
+      return;
+    }
+    long found = graph.find(thread.rank(), source);
+    if (found == NONE) {
+      nodes.raise(node, Nodes.LOST_INPUT);
+    } else {
+      nodes.addInput(found, position);
+    }
+  }
+
+  private void name(long node, TracedThread thread, long source) {
+    graph.bySource.put(thread.rank(), source, node + 1);
+  }
+}

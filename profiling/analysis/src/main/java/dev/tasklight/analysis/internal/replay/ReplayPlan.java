@@ -1,0 +1,101 @@
+package dev.tasklight.analysis.internal.replay;
+
+import static dev.tasklight.analysis.internal.graph.ExecutedGraph.NONE;
+
+import dev.tasklight.analysis.internal.graph.Completeness;
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeKind;
+import dev.tasklight.analysis.internal.store.Longs;
+import java.util.Arrays;
+
+/** What all replays of a graph share: its edges turned forwards, and the delay before each node. */
+final class ReplayPlan implements AutoCloseable {
+  private interface EdgeSink {
+    void accept(long from, long to);
+  }
+
+  private final ExecutedGraph graph;
+  private final Longs firstSuccessor;
+  private final Longs successors;
+  private final Longs delays;
+  private final boolean holes;
+
+  ReplayPlan(ExecutedGraph graph) {
+    this.graph = graph;
+    holes = Completeness.hasHoles(graph);
+    firstSuccessor = new Longs(graph.scratch(), graph.size() + 1);
+    forEachEdge((from, to) -> firstSuccessor.increase(from, 1));
+    for (long node = 1; node <= graph.size(); node++) {
+      firstSuccessor.increase(node, firstSuccessor.get(node - 1));
+    }
+    successors = new Longs(graph.scratch(), firstSuccessor.get(graph.size()));
+    forEachEdge((from, to) -> successors.set(firstSuccessor.increase(from, -1), to));
+    delays = measureDelays();
+  }
+
+  ExecutedGraph graph() {
+    return graph;
+  }
+
+  /** A node's successors are numbered from here up to where the next node's start. */
+  long firstSuccessor(long node) {
+    return firstSuccessor.get(node);
+  }
+
+  long successor(long index) {
+    return successors.get(index);
+  }
+
+  /** How long a node took to begin once it had its inputs and, if it is a task, its worker. */
+  long delayNs(long node) {
+    return delays.get(node);
+  }
+
+  /**
+   * When a node had its inputs. A task with none in the graph had them before the window began,
+   * unless they may have fallen into a hole: then it is kept to when it really began.
+   */
+  long readyNs(long node) {
+    boolean hasNone = graph.isTask(node) && graph.firstInput(node) == graph.inputsEnd(node);
+    return hasNone && !holes ? graph.startNs() : graph.readyNs(node);
+  }
+
+  /** The graph's inputs, and an edge from each task to the barrier that ends its epoch. */
+  private void forEachEdge(EdgeSink sink) {
+    long[] nextBarrier = new long[graph.graphCount()];
+    Arrays.fill(nextBarrier, NONE);
+    for (long node = graph.size() - 1; node >= 0; node--) {
+      if (graph.kind(node) == NodeKind.BARRIER) {
+        nextBarrier[graph.graphOf(node)] = node;
+      } else if (graph.isTask(node) && nextBarrier[graph.graphOf(node)] != NONE) {
+        sink.accept(node, nextBarrier[graph.graphOf(node)]);
+      }
+      for (long input = graph.firstInput(node), end = graph.inputsEnd(node); input < end; input++) {
+        sink.accept(graph.inputNode(input), node);
+      }
+    }
+  }
+
+  private Longs measureDelays() {
+    Longs measured = new Longs(graph.scratch());
+    long[] freeSinceNs = new long[graph.selection().trace().threads().size()];
+    Arrays.fill(freeSinceNs, graph.startNs());
+    for (long node = 0; node < graph.size(); node++) {
+      long couldBeginNs = readyNs(node);
+      if (graph.isTask(node)) {
+        int worker = graph.thread(node).index();
+        couldBeginNs = Math.max(couldBeginNs, freeSinceNs[worker]);
+        freeSinceNs[worker] = graph.endNs(node);
+      }
+      measured.add(Math.max(0, graph.beginNs(node) - couldBeginNs));
+    }
+    return measured;
+  }
+
+  @Override
+  public void close() {
+    firstSuccessor.close();
+    successors.close();
+    delays.close();
+  }
+}

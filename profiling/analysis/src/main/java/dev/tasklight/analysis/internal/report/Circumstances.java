@@ -1,0 +1,99 @@
+package dev.tasklight.analysis.internal.report;
+
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.text.Text;
+import dev.tasklight.analysis.internal.text.Units;
+import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.TracedRank;
+import dev.tasklight.trace.TracedTemplate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/** How a job was set up, and what its trace leaves out. */
+final class Circumstances {
+  /** These differ between any two runs. */
+  private static final Set<String> INCIDENTAL = Set.of("pid", "job", "clock_read_ns", "profile");
+
+  private Circumstances() {}
+
+  static Map<String, String> setup(Selection selection) {
+    Map<String, Set<String>> values = new TreeMap<>();
+    for (TracedRank rank : selection.ranks()) {
+      Map<String, String> own = new HashMap<>(rank.setup());
+      own.keySet().removeAll(INCIDENTAL);
+      if (rank.state() != TracedRank.State.MISSING) {
+        own.put("threads", Integer.toString(rank.workers()));
+      }
+      own.forEach(
+          (name, value) -> values.computeIfAbsent(name, fresh -> new TreeSet<>()).add(value));
+    }
+    Map<String, String> setup = new LinkedHashMap<>();
+    values.forEach((name, all) -> setup.put(name, String.join(", ", all)));
+    return setup;
+  }
+
+  static List<String> caveats(ExecutedGraph graph) {
+    Selection selection = graph.selection();
+    Trace trace = selection.trace();
+    List<String> caveats = new ArrayList<>();
+    if (!selection.isWhole()) {
+      caveats.add(
+          "This is the window from "
+              + Units.time(Math.max(0, selection.window().fromNs()))
+              + " to "
+              + Units.time(Math.min(trace.endNs(), selection.window().toNs()))
+              + " on "
+              + Text.ranks(selection.ranks().stream().map(TracedRank::rank).toList())
+              + ".");
+    }
+    addFor(
+        caveats,
+        selection,
+        rank -> rank.state() == TracedRank.State.MISSING,
+        "No file was found of %s.");
+    addFor(
+        caveats,
+        selection,
+        rank -> rank.state() == TracedRank.State.INCOMPLETE,
+        "The trace of %s was never closed: the job died, or is still running.");
+    addFor(
+        caveats,
+        selection,
+        rank -> !rank.gaps().isEmpty(),
+        "A size limit or a failing disk dropped events of %s.");
+    if (!trace.damage().isEmpty()) {
+      caveats.add("The trace is damaged: 'tasklight check' says where.");
+    }
+    if (graph.wasPaused()) {
+      caveats.add("Recording was off for part of the time.");
+    }
+    List<String> excluded =
+        trace.templates().stream()
+            .filter(TracedTemplate::excluded)
+            .map(graph.labels()::of)
+            .toList();
+    if (!excluded.isEmpty()) {
+      caveats.add(
+          "A filter left out the tasks of "
+              + String.join(", ", excluded)
+              + ". Their time cannot be told from the runtime's, so both count as unrecorded.");
+    }
+    return caveats;
+  }
+
+  private static void addFor(
+      List<String> caveats, Selection selection, Predicate<TracedRank> test, String sentence) {
+    List<Integer> ranks = selection.ranks().stream().filter(test).map(TracedRank::rank).toList();
+    if (!ranks.isEmpty()) {
+      caveats.add(sentence.replace("%s", Text.ranks(ranks)));
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package dev.tasklight.analysis.internal.report;
+
+/**
+ * A reason why the run was slow.
+ *
+ * @param share an estimate of the fraction of the run that it cost
+ * @param text the evidence
+ * @param advice what to try
+ */
+public record Finding(Kind kind, double share, String text, String advice) {
+  /** The faults that the report can tell. */
+  public enum Kind {
+    SMALL_TASKS,
+    RUNTIME,
+    IMBALANCE,
+    SERIAL,
+    SEEDING,
+    GATE,
+    COMMUNICATION,
+    GC,
+    WARM_UP
+  }
+}

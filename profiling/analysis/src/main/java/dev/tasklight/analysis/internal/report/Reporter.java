@@ -1,0 +1,134 @@
+package dev.tasklight.analysis.internal.report;
+
+import dev.tasklight.analysis.internal.graph.Completeness;
+import dev.tasklight.analysis.internal.graph.Dependencies;
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.replay.Losses;
+import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.store.Scratch;
+import dev.tasklight.analysis.internal.time.GcPauses;
+import dev.tasklight.analysis.internal.time.IdleCauses;
+import dev.tasklight.analysis.internal.time.WorkerClocks;
+import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.TraceVisitor;
+import dev.tasklight.trace.TracedRank;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the {@link Report} of a window, in one read. It keeps the graph for those who want more.
+ */
+public final class Reporter implements Closeable {
+  private final ExecutedGraph graph;
+  private final WorkerClocks clocks;
+  private final GcPauses pauses;
+  private final MessageTally messages;
+  private final RegionTally regions;
+  private final CounterTally counters;
+  private final LastActivities lastActivities;
+  private final Report report;
+  private @Nullable Losses losses;
+
+  /** Reads the window, which other visitors may share. */
+  public Reporter(Selection selection, TraceVisitor... others) throws IOException {
+    Trace trace = selection.trace();
+    Scratch scratch = new Scratch();
+    clocks = new WorkerClocks(selection, scratch);
+    pauses = new GcPauses(trace);
+    messages = new MessageTally(trace);
+    regions = new RegionTally(trace);
+    counters = new CounterTally(trace);
+    lastActivities = new LastActivities(trace);
+    List<TraceVisitor> passes =
+        new ArrayList<>(List.of(clocks, pauses, messages, regions, counters, lastActivities));
+    passes.addAll(List.of(others));
+    graph = ExecutedGraph.read(selection, scratch, passes.toArray(TraceVisitor[]::new));
+    Report facts = facts();
+    report = facts.withFindings(Findings.in(facts, this::losses));
+  }
+
+  public static Report of(Selection selection) throws IOException {
+    try (Reporter reporter = new Reporter(selection)) {
+      return reporter.report();
+    }
+  }
+
+  public Report report() {
+    return report;
+  }
+
+  public ExecutedGraph graph() {
+    return graph;
+  }
+
+  /** Takes three replays, the first time. */
+  public Losses losses() {
+    if (losses == null) {
+      losses = Losses.of(graph);
+    }
+    return losses;
+  }
+
+  private Report facts() {
+    Selection selection = graph.selection();
+    List<TemplateStats> templates = TemplateTally.of(graph, counters);
+    Report.TaskTotals tasks = taskTotals(templates);
+    return new Report(
+        selection.ranks().size(),
+        selection.workers(),
+        tasks.count() > 0 ? graph.startNs() : regions.startNs(),
+        tasks.count() > 0 ? graph.wallNs() : regions.wallNs(),
+        Circumstances.setup(selection),
+        new TreeMap<>(selection.trace().metadata()),
+        Circumstances.caveats(graph),
+        List.of(),
+        tasks,
+        clocks.total(),
+        IdleCauses.of(graph, clocks, pauses),
+        templates,
+        Span.of(graph, tasks.totalNs(), Completeness.of(graph)),
+        CriticalPath.of(graph),
+        messages.result(graph, clocks.waiting()),
+        Balance.of(graph, clocks),
+        gcTotals(),
+        EpochTally.of(graph),
+        regions.loops(),
+        regions.regions(),
+        counters.result(),
+        selection.trace().notes().stream()
+            .filter(note -> selection.window().includesRank(note.rank()))
+            .toList(),
+        lastActivities.result(graph));
+  }
+
+  private Report.TaskTotals taskTotals(List<TemplateStats> templates) {
+    long[] dependencies = {0};
+    Dependencies.forEach(graph, (producer, consumer, input, message) -> dependencies[0]++);
+    return new Report.TaskTotals(
+        templates.stream().mapToLong(TemplateStats::count).sum(),
+        templates.stream().mapToLong(TemplateStats::totalNs).sum(),
+        dependencies[0]);
+  }
+
+  private Report.GcTotals gcTotals() {
+    LongSummaryStatistics all = new LongSummaryStatistics();
+    long workerNs = 0;
+    for (TracedRank rank : graph.selection().ranks()) {
+      LongSummaryStatistics own =
+          pauses.between(rank.rank(), graph.startNs(), graph.startNs() + graph.wallNs());
+      all.combine(own);
+      workerNs += own.getSum() * rank.workers();
+    }
+    return new Report.GcTotals(all.getCount(), all.getSum(), Math.max(0, all.getMax()), workerNs);
+  }
+
+  @Override
+  public void close() throws IOException {
+    graph.close();
+  }
+}

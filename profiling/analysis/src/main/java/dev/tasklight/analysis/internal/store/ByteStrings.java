@@ -1,0 +1,43 @@
+package dev.tasklight.analysis.internal.store;
+
+/** Short byte strings off the heap. One of up to 7 bytes, as most keys are, is its own handle. */
+public final class ByteStrings {
+  private static final int INLINE_BYTES = 7;
+
+  private final Longs words;
+
+  public ByteStrings(Scratch scratch) {
+    words = new Longs(scratch);
+  }
+
+  /** Stores the first {@code length} bytes and returns a handle for {@link #get}. */
+  public long add(byte[] bytes, int length) {
+    if (length <= INLINE_BYTES) {
+      return (long) length << 56 | pack(bytes, 0, length);
+    }
+    long start = words.size();
+    words.add(length);
+    for (int at = 0; at < length; at += Long.BYTES) {
+      words.add(pack(bytes, at, Math.min(length, at + Long.BYTES)));
+    }
+    return ~start;
+  }
+
+  public byte[] get(long handle) {
+    boolean inline = handle >= 0;
+    byte[] bytes = new byte[(int) (inline ? handle >>> 56 : words.get(~handle))];
+    for (int i = 0; i < bytes.length; i++) {
+      long word = inline ? handle : words.get(~handle + 1 + i / Long.BYTES);
+      bytes[i] = (byte) (word >>> (8 * (i % Long.BYTES)));
+    }
+    return bytes;
+  }
+
+  private static long pack(byte[] bytes, int from, int to) {
+    long word = 0;
+    for (int i = to - 1; i >= from; i--) {
+      word = word << 8 | (bytes[i] & 0xFF);
+    }
+    return word;
+  }
+}

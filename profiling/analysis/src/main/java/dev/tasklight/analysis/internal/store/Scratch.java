@@ -1,0 +1,103 @@
+package dev.tasklight.analysis.internal.store;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands out zeroed memory outside the heap: direct buffers up to a budget, and then pieces of a
+ * temporary file that has no name, so that nothing is left behind however the process ends.
+ */
+public final class Scratch implements Closeable {
+  static final int SEGMENT_BYTES = 1 << 19;
+  private static final int MAPPING_BYTES = 64 << 20;
+  private static final long MOST_DIRECT_BYTES = 4L << 30;
+
+  private final Deque<LongBuffer> returned = new ArrayDeque<>();
+  private final Path directory;
+  private long directBytesLeft;
+  private @Nullable FileChannel file;
+  private ByteBuffer mapping = ByteBuffer.allocate(0);
+
+  /** The JVM allows as much direct memory as heap. Half is left to the reader and the writers. */
+  public Scratch() {
+    this(
+        Math.min(Runtime.getRuntime().maxMemory() / 2, MOST_DIRECT_BYTES),
+        Path.of(System.getProperty("java.io.tmpdir")));
+  }
+
+  Scratch(long directBytes, Path directory) {
+    this.directBytesLeft = directBytes;
+    this.directory = directory;
+  }
+
+  LongBuffer take() {
+    LongBuffer used = returned.poll();
+    if (used != null) {
+      return used.put(0, new long[used.capacity()]);
+    }
+    return fresh().order(ByteOrder.nativeOrder()).asLongBuffer();
+  }
+
+  void giveBack(LongBuffer segment) {
+    returned.push(segment);
+  }
+
+  private ByteBuffer fresh() {
+    if (directBytesLeft >= SEGMENT_BYTES) {
+      directBytesLeft -= SEGMENT_BYTES;
+      return ByteBuffer.allocateDirect(SEGMENT_BYTES);
+    }
+    if (!mapping.hasRemaining()) {
+      mapping = mapMore();
+    }
+    int start = mapping.position();
+    return mapping.position(start + SEGMENT_BYTES).slice(start, SEGMENT_BYTES);
+  }
+
+  private ByteBuffer mapMore() {
+    try {
+      if (file == null) {
+        file =
+            FileChannel.open(
+                Files.createTempFile(directory, "tasklight-", ".scratch"),
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE);
+      }
+      // Written before it is mapped: on a full disk, touching a hole would crash the JVM.
+      long start = file.size();
+      ByteBuffer zeros = ByteBuffer.allocate(SEGMENT_BYTES);
+      for (long at = 0; at < MAPPING_BYTES; ) {
+        at += file.write(zeros.clear(), start + at);
+      }
+      return file.map(FileChannel.MapMode.READ_WRITE, start, MAPPING_BYTES);
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "no scratch space in "
+              + directory
+              + " ("
+              + e.getMessage()
+              + "). Choose a window, or another directory with -Djava.io.tmpdir",
+          e);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    returned.clear();
+    if (file != null) {
+      file.close();
+    }
+  }
+}

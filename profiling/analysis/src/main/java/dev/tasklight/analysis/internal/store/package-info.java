@@ -1,0 +1,5 @@
+/** Tables that live off the heap, so that the heap does not bound the size of a trace. */
+@NullMarked
+package dev.tasklight.analysis.internal.store;
+
+import org.jspecify.annotations.NullMarked;

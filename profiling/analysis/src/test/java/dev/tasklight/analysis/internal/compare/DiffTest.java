@@ -1,0 +1,121 @@
+package dev.tasklight.analysis.internal.compare;
+
+import static dev.tasklight.analysis.internal.Runs.MS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tasklight.analysis.internal.Runs;
+import dev.tasklight.analysis.internal.report.Report;
+import dev.tasklight.analysis.internal.text.Json;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DiffTest {
+  @TempDir Path directory;
+  private int runs;
+
+  private Path fresh() {
+    return directory.resolve("run" + runs++);
+  }
+
+  private RunFigures epochs(long... varyingMs) throws IOException {
+    return RunFigures.of(
+        Runs.report(
+            Runs.epochs(fresh(), 20 * MS, Arrays.stream(varyingMs).map(ms -> ms * MS).toArray())));
+  }
+
+  private static List<String> significant(Diff diff) {
+    return diff.changes().stream().filter(Diff.Change::significant).map(Diff.Change::what).toList();
+  }
+
+  @Test
+  void aSlowerTemplateComesBeforeTheLargerIdleTimeThatItCauses() throws IOException {
+    RunFigures before = RunFigures.of(Runs.report(Runs.lockStep(fresh(), 20, 0, MS, MS, MS, MS)));
+    RunFigures after =
+        RunFigures.of(Runs.report(Runs.lockStep(fresh(), 20, 0, 3 * MS, MS, MS, MS)));
+    Diff diff = Differ.of(List.of(before), List.of(after));
+    assertThat(diff.noise()).isEqualTo(Diff.Noise.NONE);
+    assertThat(diff.changes().get(0))
+        .isEqualTo(
+            new Diff.Change("template step", Diff.Kind.TEMPLATE, 80 * MS, 120 * MS, 0, true));
+    assertThat(significant(diff)).contains("idle producer (step)");
+  }
+
+  @Test
+  void aSlowerLinkPutsItsEdgeFirst() throws IOException {
+    RunFigures before = RunFigures.of(Runs.report(Runs.lockStep(fresh(), 20, 1000, MS, MS)));
+    RunFigures after = RunFigures.of(Runs.report(Runs.lockStep(fresh(), 20, MS, MS, MS)));
+    assertThat(significant(Differ.of(List.of(before), List.of(after))))
+        .startsWith("edge step -> step.in");
+  }
+
+  @Test
+  void theSameChangeIsSignificantAmongSteadyEpochsAndNotAmongNoisyOnes() throws IOException {
+    Diff steady = Differ.of(List.of(epochs(40, 41, 39, 40)), List.of(epochs(52, 53, 51, 52)));
+    Diff noisy = Differ.of(List.of(epochs(20, 60, 25, 55)), List.of(epochs(32, 72, 37, 67)));
+    assertThat(steady.noise()).isEqualTo(Diff.Noise.EPOCHS);
+    assertThat(significant(steady))
+        .startsWith("template varying")
+        .doesNotContain("template steady");
+    assertThat(significant(noisy)).isEmpty();
+  }
+
+  @Test
+  void repeatedRunsGiveTheNoiseByStudentsT() throws IOException {
+    List<RunFigures> before = List.of(epochs(49), epochs(50), epochs(51));
+    Diff slower = Differ.of(before, List.of(epochs(54), epochs(55), epochs(56)));
+    assertThat(slower.noise()).isEqualTo(Diff.Noise.RUNS);
+    assertThat(slower.wall().noiseNs()).isEqualTo(Math.round(4.60 * MS * Math.sqrt(2.0 / 3)));
+    assertThat(significant(slower)).containsExactly("template varying");
+    assertThat(significant(Differ.of(before, List.of(epochs(45), epochs(55), epochs(65)))))
+        .isEmpty();
+  }
+
+  @Test
+  void whatDiffersInTheSetUpIsListedButNotTheProcessId() throws IOException {
+    List<RunFigures> sides = new ArrayList<>();
+    for (int side = 1; side <= 2; side++) {
+      String value = "v" + side;
+      sides.add(
+          RunFigures.of(
+              Runs.report(
+                  Runs.write(
+                      fresh(),
+                      1,
+                      side,
+                      run -> {
+                        run.rank(0).definitions().setup("jvm", value);
+                        run.rank(0).definitions().setup("pid", value);
+                        run.rank(0).definitions().metadata("tile", value);
+                      }))));
+    }
+    assertThat(Differ.of(sides.subList(0, 1), sides.subList(1, 2)).setupChanges())
+        .containsExactly(
+            new Diff.SetupChange("jvm", "v1", "v2"),
+            new Diff.SetupChange("metadata tile", "v1", "v2"),
+            new Diff.SetupChange("threads", "1", "2"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+  void aSavedReportWithAByteOrderMarkAndCrlfEqualsItsTrace(String charset) throws IOException {
+    Report report = Runs.report(Runs.handOver(fresh()));
+    StringWriter json = new StringWriter();
+    Json.write(report, json);
+    Path saved =
+        Files.write(fresh(), ("\uFEFF" + json.toString().replace("\n", "\r\n")).getBytes(charset));
+    assertThat(RunFigures.isSavedReport(saved)).isTrue();
+    Diff diff = Differ.of(List.of(RunFigures.read(saved)), List.of(RunFigures.of(report)));
+    assertThat(diff.changes())
+        .isNotEmpty()
+        .allMatch(change -> change.beforeNs() == change.afterNs());
+  }
+}
