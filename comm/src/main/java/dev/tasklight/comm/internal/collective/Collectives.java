@@ -154,7 +154,9 @@ public final class Collectives {
         () -> {
           found.set(mailbox.take(peer, way, call.topic()));
           if (found.get() == null) {
-            checkOtherCalls(caller, call);
+            if (way == Way.UP) { // At any other step, a child may rightly be in its next call.
+              checkOtherCalls(caller, call);
+            }
             checkFailure(call);
             wait.check(caller);
           }
