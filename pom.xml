@@ -224,6 +224,10 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <!-- Counts recent classes as stale, so that a quick build never passes as linted. -->
+        <lastModGranularityMs>-2000000000</lastModGranularityMs>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -232,8 +236,6 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <!-- Counts recent classes as stale, so that a quick build never passes as linted. -->
-                  <staleMillis>-2000000000</staleMillis>
                   <showWarnings>true</showWarnings>
                   <compilerArgs>
                     <arg>-Xlint:all,-try</arg>
