@@ -2,6 +2,8 @@ package dev.tasklight;
 
 import dev.tasklight.internal.world.InProcessJob;
 import dev.tasklight.internal.world.ProcessRank;
+import dev.tasklight.profile.CounterSet;
+import dev.tasklight.profile.RankProfiler;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +68,17 @@ public interface World extends AutoCloseable {
 
   /** Combines all values in rank order with an associative function; all get the same result. */
   <V> V allReduce(V value, Codec<V> codec, BinaryOperator<V> combine);
+
+  /**
+   * The performance counters, on any ranks, that match any of the patterns. Not collective, and it
+   * needs no profile.
+   *
+   * @throws IllegalArgumentException for a bad pattern, or an unknown type with no wildcard
+   */
+  CounterSet counters(String... patterns);
+
+  /** This rank's profiler. */
+  RankProfiler profiler();
 
   /**
    * Leaves the job once every rank does, and merges the trace if there is one. A rank that waits

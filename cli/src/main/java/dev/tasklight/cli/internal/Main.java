@@ -51,6 +51,9 @@ public final class Main {
     all.add(ExportCommand.class);
 
     // Watching and steering
+    all.add(CtlCommand.class);
+    all.add(TopCommand.class);
+    all.add(CountersCommand.class);
 
     return all;
   }

@@ -64,6 +64,11 @@ public final class Runs {
     List.copyOf(byName.values()).forEach(GraphRun::close);
   }
 
+  /** About how many tasks lack an input or stand at a gate. */
+  public long waitingTasks() {
+    return byName.values().stream().mapToLong(run -> run.graph.waiting()).sum();
+  }
+
   public void checkOpen() {
     if (closed) {
       throw new IllegalStateException("this World has been closed");

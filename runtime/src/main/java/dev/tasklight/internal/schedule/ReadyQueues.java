@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,11 +12,17 @@ import org.jspecify.annotations.Nullable;
  * heap for the rest. Other threads share one queue for priority 0, and deal the rest to the heaps.
  */
 final class ReadyQueues {
+  private static final int STRIDE = 16;
+
   final WorkDeque[] deques;
   final PriorityHeap[] heaps;
   private final Queue<Job> shared = new ConcurrentLinkedQueue<>();
 
+  /** A cache line or two for each worker, which only that worker writes. */
+  private final AtomicLongArray steals;
+
   ReadyQueues(int workers) {
+    steals = new AtomicLongArray((workers + 1) * STRIDE);
     deques = new WorkDeque[workers];
     heaps = new PriorityHeap[workers];
     Arrays.setAll(deques, i -> new WorkDeque());
@@ -32,7 +39,7 @@ final class ReadyQueues {
 
   /** Takes the best job that a look at the worker's own queues and one other heap shows. */
   @Nullable Job take(int worker) {
-    Job job = heaps[worker].best() > 0 ? betterHeap(worker).poll() : null;
+    Job job = heaps[worker].best() > 0 ? poll(betterHeap(worker), worker) : null;
     if (job == null) {
       job = deques[worker].pop();
     }
@@ -54,6 +61,21 @@ final class ReadyQueues {
     return shared.isEmpty();
   }
 
+  long steals(int worker) {
+    return steals.get((worker + 1) * STRIDE);
+  }
+
+  private @Nullable Job poll(PriorityHeap heap, int worker) {
+    return heap.equals(heaps[worker]) ? heap.poll() : countSteal(heap.poll(), worker);
+  }
+
+  private @Nullable Job countSteal(@Nullable Job job, int worker) {
+    if (job != null) {
+      steals.setRelease((worker + 1) * STRIDE, steals(worker) + 1);
+    }
+    return job;
+  }
+
   private PriorityHeap betterHeap(int worker) {
     PriorityHeap own = heaps[worker];
     PriorityHeap other = heaps[ThreadLocalRandom.current().nextInt(heaps.length)];
@@ -67,13 +89,13 @@ final class ReadyQueues {
         best = heap;
       }
     }
-    Job job = best.best() > 0 ? best.poll() : null;
+    Job job = best.best() > 0 ? poll(best, worker) : null;
     if (job == null) {
       job = shared.poll();
     }
     for (int i = 1; job == null && i < deques.length; i++) {
-      job = deques[(worker + i) % deques.length].steal();
+      job = countSteal(deques[(worker + i) % deques.length].steal(), worker);
     }
-    return job != null ? job : best.poll();
+    return job != null ? job : poll(best, worker);
   }
 }

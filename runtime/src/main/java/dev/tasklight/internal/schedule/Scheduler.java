@@ -103,6 +103,11 @@ public final class Scheduler {
     return jobs;
   }
 
+  /** How many jobs a worker has taken from the queues of others. */
+  public long steals(int worker) {
+    return queues.steals(worker);
+  }
+
   boolean isStopped() {
     return stopped;
   }

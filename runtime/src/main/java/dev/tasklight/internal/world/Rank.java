@@ -21,6 +21,8 @@ import dev.tasklight.internal.schedule.Agent;
 import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.internal.task.HeapReserve;
 import dev.tasklight.internal.task.Services;
+import dev.tasklight.profile.CounterSet;
+import dev.tasklight.profile.RankProfiler;
 import dev.tasklight.profile.internal.RankInfo;
 import dev.tasklight.profile.internal.Recorder;
 import dev.tasklight.trace.Activity;
@@ -161,6 +163,17 @@ public final class Rank implements World {
   }
 
   @Override
+  public CounterSet counters(String... patterns) {
+    runs.checkOpen();
+    return services.recorder().services().counters(patterns);
+  }
+
+  @Override
+  public RankProfiler profiler() {
+    return services.recorder().services();
+  }
+
+  @Override
   public void close() {
     Agent agent = agents.outside("World.close");
     if (closed.getAndSet(true)) {
@@ -175,7 +188,7 @@ public final class Rank implements World {
     } finally {
       Departure.drain(services.messenger(), agent, Duration.ofSeconds(together ? 30 : 1));
       background.stop();
-      services.recorder().close();
+      tracing.close();
       services.messenger().close(agent, together);
       if (lifeline != null && together) {
         lifeline.closedInOrder();
@@ -222,6 +235,7 @@ public final class Rank implements World {
       background.add(watchdog::patrol);
     }
     background.start();
+    tracing.link.start(services, agents, runs);
   }
 
   private void onFailure(Failure failure) {

@@ -11,6 +11,7 @@ import dev.tasklight.comm.internal.collective.Format;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.comm.internal.message.Traffic;
 import dev.tasklight.internal.codec.ValueEncoder;
+import dev.tasklight.internal.counters.ProfilerLink;
 import dev.tasklight.internal.schedule.Agent;
 import dev.tasklight.profile.internal.ProfileConfig;
 import dev.tasklight.profile.internal.ProfileException;
@@ -29,11 +30,17 @@ final class Tracing {
 
   final Recorder recorder;
   final ClockProbes clock;
+  final ProfilerLink link;
   private final Messenger messenger;
   private final Collectives collectives;
 
   private Tracing(
-      Messenger messenger, Collectives collectives, Recorder recorder, boolean ownClock) {
+      Messenger messenger,
+      Collectives collectives,
+      ProfilerLink link,
+      Recorder recorder,
+      boolean ownClock) {
+    this.link = link;
     this.messenger = messenger;
     this.collectives = collectives;
     this.recorder = recorder;
@@ -47,6 +54,7 @@ final class Tracing {
    */
   static Tracing start(
       Messenger messenger, Collectives collectives, Agent agent, Options options, RankInfo rank) {
+    ProfilerLink link = ProfilerLink.listenOn(messenger);
     List<String> refusals = options.refusal().isEmpty() ? List.of() : List.of(options.refusal());
     UnaryOperator<List<String>> decide =
         all ->
@@ -59,7 +67,7 @@ final class Tracing {
     }
     ProfileConfig config = ProfileConfig.parse(plan.profile());
     if (config.isOff()) {
-      return new Tracing(messenger, collectives, Recorder.off(), false);
+      return new Tracing(messenger, collectives, link, Recorder.off(rank), false);
     }
     Recorder recorder = Recorder.off();
     try {
@@ -73,7 +81,7 @@ final class Tracing {
       throw new UsageException(refusals.get(0), rank.rank());
     }
     return new Tracing(
-        messenger, collectives, recorder, !plan.clockId().equals(Recorder.clockId()));
+        messenger, collectives, link, recorder, !plan.clockId().equals(Recorder.clockId()));
   }
 
   /** Begins to count messages, once every rank has an agent that can record them. */
@@ -91,6 +99,7 @@ final class Tracing {
       return;
     }
     clock.measure(agent, failures::isRankLost);
+    recorder.services().finish();
     collectives.barrier(agent, Call.CLOSE);
     messenger.setCounting(false);
     Traffic traffic = messenger.traffic();
@@ -103,10 +112,16 @@ final class Tracing {
     recorder.close();
     collectives.barrier(agent, Call.CLOSE);
     if (messenger.rank() == 0) {
-      recorder.mergeRun();
+      recorder.services().gatherAndMerge();
     }
     // A rank that exits with an error gets the others killed, so none leaves during the merge.
     collectives.barrier(agent, Call.CLOSE);
+  }
+
+  /** Ends this rank's part, whether or not the others are still there. */
+  void close() {
+    recorder.close();
+    recorder.services().peers().close();
   }
 
   private static List<String> first(List<String> refusals, List<String> others) {

@@ -52,6 +52,11 @@ final class GcPauses implements NotificationListener {
     stream = recorder.sharedStream(ThreadRole.SYSTEM, "gc");
   }
 
+  /** A concurrent collector reports its whole cycles apart from its pauses. */
+  static boolean countsPauses(GarbageCollectorMXBean collector) {
+    return !collector.getName().endsWith("Cycles");
+  }
+
   /** Loading the management classes takes tens of milliseconds, so it is not done on the caller. */
   void start() {
     watcher.setDaemon(true);
@@ -108,9 +113,8 @@ final class GcPauses implements NotificationListener {
 
   private synchronized void listen(List<GarbageCollectorMXBean> all) {
     for (GarbageCollectorMXBean bean : all) {
-      // A concurrent collector reports its whole cycles apart from its pauses.
       if (!closed
-          && !bean.getName().endsWith("Cycles")
+          && countsPauses(bean)
           && bean instanceof com.sun.management.GarbageCollectorMXBean collector
           && bean instanceof NotificationEmitter emitter) {
         emitter.addNotificationListener(this, null, null);

@@ -4,8 +4,10 @@ import dev.tasklight.trace.InputDefinition;
 import dev.tasklight.trace.KeyField;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.format.DefinitionWriter;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,7 +23,8 @@ final class Names {
   private final DefinitionWriter out;
   private final Map<String, Integer> names = new ConcurrentHashMap<>();
   private final Map<Integer, String> graphs = new HashMap<>();
-  private final Map<TracedTemplate, Integer> templates = new HashMap<>();
+  private final Map<TracedTemplate, Integer> templates = new LinkedHashMap<>();
+  private final List<String> templateNames = new ArrayList<>();
   private final Map<List<Integer>, Integer> edges = new HashMap<>();
   private final Map<String, Integer> counters = new ConcurrentHashMap<>();
   private volatile boolean[] excludedTemplates = new boolean[0];
@@ -68,10 +71,24 @@ final class Names {
         numbered.apply(0),
         id -> {
           out.template(numbered.apply(id));
+          templateNames.add(name);
           boolean[] grown = Arrays.copyOf(excludedTemplates, id + 1);
           grown[id] = excluded;
           excludedTemplates = grown;
         });
+  }
+
+  /** The names of the templates that have tasks, which sinks do not. */
+  synchronized List<String> templateNames() {
+    return templates.keySet().stream()
+        .filter(t -> !t.sink())
+        .map(TracedTemplate::name)
+        .distinct()
+        .toList();
+  }
+
+  synchronized boolean isTemplateNamed(int id, String name) {
+    return id < templateNames.size() && templateNames.get(id).equals(name);
   }
 
   boolean isExcluded(int template) {

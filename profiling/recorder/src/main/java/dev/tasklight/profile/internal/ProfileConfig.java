@@ -7,6 +7,7 @@ import dev.tasklight.profile.internal.config.ItemParser;
 import dev.tasklight.profile.internal.config.NameFilter;
 import dev.tasklight.profile.internal.config.ReportOptions;
 import dev.tasklight.profile.internal.config.TraceOptions;
+import dev.tasklight.profile.internal.counters.LiveSet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -109,6 +110,7 @@ public final class ProfileConfig {
     }
     loose.forEach(option -> giveToOutputs(option, outputs));
     outputs.forEach(config::setOutput);
+    config.off |= config.help;
     return config;
   }
 
@@ -131,6 +133,21 @@ public final class ProfileConfig {
 
   public @Nullable CounterOptions counters() {
     return off ? null : counters;
+  }
+
+  /** Refuses what the string alone does not show to be wrong. */
+  void checkOutputs(int ranks) {
+    if (report != null) {
+      Output.check(report.output());
+    }
+    if (counters != null) {
+      Output.check(counters.output());
+      try {
+        counters.queries().forEach(query -> LiveSet.checkRanks(query, ranks));
+      } catch (IllegalArgumentException e) {
+        throw ProfileException.of("cannot print counters", e);
+      }
+    }
   }
 
   private static ProfileConfig off() {

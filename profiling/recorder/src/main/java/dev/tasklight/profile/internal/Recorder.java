@@ -41,15 +41,17 @@ public final class Recorder {
   final @Nullable LiveProfile profile;
   final Journal journal;
   final Drainer drainer;
+  final AttachedThreads threads = new AttachedThreads();
   private final DefinitionWriter definitions;
-  private final AttachedThreads threads = new AttachedThreads();
+
   private final Lanes lanes = new Lanes(this);
   private final SharedStream samples;
   private final Map<String, String> metadata = new LinkedHashMap<>();
   private final Set<String> unsavedMetadata = new LinkedHashSet<>();
   private final Set<String> warnings = new HashSet<>();
   private final AtomicBoolean closed = new AtomicBoolean();
-  private final Schedule schedule = new Schedule();
+  private final Schedule schedule = new Schedule("tasklight-schedule");
+  private @Nullable RankServices services;
   private @Nullable GcPauses gcPauses;
   private volatile RankInfo rank = new RankInfo(0, 1, 0, "", "", "", List.of());
   private volatile @Nullable RunId run;
@@ -89,6 +91,14 @@ public final class Recorder {
     return recorder;
   }
 
+  /** As {@link #off()}, for a rank that has counters all the same, and so must be found. */
+  public static Recorder off(RankInfo rank) {
+    Recorder recorder = off();
+    recorder.rank = rank;
+    Recorders.register(recorder);
+    return recorder;
+  }
+
   /** Ranks whose ids are equal read the same clock, and need no probes. */
   public static String clockId() {
     return Host.CLOCK_ID;
@@ -106,7 +116,8 @@ public final class Recorder {
             () ->
                 new ThreadRecorder(
                     this,
-                    wantsEvents() ? drainer.open(role, name, caller, System.nanoTime()) : null));
+                    wantsEvents() ? drainer.open(role, name, caller, System.nanoTime()) : null,
+                    threads.newLoad(role, name)));
     Recorders.bind(thread);
     return thread;
   }
@@ -123,11 +134,11 @@ public final class Recorder {
       List<KeyField> key,
       List<InputDefinition> inputs,
       boolean sink) {
-    return wantsEvents() ? names.template(graph, name, keyType, key, inputs, sink) : 0;
+    return names.template(graph, name, keyType, key, inputs, sink);
   }
 
   public int defineEdge(int fromTemplate, int toTemplate, int toInput) {
-    return wantsEvents() ? names.edge(fromTemplate, toTemplate, toInput) : 0;
+    return names.edge(fromTemplate, toTemplate, toInput);
   }
 
   /** Gates are known by name alone. */
@@ -235,8 +246,18 @@ public final class Recorder {
     }
   }
 
-  public long total(CounterName counter) {
-    return threads.total(counter);
+  /** Made at first use. */
+  public synchronized RankServices services() {
+    if (services == null) {
+      services = new RankServices(this);
+    }
+    return services;
+  }
+
+  /** Takes over what the program said before it had a rank. */
+  void inherit(Recorder earlier) {
+    earlier.metadata().forEach(this::metadata);
+    services().registry().inherit(earlier.services().registry());
   }
 
   /** The rank's times so far, for {@code report}. */
@@ -266,6 +287,7 @@ public final class Recorder {
 
   void begin() {
     config.metadata.forEach(this::metadata);
+    threads.idleClock.start();
     TraceOptions trace = config.trace();
     if (wantsEvents()) {
       saveMetadata();

@@ -52,7 +52,7 @@ public final class Recorders {
       placeholder = null;
     }
     if (earlier != null) {
-      earlier.metadata().forEach(recorder::metadata);
+      recorder.inherit(earlier);
       earlier.close();
     }
   }

@@ -14,10 +14,11 @@ public record RunId(long id, String directory) {
    */
   public static RunId claim(ProfileConfig config, RankInfo rankZero) {
     RunId started = Standalone.runToContinue(config, rankZero);
-    return started != null ? started : claim(config.trace(), rankZero);
+    return started != null ? started : claim(config, config.trace(), rankZero);
   }
 
-  static RunId claim(@Nullable TraceOptions trace, RankInfo rankZero) {
+  static RunId claim(ProfileConfig config, @Nullable TraceOptions trace, RankInfo rankZero) {
+    config.checkOutputs(rankZero.ranks());
     long id = ThreadLocalRandom.current().nextLong() ^ ProcessHandle.current().pid();
     return new RunId(id, trace == null ? "" : RunDirectory.claim(trace, rankZero, id).toString());
   }

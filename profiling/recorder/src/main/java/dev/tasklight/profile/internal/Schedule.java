@@ -4,13 +4,15 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** One thread for all that a rank's profiler does now and then. It starts with its first job. */
+/** A thread for what a rank's profiler does now and then. It starts with its first job. */
 public final class Schedule {
-  private final ScheduledThreadPoolExecutor executor =
-      new ScheduledThreadPoolExecutor(
-          1, Schedule::newThread, new ThreadPoolExecutor.DiscardPolicy());
+  private final String name;
+  private final ScheduledThreadPoolExecutor executor;
 
-  Schedule() {
+  public Schedule(String name) {
+    this.name = name;
+    executor =
+        new ScheduledThreadPoolExecutor(1, this::newThread, new ThreadPoolExecutor.DiscardPolicy());
     executor.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
   }
 
@@ -26,7 +28,7 @@ public final class Schedule {
   }
 
   /** Drops the jobs that are not yet due. */
-  void close() {
+  public void close() {
     executor.shutdown();
   }
 
@@ -37,18 +39,20 @@ public final class Schedule {
     after(nextNs - nowNs, () -> repeat(nextNs, periodNs, job));
   }
 
-  private static Runnable reporting(Runnable job) {
+  private Runnable reporting(Runnable job) {
     return () -> {
       try {
         job.run();
       } catch (RuntimeException e) {
-        Console.say("the profiler gave up a periodic job: " + ProfileException.reason(e));
+        if (!executor.isShutdown()) {
+          Console.say("the profiler gave up a periodic job: " + ProfileException.reason(e));
+        }
       }
     };
   }
 
-  private static Thread newThread(Runnable jobs) {
-    Thread thread = new Thread(jobs, "tasklight-schedule");
+  private Thread newThread(Runnable jobs) {
+    Thread thread = new Thread(jobs, name);
     thread.setDaemon(true);
     return thread;
   }

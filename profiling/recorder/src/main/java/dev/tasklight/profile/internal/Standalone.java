@@ -30,7 +30,10 @@ final class Standalone {
       start();
     } catch (ProfileException e) {
       Console.say(String.valueOf(e.getMessage()));
-      exitUnlessRuntimeWill(2);
+      // With no runtime there is no start-up that could refuse, so the first annotation does.
+      if (!hasRuntime()) {
+        System.exit(2);
+      }
     }
   }
 
@@ -61,7 +64,7 @@ final class Standalone {
   static synchronized void giveWayTo(Recorder rank) {
     decided = true;
     if (recorder != null && !recorder.equals(rank)) {
-      recorder.metadata().forEach(rank::metadata);
+      rank.inherit(recorder);
       finish();
     }
   }
@@ -75,9 +78,8 @@ final class Standalone {
     ProfileConfig config = ProfileConfig.parse(text);
     if (config.help().isPresent() && !hasRuntime()) {
       System.out.print(config.help().get());
-      exitUnlessRuntimeWill(0);
     }
-    if (config.isOff() || config.help().isPresent()) {
+    if (config.isOff()) {
       return;
     }
     Recorder early = new Recorder(config);
@@ -104,6 +106,7 @@ final class Standalone {
     Recorder early = recorder;
     if (early != null && (early.run() != null || placeOrGiveUp(early))) {
       recorder = null;
+      early.services().finish();
       early.close();
       early.mergeRun();
     }
@@ -132,18 +135,12 @@ final class Standalone {
     if (trace != null && isLaunched() && !trace.dir().isEmpty()) {
       trace = trace.inSubdirectory("process-" + ProcessHandle.current().pid());
     }
-    early.place(rank, RunId.claim(trace, rank));
+    early.place(rank, RunId.claim(early.config, trace, rank));
+    early.services().start();
   }
 
   private static boolean isSameProfile(ProfileConfig config) {
     return recorder != null && recorder.config.text.equals(config.text);
-  }
-
-  /** With no runtime there is no start-up that could refuse, so the first annotation does. */
-  private static void exitUnlessRuntimeWill(int code) {
-    if (!hasRuntime()) {
-      System.exit(code);
-    }
   }
 
   private static boolean hasRuntime() {

@@ -22,6 +22,7 @@ public final class ThreadRecorder {
   private final Names names;
   private final EventWriter writer;
   private final SpanStack spans;
+  private final WorkerLoad load;
   private final int stream;
   private final boolean hasStream;
   private final boolean detailed;
@@ -33,7 +34,8 @@ public final class ThreadRecorder {
   /** Whether the thread has been in something that a pause hid, and has not said so yet. */
   private boolean blind;
 
-  ThreadRecorder(Recorder recorder, Drainer.@Nullable Opened opened) {
+  ThreadRecorder(Recorder recorder, Drainer.@Nullable Opened opened, WorkerLoad load) {
+    this.load = load;
     this.recorder = recorder;
     names = recorder.names;
     hasStream = opened != null;
@@ -50,6 +52,7 @@ public final class ThreadRecorder {
    */
   public long taskOpen(int template, long priority) {
     long ordinal = tasks++;
+    load.countTask(template);
     if (recording.on) {
       if (names.isExcluded(template)) {
         return SourceBits.of(SourceBits.TASK, false, stream, ordinal);
@@ -174,12 +177,18 @@ public final class ThreadRecorder {
 
   @SuppressWarnings("EnumOrdinal") // The format fixes the order.
   public void begin(Activity activity) {
+    if (activity == Activity.IDLE) {
+      load.beginIdle();
+    }
     if (hasStream) {
       beginOwnSpan(activity, Tags.ACTIVITY, activity.ordinal(), 0);
     }
   }
 
   public void end(Activity activity) {
+    if (activity == Activity.IDLE) {
+      load.endIdle();
+    }
     if (hasStream) {
       endOwnSpan(activity);
     }

@@ -2,11 +2,13 @@ package dev.tasklight.profile.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.InputDefinition;
 import dev.tasklight.trace.InputKind;
 import dev.tasklight.trace.KeyField;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
+import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedThread;
 import dev.tasklight.trace.internal.format.FileNames;
@@ -72,6 +74,53 @@ final class Runs {
       assertThat(trace.damage()).isEmpty();
     }
     return keys;
+  }
+
+  /** The regions, values, marks and pauses of a trace, in order. */
+  static List<String> annotations(Path path) throws IOException {
+    List<String> events = new ArrayList<>();
+    try (Trace trace = Trace.open(path)) {
+      trace.read(
+          new TraceVisitor() {
+            @Override
+            public void regionBegin(
+                TracedThread thread, long timeNs, TracedRegion region, long iteration) {
+              events.add("+" + region.name() + (iteration == 0 ? "" : " " + iteration));
+            }
+
+            @Override
+            public void regionEnd(
+                TracedThread thread,
+                long timeNs,
+                TracedRegion region,
+                long iteration,
+                Ending ending) {
+              events.add(ending == Ending.NORMAL ? "-" : "- " + ending);
+            }
+
+            @Override
+            public void value(TracedThread thread, long timeNs, String name, Object value) {
+              events.add(name + "=" + value);
+            }
+
+            @Override
+            public void mark(TracedThread thread, long timeNs, String name) {
+              events.add(name);
+            }
+
+            @Override
+            public void pauseBegin(TracedThread thread, long timeNs) {
+              events.add("paused");
+            }
+
+            @Override
+            public void pauseEnd(TracedThread thread, long timeNs) {
+              events.add("resumed");
+            }
+          });
+      assertThat(trace.damage()).isEmpty();
+    }
+    return events;
   }
 
   static List<String> files(Path dir) throws IOException {

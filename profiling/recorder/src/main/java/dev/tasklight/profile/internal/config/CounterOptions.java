@@ -1,18 +1,20 @@
 package dev.tasklight.profile.internal.config;
 
+import dev.tasklight.profile.internal.counters.Query;
 import java.util.List;
 
 /** What {@code counters(...)} asks for. An interval of 0 means only at exit. */
 public record CounterOptions(
-    List<String> patterns, long intervalNs, boolean reset, String output, boolean csv) {
+    List<Query> queries, long intervalNs, boolean reset, String output, boolean csv) {
   public static final List<String> NAMES =
       List.of("print", "interval", "reset", "output", "format");
 
   public static CounterOptions of(List<Item> items) {
     Options options = Options.of("counters", items, NAMES);
-    List<String> patterns = options.all("print").stream().map(Item::requireValue).toList();
+    List<Query> queries =
+        options.all("print").stream().map(item -> item.parse(Query::parse)).toList();
     return new CounterOptions(
-        patterns.isEmpty() ? List.of("/*{locality#*/total}/*") : patterns,
+        queries.isEmpty() ? List.of(Query.parse("/*{locality#*/total}/*")) : queries,
         options.intervalNs(),
         options.flag("reset"),
         options.path("output", "stdout"),

@@ -1,6 +1,7 @@
 package dev.tasklight.profile.internal.config;
 
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -19,12 +20,23 @@ public final class Spelling {
   }
 
   public static String unknown(String what, String word, Collection<String> valid) {
-    String typed = word.substring(0, Math.min(word.length(), MAX_COMPARED_CHARS));
-    String lower = typed.toLowerCase(Locale.ROOT);
-    return valid.stream()
-        .min(Comparator.comparingInt(one -> distance(lower, one.toLowerCase(Locale.ROOT))))
-        .map(nearest -> "unknown " + what + " '" + typed + "'; did you mean '" + nearest + "'?")
-        .orElse("unknown " + what + " '" + typed + "'");
+    return "unknown "
+        + what
+        + " '"
+        + start(word)
+        + "'; did you mean '"
+        + nearest(word, valid)
+        + "'?";
+  }
+
+  public static String nearest(String word, Collection<String> valid) {
+    String typed = start(word).toLowerCase(Locale.ROOT);
+    return Collections.min(
+        valid, Comparator.comparingInt(one -> distance(typed, one.toLowerCase(Locale.ROOT))));
+  }
+
+  private static String start(String word) {
+    return word.substring(0, Math.min(word.length(), MAX_COMPARED_CHARS));
   }
 
   /** Insertions and deletions only, so that a word's beginning is near the word. */

@@ -4,6 +4,7 @@ import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.ProfileException;
 import dev.tasklight.profile.internal.RankInfo;
 import dev.tasklight.profile.internal.config.TraceOptions;
+import dev.tasklight.profile.internal.steering.ControlServer;
 import dev.tasklight.trace.internal.format.FileNames;
 import dev.tasklight.trace.internal.read.Merger;
 import java.io.IOException;
@@ -48,6 +49,7 @@ public final class RunDirectory {
       }
       try {
         moveAside(directory, file -> true);
+        ControlServer.clear(directory);
       } catch (IOException | ProfileException e) {
         RunLock.release(directory, run);
         throw e;
@@ -87,6 +89,7 @@ public final class RunDirectory {
             ? here.relativize(directory)
             : directory;
     try {
+      ControlServer.clear(directory);
       if (merge) {
         merge(directory);
       }

@@ -107,6 +107,13 @@ public final class FieldWriter {
     return this;
   }
 
+  public FieldWriter append(byte[] raw) {
+    reserve(raw.length);
+    System.arraycopy(raw, 0, bytes, size, raw.length);
+    size += raw.length;
+    return this;
+  }
+
   long wordAt(int index) {
     return (long) WORDS.get(bytes, index);
   }

@@ -1,0 +1,73 @@
+package dev.tasklight.profile.internal;
+
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** How many tasks a worker has started and how long it has idled. One writer, any readers. */
+final class WorkerLoad {
+  /** Keeps the counts of two workers off one cache line. */
+  private static final int PADDING = 16;
+
+  private final IdleClock clock;
+  private long[] tasks = new long[0];
+
+  /** Twice the idle time; while idle, less the instant when that began, and plus one. */
+  private final AtomicLong idle = new AtomicLong();
+
+  /** Stands still until counters are wanted, so that an unwatched worker need not read it. */
+  static final class IdleClock {
+    private long originNs;
+    private volatile boolean running;
+
+    synchronized void start() {
+      if (!running) {
+        originNs = System.nanoTime();
+        running = true;
+      }
+    }
+
+    long nowNs() {
+      return running ? System.nanoTime() - originNs : 0;
+    }
+  }
+
+  WorkerLoad(IdleClock clock) {
+    this.clock = clock;
+  }
+
+  void countTask(int template) {
+    if (template + 2 * PADDING >= tasks.length) {
+      long[] grown = Arrays.copyOf(tasks, 2 * template + 3 * PADDING);
+      VarHandle.releaseFence();
+      tasks = grown;
+    }
+    tasks[PADDING + template]++;
+  }
+
+  void beginIdle() {
+    idle.setRelease(idle.getPlain() - 2 * clock.nowNs() + 1);
+  }
+
+  void endIdle() {
+    idle.setRelease(idle.getPlain() + 2 * clock.nowNs() - 1);
+  }
+
+  /** Exact after a fence, and at most a moment old before. */
+  long tasks(IntPredicate ofTemplate) {
+    long[] counts = tasks;
+    VarHandle.acquireFence();
+    return IntStream.range(PADDING, counts.length)
+        .filter(at -> ofTemplate.test(at - PADDING))
+        .mapToLong(at -> counts[at])
+        .sum();
+  }
+
+  long idleNs() {
+    long nowNs = clock.nowNs();
+    long state = idle.get();
+    return (state >> 1) + (state & 1) * nowNs;
+  }
+}

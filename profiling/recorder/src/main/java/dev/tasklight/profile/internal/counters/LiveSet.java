@@ -1,0 +1,235 @@
+package dev.tasklight.profile.internal.counters;
+
+import dev.tasklight.profile.CounterSet;
+import dev.tasklight.profile.CounterValue;
+import dev.tasklight.profile.internal.Schedule;
+import dev.tasklight.profile.internal.config.Spelling;
+import dev.tasklight.profile.internal.steering.Peers;
+import dev.tasklight.profile.internal.steering.Request;
+import dev.tasklight.trace.internal.format.FieldReader;
+import dev.tasklight.trace.internal.format.FieldWriter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A set of counters across ranks. Each operation is one question to each rank, all at once. */
+public final class LiveSet implements CounterSet {
+  private record Member(int rank, CounterId id) {}
+
+  private final Peers peers;
+  private final Schedule schedule;
+  private final Reader reader;
+  private final List<Query> queries;
+  private final Map<Query.Plain, Set<Member>> members = new LinkedHashMap<>();
+  private final Map<Query.Statistic, Sampler> samplers = new HashMap<>();
+
+  LiveSet(Peers peers, Schedule schedule, Reader reader, List<Query> queries) {
+    this.peers = peers;
+    this.schedule = schedule;
+    this.reader = reader;
+    this.queries = queries;
+    queries.forEach(this::addLeaves);
+  }
+
+  public static CounterSet select(Peers peers, Schedule schedule, String... patterns) {
+    LiveSet set =
+        new LiveSet(
+            peers, schedule, Reader.PROGRAM, Stream.of(patterns).map(Query::parse).toList());
+    set.find(false);
+    List<String> unknown = set.unmatched(plain -> plain.type().isLiteral());
+    if (!unknown.isEmpty()) {
+      throw new IllegalArgumentException(unknown.get(0));
+    }
+    set.startSampling();
+    return set;
+  }
+
+  @Override
+  public synchronized List<CounterValue> read(boolean reset) {
+    Map<Member, List<CounterValue>> values = new HashMap<>();
+    Map<Integer, List<Member>> asked = byRank();
+    ask(Request.READ_COUNTERS, asked, reset)
+        .forEach(
+            (rank, in) -> {
+              for (Member member : asked.getOrDefault(rank, List.of())) {
+                List<CounterValue> read = new ArrayList<>();
+                for (int left = in.count(); left > 0; left--) {
+                  read.add(
+                      new CounterValue(
+                          member.id().nameOn(rank),
+                          in.text(),
+                          CounterValue.Kind.valueOf(in.text()),
+                          in.text(),
+                          in.real()));
+                }
+                values.put(member, read);
+              }
+            });
+    Map<Query, List<CounterValue>> statistics = new HashMap<>();
+    samplers.forEach((query, sampler) -> statistics.put(query, sampler.read(reset)));
+    return queries.stream()
+        .flatMap(query -> evaluate(query, values, statistics).stream())
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public synchronized void reinit(boolean reset) {
+    find(false);
+    ask(Request.REINIT_COUNTERS, byRank(), reset);
+    samplers.values().forEach(sampler -> sampler.reinit(reset));
+  }
+
+  /** Adds the counters that the patterns now match. None ever goes away. */
+  synchronized void find(boolean builtInOnly) {
+    Map<Integer, FieldWriter> questions = new TreeMap<>();
+    for (Query.Plain plain : members.keySet()) {
+      for (int rank : ranksOf(plain)) {
+        questions
+            .computeIfAbsent(rank, r -> new FieldWriter().flag(builtInOnly))
+            .text(plain.type().pattern())
+            .text(plain.instance().pattern());
+      }
+    }
+    Map<Integer, FieldReader> answers = peers.askEach(Request.FIND_COUNTERS, questions);
+    members.forEach(
+        (plain, found) -> {
+          for (int rank : ranksOf(plain)) {
+            FieldReader in = Objects.requireNonNull(answers.get(rank));
+            for (int left = in.count(); left > 0; left--) {
+              found.add(new Member(rank, CounterId.readFrom(in)));
+            }
+          }
+        });
+    samplers.values().forEach(sampler -> sampler.base.find(builtInOnly));
+  }
+
+  /** A sentence for each of the chosen patterns that matches nothing. */
+  synchronized List<String> unmatched(Predicate<Query.Plain> chosen) {
+    List<String> types = Stream.of(CounterType.values()).map(type -> type.path).toList();
+    List<String> sentences = new ArrayList<>();
+    members.forEach(
+        (plain, found) -> {
+          if (found.isEmpty() && chosen.test(plain)) {
+            sentences.add(
+                "no counter matches "
+                    + plain.text()
+                    + "; the nearest built-in type is "
+                    + Spelling.nearest(plain.type().pattern(), types));
+          }
+        });
+    samplers.values().forEach(sampler -> sentences.addAll(sampler.base.unmatched(chosen)));
+    return sentences;
+  }
+
+  void startSampling() {
+    samplers.values().forEach(sampler -> sampler.start(schedule));
+  }
+
+  /** Refuses a pattern that names a rank which the job lacks. */
+  public static void checkRanks(Query query, int ranks) {
+    if (query instanceof Query.Plain plain && plain.rank() >= ranks) {
+      throw new IllegalArgumentException(
+          plain.text() + " names rank " + plain.rank() + ", but the last is " + (ranks - 1));
+    } else if (query instanceof Query.Statistic statistic) {
+      checkRanks(statistic.base(), ranks);
+    } else if (query instanceof Query.Arithmetic arithmetic) {
+      arithmetic.operands().forEach(operand -> checkRanks(operand, ranks));
+    }
+  }
+
+  private void addLeaves(Query query) {
+    checkRanks(query, peers.ranks());
+    if (query instanceof Query.Plain plain) {
+      members.put(plain, new LinkedHashSet<>());
+    } else if (query instanceof Query.Statistic statistic) {
+      LiveSet base = new LiveSet(peers, schedule, Reader.OBSERVER, List.of(statistic.base()));
+      samplers.put(statistic, new Sampler(statistic, base));
+    } else if (query instanceof Query.Arithmetic arithmetic) {
+      arithmetic.operands().forEach(this::addLeaves);
+    }
+  }
+
+  private int[] ranksOf(Query.Plain plain) {
+    return switch (plain.rank()) {
+      case Query.ANY_RANK -> IntStream.range(0, peers.ranks()).toArray();
+      case Query.OWN_RANK -> new int[] {peers.rank()};
+      default -> new int[] {plain.rank()};
+    };
+  }
+
+  /** A counter that two patterns match is read once, or the second would see the first's reset. */
+  private Map<Integer, List<Member>> byRank() {
+    return members.values().stream()
+        .flatMap(Set::stream)
+        .distinct()
+        .collect(Collectors.groupingBy(Member::rank));
+  }
+
+  private Map<Integer, FieldReader> ask(
+      Request request, Map<Integer, List<Member>> asked, boolean reset) {
+    Map<Integer, FieldWriter> questions = new TreeMap<>();
+    asked.forEach(
+        (rank, some) -> {
+          FieldWriter out = new FieldWriter().text(reader.name()).flag(reset);
+          some.forEach(member -> member.id().writeTo(out));
+          questions.put(rank, out);
+        });
+    return peers.askEach(request, questions);
+  }
+
+  private List<CounterValue> evaluate(
+      Query query,
+      Map<Member, List<CounterValue>> values,
+      Map<Query, List<CounterValue>> statistics) {
+    if (query instanceof Query.Plain plain) {
+      return members.getOrDefault(plain, Set.of()).stream()
+          .sorted(Comparator.comparingInt(Member::rank))
+          .flatMap(member -> values.getOrDefault(member, List.of()).stream())
+          .toList();
+    }
+    if (query instanceof Query.Arithmetic arithmetic) {
+      return fold(
+          arithmetic,
+          arithmetic.operands().stream()
+              .flatMap(operand -> evaluate(operand, values, statistics).stream())
+              .toList());
+    }
+    return statistics.getOrDefault(query, List.of());
+  }
+
+  private static List<CounterValue> fold(Query.Arithmetic query, List<CounterValue> operands) {
+    if (operands.isEmpty()) {
+      return List.of();
+    }
+    double result = operands.get(0).value();
+    for (CounterValue operand : operands.subList(1, operands.size())) {
+      result =
+          switch (query.operation()) {
+            case "add" -> result + operand.value();
+            case "subtract" -> result - operand.value();
+            case "multiply" -> result * operand.value();
+            default -> result / operand.value();
+          };
+    }
+    boolean keepsUnit = query.operation().equals("add") || query.operation().equals("subtract");
+    return List.of(
+        new CounterValue(
+            query.text(),
+            "",
+            CounterValue.Kind.RAW,
+            keepsUnit ? operands.get(0).unit() : "",
+            result));
+  }
+}
