@@ -19,12 +19,10 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
 /** The bundled programs. Each process of a job calls {@link #run} with the same arguments. */
 public final class Examples {
-  private static final long HEAD_START_NS = 500_000_000;
   private static final Map<String, Function<Options, Program>> PROGRAMS = new LinkedHashMap<>();
 
   static {
@@ -49,14 +47,12 @@ public final class Examples {
    * @return 0; 1 for a failure or a wrong result; 2 for bad usage or unreadable input
    */
   public static int run(String name, String[] args) {
+    System.getProperties().putIfAbsent("tasklight.program", name); // Names the trace.
     try (World world = World.init(args)) {
       return run(name, world, System.out, System.err);
     } catch (UsageException e) {
       if (e.rank() <= 0) {
         System.err.println(name + ": " + e.getMessage());
-      } else {
-        // The first rank to fail has the launcher kill the rest, so let rank 0 speak first.
-        LockSupport.parkNanos(HEAD_START_NS);
       }
       return Harness.BAD_USAGE;
     } catch (TasklightException e) {
