@@ -1,0 +1,197 @@
+package dev.tasklight.benchmarks;
+
+import dev.tasklight.benchmarks.workloads.Contestant;
+import dev.tasklight.testing.Command;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Starts the processes that are timed, and owns them and their files. */
+final class Lab implements AutoCloseable {
+  static final Duration TIME_LIMIT = Duration.ofMinutes(10);
+
+  private final double scale;
+  private final List<String> jvmOptions;
+  private final Path scratch;
+  private final Map<String, ResidentJvm> residents = new HashMap<>();
+  private final Thread onInterrupt = new Thread(this::endChildrenAndDeleteFiles);
+
+  Lab(double scale, List<String> jvmOptions) throws IOException {
+    this.scale = scale;
+    this.jvmOptions = jvmOptions;
+    scratch = Files.createTempDirectory("tasklight-benchmarks");
+    Runtime.getRuntime().addShutdownHook(onInterrupt);
+  }
+
+  List<String> jvmOptions() {
+    return jvmOptions;
+  }
+
+  /** A count that the work is proportional to, at the chosen scale. */
+  long count(long full) {
+    return side(full, 1);
+  }
+
+  /** The side of a square or a cube whose volume is the work. */
+  long side(long full, int dimensions) {
+    return Math.max(2, Math.round(full * Math.pow(scale, 1.0 / dimensions)));
+  }
+
+  /** A workload on one rank. Traced jobs get a JVM apart, so that each is compiled for its case. */
+  Side ours(String name, String job) {
+    return new Side(
+        name, () -> resident(job.contains("-jfr") ? "jfr" : "untraced").run(words(job)));
+  }
+
+  Side oursTraced(String job) {
+    return new Side(
+        "traced",
+        () -> {
+          ResidentJvm jvm = resident("traced", traceOption());
+          return jvm.run(words(job, traceOption())).with("trace_bytes", (double) removeTrace());
+        });
+  }
+
+  /** A workload on two ranks of one worker, in new JVMs. */
+  Side oursOnTwoRanks(String name, String job, String... more) {
+    return new Side(
+        name,
+        () -> {
+          Figures figures =
+              figures(mpirunJava(Contestant.class).with(words(job, more), "--threads", 1));
+          removeTrace();
+          return figures;
+        });
+  }
+
+  Side peer(String name, Supplier<Command> command) {
+    return new Side(name, () -> figures(command.get()));
+  }
+
+  /** A side whose figure is how long its process lived. */
+  Side wallClock(String name, Supplier<Command> commands) {
+    return new Side(
+        name,
+        () -> {
+          Command command = commands.get();
+          long beginNs = System.nanoTime();
+          return figures(command).with("wall_seconds", (System.nanoTime() - beginNs) / 1e9);
+        });
+  }
+
+  Path built(Peer peer) {
+    return peer.buildIn(scratch);
+  }
+
+  Command starpu(Peer peer, int workers) {
+    return Command.of(built(peer))
+        .env("STARPU_NCPU", Integer.toString(workers))
+        .env("STARPU_NOPENCL", "0")
+        .env("STARPU_SILENT", "1")
+        .env("STARPU_HOME", scratch.toString());
+  }
+
+  /** Two ranks of Open MPI on this host, bound to a core each unless told otherwise. */
+  Command mpirun() {
+    return Command.of(firstOnPath("mpirun.openmpi", "mpirun"))
+        .with(words("--allow-run-as-root --oversubscribe -np 2"))
+        .with(words("--mca oob_tcp_if_include lo --mca btl_tcp_if_include lo"));
+  }
+
+  /** Unbound, as under {@code tasklight run}: a JVM has compiler and collector threads too. */
+  Command mpirunJava(Class<?> main) {
+    return mpirun().with("--bind-to", "none", java(main));
+  }
+
+  List<String> java(Class<?> main) {
+    List<String> line = new ArrayList<>(Command.javaLine());
+    line.addAll(jvmOptions);
+    line.add("-D" + Contestant.WARM_UP_PROPERTY + "=" + Math.min(1, scale));
+    line.add(main.getName());
+    return line;
+  }
+
+  /** The checkout's launcher, on this JDK. */
+  Command tasklight() {
+    return Command.of(Command.checkout().resolve("tasklight"))
+        .env("JAVA_HOME", System.getProperty("java.home"));
+  }
+
+  Path trace() {
+    return scratch.resolve("trace");
+  }
+
+  String traceOption() {
+    return "--profile=trace(dir=\"" + trace() + "\")";
+  }
+
+  /** Returns the size of the last trace, or 0 if there is none. */
+  long removeTrace() {
+    long bytes = trace().resolve("trace.tlt").toFile().length();
+    delete(trace());
+    return bytes;
+  }
+
+  static Path firstOnPath(String... names) {
+    String[] directories = System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1);
+    return Stream.of(names)
+        .flatMap(name -> Stream.of(directories).map(directory -> Path.of(directory, name)))
+        .filter(Files::isExecutable)
+        .findFirst()
+        .orElseThrow(() -> new UnavailableException("needs " + names[names.length - 1]));
+  }
+
+  /** A new one first runs a job that is not timed, and with it all the other templates. */
+  private ResidentJvm resident(String name, String... options) {
+    return residents.computeIfAbsent(
+        name,
+        unused -> {
+          ResidentJvm jvm = new ResidentJvm(java(Contestant.class), scratch.resolve(name + ".log"));
+          jvm.run(words("chain --threads 2 --n " + count(1_000_000), options));
+          removeTrace();
+          return jvm;
+        });
+  }
+
+  private static Figures figures(Command command) {
+    return Figures.parse(command.within(TIME_LIMIT).run().outOrFail());
+  }
+
+  static List<String> words(String line, String... more) {
+    return Stream.concat(Stream.of(line.split(" ", -1)), Stream.of(more)).toList();
+  }
+
+  private static void delete(Path tree) {
+    if (Files.exists(tree)) {
+      try (Stream<Path> paths = Files.walk(tree)) {
+        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(path);
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  private void endChildrenAndDeleteFiles() {
+    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+    delete(scratch);
+  }
+
+  @Override
+  public void close() {
+    Runtime.getRuntime().removeShutdownHook(onInterrupt);
+    residents.values().forEach(ResidentJvm::close);
+    delete(scratch);
+  }
+}

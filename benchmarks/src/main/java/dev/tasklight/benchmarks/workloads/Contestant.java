@@ -1,0 +1,118 @@
+package dev.tasklight.benchmarks.workloads;
+
+import com.sun.management.ThreadMXBean;
+import dev.tasklight.World;
+import dev.tasklight.examples.internal.Chain;
+import dev.tasklight.examples.internal.Options;
+import dev.tasklight.examples.internal.Program;
+import dev.tasklight.examples.internal.Results;
+import dev.tasklight.examples.internal.Wavefront;
+import dev.tasklight.examples.internal.cholesky.Cholesky;
+import dev.tasklight.examples.internal.jacobi.Jacobi;
+import dev.tasklight.examples.internal.taskbench.TaskBench;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+
+/**
+ * A timed JVM. Given arguments, it is one rank of one job. Given none, it stays, and runs a job for
+ * each line of its input, so that it is warm from round to round and has no threads in between.
+ */
+public final class Contestant {
+  /** Ends the figures of one job. */
+  public static final String DONE = "done";
+
+  /** How much to run of every other graph before anything is timed: 1, or less for a smoke test. */
+  public static final String WARM_UP_PROPERTY = "benchmarks.warmUp";
+
+  private static final Map<String, Function<Options, Program>> WORKLOADS =
+      Map.of(
+          "chain", Chain::new,
+          "wavefront", Wavefront::new,
+          "cholesky", Cholesky::new,
+          "taskbench", TaskBench::new,
+          "jacobi", Jacobi::new,
+          "tree", Tree::new,
+          "join", WaitingJoin::new,
+          "flood", Flood::new,
+          "sweep", StencilSweep::new,
+          "wavefront-jfr", FlightRecordedWavefront::new);
+
+  private boolean warm;
+
+  private Contestant() {}
+
+  public static void main(String[] args) throws IOException {
+    Contestant contestant = new Contestant();
+    if (args.length > 0) {
+      contestant.runJob(args);
+      return;
+    }
+    var requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    for (String line = requests.readLine(); line != null; line = requests.readLine()) {
+      contestant.runJob(line.split("\t", -1));
+      System.out.println(DONE);
+    }
+  }
+
+  private void runJob(String[] args) {
+    try (World world = World.init(args)) {
+      if (!warm) {
+        runOtherTemplates(world, Double.parseDouble(System.getProperty(WARM_UP_PROPERTY, "1")));
+        warm = true;
+      }
+      long allocatedBefore = allocatedBytes();
+      Results results = run(world, world.args());
+      results.put("allocated_bytes", allocatedBytes() - allocatedBefore);
+      if (world.rank() == 0) {
+        results.values().forEach((name, value) -> System.out.println(name + ": " + value));
+      }
+    }
+  }
+
+  /**
+   * A JVM that has seen one template inlines its body into the scheduler, which no real program
+   * enjoys. So every kind of key, input and priority passes through the runtime first.
+   */
+  private static void runOtherTemplates(World world, double share) {
+    int side = 1 + (int) (150 * Math.sqrt(share));
+    for (String job :
+        List.of(
+            "cholesky --tile 4 --n " + side,
+            "jacobi --tile 4 --tolerance 1e-3 --n " + (1 + side / 4),
+            "taskbench --width 64 --steps " + 2 * side,
+            "tree --n " + side * side,
+            "join --n " + side * side,
+            "chain --bytes 16 --n " + 20 * side,
+            "wavefront --n " + side)) {
+      run(world, job.split(" ", -1));
+    }
+  }
+
+  static Results run(World world, String... words) {
+    Options options = new Options(Arrays.copyOfRange(words, 1, words.length));
+    Program program = Objects.requireNonNull(WORKLOADS.get(words[0]), words[0]).apply(options);
+    options.rejectTheRest();
+    program.load(world);
+    Results results = program.run(world);
+    if (!results.faults().isEmpty()) {
+      throw new IllegalStateException(words[0] + " went wrong: " + results.faults());
+    }
+    return results;
+  }
+
+  private static long allocatedBytes() {
+    var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    return LongStream.of(threads.getThreadAllocatedBytes(threads.getAllThreadIds()))
+        .filter(bytes -> bytes > 0)
+        .sum();
+  }
+}

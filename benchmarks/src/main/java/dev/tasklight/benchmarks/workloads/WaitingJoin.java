@@ -1,0 +1,29 @@
+package dev.tasklight.benchmarks.workloads;
+
+import dev.tasklight.Codecs;
+import dev.tasklight.Graph;
+import dev.tasklight.LongTemplate;
+import dev.tasklight.World;
+import dev.tasklight.examples.internal.Options;
+
+/** Every task gets its first input before any gets its second, so all n wait at once. */
+final class WaitingJoin extends Generated {
+  WaitingJoin(Options options) {
+    super(options);
+  }
+
+  @Override
+  void define(World world, Graph g, LongTemplate generator) {
+    var pair = g.longTemplate("pair").keymap(k -> 0);
+    var first = pair.reads("first", Codecs.LONG);
+    var second = pair.reads("second", Codecs.LONG);
+    var toFirst = generator.edgeTo(first);
+    var toSecond = generator.edgeTo(second);
+    generator.body(
+        (k, t) -> {
+          sendToAll(toFirst, t);
+          sendToAll(toSecond, t);
+        });
+    pair.body((k, t) -> check(first.get(t), second.get(t)));
+  }
+}
