@@ -1,11 +1,19 @@
 package dev.tasklight.cli.internal;
 
 import dev.tasklight.analysis.internal.export.ChromeExporter;
+import dev.tasklight.analysis.internal.export.DotExporter;
 import dev.tasklight.analysis.internal.export.Exporter;
+import dev.tasklight.analysis.internal.export.HatchetExporter;
+import dev.tasklight.analysis.internal.export.Otf2Exporter;
+import dev.tasklight.analysis.internal.export.PajeExporter;
+import dev.tasklight.analysis.internal.export.PerfettoExporter;
+import dev.tasklight.analysis.internal.export.TablesExporter;
 import dev.tasklight.analysis.internal.select.BadRequestException;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -17,40 +25,72 @@ import picocli.CommandLine.Parameters;
 final class ExportCommand implements Callable<Integer> {
   /** The formats, as the user types them. */
   enum Format {
-    CHROME
+    PERFETTO,
+    CHROME,
+    PAJE,
+    OTF2,
+    DOT,
+    CSV,
+    PARQUET,
+    HATCHET
   }
 
   @Parameters(paramLabel = "TRACE", description = "A .tlt file, or a run's directory.")
   Path trace;
 
-  @Option(names = "--format", required = true, paramLabel = "FORMAT", description = "chrome.")
+  @Option(
+      names = "--format",
+      required = true,
+      paramLabel = "FORMAT",
+      description = "perfetto, chrome, paje, otf2, dot, csv, parquet or hatchet.")
   Format format;
 
   @Option(
       names = {"-o", "--output"},
       required = true,
       paramLabel = "PATH",
-      description = "Where to write it.")
+      description = "A file or, for otf2, csv and parquet, a directory.")
   Path output;
+
+  @Option(names = "--plain", description = "For paje: leave out StarPU's extra fields.")
+  boolean plain;
 
   @Mixin WindowOptions window;
 
   @Override
   public Integer call() {
-    Exporter exporter =
-        switch (format) {
-          case CHROME -> new ChromeExporter();
-        };
+    if (plain && format != Format.PAJE) {
+      throw new CommandException(CommandException.USAGE, "--plain is only for --format paje");
+    }
     return window.analyse(
         trace,
         selection -> {
-          if (output.toString().endsWith(".tlt")
-              || (Files.exists(output) && Files.isSameFile(output, trace))) {
-            throw new BadRequestException(
-                "an export must not replace a trace: choose another name than " + output);
-          }
-          exporter.export(selection, output);
+          requireNoTraceAt(output, trace);
+          exporter().export(selection, output);
           return 0;
         });
+  }
+
+  private Exporter exporter() {
+    return switch (format) {
+      case PERFETTO -> new PerfettoExporter();
+      case CHROME -> new ChromeExporter();
+      case PAJE -> new PajeExporter(plain);
+      case OTF2 -> new Otf2Exporter();
+      case DOT -> new DotExporter();
+      case CSV -> TablesExporter.csv();
+      case PARQUET -> TablesExporter.parquet();
+      case HATCHET -> new HatchetExporter();
+    };
+  }
+
+  static void requireNoTraceAt(Path output, Path trace) throws IOException {
+    boolean exists = Files.isRegularFile(output);
+    String name = (exists ? output.toRealPath() : output).toString();
+    if (Stream.of(".tlt", ".tlr", ".ring").anyMatch(name::endsWith)
+        || (exists && Files.isSameFile(output, trace))) {
+      throw new BadRequestException(
+          "an export must not replace a trace: choose another name than " + output);
+    }
   }
 }

@@ -1,26 +1,20 @@
 package dev.tasklight.analysis.internal.export;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.text.Json;
 import dev.tasklight.trace.Ending;
-import dev.tasklight.trace.MessageKind;
-import dev.tasklight.trace.TraceVisitor;
-import dev.tasklight.trace.TracedEdge;
-import dev.tasklight.trace.TracedRegion;
-import dev.tasklight.trace.TracedTask;
+import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedThread;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Chrome's trace-event JSON, which Perfetto and speedscope read too: a process for each rank, a
@@ -29,161 +23,98 @@ import org.jspecify.annotations.Nullable;
 public final class ChromeExporter implements Exporter {
   @Override
   public void export(Selection selection, Path output) throws IOException {
-    try (ExecutedGraph graph = ExecutedGraph.read(selection);
-        JsonGenerator json = new JsonFactory().createGenerator(Files.newOutputStream(output))) {
-      json.writeStartObject();
-      json.writeStringField("displayTimeUnit", "ns");
-      json.writeArrayFieldStart("traceEvents");
-      Events events = new Events(graph, json);
-      events.nameTracks();
-      selection.read(events);
-      json.writeEndArray();
-      json.writeEndObject();
-    } catch (UncheckedIOException e) {
-      throw e.getCause();
+    try (ExecutedGraph graph = ExecutedGraph.read(selection)) {
+      OutputFile.text(output, out -> write(graph, out));
     }
   }
 
-  private static final class Events implements TraceVisitor {
-    private final ExecutedGraph graph;
-    private final JsonGenerator json;
-
-    Events(ExecutedGraph graph, JsonGenerator json) {
-      this.graph = graph;
-      this.json = json;
+  private static void write(ExecutedGraph graph, Writer out) throws IOException {
+    try (JsonGenerator json = Json.mapper().createGenerator(out)) {
+      json.disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
+      json.writeStartObject();
+      json.writeStringField("displayTimeUnit", "ns");
+      json.writeArrayFieldStart("traceEvents");
+      Events events = new Events(json);
+      events.nameTracks(graph.selection());
+      Timeline.play(graph, Slice.Kind.allButIdle(), events);
+      json.writeEndArray();
+      json.writeEndObject();
     }
+  }
 
-    void nameTracks() {
+  private record Events(JsonGenerator json) implements TimelineSink {
+    void nameTracks(Selection selection) throws IOException {
       Set<Integer> named = new HashSet<>();
-      for (TracedThread thread : graph.selection().trace().threads()) {
-        if (!graph.selection().window().includesRank(thread.rank())) {
-          continue;
-        }
+      for (TracedThread thread : Timeline.threads(selection)) {
         if (named.add(thread.rank())) {
-          write(
-              "M",
-              thread,
-              0,
-              "",
-              "process_name",
-              Map.of("args", Map.of("name", "rank " + thread.rank())));
-          write(
-              "M",
-              thread,
-              0,
-              "",
-              "process_sort_index",
-              Map.of("args", Map.of("sort_index", thread.rank())));
+          open("M", thread, 0, "", "process_name");
+          close(Map.of("name", "rank " + thread.rank()));
+          open("M", thread, 0, "", "process_sort_index");
+          close(Map.of("sort_index", thread.rank()));
         }
-        write("M", thread, 0, "", "thread_name", Map.of("args", Map.of("name", thread.name())));
+        open("M", thread, 0, "", "thread_name");
+        close(Map.of("name", thread.name()));
       }
     }
 
     @Override
-    public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
-      long node = graph.find(thread.rank(), task.id());
-      Map<String, Object> fields =
-          Map.of("dur", microseconds(graph.durationNs(node)), "args", task.key());
-      write("X", thread, timeNs, "task", graph.labels().of(task.template()), fields);
-    }
-
-    @Override
-    public void regionBegin(TracedThread thread, long timeNs, TracedRegion region, long iteration) {
-      write("B", thread, timeNs, "region", region.name(), Map.of());
-    }
-
-    @Override
-    public void regionEnd(
-        TracedThread thread, long timeNs, TracedRegion region, long iteration, Ending ending) {
-      write("E", thread, timeNs, "region", region.name(), Map.of());
-    }
-
-    @Override
-    public void messageSent(
-        TracedThread thread,
-        long timeNs,
-        MessageKind kind,
-        int peer,
-        long sequence,
-        long bytes,
-        @Nullable TracedEdge edge,
-        long cause) {
-      if (kind.isWork()) {
-        messageEnd("send", "s", thread, timeNs, graph.findMessage(thread.rank(), peer, sequence));
+    public void end(TracedThread thread, long timeNs, Slice slice, Ending ending)
+        throws IOException {
+      Map<String, Object> args = new LinkedHashMap<>(slice.args());
+      slice.results().forEach(args::putIfAbsent);
+      if (ending != Ending.NORMAL) {
+        args.putIfAbsent("ending", Timeline.word(ending));
       }
-    }
-
-    @Override
-    public void messageReceived(
-        TracedThread thread,
-        long timeNs,
-        MessageKind kind,
-        int peer,
-        long sequence,
-        long bytes,
-        boolean sendRecorded) {
-      if (kind.isWork()) {
-        messageEnd(
-            "receive", "f", thread, timeNs, graph.findMessage(peer, thread.rank(), sequence));
-      }
+      open("X", thread, slice.beginNs(), Timeline.word(slice.kind()), slice.name());
+      json.writeNumberField("dur", microseconds(timeNs - slice.beginNs()));
+      close(args);
     }
 
     /** An arrow needs a slice at each end to hold on to. */
-    private void messageEnd(
-        String name, String phase, TracedThread thread, long timeNs, long message) {
-      String edge = graph.labels().of(graph.edge(message), graph.messageKind(message));
-      Map<String, Object> args =
-          Map.of(
-              "edge",
-              edge,
-              "from",
-              graph.fromRank(message),
-              "to",
-              graph.toRank(message),
-              "bytes",
-              graph.bytes(message));
-      write("X", thread, timeNs, "message", name, Map.of("dur", 0, "args", args));
-      if (graph.isWhole(message)) {
-        write(phase, thread, timeNs, "message", edge, Map.of("id", message, "bp", "e"));
+    @Override
+    public void message(TracedThread thread, long timeNs, MessageEnd message) throws IOException {
+      open("X", thread, timeNs, "message", message.name());
+      json.writeNumberField("dur", 0);
+      close(message.args());
+      if (message.paired()) {
+        open(message.isSend() ? "s" : "f", thread, timeNs, "message", message.edge());
+        json.writeNumberField("id", message.id());
+        json.writeStringField("bp", "e");
+        close(Map.of());
       }
     }
 
-    private void write(
-        String phase,
-        TracedThread thread,
-        long timeNs,
-        String category,
-        String name,
-        Map<String, ?> more) {
-      try {
-        json.writeStartObject();
-        json.writeStringField("ph", phase);
-        json.writeStringField("name", name);
-        json.writeStringField("cat", category);
-        json.writeNumberField("pid", thread.rank());
-        json.writeNumberField("tid", thread.index() + 1);
-        json.writeNumberField("ts", microseconds(timeNs));
-        writeFields(more);
-        json.writeEndObject();
-        json.writeRaw('\n');
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+    @Override
+    public void mark(TracedThread thread, long timeNs, String name) throws IOException {
+      open("i", thread, timeNs, "mark", name);
+      json.writeStringField("s", "p");
+      close(Map.of());
     }
 
-    private void writeFields(Map<?, ?> fields) throws IOException {
-      for (Map.Entry<?, ?> field : fields.entrySet()) {
-        json.writeFieldName(field.getKey().toString());
-        if (field.getValue() instanceof Map<?, ?> inner) {
-          json.writeStartObject();
-          writeFields(inner);
-          json.writeEndObject();
-        } else if (field.getValue() instanceof List<?> list) {
-          json.writeString(list.toString());
-        } else {
-          json.writeObject(field.getValue());
-        }
+    @Override
+    public void sample(TracedThread thread, long timeNs, TracedCounter counter, double value)
+        throws IOException {
+      open("C", thread, timeNs, "counter", counter.name());
+      close(Map.of(counter.unit().isEmpty() ? "value" : counter.unit(), value));
+    }
+
+    private void open(String phase, TracedThread thread, long timeNs, String category, String name)
+        throws IOException {
+      json.writeStartObject();
+      json.writeStringField("ph", phase);
+      json.writeStringField("name", name);
+      json.writeStringField("cat", category);
+      json.writeNumberField("pid", thread.rank());
+      json.writeNumberField("tid", thread.index() + 1);
+      json.writeNumberField("ts", microseconds(timeNs));
+    }
+
+    private void close(Map<String, ?> args) throws IOException {
+      if (!args.isEmpty()) {
+        json.writeObjectField("args", args);
       }
+      json.writeEndObject();
+      json.writeRaw('\n');
     }
 
     private static BigDecimal microseconds(long ns) {

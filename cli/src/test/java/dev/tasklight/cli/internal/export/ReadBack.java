@@ -1,0 +1,75 @@
+package dev.tasklight.cli.internal.export;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** What an outside reader finds in an export. */
+public final class ReadBack {
+  /** The durations of the tasks, by template. */
+  public final Map<String, List<Long>> tasks = new TreeMap<>();
+
+  /** Names and keys, as the reader gives them. */
+  public final Set<String> texts = new HashSet<>();
+
+  // Null where the format does not hold it.
+  public Long sent;
+  public Long received;
+  public Long paired;
+  public Long dependencies;
+
+  void task(String template, long ns) {
+    tasks.computeIfAbsent(template, fresh -> new ArrayList<>()).add(ns);
+    texts.add(template);
+  }
+
+  ReadBack messages(long sends, long receives, long pairs) {
+    sent = sends;
+    received = receives;
+    paired = pairs;
+    return this;
+  }
+
+  public static ReadBack of(String format, Path export) throws Exception {
+    return switch (format) {
+      case "perfetto" -> PerfettoReader.read(export);
+      case "chrome" -> DuckDb.chrome(export);
+      case "paje" -> ToolReaders.paje(export);
+      case "otf2" -> ToolReaders.otf2(export);
+      case "dot" -> ToolReaders.dot(export);
+      case "hatchet" -> DuckDb.hatchet(export);
+      default -> DuckDb.tables(export, format);
+    };
+  }
+
+  /** Formats differ in how they spell odd names, so templates are compared by their figures. */
+  public void assertAgreesWith(JsonNode report) {
+    assertThat(
+            tasks.values().stream()
+                .map(all -> all.size() + " in " + all.stream().mapToLong(ns -> ns).sum()))
+        .isNotEmpty()
+        .containsExactlyInAnyOrderElementsOf(
+            report
+                .path("templates")
+                .valueStream()
+                .map(each -> each.path("count") + " in " + each.path("total_ns"))
+                .toList());
+    if (sent != null) {
+      assertThat(sent).as("sends").isEqualTo(report.at("/messages/sent").asLong(-1));
+      assertThat(received).as("receives").isEqualTo(report.at("/messages/received").asLong(-1));
+      assertThat(paired).as("pairs").isEqualTo(report.at("/messages/latency/count").asLong(-1));
+    }
+    if (dependencies != null) {
+      assertThat(dependencies)
+          .as("dependencies")
+          .isEqualTo(report.at("/tasks/dependencies").asLong(-1));
+    }
+  }
+}
