@@ -9,6 +9,7 @@ import dev.tasklight.examples.internal.Harness;
 import dev.tasklight.examples.internal.Options;
 import dev.tasklight.examples.internal.Program;
 import dev.tasklight.examples.internal.Quadrature;
+import dev.tasklight.examples.internal.StreamKernels;
 import dev.tasklight.examples.internal.Wavefront;
 import dev.tasklight.examples.internal.cholesky.Cholesky;
 import dev.tasklight.examples.internal.jacobi.Jacobi;
@@ -33,6 +34,7 @@ public final class Examples {
     PROGRAMS.put("taskbench", TaskBench::new);
     PROGRAMS.put("jacobi", Jacobi::new);
     PROGRAMS.put("quadrature", Quadrature::new);
+    PROGRAMS.put("stream", StreamKernels::new);
   }
 
   private Examples() {}

@@ -12,6 +12,7 @@ import dev.tasklight.examples.internal.Results;
 import dev.tasklight.examples.internal.Timing;
 import dev.tasklight.examples.internal.cholesky.LocalTiles.Index;
 import dev.tasklight.profile.Profiler;
+import dev.tasklight.profile.Region;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** Factors a symmetric positive definite matrix across all ranks, and checks the factor. */
 public final class Cholesky implements Program {
   private static final double LARGEST_RESIDUAL = 1e-13;
+  private static final Region FACTOR = Region.phase("factor");
+  private static final Region CHECK = Region.phase("check");
 
   private final Optional<String> file;
   private final int n;
@@ -59,11 +62,17 @@ public final class Cholesky implements Program {
     try (Run run = g.start()) {
       Runnable seedOwnTiles =
           () -> a.owned().forEach(x -> graph.seed(run, x.m(), x.k(), a.remove(x)));
-      long elapsedNs = Timing.of(world, run, 1, seedOwnTiles).totalNs();
+      long elapsedNs;
+      try (var phase = FACTOR.enter()) {
+        elapsedNs = Timing.of(world, run, 1, seedOwnTiles).totalNs();
+      }
 
       Map<Index, double[]> l = new TreeMap<>(graph.takeFactor(run));
       double logdet = world.allReduce(ownLogdet(tiling, l), Codecs.DOUBLE, Double::sum);
-      double residual = check.of(l);
+      double residual;
+      try (var phase = CHECK.enter()) {
+        residual = check.of(l);
+      }
       return Results.of(world, run, elapsedNs)
           .put("n", tiling.n())
           .put("tile", tiling.tile())

@@ -3,11 +3,16 @@ package dev.tasklight.examples.internal.cholesky;
 import dev.ludovic.netlib.blas.BLAS;
 import dev.tasklight.examples.internal.UnsolvableException;
 import dev.tasklight.profile.Counter;
+import dev.tasklight.profile.Region;
 import org.netlib.util.intW;
 
 /** The four tile operations. Each overwrites its last argument. Indices are tile indices. */
 final class Kernels {
   private static final Counter FLOPS = Counter.named("flops", "flop");
+  private static final Region DPOTRF = Region.named("dpotrf");
+  private static final Region DTRSM = Region.named("dtrsm");
+  private static final Region DSYRK = Region.named("dsyrk");
+  private static final Region DGEMM = Region.named("dgemm");
 
   private final BLAS blas = Netlib.INSTANCE.blas();
   private final Tiling tiling;
@@ -20,7 +25,9 @@ final class Kernels {
   void potrf(int k, double[] akk) {
     int size = tiling.size(k);
     intW info = new intW(0);
-    Netlib.INSTANCE.lapack().dpotrf("L", size, akk, size, info);
+    try (var span = DPOTRF.enter()) {
+      Netlib.INSTANCE.lapack().dpotrf("L", size, akk, size, info);
+    }
     FLOPS.add(size * (size + 1L) * (2L * size + 1) / 6);
     for (int i = 0; i < size; i++) {
       // OpenBLAS lets a NaN pivot pass.
@@ -39,14 +46,18 @@ final class Kernels {
   void trsm(int m, int k, double[] lkk, double[] amk) {
     int rows = tiling.size(m);
     int columns = tiling.size(k);
-    blas.dtrsm("R", "L", "T", "N", rows, columns, 1, lkk, columns, amk, rows);
+    try (var span = DTRSM.enter()) {
+      blas.dtrsm("R", "L", "T", "N", rows, columns, 1, lkk, columns, amk, rows);
+    }
     FLOPS.add((long) rows * columns * columns);
   }
 
   /** Amm -= Lmk Lmk'. */
   void syrk(int m, int k, double[] lmk, double[] amm) {
     int rows = tiling.size(m);
-    blas.dsyrk("L", "N", rows, tiling.size(k), -1, lmk, rows, 1, amm, rows);
+    try (var span = DSYRK.enter()) {
+      blas.dsyrk("L", "N", rows, tiling.size(k), -1, lmk, rows, 1, amm, rows);
+    }
     FLOPS.add(rows * (rows + 1L) * tiling.size(k));
   }
 
@@ -54,7 +65,10 @@ final class Kernels {
   void gemm(int m, int n, int k, double[] lmk, double[] lnk, double[] amn) {
     int rows = tiling.size(m);
     int columns = tiling.size(n);
-    blas.dgemm("N", "T", rows, columns, tiling.size(k), -1, lmk, rows, lnk, columns, 1, amn, rows);
+    try (var span = DGEMM.enter()) {
+      blas.dgemm(
+          "N", "T", rows, columns, tiling.size(k), -1, lmk, rows, lnk, columns, 1, amn, rows);
+    }
     FLOPS.add(2L * rows * columns * tiling.size(k));
   }
 }

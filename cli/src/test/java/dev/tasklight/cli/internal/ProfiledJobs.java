@@ -1,0 +1,70 @@
+package dev.tasklight.cli.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tasklight.Codecs;
+import dev.tasklight.Graph;
+import dev.tasklight.Run;
+import dev.tasklight.World;
+import dev.tasklight.testing.Command;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
+import java.util.stream.Stream;
+
+/** Jobs whose profiles the tests steer, and the commands that judge them. */
+final class ProfiledJobs {
+  static final int CHAINS = 4;
+
+  private ProfiledJobs() {}
+
+  static void run(int ranks, String profile, World.Main main) {
+    World.inProcess(ranks, new String[] {"--threads", "2", "--profile=" + profile}, main);
+  }
+
+  /**
+   * Runs chains of tasks that go from rank to rank, for as long as {@code goesOn} says. Each "hop"
+   * also feeds a "leaf" with the same key.
+   */
+  static void chains(World world, LongPredicate goesOn, LongConsumer inLeaf) {
+    Graph g = world.graph("chains");
+    var hop = g.longTemplate("hop").keymap(k -> (int) (k / CHAINS / 5 % world.ranks()));
+    var leaf = g.longTemplate("leaf").keymap(k -> (int) (k / CHAINS / 7 % world.ranks()));
+    var in = hop.reads("in", Codecs.LONG);
+    var next = hop.edgeTo(in);
+    var toLeaf = hop.edgeTo(leaf.reads("in", Codecs.LONG));
+    hop.body(
+        (k, t) -> {
+          toLeaf.send(t, k, k);
+          if (goesOn.test(k)) {
+            next.send(t, k + CHAINS, k);
+          }
+        });
+    leaf.body((k, t) -> inLeaf.accept(k));
+    try (Run run = g.start()) {
+      for (long k = 0; k < CHAINS && world.rank() == 0; k++) {
+        run.seed(in, k, 0L);
+      }
+      run.fence();
+    }
+  }
+
+  static Command.Result tasklight(Object... args) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    String[] words = Stream.of(args).map(Object::toString).toArray(String[]::new);
+    int exitCode = Main.execute(new PrintWriter(out), new PrintWriter(err), words);
+    return new Command.Result(exitCode, out.toString(), err.toString());
+  }
+
+  static JsonNode json(String text) throws IOException {
+    return new ObjectMapper().readTree(text);
+  }
+
+  static JsonNode json(String command, Path trace) throws IOException {
+    return json(tasklight(command, trace, "--json").outOrFail());
+  }
+}
