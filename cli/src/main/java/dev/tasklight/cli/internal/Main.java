@@ -49,6 +49,7 @@ public final class Main {
 
     // Exporting
     all.add(ExportCommand.class);
+    all.add(ViewCommand.class);
 
     // Watching and steering
     all.add(CtlCommand.class);

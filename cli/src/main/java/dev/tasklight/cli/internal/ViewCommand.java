@@ -1,0 +1,52 @@
+package dev.tasklight.cli.internal;
+
+import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.view.Viewer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code tasklight view}. */
+@Command(name = "view", description = "Write a trace as one HTML page that works offline.")
+@SuppressWarnings("NullAway.Init") // Picocli sets the fields.
+final class ViewCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Parameters(paramLabel = "TRACE", description = "A .tlt file, or a run's directory.")
+  Path trace;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE.html",
+      description = "By default beside the trace: trace.html or, for a window, trace-window.html.")
+  @Nullable Path output;
+
+  @Mixin WindowOptions window;
+
+  @Override
+  public Integer call() {
+    spec.commandLine().getOut().println(window.analyse(trace, this::write));
+    return 0;
+  }
+
+  private String write(Selection selection) throws IOException {
+    Path page = output == null ? besideTheTrace() : output;
+    ExportCommand.requireNoTraceAt(page, trace);
+    boolean summarised = Viewer.write(selection, trace.toString(), page);
+    return "Wrote " + page + (summarised ? ", a summary: it tells which windows fit in full." : "");
+  }
+
+  private Path besideTheTrace() {
+    Path file = Files.isDirectory(trace) ? trace.resolve("trace") : trace;
+    String stem = String.valueOf(file.getFileName()).replaceFirst("\\.tlt$", "");
+    return file.resolveSibling(stem + (window.isGiven() ? "-window" : "") + ".html");
+  }
+}

@@ -1,0 +1,100 @@
+package dev.tasklight.cli.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tasklight.cli.internal.export.RingRun;
+import dev.tasklight.cli.internal.export.RingRun.Fate;
+import dev.tasklight.testing.Command;
+import dev.tasklight.testing.Requires;
+import dev.tasklight.trace.Trace;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+class ViewerTest {
+  private static final Path SCRIPTS = Command.checkout().resolve("profiling/analysis");
+
+  @TempDir Path directory;
+
+  private static Command node(Object... words) {
+    Path node = Requires.program("node");
+    Requires.that(
+        Files.isDirectory(SCRIPTS.resolve("node_modules")),
+        "the JavaScript tools are missing: run `npm ci` in " + SCRIPTS);
+    return Command.of(node).with(words).in(SCRIPTS).within(Duration.ofMinutes(4));
+  }
+
+  private static void passes(Command command) {
+    Command.Result result = command.run();
+    assertThat(result.exitCode()).as("%s%s", result.out(), result.err()).isZero();
+  }
+
+  private Path run(String name, int steps, Fate fate) {
+    return RingRun.write(directory.resolve(name), 3, steps, fate);
+  }
+
+  private String view(Path trace, String page, String... window) {
+    return InProcess.tasklight(
+            List.of(window), "view", trace, "-o", directory.resolve(page + ".html"))
+        .outOrFail();
+  }
+
+  @Test
+  void theScriptsPassEslint() {
+    passes(node("node_modules/eslint/bin/eslint.js", "--max-warnings", "0", "."));
+  }
+
+  @Test
+  void theScriptsPassTsc() {
+    passes(node("node_modules/typescript/bin/tsc"));
+  }
+
+  @Test
+  @Timeout(300)
+  void thePageWorksInChromium() throws IOException {
+    Command browser =
+        node("src/test/js/viewer.test.js").env("CHROMIUM", Requires.program("chromium").toString());
+    Path ring = run("ring", 6, Fate.COMPLETES);
+    view(ring, "ring");
+    view(ring, "window", "--from", "16us", "--to", "47us", "--ranks", "1-2");
+    view(ring, "empty", "--to", "50ns");
+    view(run("killed", 6, Fate.LOSES_A_RANK), "killed");
+    view(run("paused", 6, Fate.PAUSES), "paused");
+    Path large = RingRun.write(directory.resolve("it's large"), 4, 25_000, Fate.COMPLETES);
+    assertThat(view(large, "large")).contains("a summary");
+
+    passes(
+        browser
+            .env("PAGES", directory.toString())
+            .env("TEMPLATE", RingRun.TEMPLATE)
+            .env("KEY", RingRun.KEY));
+
+    // The command that the summary offered, as a shell splits it, must give a full page.
+    String offered = Files.readString(directory.resolve("command.txt"));
+    List<String> words =
+        Command.of("sh", "-c", offered.replaceFirst("^tasklight", "printf '%s\\\\n'"))
+            .run()
+            .outOrFail()
+            .lines()
+            .toList();
+    assertThat(InProcess.tasklight(words).outOrFail().strip())
+        .isEqualTo("Wrote " + large.resolve("trace-window.html"));
+  }
+
+  @Test
+  void thePageGoesBesideTheTraceAndNeverOverIt() throws IOException {
+    Path merged = directory.resolve("job.tlt");
+    Trace.merge(run("ring", 2, Fate.COMPLETES), merged);
+    InProcess.tasklight("view", merged).outOrFail();
+    assertThat(directory.resolve("job.html"))
+        .content(StandardCharsets.UTF_8)
+        .startsWith("<!doctype html>");
+    assertThat(InProcess.tasklight("view", merged, "-o", merged).exitCode()).isEqualTo(2);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.tasklight.analysis.internal.view;
+
+import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.trace.ThreadRole;
+import dev.tasklight.trace.TracedThread;
+import java.util.Comparator;
+import java.util.List;
+
+/** Numbers the window's threads in the order of the timeline: by rank, and workers first. */
+final class Lanes {
+  record Lane(int rank, String name, boolean worker) {}
+
+  private final List<TracedThread> threads;
+  private final int[] laneOfThread;
+
+  Lanes(Selection selection) {
+    threads =
+        selection.trace().threads().stream()
+            .filter(thread -> selection.window().includesRank(thread.rank()))
+            .sorted(
+                Comparator.comparingInt(TracedThread::rank)
+                    .thenComparing(TracedThread::role)
+                    .thenComparingInt(thread -> thread.name().length())
+                    .thenComparing(TracedThread::name))
+            .toList();
+    laneOfThread = new int[selection.trace().threads().size()];
+    for (int lane = 0; lane < threads.size(); lane++) {
+      laneOfThread[threads.get(lane).index()] = lane;
+    }
+  }
+
+  int of(TracedThread thread) {
+    return laneOfThread[thread.index()];
+  }
+
+  List<TracedThread> threads() {
+    return threads;
+  }
+
+  List<Lane> describe() {
+    return threads.stream()
+        .map(thread -> new Lane(thread.rank(), thread.name(), thread.role() == ThreadRole.WORKER))
+        .toList();
+  }
+}

@@ -1,0 +1,73 @@
+package dev.tasklight.analysis.internal.view;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPOutputStream;
+
+/**
+ * Puts the page together. Users' text is only in the compressed data, so it can never be markup.
+ */
+final class Page {
+  private static final String D3 = "/META-INF/resources/webjars/d3/7.9.0/";
+  private static final Pattern SLOT = Pattern.compile("/\\*\\{(\\w+)}\\*/");
+  private static final Pattern IMPORT = Pattern.compile("from \"\\./([\\w-]+\\.js)\"");
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private Page() {}
+
+  static void write(Object data, Writer out) throws IOException {
+    Map<String, String> modules = new TreeMap<>();
+    addModule("main.js", modules);
+    Map<String, String> parts =
+        Map.of(
+            "style", resource("style.css"),
+            "d3", "/* d3\n" + resource(D3 + "LICENSE") + "*/\n" + resource(D3 + "dist/d3.min.js"),
+            "modules", JSON.writeValueAsString(Map.of("imports", modules)),
+            "data", compressed(data));
+    out.write(
+        SLOT.matcher(resource("page.html"))
+            .replaceAll(
+                slot ->
+                    Matcher.quoteReplacement(Objects.requireNonNull(parts.get(slot.group(1))))));
+  }
+
+  /** An import map of data URLs keeps the modules apart with no bundler. */
+  private static void addModule(String name, Map<String, String> modules) throws IOException {
+    if (modules.containsKey("viewer/" + name)) {
+      return;
+    }
+    Matcher imports = IMPORT.matcher(resource(name));
+    byte[] source = imports.replaceAll("from \"viewer/$1\"").getBytes(StandardCharsets.UTF_8);
+    modules.put(
+        "viewer/" + name,
+        "data:text/javascript;charset=utf-8;base64," + Base64.getEncoder().encodeToString(source));
+    for (imports.reset(); imports.find(); ) {
+      addModule(imports.group(1), modules);
+    }
+  }
+
+  private static String compressed(Object data) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream gzip = new GZIPOutputStream(bytes)) {
+      JSON.writeValue(gzip, data);
+    }
+    return Base64.getEncoder().encodeToString(bytes.toByteArray());
+  }
+
+  private static String resource(String name) throws IOException {
+    try (InputStream in = Objects.requireNonNull(Page.class.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package dev.tasklight.analysis.internal.view;
+
+import dev.tasklight.analysis.internal.export.OutputFile;
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.report.Report;
+import dev.tasklight.analysis.internal.report.Reporter;
+import dev.tasklight.analysis.internal.select.Selection;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** A window of a trace as one page: in full if it fits, and else as a summary. */
+public final class Viewer {
+  private Viewer() {}
+
+  /**
+   * Writes the page, and returns whether it is a summary.
+   *
+   * @param traceName what the user called the trace, for the command that the page suggests
+   */
+  public static boolean write(Selection selection, String traceName, Path output)
+      throws IOException {
+    Weights weights = new Weights(selection);
+    Lanes lanes = new Lanes(selection);
+    Annotations annotations = new Annotations(selection, lanes);
+    try (Reporter reporter = new Reporter(selection, weights, annotations)) {
+      ExecutedGraph graph = reporter.graph();
+      Report report = reporter.report();
+      Templates templates = new Templates(graph, report);
+      boolean summarised = !weights.fit();
+      Details details = new Details(graph, lanes, templates, summarised);
+
+      Map<String, Object> data = new LinkedHashMap<>();
+      data.put("command", command(selection, traceName));
+      data.put("fromNs", weights.fromNs());
+      data.put("toNs", weights.toNs());
+      data.put("overview", Overview.of(report));
+      data.put("templates", templates.describe());
+      data.put("edges", templates.edges());
+      data.put("traffic", Traffic.of(report.messages()));
+      data.put("lanes", lanes.describe());
+      data.put("tasks", details.tasks());
+      data.put("messages", details.messages());
+      data.put("dependencies", details.dependencies());
+      data.put("path", details.path());
+      data.put("spans", annotations.spans(summarised));
+      data.put("marks", annotations.marks());
+      data.put("counters", annotations.counters());
+      if (summarised) {
+        data.put("summary", Summary.of(graph, lanes, templates, weights));
+      }
+      OutputFile.text(output, out -> Page.write(data, out));
+      return summarised;
+    }
+  }
+
+  private static String command(Selection selection, String traceName) {
+    String path = traceName.startsWith("-") ? "./" + traceName : traceName;
+    String word = path.matches("[\\w./+=:@,-]+") ? path : "'" + path.replace("'", "'\\''") + "'";
+    String ranks =
+        selection.window().ranks().stream()
+            .sorted()
+            .map(String::valueOf)
+            .collect(Collectors.joining(","));
+    return "tasklight view " + word + (ranks.isEmpty() ? "" : " --ranks " + ranks);
+  }
+}

@@ -1,0 +1,88 @@
+/** @import {Row} from "./rows.js" */
+/** @import {Scene} from "./draw.js" */
+/** @import {Series} from "./types.js" */
+import { Brush } from "./brush.js";
+import { amount } from "./format.js";
+import { Columns, within } from "./model.js";
+import { colourIndex, colourOf, inkOn, TEMPLATE_COLOURS } from "./palette.js";
+import { GUTTER, SPAN_HEIGHT } from "./rows.js";
+
+/** Where there are many, narrower tasks are drawn as shares of their columns. */
+const NARROWEST_PX = 1.5;
+const INKS = TEMPLATE_COLOURS.map(inkOn);
+
+/** @param {Brush} brush @param {Scene} scene @param {number} lane @param {number} top @param {number} height */
+export function drawTasks(brush, { model, matches }, lane, top, height) {
+  const columns = new Columns(brush.fromNs, brush.toNs, brush.width);
+  const summarised = Boolean(model.data.summary);
+  const inView = within(model.tasksOfLane.get(lane) ?? [], brush.fromNs, brush.toNs);
+  const isSparse = !summarised && inView.length < brush.width / 4;
+  const boxes = [];
+  if (summarised) model.addLane(columns, lane);
+  for (const task of inView) {
+    if (isSparse || task.endNs - task.beginNs >= NARROWEST_PX * brush.nsPerPx) boxes.push(task);
+    else if (!summarised) columns.add(colourIndex(task.template), task.beginNs, task.endNs, 1);
+  }
+  /** @param {import("./types.js").Task} task */
+  const draw = (task) => brush.box(task, top, height, colourOf(task.template), INKS[colourIndex(task.template)],
+    (room) => Brush.fitting(room, model.name(task), model.data.templates[task.template].name));
+  brush.context.globalAlpha = matches ? 0.18 : 1;
+  if (summarised || boxes.length < inView.length) brush.stacks(columns, TEMPLATE_COLOURS, top, height);
+  boxes.forEach(draw);
+  brush.context.globalAlpha = 1;
+  if (matches) thinned(brush, inView.filter((task) => matches.has(task))).forEach(draw);
+}
+
+/** Leaves out what would land on the pixel of the one before. @template {import("./types.js").Interval} T @param {Brush} brush @param {T[]} items */
+export function thinned(brush, items) {
+  let drawnNs = -Infinity;
+  return items.filter((item) => {
+    if (item.endNs < drawnNs + brush.nsPerPx) return false;
+    drawnNs = item.endNs;
+    return true;
+  });
+}
+
+/** @param {Brush} brush @param {Scene} scene @param {Row} row @param {number} lane */
+export function drawSpans(brush, { model }, row, lane) {
+  for (const [depth, spans] of model.spansOfLane.get(lane) ?? []) {
+    const offset = (row.taskHeight ?? 0) + depth * SPAN_HEIGHT;
+    if (offset >= row.height) continue;
+    for (const span of thinned(brush, within(spans, brush.fromNs, brush.toNs))) {
+      const isFence = span.kind === "FENCE";
+      const [colour, ink] = isFence ? [brush.theme.line, brush.theme.ink] : [brush.theme.muted, brush.theme.card];
+      brush.box(span, row.y + offset + 1, SPAN_HEIGHT - 1, colour, ink, () => span.name);
+    }
+  }
+}
+
+/** Collections and pauses: a tag in the heading, and a tint behind the rank. @param {Brush} brush @param {Scene} scene @param {Row} row */
+export function drawStops(brush, { model }, row) {
+  const stops = (model.stopsOfRank.get(row.rank) ?? []).filter((stop) => stop.endNs >= brush.fromNs && stop.beginNs <= brush.toNs);
+  for (const stop of thinned(brush, d3.sort(stops, (each) => each.endNs))) {
+    const colour = stop.kind === "GC" ? brush.theme.alarm : brush.theme.muted;
+    const [left, width] = brush.extent(stop);
+    brush.box(stop, row.y + 3, row.height - 4, colour, brush.theme.card, (room) => Brush.fitting(room, stop.name, stop.kind === "GC" ? "GC" : "paused"));
+    brush.context.globalAlpha = 0.22;
+    brush.fill(colour, left, row.y + row.height, width, (row.blockHeight ?? 0) - row.height);
+    brush.context.globalAlpha = 1;
+  }
+}
+
+/** Each column shows its peak, on a scale that fits the view. @param {Brush} brush @param {Row} row @param {Series} series */
+export function drawCounter(brush, row, { timesNs, values, unit, name, rank }) {
+  let next = d3.bisectRight(timesNs, brush.fromNs);
+  const peaks = d3.range(brush.width).map((column) => {
+    let peak = values[next - 1];
+    for (; timesNs[next] < brush.fromNs + (column + 1) * brush.nsPerPx; next++) peak = Math.max(peak ?? -Infinity, values[next]);
+    return peak;
+  });
+  const [least = 0, most = 0] = d3.extent(peaks);
+  const y = d3.scaleLinear([Math.min(0, least), most > 0 ? most : 1], [row.y + row.height, row.y + 14]);
+  brush.context.globalAlpha = 0.55;
+  peaks.forEach((peak, column) => {
+    if (peak) brush.fill(brush.theme.muted, GUTTER + column, y(peak), 1, y(0) - y(peak));
+  });
+  brush.context.globalAlpha = 1;
+  brush.text(brush.theme.muted, `${rank < 0 ? "" : `${name}, `}up to ${amount(most)} ${unit}`, GUTTER + 4, row.y + 7, brush.width);
+}

@@ -1,0 +1,44 @@
+/** @import {Data, Summary} from "./types.js" */
+import { el } from "./dom.js";
+import { count, time } from "./format.js";
+
+/** Leaves room for the spans that began before a window. */
+const MARGIN = 0.95;
+
+/**
+ * The part of a view, around its middle, that a page can hold in full.
+ * @param {Summary["profile"]} profile @param {number} originNs @param {number} fromNs @param {number} toNs
+ */
+function fitting({ limit, binNs, weights }, originNs, fromNs, toNs) {
+  /** @param {number} ns */
+  const binOf = (ns) => Math.max(0, Math.min(weights.length - 1, Math.floor((ns - originNs) / binNs)));
+  const middleNs = (fromNs + toNs) / 2;
+  let first = binOf(middleNs);
+  let last = first;
+  let room = MARGIN * limit - weights[first];
+  if (room < 0) {
+    const halfNs = (binNs * limit) / weights[first] / 4;
+    return [Math.max(fromNs, middleNs - halfNs), Math.min(toNs, middleNs + halfNs)];
+  }
+  for (let size = -1; size < last - first; ) {
+    size = last - first;
+    if (first > binOf(fromNs) && weights[first - 1] <= room) room -= weights[--first];
+    if (last < binOf(toNs) && weights[last + 1] <= room) room -= weights[++last];
+  }
+  return [Math.max(fromNs, originNs + first * binNs), Math.min(toNs, originNs + (last + 1) * binNs)];
+}
+
+/**
+ * Says that the page is a summary, and how to see a view in full.
+ * @param {Data} data @param {Summary} summary @param {number} fromNs @param {number} toNs
+ */
+export function summaryNotice(data, summary, fromNs, toNs) {
+  const [from, to] = fitting(summary.profile, data.fromNs, fromNs, toNs);
+  const what = from <= fromNs && to >= toNs ? "this view" : `the middle ${time(to - from)} of this view`;
+  return [
+    el("b", "Summary. "),
+    `${count(data.overview.tasks.count)} tasks in bins of ${time(summary.binNs)}; `,
+    `a colour's height is its template's share of the time. To see ${what} in full:\n`,
+    el("code", `${data.command} --from ${Math.max(0, Math.floor(from))}ns --to ${Math.ceil(to)}ns`),
+  ];
+}
