@@ -109,8 +109,11 @@ public final class GraphRun {
       if (waiting > 0) {
         settleWaiting(agent, ending, waiting);
       }
-    } catch (RuntimeException | Error e) {
+    } catch (RuntimeException e) {
       graph.end();
+      throw e;
+    } catch (Error e) {
+      graph.fail(agent, name, e);
       throw e;
     } finally {
       agent.recorder.fenceEnd(graph.traceId, fenced);

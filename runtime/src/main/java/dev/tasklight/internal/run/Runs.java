@@ -58,6 +58,14 @@ public final class Runs {
     byName.values().forEach(this::endIfFailed);
   }
 
+  /** Frees memory when the heap is full, at the cost of every run. */
+  public void relieveHeap(Throwable outOfMemory) {
+    HeapReserve.release();
+    for (GraphRun run : byName.values()) {
+      run.graph.sacrifice(outOfMemory);
+    }
+  }
+
   /** Closes all runs, for good. */
   public void close() {
     closed = true;

@@ -58,9 +58,13 @@ final class Termination {
 
   private long[] wave(boolean quiet) {
     long sent = graph.channel.sent();
+    long waiting = graph.waiting();
+    if (quiet) { // Otherwise the task that ran out of memory may be about to say more.
+      graph.checkNotSacrificed(agent);
+    }
     return services
         .collectives()
-        .sum(agent, call, sent, receivedBeforeQuiet, quiet ? 0 : 1, graph.waiting());
+        .sum(agent, call, sent, receivedBeforeQuiet, quiet ? 0 : 1, waiting);
   }
 
   private boolean isQuiet() {

@@ -100,7 +100,8 @@ public final class Scheduler {
     for (Tally tally : tallies) {
       jobs += tally.pending();
     }
-    return jobs;
+    // A seed that waits for the backlog to shrink holds a unit of work, but is no part of it.
+    return Math.max(0, jobs - messenger.waitingThreads());
   }
 
   /** How many jobs a worker has taken from the queues of others. */

@@ -20,7 +20,7 @@ public final class Worker extends Agent {
   private final Messenger messenger;
   private final boolean alone;
   private final boolean watched;
-  private final Backoff backoff = new Backoff(400_000, 20_000_000);
+  private final Backoff backoff;
   private int jobsPerStint;
   private long lastUnflushed;
   private boolean idle;
@@ -35,6 +35,7 @@ public final class Worker extends Agent {
     deque = queues.deques[index];
     heap = queues.heaps[index];
     messenger = scheduler.messenger;
+    backoff = messenger.pace().ofIdleWorker();
     alone = messenger.ranks() == 1;
     watched = scheduler.watched;
     jobsPerStint = alone ? MOST_JOBS_PER_STINT : 1;

@@ -45,7 +45,9 @@ final class Folding {
 
   /** Says how far it got. */
   synchronized String shortfall(Inlet inlet) {
-    String things = inlet.kind == InputKind.AWAITS ? " signals" : " values";
+    String things =
+        (inlet.kind == InputKind.AWAITS ? " signal" : " value")
+            + ((expected == UNKNOWN ? received : expected) == 1 ? "" : "s");
     return expected == UNKNOWN
         ? "has " + received + things + ", but no count from expect or finish,"
         : "has " + received + " of " + expected + things;

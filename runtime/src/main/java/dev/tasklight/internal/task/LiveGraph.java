@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a graph on this rank: its nodes, its count of work, and whether it has ended. */
 public final class LiveGraph {
@@ -38,6 +39,7 @@ public final class LiveGraph {
   private final Map<Node, Results> sinks = new HashMap<>();
   private final int[] edgeTraceIds;
   private volatile boolean ended;
+  private volatile @Nullable Throwable sacrificedTo;
 
   public LiveGraph(GraphSpec spec, Services services, int channelId) {
     this.spec = spec;
@@ -79,6 +81,7 @@ public final class LiveGraph {
   public void end() {
     ended = true;
     channel.close();
+    services.scheduler().closeTally(tally);
   }
 
   /** Ends the run, and frees what it holds. Work that still arrives fails it on the other ranks. */
@@ -86,7 +89,6 @@ public final class LiveGraph {
     end();
     inbound.close();
     services.messenger().openEpoch(caller, channel, Long.MAX_VALUE);
-    services.scheduler().closeTally(tally);
     dropWaiting();
   }
 
@@ -110,6 +112,23 @@ public final class LiveGraph {
     }
   }
 
+  /** Drops the waiting tasks to make room in a full heap. The next fence then fails. */
+  public void sacrifice(Throwable outOfMemory) {
+    sacrificedTo = outOfMemory;
+    dropWaiting();
+  }
+
+  /** Fails the run, and throws, if it has lost tasks to a full heap. */
+  public void checkNotSacrificed(Agent agent) {
+    Throwable cause = sacrificedTo;
+    if (cause != null) {
+      String message =
+          "graph '" + spec.name + "' lost its waiting tasks on rank " + rank + ": " + cause;
+      services.failures().raise(agent, channel.id(), message, cause);
+      services.failures().check(channel.id());
+    }
+  }
+
   public void publishResults() {
     sinks.values().forEach(Results::publish);
   }
@@ -129,12 +148,9 @@ public final class LiveGraph {
   }
 
   /** Ends the run on all ranks, because the culprit, a task or a phrase, threw. */
-  void fail(Agent agent, Object culprit, Throwable thrown) {
+  public void fail(Agent agent, Object culprit, Throwable thrown) {
     Throwable cause = thrown instanceof Fault ? thrown.getCause() : thrown;
-    if (cause instanceof OutOfMemoryError) {
-      HeapReserve.release();
-      dropWaiting();
-    }
+    services.failures().relieveHeapAfter(cause);
     if (!ended) { // Otherwise this is an effect of the end, such as an interrupt.
       String message =
           thrown instanceof Fault

@@ -115,9 +115,8 @@ final class Parcels {
   /** Whether the task is forwarding a value that other readers may hold too. */
   private boolean isReadOnly(Object value) {
     for (Inlet inlet : task.node.inlets) {
-      if (inlet.kind == InputKind.GATHERS
-          ? gathered().contains(value)
-          : inlet.isReadOnly() && task.value(inlet.index) == value) {
+      if ((inlet.isReadOnly() && task.value(inlet.index) == value)
+          || (inlet.kind == InputKind.GATHERS && gathered().contains(value))) {
         return true;
       }
     }

@@ -77,11 +77,15 @@ public final class Seeder {
   }
 
   private void awaitBacklog(Agent agent, long mostTasks) {
-    if (graph.tally.pending() > mostTasks) {
+    if (backlog() > mostTasks) {
       agent.recorder.begin(Activity.FLOW_WAIT);
-      messenger.awaitPatiently(
-          agent, () -> graph.hasEnded() || graph.tally.pending() <= mostTasks * 3 / 4);
+      messenger.awaitPatiently(agent, () -> graph.hasEnded() || backlog() <= mostTasks * 3 / 4);
       agent.recorder.end(Activity.FLOW_WAIT);
     }
+  }
+
+  /** Leaves out the units of work that waiting seeds hold, or they could wait for each other. */
+  private long backlog() {
+    return graph.tally.pending() - messenger.waitingThreads();
   }
 }

@@ -1,12 +1,10 @@
 package dev.tasklight.internal.world;
 
-import dev.tasklight.comm.internal.collective.Failure;
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.ProgressLoop;
 import dev.tasklight.internal.run.Agents;
 import dev.tasklight.internal.schedule.Agent;
 import dev.tasklight.internal.schedule.Threads;
-import dev.tasklight.internal.task.HeapReserve;
 import dev.tasklight.internal.task.Services;
 import dev.tasklight.trace.ThreadRole;
 import java.time.Duration;
@@ -68,9 +66,7 @@ final class Background {
         stopped = true;
       } catch (RuntimeException | Error e) {
         // It goes on, since it is what ends the process if nothing else does.
-        HeapReserve.release();
-        String message = "the progress thread failed on rank " + services.rank() + ": " + e;
-        services.failures().raise(agent, Failure.JOB, message, e);
+        services.failures().raiseError(agent, "the progress thread", e);
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
       }
     }

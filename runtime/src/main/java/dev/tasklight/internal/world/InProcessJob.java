@@ -3,6 +3,7 @@ package dev.tasklight.internal.world;
 import dev.tasklight.TaskFailedException;
 import dev.tasklight.TasklightException;
 import dev.tasklight.World;
+import dev.tasklight.comm.internal.message.Pace;
 import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.schedule.Threads;
@@ -42,9 +43,11 @@ public final class InProcessJob {
   /** Runs one rank on each of the transports. */
   public static void run(List<Transport> transports, Options options, World.Main main) {
     InProcessJob job = new InProcessJob(options, main);
-    int fairThreads = Math.max(1, Runtime.getRuntime().availableProcessors() / transports.size());
+    int cores = Runtime.getRuntime().availableProcessors();
+    int workers = options.threads().orElse(Math.max(1, cores / transports.size()));
+    Seat seat = new Seat(workers, Pace.of(workers * transports.size() / cores), "", false);
     for (Transport transport : transports) {
-      Runnable rank = () -> job.runRank(transport, options.threads().orElse(fairThreads));
+      Runnable rank = () -> job.runRank(transport, seat);
       job.threads.add(new Thread(rank, "tasklight-" + transport.rank() + "-main"));
     }
     for (Thread thread : job.threads) {
@@ -55,8 +58,8 @@ public final class InProcessJob {
     job.rethrow();
   }
 
-  private void runRank(Transport transport, int workers) {
-    try (Rank rank = Rank.open(transport, options, workers, "", false)) {
+  private void runRank(Transport transport, Seat seat) {
+    try (Rank rank = Rank.open(transport, options, seat)) {
       joined.add(rank);
       try {
         main.run(rank);

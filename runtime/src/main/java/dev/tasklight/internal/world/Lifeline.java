@@ -67,10 +67,15 @@ final class Lifeline {
     Agent agent =
         new Agent(services.scheduler(), services.recorder().attach(ThreadRole.USER, "exit"));
     String message = "rank " + rank + " exited without closing its World";
-    if (trouble.failure() == null) {
+    boolean firstCause = trouble.failure() == null;
+    if (firstCause) {
       System.err.println("tasklight: " + message);
     }
     services.failures().raiseLoss(agent, message, null);
     Departure.drain(services.messenger(), agent, Duration.ofMillis(200));
+    if (firstCause) {
+      // MPICH's launcher kills the others and reports this status, which may be 0. Theirs is not.
+      Threads.sleep(LAST_WORDS);
+    }
   }
 }

@@ -4,6 +4,7 @@ import dev.tasklight.TasklightException;
 import dev.tasklight.UsageException;
 import dev.tasklight.World;
 import dev.tasklight.comm.internal.launch.Launch;
+import dev.tasklight.comm.internal.message.Pace;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.transport.TransportException;
 import dev.tasklight.comm.internal.transport.Transports;
@@ -37,11 +38,15 @@ public final class ProcessRank {
       transport = Transports.open(launch, options.transport());
     } catch (IllegalArgumentException unknownTransport) {
       return Rank.open(
-          Transports.open(launch, null), Options.refusing(unknownTransport), 1, "", true);
+          Transports.open(launch, null), Options.refusing(unknownTransport), seat(launch, 1));
     }
     int workers = options.threads().orElseGet(launch::fairThreads);
     launch.bindingWarning(workers).ifPresent(System.err::println);
-    return Rank.open(transport, options, workers, launch.jobId(), true);
+    return Rank.open(transport, options, seat(launch, workers));
+  }
+
+  private static Seat seat(Launch launch, int workers) {
+    return new Seat(workers, Pace.of(launch.workersPerCore(workers)), launch.jobId(), true);
   }
 
   private static Launch detect(String[] args) {

@@ -19,7 +19,6 @@ import dev.tasklight.internal.run.Agents;
 import dev.tasklight.internal.run.Runs;
 import dev.tasklight.internal.schedule.Agent;
 import dev.tasklight.internal.schedule.Scheduler;
-import dev.tasklight.internal.task.HeapReserve;
 import dev.tasklight.internal.task.Services;
 import dev.tasklight.profile.CounterSet;
 import dev.tasklight.profile.RankProfiler;
@@ -48,14 +47,10 @@ public final class Rank implements World {
   private final @Nullable Lifeline lifeline;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  /**
-   * Joins a job over an open transport, which this rank then owns. All ranks do so together.
-   *
-   * @param ownProcess whether a failure may end this JVM
-   */
-  Rank(Transport transport, Options options, RankInfo info, boolean ownProcess) {
+  /** Joins a job over an open transport, which this rank then owns. All ranks do so together. */
+  Rank(Transport transport, Options options, RankInfo info, Seat seat) {
     args = options.args();
-    Messenger messenger = new Messenger(transport);
+    Messenger messenger = new Messenger(transport, seat.pace());
     Failures failures = Failures.attachTo(messenger, trouble::exceptionOf);
     Collectives collectives = new Collectives(messenger, failures);
     Scheduler scheduler = new Scheduler(messenger, info.workers(), options.watchdog().isPresent());
@@ -65,23 +60,22 @@ public final class Rank implements World {
     services =
         new Services(messenger, collectives, failures, scheduler, recorder, options.checked());
     agents = new Agents(scheduler, recorder);
-    runs = new Runs(services, agents, trouble::notice, trouble::recover);
-    lifeline = ownProcess && info.ranks() > 1 ? new Lifeline(services, trouble) : null;
+    runs = new Runs(services, agents, trouble::acknowledge, trouble::recover);
+    lifeline = seat.ownProcess() && info.ranks() > 1 ? new Lifeline(services, trouble) : null;
     background = new Background(services, agents);
   }
 
-  static Rank open(
-      Transport transport, Options options, int workers, String jobId, boolean ownProcess) {
+  static Rank open(Transport transport, Options options, Seat seat) {
     RankInfo info =
         new RankInfo(
             transport.rank(),
             transport.ranks(),
-            workers,
+            seat.workers(),
             transport.name(),
             ProgramName.find(),
-            jobId,
+            seat.jobId(),
             options.args());
-    Rank rank = new Rank(transport, options, info, ownProcess);
+    Rank rank = new Rank(transport, options, info, seat);
     try {
       rank.start(options);
     } catch (RuntimeException | Error e) {
@@ -201,8 +195,7 @@ public final class Rank implements World {
   /** Tells the other ranks that this one's program has thrown, unless a known failure made it. */
   void failJob(Throwable thrown) {
     if (!closed.get() && !(thrown instanceof TasklightException && trouble.failure() != null)) {
-      String message = "the program failed on rank " + rank() + ": " + thrown;
-      services.failures().raise(agents.any(), Failure.JOB, message, thrown);
+      services.failures().raiseError(agents.any(), "the program", thrown);
     }
   }
 
@@ -212,16 +205,13 @@ public final class Rank implements World {
 
   private void start(Options options) {
     services.failures().observe(this::onFailure);
+    services.failures().relieveHeapWith(runs::relieveHeap);
     tracing.begin(agents.any(), services.failures());
     services
         .scheduler()
         .start(
             services.recorder(),
-            (worker, error) -> {
-              HeapReserve.release();
-              String message = "a worker failed on rank " + rank() + ": " + error;
-              services.failures().raise(worker, Failure.JOB, message, error);
-            });
+            (worker, error) -> services.failures().raiseError(worker, "a worker", error));
     if (ranks() > 1) {
       background.add(tracing.clock::refresh);
     }

@@ -45,6 +45,11 @@ final class Trouble {
     noticed = true;
   }
 
+  /** Counts the closing of a failed run as notice, unless that failure is already forgotten. */
+  synchronized void acknowledge() {
+    noticed |= failure != null;
+  }
+
   /** Forgets a failure that the program has noticed and outlived. */
   synchronized void recover() {
     if (noticed && failure != null && failure.channel() != Failure.JOB) {

@@ -186,7 +186,7 @@ public final class Collectives {
                         || letter.call().isClose()
                         || (soleThread && letter.soleThread())));
     // A child that left this call because the run failed has told us so first.
-    if (other != null && failures.find(call.channel()) == null) {
+    if (other != null && !failures.hasFailed(call.channel())) {
       raiseMismatch(caller, call, other);
     }
   }
@@ -223,8 +223,7 @@ public final class Collectives {
   /** Unless a known failure is what ended the call, the other ranks still wait in it. */
   private void failOthers(Caller caller, Call call, Throwable error) {
     if (!call.isClose() && failures.find(call.channel()) == null) {
-      String where = call.label() + " failed on rank " + messenger.rank();
-      failures.raise(caller, Failure.JOB, where + ": " + error, error);
+      failures.raiseError(caller, call.label(), error);
     }
   }
 }

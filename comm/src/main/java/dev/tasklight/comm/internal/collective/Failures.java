@@ -27,6 +27,7 @@ public final class Failures implements Handler, Messenger.Listener {
   private final Map<Integer, Failure> firstByChannel = new ConcurrentHashMap<>();
   private final List<Consumer<Failure>> observers = new CopyOnWriteArrayList<>();
   private volatile boolean rankLost;
+  private volatile Consumer<Throwable> heapRelief = error -> {};
 
   private Failures(Messenger messenger, Function<Failure, RuntimeException> exceptionOf) {
     this.messenger = messenger;
@@ -61,6 +62,11 @@ public final class Failures implements Handler, Messenger.Listener {
     }
     Failure own = firstByChannel.get(channel);
     return own != null ? own : firstByChannel.get(Failure.JOB);
+  }
+
+  /** Like {@link #find}, but waits out a failure that the neighbours may already have heard of. */
+  synchronized boolean hasFailed(int channel) {
+    return find(channel) != null;
   }
 
   /** Throws if the channel's run, or the job, has failed. */
@@ -100,7 +106,28 @@ public final class Failures implements Handler, Messenger.Listener {
 
   @Override
   public void onError(Caller caller, String doing, Throwable error) {
-    raiseLoss(caller, "rank " + messenger.rank() + " failed while " + doing + ": " + error, error);
+    raiseLoss(caller, describe(doing, error), error);
+  }
+
+  /** Fails the job because of an error in the runtime's own work. */
+  public void raiseError(Caller caller, String doing, Throwable error) {
+    raise(caller, Failure.JOB, describe(doing, error), error);
+  }
+
+  /** Names what frees memory, so that running out of it can still be reported. */
+  public void relieveHeapWith(Consumer<Throwable> relief) {
+    heapRelief = relief;
+  }
+
+  public void relieveHeapAfter(@Nullable Throwable error) {
+    if (error instanceof OutOfMemoryError) {
+      heapRelief.accept(error);
+    }
+  }
+
+  private String describe(String doing, Throwable error) {
+    relieveHeapAfter(error);
+    return doing + " failed on rank " + messenger.rank() + ": " + error;
   }
 
   private synchronized void spread(Caller caller, Failure failure, int from) {

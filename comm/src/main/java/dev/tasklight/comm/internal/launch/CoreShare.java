@@ -18,10 +18,12 @@ record CoreShare(Environment env, int usable, IntSupplier online) {
   }
 
   int fairThreads(int localRanks) {
-    // Unbound ranks all see the same cores. Bound ones may still overlap, as on a socket.
-    int pool = isBound() ? env.number("SLURM_CPUS_ON_NODE", online.getAsInt()) : usable;
     int share = isSrunTask() ? env.number("SLURM_CPUS_PER_TASK", 0) : 0;
-    return Math.max(1, Math.min(usable, share > 0 ? share : pool / localRanks));
+    return Math.max(1, Math.min(usable, share > 0 ? share : pool() / localRanks));
+  }
+
+  int workersPerCore(int workers, int localRanks) {
+    return Math.max(workers / usable, workers * localRanks / Math.max(1, pool()));
   }
 
   Optional<String> warning(int workers) {
@@ -37,6 +39,11 @@ record CoreShare(Environment env, int usable, IntSupplier online) {
             + workers
             + " workers must share; try "
             + remedy);
+  }
+
+  /** Unbound ranks all see the same cores. Bound ones may still overlap, as on a socket. */
+  private int pool() {
+    return isBound() ? env.number("SLURM_CPUS_ON_NODE", online.getAsInt()) : usable;
   }
 
   private boolean isBound() {

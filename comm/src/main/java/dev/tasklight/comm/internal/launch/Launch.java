@@ -137,6 +137,11 @@ public final class Launch {
     return CoreShare.ofThisProcess(environment).fairThreads(localRanks());
   }
 
+  /** How many workers share a core if each rank on this host has that many, rounded down. */
+  public int workersPerCore(int workers) {
+    return CoreShare.ofThisProcess(environment).workersPerCore(workers, localRanks());
+  }
+
   /** What rank 0 should print if the launcher bound it to fewer cores than it has workers. */
   public Optional<String> bindingWarning(int workers) {
     return rank() == 0 ? CoreShare.ofThisProcess(environment).warning(workers) : Optional.empty();

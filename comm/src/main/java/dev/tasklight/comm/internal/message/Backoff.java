@@ -8,15 +8,17 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class Backoff {
   private static final long SPIN_NS = 10_000;
-  private static final long LEAST_PARK_NS = 50_000;
-  private static final int PARK_SHARE = 8;
 
   private final long yieldUntilNs;
+  private final long leastParkNs;
   private final long longestParkNs;
+  private final int parkShare;
   private boolean waiting;
   private long sinceNs;
 
-  public Backoff(long yieldUntilNs, long longestParkNs) {
+  Backoff(long yieldUntilNs, long leastParkNs, long longestParkNs, int parkShare) {
+    this.leastParkNs = leastParkNs;
+    this.parkShare = parkShare;
     this.yieldUntilNs = yieldUntilNs;
     this.longestParkNs = longestParkNs;
   }
@@ -42,7 +44,7 @@ public final class Backoff {
     }
     long waitedNs = nowNs - sinceNs;
     if (waitedNs >= yieldUntilNs) {
-      return Math.min(longestParkNs, Math.max(LEAST_PARK_NS, waitedNs / PARK_SHARE));
+      return Math.min(longestParkNs, Math.max(leastParkNs, waitedNs / parkShare));
     }
     if (waitedNs < SPIN_NS) {
       Thread.onSpinWait();

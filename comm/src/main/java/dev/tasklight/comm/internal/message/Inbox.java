@@ -61,7 +61,7 @@ final class Inbox implements Transport.Receiver {
       }
     } catch (RuntimeException | Error e) {
       assemblies.remove(peer);
-      messenger.listener().onError(caller, "receiving from rank " + peer, e);
+      messenger.listener().onError(caller, "receiving a message", e);
     } finally {
       caller.recorder.end(Activity.RECEIVE);
     }

@@ -29,8 +29,10 @@ public final class Messenger {
 
   private static final long LONGEST_BURST_NS = 100_000;
   private static final long BURST_BYTES = 16 * 1024;
+  private static final int MOST_TRANSPORT_ERRORS = 8;
 
   private final Transport transport;
+  private final Pace pace;
   private final Outbox[] outboxes;
   private final Transmitter transmitter;
   private final Dispatcher dispatcher = new Dispatcher();
@@ -39,12 +41,15 @@ public final class Messenger {
   private final Inbox inbox;
   private final AtomicBoolean progressHeld = new AtomicBoolean();
   private final AtomicLong polls = new AtomicLong();
+  private final AtomicLong framesMoved = new AtomicLong();
   private final AtomicInteger waitingThreads = new AtomicInteger();
   private volatile @Nullable Listener listener;
   private volatile boolean counting;
   private volatile boolean ended;
+  private int transportErrors;
 
-  public Messenger(Transport transport) {
+  public Messenger(Transport transport, Pace pace) {
+    this.pace = pace;
     this.transport = transport;
     int ranks = transport.ranks();
     outboxes = new Outbox[ranks];
@@ -105,6 +110,7 @@ public final class Messenger {
       polls.setRelease(polls.getPlain() + 1);
       frames += transmitter.transmit(caller.recorder);
       frames += inbox.poll(caller, transport);
+      framesMoved.setRelease(framesMoved.getPlain() + frames);
       // A waiting thread cannot open the epoch that parked seeds need, and their sender may be
       // what it waits for.
       credit.repay(caller, waitingThreads.get() > 0 ? 0 : dispatcher.parkedBytes());
@@ -155,7 +161,7 @@ public final class Messenger {
   }
 
   private void await(Caller caller, BooleanSupplier done, boolean alert) {
-    Backoff backoff = new Backoff(alert ? 300_000 : 50_000, 4_000_000);
+    Backoff backoff = pace.ofWaiter(alert);
     boolean interrupted = false;
     waitingThreads.incrementAndGet();
     try {
@@ -230,6 +236,15 @@ public final class Messenger {
     }
   }
 
+  /** How many threads are in {@link #await} or {@link #awaitPatiently}. */
+  public int waitingThreads() {
+    return waitingThreads.get();
+  }
+
+  public Pace pace() {
+    return pace;
+  }
+
   public Traffic traffic() {
     return traffic;
   }
@@ -252,6 +267,10 @@ public final class Messenger {
 
   Listener listener() {
     return Objects.requireNonNull(listener);
+  }
+
+  long framesMoved() {
+    return framesMoved.get();
   }
 
   long polls() {
@@ -278,14 +297,17 @@ public final class Messenger {
   }
 
   private void transportFailed(Caller caller, Throwable error) {
-    ended = true;
-    transport.abort();
-    listener().onError(caller, "using the " + transport.name() + " transport", error);
+    // It may well still carry the news, above all if the error was the heap's and not its own.
+    if (++transportErrors == MOST_TRANSPORT_ERRORS) {
+      ended = true;
+      transport.abort();
+    }
+    listener().onError(caller, "the transport", error);
   }
 
   /** Waits for progress to be free, and acts while holding it, unless the transport has ended. */
   private void holding(Caller caller, Runnable action) {
-    Backoff backoff = new Backoff(100_000, 1_000_000);
+    Backoff backoff = pace.ofWaiter(true);
     while (!tryHold(caller)) {
       if (ended) {
         return;
