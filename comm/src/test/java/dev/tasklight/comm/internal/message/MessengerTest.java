@@ -1,0 +1,111 @@
+package dev.tasklight.comm.internal.message;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tasklight.comm.internal.transport.LocalTransport;
+import dev.tasklight.comm.internal.transport.Transport;
+import dev.tasklight.comm.internal.wire.WireWriter;
+import dev.tasklight.profile.internal.Recorder;
+import dev.tasklight.profile.internal.Source;
+import dev.tasklight.trace.MessageKind;
+import dev.tasklight.trace.ThreadRole;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Two messengers that the test steps by hand. */
+class MessengerTest {
+  private final List<Transport> transports = LocalTransport.connect(2);
+  private final Messenger sender = new Messenger(transports.get(0), Pace.UNCROWDED);
+  private final Messenger receiver = new Messenger(transports.get(1), Pace.UNCROWDED);
+  private final Caller caller = newCaller();
+  private final List<Long> receivedSizes = new ArrayList<>();
+  private final Channel outgoing = new Channel(0, (c, kind, peer, source, in) -> {});
+  private final Channel incoming =
+      new Channel(0, (c, kind, peer, source, in) -> receivedSizes.add(in.remaining()));
+
+  @BeforeEach
+  void openSender() {
+    sender.openEpoch(caller, outgoing, 0);
+  }
+
+  @Test
+  void smallMessagesShareAFrameAndStaySeparate() {
+    receiver.openEpoch(caller, incoming, 0);
+    IntStream.of(3, 0, 5).forEach(bytes -> send(caller, bytes));
+    sender.flush(caller);
+    assertThat(receiver.progress(caller)).isEqualTo(1);
+    assertThat(receivedSizes).containsExactly(3L, 0L, 5L);
+  }
+
+  @Test
+  void aSmallMessageOvertakesALargeOneWhichCountsOnlyOnceWhole() {
+    receiver.openEpoch(caller, incoming, 0);
+    send(caller, 20 << 20);
+    step();
+    assertThat(incoming.received()).isZero();
+    send(caller, 8);
+    while (incoming.received() < outgoing.sent()) {
+      step();
+    }
+    assertThat(receivedSizes).containsExactly(8L, 20L << 20);
+  }
+
+  @Test
+  void aMessageThatArrivesBeforeItsGraphOrItsEpochHasStartedIsDeliveredWhenThatDoes() {
+    send(caller, 1);
+    sender.openEpoch(caller, outgoing, 1);
+    send(caller, 2);
+    assertThat(step()).isPositive();
+    assertThat(receivedSizes).isEmpty();
+
+    receiver.openEpoch(caller, incoming, 0);
+    assertThat(receivedSizes).containsExactly(1L);
+    receiver.openEpoch(caller, incoming, 1);
+    assertThat(receivedSizes).containsExactly(1L, 2L);
+    assertThat(incoming.received()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1000,30000", "500000,100"})
+  void theBytesQueuedForAPeerThatDoesNotListenAreBounded(int bytes, int count)
+      throws InterruptedException {
+    receiver.openEpoch(caller, incoming, 0);
+    Thread flood =
+        new Thread(
+            () -> {
+              Caller own = newCaller();
+              IntStream.range(0, count).forEach(i -> send(own, bytes));
+            });
+    flood.start();
+    while (flood.isAlive() && flood.getState() != Thread.State.TIMED_WAITING) {
+      Thread.sleep(1);
+    }
+    assertThat(sender.queuedBytes(1)).isBetween(1L, 10L << 20);
+
+    while (receivedSizes.size() < count) {
+      step();
+    }
+    flood.join();
+  }
+
+  private void send(Caller from, int bytes) {
+    WireWriter body = new WireWriter();
+    body.writeBytes(new byte[bytes], 0, bytes);
+    sender.sendMsg(
+        from, 1, from.work(MessageKind.VALUE, outgoing, Message.NO_EDGE, Source.NONE).body(body));
+  }
+
+  private int step() {
+    sender.progress(caller);
+    return receiver.progress(caller);
+  }
+
+  private static Caller newCaller() {
+    return new Caller(Recorder.off().attach(ThreadRole.USER, "test"));
+  }
+}
