@@ -1,0 +1,60 @@
+package dev.tasklight.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tasklight.testing.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Follows the manual. Each whole program is saved under its name, the commands in the console block
+ * after it are typed, and each line shown there must be printed. "..." stands for any text.
+ */
+class ManualIT {
+  private static final Pattern LESSON =
+      Pattern.compile(
+          "```java\n(import [^`]*?class (\\w+)[^`]*)```[^`]*(?:`[^`]+`[^`]*)*```console\n([^`]*)```");
+
+  static Stream<Named<MatchResult>> lessons() throws IOException {
+    List<Named<MatchResult>> lessons = new ArrayList<>();
+    for (String page : List.of("README.md", "docs/tutorial.md")) {
+      String text = Files.readString(Command.checkout().resolve(page));
+      List<MatchResult> found = LESSON.matcher(text).results().toList();
+      assertThat(found).as(page).hasSize(text.split("void main\\(").length - 1).isNotEmpty();
+      found.forEach(lesson -> lessons.add(Named.of(page + " " + lesson.group(2), lesson)));
+    }
+    return lessons.stream();
+  }
+
+  @ParameterizedTest
+  @MethodSource("lessons")
+  void aProgramPrintsWhatTheManualShows(MatchResult lesson, @TempDir Path directory)
+      throws IOException {
+    Files.writeString(directory.resolve(lesson.group(2) + ".java"), lesson.group(1));
+    Files.createSymbolicLink(
+        directory.resolve("tasklight"), Command.checkout().resolve("tasklight").toAbsolutePath());
+    for (String step : ("\n" + lesson.group(3)).split("\n\\$ ")) {
+      List<String> lines = step.lines().toList();
+      if (lines.isEmpty()) {
+        continue;
+      }
+      Command.Result result = Command.of("sh", "-c", lines.get(0) + " 2>&1").in(directory).run();
+      assertThat(result.exitCode() != 0)
+          .as("%s failed:%n%s", lines.get(0), result.out())
+          .isEqualTo(step.contains("Exception"));
+      for (String shown : lines.subList(1, lines.size())) {
+        assertThat(result.out()).containsPattern("\\Q" + shown.replace("...", "\\E.*\\Q") + "\\E");
+      }
+    }
+  }
+}
