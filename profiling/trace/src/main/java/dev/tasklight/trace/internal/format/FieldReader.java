@@ -42,6 +42,24 @@ public final class FieldReader {
   }
 
   public long unsigned() {
+    // Nearly all numbers take one byte or two.
+    int at = position;
+    if (at + 1 < limit) {
+      int first = bytes[at];
+      if (first >= 0) {
+        position = at + 1;
+        return first;
+      }
+      int second = bytes[at + 1];
+      if (second >= 0) {
+        position = at + 2;
+        return (first & 0x7F) | (second << 7);
+      }
+    }
+    return longUnsigned();
+  }
+
+  private long longUnsigned() {
     int next = oneByte();
     long value = next & 0x7F;
     for (int shift = 7; next >= 0x80; shift += 7) {

@@ -34,6 +34,20 @@ final class EventMerge {
     StreamCursor cursor = cursors[0];
     cursor.step(visitor);
     long order = cursor.order();
+    if (order != StreamCursor.DONE && isStillFirst(order)) {
+      orders[0] = order;
+    } else {
+      sink(cursor, order);
+    }
+  }
+
+  private boolean isStillFirst(long order) {
+    return (size < 2 || orders[1] >= order) && (size < 3 || orders[2] >= order);
+  }
+
+  private void sink(StreamCursor top, long topOrder) {
+    StreamCursor cursor = top;
+    long order = topOrder;
     if (order == StreamCursor.DONE) {
       size--;
       cursor = cursors[size];

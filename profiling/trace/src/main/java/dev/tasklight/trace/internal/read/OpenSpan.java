@@ -41,7 +41,9 @@ final class OpenSpan {
     id = newId;
     argument = newArgument;
     rawBeginNs = beginNs;
-    subject = newSubject;
+    if (subject != newSubject) {
+      subject = newSubject;
+    }
   }
 
   boolean isSameAs(OpenSpan other) {

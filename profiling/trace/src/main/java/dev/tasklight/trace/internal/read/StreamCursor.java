@@ -143,7 +143,10 @@ final class StreamCursor {
   }
 
   private boolean due(Next what, long atNs, int tieBreak) {
-    next = what;
+    // A reference store costs a write barrier, and this one seldom changes.
+    if (next != what) {
+      next = what;
+    }
     timeNs = Math.max(timeNs, atNs);
     order = timeNs << 2 | tieBreak;
     return true;

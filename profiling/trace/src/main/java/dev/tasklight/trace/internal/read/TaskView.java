@@ -37,7 +37,9 @@ final class TaskView implements TracedTask {
   /** Becomes a new task, and reads its key. */
   void read(
       Definitions.Shape newShape, long newId, long newPriority, long newCause, FieldReader in) {
-    shape = newShape;
+    if (shape != newShape) {
+      shape = newShape;
+    }
     id = newId;
     priority = newPriority;
     cause = newCause;
