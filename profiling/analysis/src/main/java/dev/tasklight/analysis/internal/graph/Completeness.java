@@ -9,15 +9,7 @@ public final class Completeness {
   private Completeness() {}
 
   public static boolean of(ExecutedGraph graph) {
-    if (hasHoles(graph)) {
-      return false;
-    }
-    for (long node = 0; node < graph.size(); node++) {
-      if (graph.hasLostInput(node) || (!graph.isWhole(node) && graph.isTask(node))) {
-        return false;
-      }
-    }
-    return true;
+    return !graph.anyLoss && !hasHoles(graph);
   }
 
   /** Whether events may be absent from within the window, and not only beyond its edges. */

@@ -42,8 +42,12 @@ public final class ExecutedGraph implements Closeable {
   final long[] tasksOfTemplate;
   final long[] tasksOfThread;
   long firstBeginNs;
+  long taskNs;
   long lastTask = NONE;
   boolean paused;
+
+  /** Whether any task is not whole, or any node has lost an input. */
+  boolean anyLoss;
 
   private final Selection selection;
   private final Scratch scratch;
@@ -108,6 +112,11 @@ public final class ExecutedGraph implements Closeable {
 
   public long taskCount(TracedThread thread) {
     return tasksOfThread[thread.index()];
+  }
+
+  /** The durations of all tasks, added up. */
+  public long taskNs() {
+    return taskNs;
   }
 
   /** When the first task began, or 0 if there is none. */

@@ -55,7 +55,7 @@ final class GraphBuilder implements TraceVisitor {
     graph.tasksOfTemplate[task.template().index()]++;
     graph.tasksOfThread[thread.index()]++;
     if (task.isClipped()) {
-      nodes.raise(node, Nodes.NO_BEGIN | Nodes.LOST_INPUT);
+      lose(node, Nodes.NO_BEGIN | Nodes.LOST_INPUT);
     }
     for (int i = 0; i < task.sourceCount(); i++) {
       link(node, thread, task.source(i), task.inputOf(i));
@@ -70,15 +70,12 @@ final class GraphBuilder implements TraceVisitor {
   public void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
     long node = graph.find(thread.rank(), task.id());
     nodes.set(node, Nodes.END, timeNs);
-    if (ending != Ending.NORMAL) {
-      nodes.raise(
-          node,
-          switch (ending) {
-            case FAILED -> Nodes.FAILED;
-            case CUT_OFF -> Nodes.CUT_OFF | Nodes.NO_END;
-            default -> Nodes.NO_END;
-          });
+    if (ending == Ending.FAILED) {
+      nodes.raise(node, Nodes.FAILED);
+    } else if (ending != Ending.NORMAL) {
+      lose(node, ending == Ending.CUT_OFF ? Nodes.CUT_OFF | Nodes.NO_END : Nodes.NO_END);
     }
+    graph.taskNs += timeNs - task.beginNs();
     graph.lastTask = node;
     lastTaskOfGraph[graph.graphOf(node)] = node;
   }
@@ -117,7 +114,7 @@ final class GraphBuilder implements TraceVisitor {
     if (node == NONE) {
       node = nodes.add(NodeKind.MESSAGE, thread, timeNs, 0);
       describeMessage(node, kind, peer, thread.rank(), sequence, bytes);
-      nodes.raise(node, Nodes.NO_BEGIN | Nodes.LOST_INPUT);
+      lose(node, Nodes.NO_BEGIN | Nodes.LOST_INPUT);
     }
     nodes.lower(node, Nodes.NO_END);
     nodes.set(node, Nodes.END, timeNs);
@@ -177,6 +174,9 @@ final class GraphBuilder implements TraceVisitor {
       TracedThread thread, long timeNs, long id, String gate, long step, long cause) {
     long node = nodes.add(NodeKind.RELEASE, thread, timeNs, graph.gates.number(gate));
     link(node, thread, cause, ORDER_ONLY);
+    if (cause == Sources.NONE) {
+      follow(lastFenceOfRank[thread.rank()]);
+    }
     name(node, thread, id);
   }
 
@@ -231,6 +231,11 @@ final class GraphBuilder implements TraceVisitor {
     graph.paused = true;
   }
 
+  private void lose(long node, long flags) {
+    nodes.raise(node, flags);
+    graph.anyLoss = true;
+  }
+
   private void follow(long earlier) {
     if (earlier != NONE) {
       nodes.addInput(earlier, 0);
@@ -243,7 +248,7 @@ final class GraphBuilder implements TraceVisitor {
     }
     long found = graph.find(thread.rank(), source);
     if (found == NONE) {
-      nodes.raise(node, Nodes.LOST_INPUT);
+      lose(node, Nodes.LOST_INPUT);
     } else {
       nodes.addInput(found, position);
     }

@@ -9,6 +9,7 @@ public enum NodeKind {
   SEED,
   FLUSH,
   PULL,
+  /** A gate opens. Its input is the task that opened it, or else is as a seed's. */
   RELEASE,
   /** A reduction after one more value or its count. Its inputs: the step before, and the source. */
   FOLD,

@@ -23,10 +23,10 @@ public record Losses(
 
   public static Losses of(ExecutedGraph graph) {
     Map<Long, LongSummaryStatistics> onRank = new HashMap<>();
-    long taskNs = 0;
+
     for (long node = 0; node < graph.size(); node++) {
       if (graph.isTask(node)) {
-        taskNs += graph.durationNs(node);
+
         onRank
             .computeIfAbsent(placeOf(graph, node), fresh -> new LongSummaryStatistics())
             .accept(graph.durationNs(node));
@@ -34,7 +34,8 @@ public record Losses(
     }
     Map<Long, Double> evening = eveningFactors(onRank);
     LongToDoubleFunction evened = task -> evening.getOrDefault(placeOf(graph, task), 1.0);
-    long workNs = Math.min(graph.wallNs(), taskNs / Math.max(1, graph.selection().workers()));
+    long workNs =
+        Math.min(graph.wallNs(), graph.taskNs() / Math.max(1, graph.selection().workers()));
     try (ReplayPlan plan = new ReplayPlan(graph)) {
       long noNetworkNs = replay(plan, false, false, task -> 1, workNs, graph.wallNs());
       long noRuntimeNs = replay(plan, false, true, task -> 1, workNs, noNetworkNs);

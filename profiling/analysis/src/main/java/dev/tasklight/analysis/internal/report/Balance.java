@@ -4,6 +4,7 @@ import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.time.WorkerClocks;
 import dev.tasklight.analysis.internal.time.WorkerTime;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 
@@ -37,6 +38,11 @@ public record Balance(double ratio, List<RankLoad> ranks, List<WorkerLoad> worke
             (thread, time) ->
                 workers.add(
                     new WorkerLoad(thread.rank(), thread.name(), graph.taskCount(thread), time)));
+    // Threads are numbered as they start; by length and then name, worker 2 precedes worker 10.
+    workers.sort(
+        Comparator.comparingInt(WorkerLoad::rank)
+            .thenComparingInt(worker -> worker.name().length())
+            .thenComparing(WorkerLoad::name));
     List<RankLoad> ranks =
         graph.selection().ranks().stream()
             .map(

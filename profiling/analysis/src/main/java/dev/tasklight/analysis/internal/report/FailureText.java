@@ -4,6 +4,7 @@ import dev.tasklight.analysis.internal.text.Table;
 import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.analysis.internal.text.Units;
 import dev.tasklight.trace.Note;
+import dev.tasklight.trace.NoteKind;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -17,13 +18,16 @@ final class FailureText {
   private FailureText() {}
 
   static void append(Text text, Report report, int rows) {
-    if (!report.notes().isEmpty()) {
-      text.heading("What the ranks wrote down");
-      Set<String> seen = new HashSet<>();
-      report.notes().stream()
-          .filter(note -> seen.add(note.text()))
-          .limit(rows)
-          .forEach(note -> append(text, note));
+    // Cancelling is how an iterative solver ends, and every rank notes the same failure.
+    Set<String> seen = new HashSet<>();
+    List<Note> notes =
+        report.notes().stream()
+            .filter(note -> note.kind() != NoteKind.CANCEL && seen.add(note.text()))
+            .limit(rows)
+            .toList();
+    if (!notes.isEmpty()) {
+      text.heading("Failures and warnings");
+      notes.forEach(note -> append(text, note));
     }
     if (report.lastActivity().isEmpty()) {
       return;

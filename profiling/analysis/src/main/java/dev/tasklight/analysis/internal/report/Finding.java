@@ -16,6 +16,7 @@ public record Finding(Kind kind, double share, String text, String advice) {
     SERIAL,
     SEEDING,
     GATE,
+    WAKE_UP,
     COMMUNICATION,
     GC,
     WARM_UP

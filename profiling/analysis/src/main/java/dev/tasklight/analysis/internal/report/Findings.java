@@ -38,6 +38,7 @@ final class Findings {
       findings.overhead();
       findings.collections();
       findings.warmUp();
+      findings.wakeUp();
       if (findings.share(findings.time.idleNs() + findings.time.commNs()) >= LEAST_SHARE) {
         findings.waiting(losses.get());
       }
@@ -113,6 +114,16 @@ final class Findings {
             + Units.time(worst.warmUpNs())
             + " more than later ones would have.",
         "Run for longer, or leave the start out with --from or --epochs.");
+  }
+
+  private void wakeUp() {
+    add(
+        Kind.WAKE_UP,
+        share(idleNs(Cause.WAKE_UP)),
+        "Workers stay idle though a task is ready on their rank, for "
+            + Units.time(idleNs(Cause.WAKE_UP))
+            + " in all.",
+        "That happens when threads outnumber the free cores: use fewer ranks or --threads, or look for other load.");
   }
 
   private void waiting(Losses losses) {
@@ -215,7 +226,7 @@ final class Findings {
     String culprit = span.byTemplate().keySet().stream().findFirst().orElse("its tasks");
     add(
         Kind.SERIAL,
-        share - seeding - gates,
+        Math.min(share - seeding - gates, (double) span.lengthNs() / report.wallNs()),
         "Too few tasks can run at once: a chain of "
             + Units.count(span.taskCount(), "task")
             + " takes "

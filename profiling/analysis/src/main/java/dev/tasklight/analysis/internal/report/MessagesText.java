@@ -28,18 +28,18 @@ final class MessagesText {
             + " received, "
             + Units.bytes(messages.bytes()));
     text.table(
-        new Table("<edge", "messages", "bytes", "mean size", "median latency", "p99")
+        new Table("count", "bytes", "each", "latency", "p99", "<edge")
             .rows(
                 messages.edges(),
                 rows,
                 edge ->
                     List.of(
-                        edge.edge(),
                         Units.count(edge.count()),
                         Units.bytes(edge.bytes()),
                         Units.bytes(edge.bytes() / edge.count()),
                         edge.latency().show(edge.latency().p50Ns()),
-                        edge.latency().show(edge.latency().p99Ns()))));
+                        edge.latency().show(edge.latency().p99Ns()),
+                        edge.edge())));
     if (messages.latency().count() > 0) {
       text.line(
           "Computation hides "

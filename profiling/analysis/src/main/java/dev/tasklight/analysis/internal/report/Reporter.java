@@ -1,12 +1,12 @@
 package dev.tasklight.analysis.internal.report;
 
-import dev.tasklight.analysis.internal.graph.Completeness;
 import dev.tasklight.analysis.internal.graph.Dependencies;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.replay.Losses;
 import dev.tasklight.analysis.internal.select.Selection;
 import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.analysis.internal.time.GcPauses;
+import dev.tasklight.analysis.internal.time.IdleCause;
 import dev.tasklight.analysis.internal.time.IdleCauses;
 import dev.tasklight.analysis.internal.time.WorkerClocks;
 import dev.tasklight.trace.Trace;
@@ -18,6 +18,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,10 +77,17 @@ public final class Reporter implements Closeable {
     return losses;
   }
 
+  /** The graph no longer changes, so the longer walks over it share the cores. */
   private Report facts() {
     Selection selection = graph.selection();
-    List<TemplateStats> templates = TemplateTally.of(graph, counters);
-    Report.TaskTotals tasks = taskTotals(templates);
+    Supplier<List<TemplateStats>> templates = meanwhile(() -> TemplateTally.of(graph, counters));
+    Supplier<Span> span = meanwhile(() -> Span.of(graph));
+    Supplier<Long> dependencies = meanwhile(this::countDependencies);
+    Epochs epochs = EpochTally.of(graph);
+    List<IdleCause> idleCauses = IdleCauses.of(graph, clocks, pauses);
+    Messages traffic = messages.result(graph, clocks.waiting());
+    long count = templates.get().stream().mapToLong(TemplateStats::count).sum();
+    Report.TaskTotals tasks = new Report.TaskTotals(count, graph.taskNs(), dependencies.get());
     return new Report(
         selection.ranks().size(),
         selection.workers(),
@@ -89,14 +99,14 @@ public final class Reporter implements Closeable {
         List.of(),
         tasks,
         clocks.total(),
-        IdleCauses.of(graph, clocks, pauses),
-        templates,
-        Span.of(graph, tasks.totalNs(), Completeness.of(graph)),
+        idleCauses,
+        templates.get(),
+        span.get(),
         CriticalPath.of(graph),
-        messages.result(graph, clocks.waiting()),
+        traffic,
         Balance.of(graph, clocks),
         gcTotals(),
-        EpochTally.of(graph),
+        epochs,
         regions.loops(),
         regions.regions(),
         counters.result(),
@@ -106,13 +116,21 @@ public final class Reporter implements Closeable {
         lastActivities.result(graph));
   }
 
-  private Report.TaskTotals taskTotals(List<TemplateStats> templates) {
-    long[] dependencies = {0};
-    Dependencies.forEach(graph, (producer, consumer, input, message) -> dependencies[0]++);
-    return new Report.TaskTotals(
-        templates.stream().mapToLong(TemplateStats::count).sum(),
-        templates.stream().mapToLong(TemplateStats::totalNs).sum(),
-        dependencies[0]);
+  private static <T> Supplier<T> meanwhile(Supplier<T> walk) {
+    CompletableFuture<T> result = CompletableFuture.supplyAsync(walk);
+    return () -> {
+      try {
+        return result.join();
+      } catch (CompletionException e) {
+        throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      }
+    };
+  }
+
+  private long countDependencies() {
+    long[] count = {0};
+    Dependencies.forEach(graph, (producer, consumer, input, message) -> count[0]++);
+    return count[0];
   }
 
   private Report.GcTotals gcTotals() {

@@ -1,5 +1,6 @@
 package dev.tasklight.analysis.internal.report;
 
+import dev.tasklight.analysis.internal.graph.Completeness;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.LongestChain;
 import dev.tasklight.analysis.internal.store.Longs;
@@ -23,7 +24,7 @@ public record Span(
     Map<String, Long> byTemplate,
     List<TaskRef> tasks) {
 
-  static Span of(ExecutedGraph graph, long taskNs, boolean complete) {
+  static Span of(ExecutedGraph graph) {
     try (LongestChain chain = new LongestChain(graph);
         Longs tasks = new Longs(graph.scratch())) {
       chain.forEachTask(tasks::add);
@@ -35,9 +36,14 @@ public record Span(
           listed.add(TaskRef.of(graph, tasks.get(i)));
         }
       }
-      double parallelism = chain.lengthNs() == 0 ? 0 : (double) taskNs / chain.lengthNs();
+      double parallelism = chain.lengthNs() == 0 ? 0 : (double) graph.taskNs() / chain.lengthNs();
       return new Span(
-          chain.lengthNs(), complete, parallelism, tasks.size(), times.largestFirst(), listed);
+          chain.lengthNs(),
+          Completeness.of(graph),
+          parallelism,
+          tasks.size(),
+          times.largestFirst(),
+          listed);
     }
   }
 }

@@ -41,7 +41,7 @@ public final class Scratch implements Closeable {
     this.directory = directory;
   }
 
-  LongBuffer take() {
+  synchronized LongBuffer take() {
     LongBuffer used = returned.poll();
     if (used != null) {
       return used.put(0, new long[used.capacity()]);
@@ -49,7 +49,7 @@ public final class Scratch implements Closeable {
     return fresh().order(ByteOrder.nativeOrder()).asLongBuffer();
   }
 
-  void giveBack(LongBuffer segment) {
+  synchronized void giveBack(LongBuffer segment) {
     returned.push(segment);
   }
 
@@ -94,7 +94,7 @@ public final class Scratch implements Closeable {
   }
 
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
     returned.clear();
     if (file != null) {
       file.close();

@@ -17,6 +17,12 @@ public final class SourceTable {
   private static final int PAGE_START = 2;
   private static final int SLOT_LONGS = 3;
 
+  private static final long NO_PAGE = -1;
+  private static final int RECENT_BITS = 10;
+
+  /** Copies of the slots that were used last, which spare most look-ups a cache miss. */
+  private final long[] recent = new long[SLOT_LONGS << RECENT_BITS];
+
   private final Scratch scratch;
   private final Longs pages;
   private Longs directory;
@@ -52,26 +58,47 @@ public final class SourceTable {
   }
 
   private long get(long series, long ordinal) {
-    long slot = slotOf(series, ordinal >>> PAGE_SHIFT);
-    if (directory.get(slot + SERIES) == 0) {
-      return 0;
-    }
-    return pages.get(directory.get(slot + PAGE_START) + (ordinal & (PAGE_LONGS - 1)));
+    long page = pageOf(series, ordinal >>> PAGE_SHIFT);
+    return page == NO_PAGE ? 0 : pages.get(page + (ordinal & (PAGE_LONGS - 1)));
   }
 
   private void put(long series, long ordinal, long value) {
-    long slot = slotOf(series, ordinal >>> PAGE_SHIFT);
-    if (directory.get(slot + SERIES) == 0) {
-      fill(slot, series, ordinal >>> PAGE_SHIFT, pages.extend(PAGE_LONGS));
+    long page = pageOf(series, ordinal >>> PAGE_SHIFT);
+    if (page == NO_PAGE) {
+      page = addPage(series, ordinal >>> PAGE_SHIFT);
     }
-    pages.set(directory.get(slot + PAGE_START) + (ordinal & (PAGE_LONGS - 1)), value);
+    pages.set(page + (ordinal & (PAGE_LONGS - 1)), value);
+  }
+
+  private long pageOf(long series, long pageNumber) {
+    int at = SLOT_LONGS * (int) (hash(series, pageNumber) >>> (Long.SIZE - RECENT_BITS));
+    if (recent[at + SERIES] != series || recent[at + PAGE_NUMBER] != pageNumber) {
+      long slot = slotOf(series, pageNumber);
+      if (directory.get(slot + SERIES) == 0) {
+        return NO_PAGE;
+      }
+      recent[at + SERIES] = series;
+      recent[at + PAGE_NUMBER] = pageNumber;
+      recent[at + PAGE_START] = directory.get(slot + PAGE_START);
+    }
+    return recent[at + PAGE_START];
+  }
+
+  private long addPage(long series, long pageNumber) {
+    long page = pages.extend(PAGE_LONGS);
+    fill(slotOf(series, pageNumber), series, pageNumber, page);
     if (2 * (pages.size() >>> PAGE_SHIFT) > slots) {
       grow();
     }
+    return page;
+  }
+
+  private static long hash(long series, long pageNumber) {
+    return (series * 0xC2B2AE3D27D4EB4FL + pageNumber) * 0x9E3779B97F4A7C15L;
   }
 
   private long slotOf(long series, long pageNumber) {
-    long hash = (series * 0xC2B2AE3D27D4EB4FL + pageNumber) * 0x9E3779B97F4A7C15L;
+    long hash = hash(series, pageNumber);
     for (long at = hash >>> (Long.numberOfLeadingZeros(slots) + 1); ; at = (at + 1) & (slots - 1)) {
       long slot = at * SLOT_LONGS;
       long found = directory.get(slot + SERIES);

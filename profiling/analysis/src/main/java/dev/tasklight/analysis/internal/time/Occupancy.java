@@ -11,6 +11,10 @@ public final class Occupancy {
   private final long[] firstStep;
   private final long[] hint;
 
+  // For each rank, the stretch last found to have no worker in the state. Busy ranks stay in it.
+  private final long[] emptyFromNs;
+  private final long[] emptyToNs;
+
   /** While writing: pairs of a time, and twice the rank plus 1 for a rise. */
   private final Longs changes;
 
@@ -22,6 +26,8 @@ public final class Occupancy {
     changes = new Longs(scratch);
     firstStep = new long[ranks + 1];
     hint = new long[ranks];
+    emptyFromNs = new long[ranks];
+    emptyToNs = new long[ranks];
   }
 
   /** One worker enters (1) or leaves (-1) the state. All have left it by the end. */
@@ -35,6 +41,9 @@ public final class Occupancy {
   public long between(int rank, long fromNs, long toNs) {
     if (steps == null) {
       steps = groupByRank();
+    }
+    if (fromNs >= emptyFromNs[rank] && toNs <= emptyToNs[rank]) {
+      return 0;
     }
     return until(steps, rank, toNs) - until(steps, rank, fromNs);
   }
@@ -72,6 +81,10 @@ public final class Occupancy {
     long at = 2 * find(grouped, rank, first, last, timeNs);
     long workers =
         (grouped.get(at + 3) - grouped.get(at + 1)) / (grouped.get(at + 2) - grouped.get(at));
+    if (workers == 0) {
+      emptyFromNs[rank] = grouped.get(at);
+      emptyToNs[rank] = grouped.get(at + 2);
+    }
     return grouped.get(at + 1) + workers * (timeNs - grouped.get(at));
   }
 
