@@ -1,0 +1,57 @@
+package dev.tasklight.benchmarks.analysis;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** {@code benchmarks/analyses [PART...] [WORKFLOW.json...]}. Exits 1 if a claim does not hold. */
+public final class LiveChecks {
+  private LiveChecks() {}
+
+  public static void main(String[] args) throws IOException {
+    List<Path> workflows =
+        Stream.of(args).filter(arg -> arg.contains(".json")).map(Path::of).toList();
+    Map<String, Consumer<Bench>> parts = new LinkedHashMap<>();
+    parts.put("findings", Diagnoses::findings);
+    parts.put("scaling", Diagnoses::scaling);
+    parts.put("diff", Diagnoses::diff);
+    parts.put("clock", Diagnoses::clock);
+    parts.put("whatif", Predictions::changes);
+    parts.put("span", bench -> workflows.forEach(workflow -> Predictions.span(bench, workflow)));
+    parts.put(
+        "workers", bench -> workflows.forEach(workflow -> Predictions.workers(bench, workflow)));
+    parts.put("events", Capacity::events);
+    parts.put("ranks", Capacity::ranks);
+    List<String> chosen = Stream.of(args).filter(arg -> !arg.contains(".json")).toList();
+    if (!parts.keySet().containsAll(chosen)
+        || (workflows.isEmpty() && (chosen.contains("span") || chosen.contains("workers")))) {
+      System.err.println("usage: benchmarks/analyses [PART...] [WORKFLOW.json...]");
+      System.err.println(
+          "The parts are "
+              + String.join(", ", parts.keySet())
+              + ". span and workers need WfFormat files.");
+      System.exit(2);
+    }
+    if (!chosen.isEmpty()) {
+      parts.keySet().retainAll(chosen);
+    }
+    Path directory = Files.createTempDirectory("tasklight-analyses-");
+    Bench bench = new Bench(directory);
+    parts.values().forEach(part -> part.accept(bench));
+    if (!bench.allHeld()) {
+      System.err.println("The traces are kept in " + directory);
+      System.exit(1);
+    }
+    try (Stream<Path> files = Files.walk(directory)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+}
