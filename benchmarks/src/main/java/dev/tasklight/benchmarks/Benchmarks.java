@@ -14,6 +14,7 @@ import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -103,22 +104,22 @@ public final class Benchmarks implements Callable<Integer> {
 
   private void measure(Map<String, Supplier<List<Comparison>>> rows) throws IOException {
     Map<String, List<Comparison>> results = new LinkedHashMap<>();
-    try {
-      rows.forEach(
-          (name, row) -> {
-            spec.commandLine().getErr().println("running " + name);
-            results.put(name, row.get());
-          });
-    } finally {
-      // A row that fails does not cost the minutes spent on those before it.
-      PrintWriter out = spec.commandLine().getOut();
-      setup().forEach((name, value) -> out.println(name + ": " + value));
-      out.println("\nEach figure is the median of the rounds (least to greatest).\n");
-      out.println(Table.render(results.values().stream().flatMap(List::stream).toList()));
+    for (var row : rows.entrySet()) {
+      // Each row is shown and saved as it ends, so that an interruption loses only the next.
+      PrintWriter progress = spec.commandLine().getErr();
+      progress.print(row.getKey() + ": ");
+      progress.flush();
+      List<Comparison> lines = row.getValue().get();
+      progress.println(lines.stream().map(Table::result).collect(Collectors.joining("; ")));
+      results.put(row.getKey(), lines);
       if (json != null) {
         Json.write(json, setup(), results);
       }
     }
+    PrintWriter out = spec.commandLine().getOut();
+    setup().forEach((name, value) -> out.println(name + ": " + value));
+    out.println("\nEach figure is the median of the rounds (least to greatest).\n");
+    out.println(Table.render(results.values().stream().flatMap(List::stream).toList()));
   }
 
   private Map<String, Object> setup() throws IOException {

@@ -39,7 +39,8 @@ record Comparison(String title, String unit, Series ours, Series peer, Goal goal
   /** Taken round by round, since only figures of one round saw the same machine. */
   Series result() {
     return switch (goal.measure()) {
-      case RATIO -> ours.zip(peer, (a, b) -> a / b);
+      // Noise can make a peer's extra time negative, and that must not pass for a win.
+      case RATIO -> ours.zip(peer, (a, b) -> b > 0 ? a / b : Double.POSITIVE_INFINITY);
       case EXCESS -> ours.minus(peer);
       case OURS -> ours;
     };

@@ -11,8 +11,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -24,6 +26,7 @@ final class Lab implements AutoCloseable {
   private final List<String> jvmOptions;
   private final Path scratch;
   private final Map<String, ResidentJvm> residents = new HashMap<>();
+  private final Set<List<String>> warmJobs = new HashSet<>();
   private final Thread onInterrupt = new Thread(this::endChildrenAndDeleteFiles);
 
   Lab(double scale, List<String> jvmOptions) throws IOException {
@@ -49,17 +52,15 @@ final class Lab implements AutoCloseable {
 
   /** A workload on one rank. Traced jobs get a JVM apart, so that each is compiled for its case. */
   Side ours(String name, String job) {
-    return new Side(
-        name, () -> resident(job.contains("-jfr") ? "jfr" : "untraced").run(words(job)));
+    return new Side(name, () -> inResident(job.contains("-jfr") ? "jfr" : "untraced", words(job)));
   }
 
   Side oursTraced(String job) {
     return new Side(
         "traced",
-        () -> {
-          ResidentJvm jvm = resident("traced", traceOption());
-          return jvm.run(words(job, traceOption())).with("trace_bytes", (double) removeTrace());
-        });
+        () ->
+            inResident("traced", words(job, traceOption()))
+                .with("trace_bytes", (double) removeTrace()));
   }
 
   /** A workload on two ranks of one worker, in new JVMs. */
@@ -151,16 +152,17 @@ final class Lab implements AutoCloseable {
         .orElseThrow(() -> new UnavailableException("needs " + names[names.length - 1]));
   }
 
-  /** A new one first runs a job that is not timed, and with it all the other templates. */
-  private ResidentJvm resident(String name, String... options) {
-    return residents.computeIfAbsent(
-        name,
-        unused -> {
-          ResidentJvm jvm = new ResidentJvm(java(Contestant.class), scratch.resolve(name + ".log"));
-          jvm.run(words("chain --threads 2 --n " + count(1_000_000), options));
-          removeTrace();
-          return jvm;
-        });
+  /** A job's first run is not timed. */
+  private Figures inResident(String name, List<String> job) {
+    ResidentJvm jvm =
+        residents.computeIfAbsent(
+            name,
+            unused -> new ResidentJvm(java(Contestant.class), scratch.resolve(name + ".log")));
+    if (warmJobs.add(job)) {
+      jvm.run(job);
+      removeTrace();
+    }
+    return jvm.run(job);
   }
 
   private static Figures figures(Command command) {

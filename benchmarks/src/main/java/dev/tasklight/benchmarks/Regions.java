@@ -52,7 +52,7 @@ final class Regions {
             .mode(Mode.AverageTime)
             .timeUnit(TimeUnit.NANOSECONDS)
             .forks(1)
-            .warmupIterations(3)
+            .warmupIterations(8)
             .warmupTime(iteration)
             .measurementIterations(2)
             .measurementTime(iteration)

@@ -158,7 +158,7 @@ final class Rows {
 
   private Side chainOnTwoRanks(String transport, int bytes, long hops) {
     return lab.oursOnTwoRanks(
-        "ours", "chain --repeat 5 --transport " + transport + " --bytes " + bytes + " --n " + hops);
+        "ours", "chain --repeat 2 --transport " + transport + " --bytes " + bytes + " --n " + hops);
   }
 
   private Side pingPong(String transport, int bytes, long hops) {
@@ -195,7 +195,7 @@ final class Rows {
     long n = lab.count(1_000_000);
     return time(
         "flood of 8-byte values",
-        lab.oursOnTwoRanks("ours", "flood --repeat 4 --n " + n),
+        lab.oursOnTwoRanks("ours", "flood --repeat 2 --n " + n),
         lab.peer("Open MPI", () -> lab.mpirun().with(lab.built(Peer.MPI_FLOOD), n)),
         2);
   }

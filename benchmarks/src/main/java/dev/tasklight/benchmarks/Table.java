@@ -1,6 +1,5 @@
 package dev.tasklight.benchmarks;
 
-import dev.tasklight.benchmarks.Comparison.Measure;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -34,11 +33,9 @@ final class Table {
   }
 
   private static List<String> cells(Comparison line) {
-    Measure measure = line.goal().measure();
-    String suffix = measure == Measure.RATIO ? "x" : measure == Measure.EXCESS ? " more" : "";
     String goal =
         line.goal().isSet()
-            ? (line.goal().atMost() ? "<= " : ">= ") + number(line.goal().bound()) + suffix
+            ? (line.goal().atMost() ? "<= " : ">= ") + number(line.goal().bound()) + suffix(line)
             : "";
     return List.of(
         line.title(),
@@ -46,9 +43,21 @@ final class Table {
         summary(line.ours(), ""),
         line.peer().name(),
         summary(line.peer(), ""),
-        line.result().isSkipped() ? "" : summary(line.result(), suffix),
+        line.result().isSkipped() ? "" : result(line),
         goal,
         line.verdict());
+  }
+
+  static String result(Comparison line) {
+    return summary(line.result(), suffix(line));
+  }
+
+  private static String suffix(Comparison line) {
+    return switch (line.goal().measure()) {
+      case RATIO -> "x";
+      case EXCESS -> " more";
+      case OURS -> "";
+    };
   }
 
   private static String summary(Series series, String suffix) {
@@ -56,7 +65,7 @@ final class Table {
       return series.whySkipped();
     }
     String spread = " (" + number(series.min()) + " to " + number(series.max()) + ")";
-    return number(series.median()) + suffix + spread;
+    return number(series.median()) + suffix + (series.values().size() > 1 ? spread : "");
   }
 
   /** Three significant digits, but no more than three decimals. */

@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 
@@ -46,6 +47,9 @@ public final class Contestant {
           "sweep", StencilSweep::new,
           "wavefront-jfr", FlightRecordedWavefront::new);
 
+  private static final double WARM_UP =
+      Double.parseDouble(System.getProperty(WARM_UP_PROPERTY, "1"));
+
   private boolean warm;
 
   private Contestant() {}
@@ -66,9 +70,11 @@ public final class Contestant {
   private void runJob(String[] args) {
     try (World world = World.init(args)) {
       if (!warm) {
-        runOtherTemplates(world, Double.parseDouble(System.getProperty(WARM_UP_PROPERTY, "1")));
+        runOtherTemplates(world);
+        run(world, world.args());
         warm = true;
       }
+      awaitCompiler();
       long allocatedBefore = allocatedBytes();
       Results results = run(world, world.args());
       results.put("allocated_bytes", allocatedBytes() - allocatedBefore);
@@ -82,8 +88,8 @@ public final class Contestant {
    * A JVM that has seen one template inlines its body into the scheduler, which no real program
    * enjoys. So every kind of key, input and priority passes through the runtime first.
    */
-  private static void runOtherTemplates(World world, double share) {
-    int side = 1 + (int) (150 * Math.sqrt(share));
+  private static void runOtherTemplates(World world) {
+    int side = 1 + (int) (150 * Math.sqrt(WARM_UP));
     for (String job :
         List.of(
             "cholesky --tile 4 --n " + side,
@@ -94,6 +100,16 @@ public final class Contestant {
             "chain --bytes 16 --n " + 20 * side,
             "wavefront --n " + side)) {
       run(world, job.split(" ", -1));
+    }
+  }
+
+  /** Where the workers fill every core, the JIT lags far behind unless they pause for it. */
+  private static void awaitCompiler() {
+    var compiler = ManagementFactory.getCompilationMXBean();
+    long before = -1;
+    for (int i = 0; i < 20 && compiler.getTotalCompilationTime() != before; i++) {
+      before = compiler.getTotalCompilationTime();
+      LockSupport.parkNanos((long) (250e6 * WARM_UP));
     }
   }
 
