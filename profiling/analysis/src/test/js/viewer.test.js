@@ -97,8 +97,8 @@ test("a click on a task leads through a message to its producer", () =>
     await page.keyboard.press("w");
     await settled(page);
     const [x, y] = await find(page, "consume(i=2)");
-    assert.deepEqual(await pixel(page, [x + 12, y + 3]), [0xe6, 0x9f, 0, 255]);
-    await page.mouse.click(x + 12, y + 3);
+    assert.deepEqual(await pixel(page, [x + 12, y + 20]), [0xe6, 0x9f, 0, 255]);
+    await page.mouse.click(x + 12, y + 20);
     assert.match(await page.innerText("#panel"), /^consume\(i=2\).*Took\s+2.5 µs.*rank 0, worker 1.*waited 500 ns for a worker/s);
     await page.locator("#panel li button").first().click();
     assert.match(await page.innerText("#panel h2"), /step=2, .*rank=0\)$/s);

@@ -65,7 +65,8 @@ export class Brush {
   box(interval, top, height, colour, ink, label) {
     const [left, width] = this.extent(interval);
     this.fill(colour, left, top, width > 3 ? width - 0.7 : width, height);
-    if (width > 30) this.text(ink, label(width - 8), left + 4, top + height / 2, width - 8);
+    // Near the top, since arrows meet a box in its middle.
+    if (width > 30) this.text(ink, label(width - 8), left + 4, top + Math.min(11, height / 2), width - 8);
   }
 
   /** The longer of two labels that fits. @param {number} room @param {string} long @param {string} short */

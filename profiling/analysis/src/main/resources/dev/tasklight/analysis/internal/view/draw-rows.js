@@ -9,18 +9,20 @@ import { GUTTER, SPAN_HEIGHT } from "./rows.js";
 
 /** Where there are many, narrower tasks are drawn as shares of their columns. */
 const NARROWEST_PX = 1.5;
+/** Narrower columns show mostly noise. */
+const SUMMARY_COLUMN_PX = 3;
 const INKS = TEMPLATE_COLOURS.map(inkOn);
 
 /** @param {Brush} brush @param {Scene} scene @param {number} lane @param {number} top @param {number} height */
 export function drawTasks(brush, { model, matches }, lane, top, height) {
-  const columns = new Columns(brush.fromNs, brush.toNs, brush.width);
   const summarised = Boolean(model.data.summary);
+  const columns = new Columns(brush.fromNs, brush.toNs, summarised ? Math.ceil(brush.width / SUMMARY_COLUMN_PX) : brush.width);
   const inView = within(model.tasksOfLane.get(lane) ?? [], brush.fromNs, brush.toNs);
   const isSparse = !summarised && inView.length < brush.width / 4;
   const boxes = [];
   if (summarised) model.addLane(columns, lane);
   for (const task of inView) {
-    if (isSparse || task.endNs - task.beginNs >= NARROWEST_PX * brush.nsPerPx) boxes.push(task);
+    if (isSparse || task.endNs - task.beginNs >= (summarised ? 2 * SUMMARY_COLUMN_PX : NARROWEST_PX) * brush.nsPerPx) boxes.push(task);
     else if (!summarised) columns.add(colourIndex(task.template), task.beginNs, task.endNs, 1);
   }
   /** @param {import("./types.js").Task} task */

@@ -9,6 +9,9 @@ export function fromBase64(text) {
   return bytes;
 }
 
+/** Zoomed out, a summary is drawn from bins that each merge this many. */
+const COARSE = 16;
+
 const byEnd = d3.bisector((/** @type {Interval} */ item) => item.endNs);
 const byBegin = d3.bisector((/** @type {Interval} */ item) => item.beginNs);
 
@@ -48,6 +51,8 @@ export class Model {
   constructor(data) {
     this.data = data;
     this.shares = fromBase64(data.summary?.shares ?? "");
+    /** @type {Uint16Array[]} */
+    this.coarse = [];
     this.tasksOfLane = d3.group(data.tasks, (task) => task.lane);
     this.inputs = d3.group(data.dependencies, (each) => data.tasks[each.consumer]);
     this.outputs = d3.group(data.dependencies, (each) => data.tasks[each.producer]);
@@ -90,15 +95,30 @@ export class Model {
   /** @param {Columns} columns @param {number} row */
   addBins(columns, row) {
     if (!this.data.summary || row < 0) return;
-    const { fromNs, binNs, bins } = this.data.summary;
+    const { fromNs } = this.data.summary;
+    const merged = columns.stepNs >= COARSE * this.data.summary.binNs ? COARSE : 1;
+    const binNs = merged * this.data.summary.binNs;
+    const shares = this.binsOf(row, this.data.summary.bins, merged);
+    const bins = shares.length / COLOURS;
     const last = Math.min(bins, Math.ceil((columns.toNs - fromNs) / binNs));
     for (let bin = Math.max(0, Math.floor((columns.fromNs - fromNs) / binNs)); bin < last; bin++) {
       const beginNs = fromNs + bin * binNs;
       for (let colour = 0; colour < COLOURS; colour++) {
-        const share = this.shares[(row * bins + bin) * COLOURS + colour];
-        if (share > 0) columns.add(colour, beginNs, beginNs + binNs, share / 255);
+        const share = shares[bin * COLOURS + colour];
+        if (share > 0) columns.add(colour, beginNs, beginNs + binNs, share / 255 / merged);
       }
     }
+  }
+
+  /** A row's shares, summed over each `merged` bins. @param {number} row @param {number} bins @param {number} merged */
+  binsOf(row, bins, merged) {
+    const fine = this.shares.subarray(row * bins * COLOURS, (row + 1) * bins * COLOURS);
+    if (merged === 1) return fine;
+    if (!this.coarse[row]) {
+      const sums = (this.coarse[row] = new Uint16Array(Math.ceil(bins / merged) * COLOURS));
+      for (let i = 0; i < fine.length; i++) sums[Math.floor(i / COLOURS / merged) * COLOURS + (i % COLOURS)] += fine[i];
+    }
+    return this.coarse[row];
   }
 
   /** What a summary shows in place of arrows. @returns {Series[]} */

@@ -1,4 +1,5 @@
-// Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+// Okabe and Ito's colours, which stay apart under the common kinds of colour blindness, and
+// three quiet ones.
 
 const BLUE = "#0072b2";
 const ORANGE = "#e69f00";
@@ -8,6 +9,7 @@ const SKY = "#56b4e9";
 const VERMILION = "#d55e00";
 const YELLOW = "#f0e442";
 const GREY = "#9aa3af";
+const SAND = "#e3d9a6";
 const SLATE = "#566070";
 
 export const TEMPLATE_COLOURS = [BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION, YELLOW, GREY];
@@ -25,7 +27,7 @@ export const inkOn = (colour) => (d3.lab(colour).l > 58 ? "#11151b" : "#ffffff")
 /** What the critical path can be doing, in the order of Java's WaitChain.Wait. */
 export const WAITS = [
   { kind: "COMPUTE", label: "computing", colour: SLATE },
-  { kind: "QUEUE", label: "queued", colour: YELLOW },
+  { kind: "QUEUE", label: "queued", colour: SAND },
   { kind: "TRANSFER", label: "in transfer", colour: VERMILION },
   { kind: "SEEDING", label: "seeding", colour: SKY },
   { kind: "FENCE", label: "in a fence", colour: GREEN },

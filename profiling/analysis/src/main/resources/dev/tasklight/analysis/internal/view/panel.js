@@ -88,7 +88,7 @@ export class Panel {
     const cause = this.model.data.tasks[task.cause];
     const message = this.model.data.messages[task.causeMessage];
     return el("p", WAITED_FOR[task.waitedFor],
-      ...(message ? [" (", this.messageLink(message), ")"] : []),
+      ...(message ? [" of ", this.messageLink(message), cause ? "," : ""] : []),
       ...(cause ? [" from ", this.taskLink(cause)] : []),
       `. It then waited ${time(task.beginNs - task.readyNs)} for a worker.`);
   }

@@ -37,7 +37,7 @@ export class Rows {
     this.arrange(model, withCounters, 0);
     const workers = model.data.lanes.filter((lane) => lane.worker).length;
     const spare = Math.floor((roomPx - this.height) / Math.max(1, workers));
-    this.arrange(model, withCounters, Math.max(16, Math.min(56, spare)));
+    this.arrange(model, withCounters, Math.max(16, Math.min(80, spare)));
   }
 
   /** @param {Model} model @param {boolean} withCounters @param {number} workerHeight */

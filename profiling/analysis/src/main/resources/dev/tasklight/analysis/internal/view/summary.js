@@ -1,8 +1,8 @@
 /** @import {Data, Summary} from "./types.js" */
 import { el } from "./dom.js";
-import { count, time } from "./format.js";
+import { count, instant, time } from "./format.js";
 
-/** Leaves room for the spans that began before a window. */
+/** Leaves room for the spans that began before a window, and for rounding its times. */
 const MARGIN = 0.95;
 
 /**
@@ -35,10 +35,11 @@ function fitting({ limit, binNs, weights }, originNs, fromNs, toNs) {
 export function summaryNotice(data, summary, fromNs, toNs) {
   const [from, to] = fitting(summary.profile, data.fromNs, fromNs, toNs);
   const what = from <= fromNs && to >= toNs ? "this view" : `the middle ${time(to - from)} of this view`;
+  const option = (/** @type {number} */ ns) => instant(Math.max(0, ns), (to - from) / 1000).replace(" ", "").replace("µ", "u");
   return [
     el("b", "Summary. "),
     `${count(data.overview.tasks.count)} tasks in bins of ${time(summary.binNs)}; `,
     `a colour's height is its template's share of the time. To see ${what} in full:\n`,
-    el("code", `${data.command} --from ${Math.max(0, Math.floor(from))}ns --to ${Math.ceil(to)}ns`),
+    el("code", `${data.command} --from ${option(from)} --to ${option(to)}`),
   ];
 }
