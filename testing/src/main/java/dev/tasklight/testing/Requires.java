@@ -10,11 +10,11 @@ import org.junit.jupiter.api.Assumptions;
 public final class Requires {
   private Requires() {}
 
-  /** Returns where the program is on the PATH. */
+  /** Returns where the program is on the PATH, unless its name is absolute. */
   public static Path program(String name) {
     for (String directory :
         System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
-      Path candidate = Path.of(directory, name);
+      Path candidate = Path.of(directory).resolve(name);
       if (Files.isRegularFile(candidate) && Files.isExecutable(candidate)) {
         return candidate;
       }

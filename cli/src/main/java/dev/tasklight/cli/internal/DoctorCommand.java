@@ -1,6 +1,5 @@
 package dev.tasklight.cli.internal;
 
-import com.sun.jna.NativeLibrary;
 import dev.tasklight.cli.internal.run.Tool;
 import dev.tasklight.comm.internal.launch.Environment;
 import dev.tasklight.comm.internal.launch.Libc;
@@ -110,12 +109,11 @@ final class DoctorCommand implements Callable<Integer> {
   }
 
   private static String blas() {
-    NativeLibrary blas = Libc.load("libblas.so.3", false);
-    try {
-      return blas.getFunction("openblas_get_config").invokeString(new Object[0], false)
-          + ", libblas.so.3";
-    } catch (UnsatisfiedLinkError notOpenBlas) {
-      return "libblas.so.3, not OpenBLAS; if cholesky is slow, install libopenblas0-pthread";
-    }
+    String file = "libopenblas.so.0";
+    return Libc.load(file, false)
+            .getFunction("openblas_get_config")
+            .invokeString(new Object[0], false)
+        + ", "
+        + file;
   }
 }

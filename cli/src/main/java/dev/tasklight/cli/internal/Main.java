@@ -35,7 +35,9 @@ public final class Main {
   private static List<Class<?>> subcommands() {
     List<Class<?>> all = new ArrayList<>();
     // Running
+    all.add(DemoCommand.class);
     all.add(RunCommand.class);
+    all.add(ExampleCommand.class);
     all.add(ClasspathCommand.class);
     all.add(DoctorCommand.class);
 

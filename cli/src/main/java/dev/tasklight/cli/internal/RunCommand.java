@@ -6,11 +6,14 @@ import dev.tasklight.cli.internal.run.Starter;
 import dev.tasklight.cli.internal.run.Supervisor;
 import dev.tasklight.comm.internal.transport.TransportException;
 import dev.tasklight.comm.internal.transport.Transports;
+import dev.tasklight.profile.internal.ProfileConfig;
+import dev.tasklight.profile.internal.ProfileException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Stack;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -116,6 +119,11 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     try {
+      Optional<String> help = ProfileConfig.parse(profile == null ? "off" : profile).help();
+      if (help.isPresent()) {
+        spec.commandLine().getOut().println(help.get());
+        return 0;
+      }
       Job job = new Job(checkedRanks(), program(), jvmWords(), launcherOptions, System.getenv());
       Starter starter = Starter.named(launcher, job.env());
       if (dryRun) {
@@ -135,7 +143,7 @@ final class RunCommand implements Callable<Integer> {
             "the job failed: " + outcome.cause());
       }
       return 0;
-    } catch (IllegalArgumentException | TransportException e) {
+    } catch (IllegalArgumentException | TransportException | ProfileException e) {
       throw new CommandException(CommandException.USAGE, String.valueOf(e.getMessage()), e);
     } catch (IOException e) {
       throw new CommandException(CommandException.FAILED, "cannot start the job: " + e, e);
@@ -158,6 +166,7 @@ final class RunCommand implements Callable<Integer> {
       return Program.ofJar(jar.get(0), afterFirst(jar));
     }
     if (classPath == null && !example.isEmpty()) {
+      ExampleCommand.checkName(example.get(0));
       return Program.example(example);
     }
     throw new IllegalArgumentException(

@@ -93,6 +93,8 @@ class RunCommandTest {
         "-np 2 --launcher ssh --example chain | unknown launcher",
         "-np 2 --launcher /nowhere/mpirun --example chain | found no /nowhere/mpirun",
         "-np 2 --transport udp --example chain | unknown transport",
+        "-np 2 --profile=trcae --example chain | trcae",
+        "-np 2 --example nothing | unknown example",
         "-np 2 --threads 0 --example chain | --threads must be at least 1",
         "-np 2 --frobnicate --example chain | --frobnicate",
         "-np 2 -cp /nowhere Missing | found no class Missing in /nowhere",

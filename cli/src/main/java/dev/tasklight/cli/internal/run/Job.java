@@ -25,6 +25,11 @@ public record Job(
   /** The command line of one rank, for a job on that many hosts. */
   List<String> rankLine(int hosts) {
     List<String> line = new ArrayList<>(List.of(java()));
+    String archive = System.getProperty("tasklight.class.archive");
+    if (archive != null) {
+      // A host that lacks it, or has another JDK, just starts more slowly.
+      line.addAll(List.of("-XX:SharedArchiveFile=" + archive, "-Xlog:cds*=off"));
+    }
     line.addAll(jvmLine((ranks + hosts - 1) / hosts));
     line.addAll(List.of("-cp", program.classPath(), program.mainClass()));
     line.addAll(program.args());

@@ -30,6 +30,8 @@ record MpirunStarter(Tool mpirun) implements Starter {
     }
     line.addAll(job.launcherOptions());
     line.addAll(List.of("-np", String.valueOf(job.ranks())));
+    // Open MPI edits a command named java, taking any word with "cp" in it for the class path.
+    line.add("env");
     line.addAll(job.rankLine(hosts.orElse(1)));
     return List.of(new Step("mpirun", Map.of(), line));
   }

@@ -88,6 +88,18 @@ public final class Launch {
         || (launcher() == Launcher.SRUN && environment.has("PMIX_RANK"));
   }
 
+  /** Whether the libpmix that can be loaded is of the version that the launcher runs. */
+  public boolean hasLaunchersPmix() {
+    try {
+      return environment
+          .variable("PMIX_VERSION")
+          .filter(PmixExchange.version(environment.pmixLibrary())::contains)
+          .isPresent();
+    } catch (LinkageError none) {
+      return false;
+    }
+  }
+
   /** Whether the launcher serves PMI-1, as MPICH needs. */
   public boolean servesPmi1() {
     return switch (launcher()) {

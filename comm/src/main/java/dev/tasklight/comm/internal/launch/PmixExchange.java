@@ -39,6 +39,12 @@ final class PmixExchange implements Exchange {
     call("PMIx_Init", process, 0L, 0L);
   }
 
+  static String version(String library) {
+    return Libc.load(library, false)
+        .getFunction("PMIx_Get_version")
+        .invokeString(new Object[0], false);
+  }
+
   @Override
   public List<String> allGather(String word) throws IOException {
     String key = "tasklight-" + round++;

@@ -2,6 +2,7 @@ package dev.tasklight.comm.internal.transport;
 
 import dev.tasklight.comm.internal.launch.Exchange;
 import dev.tasklight.comm.internal.launch.Launch;
+import dev.tasklight.comm.internal.launch.Launcher;
 import dev.tasklight.comm.internal.transport.mpi.MpiFamily;
 import dev.tasklight.comm.internal.transport.mpi.MpiLibrary;
 import dev.tasklight.comm.internal.transport.mpi.MpiTransport;
@@ -33,6 +34,9 @@ final class MpiOrTcp {
 
   /** With {@code mayFallBack} false, a rank without libmpi makes every rank throw. */
   Transport open(boolean mayFallBack) throws IOException {
+    if (library != null && !mayVoteBefore(library)) {
+      return new MpiTransport(library, launch, () -> {});
+    }
     Exchange exchange;
     try {
       exchange = launch.openExchange();
@@ -44,7 +48,7 @@ final class MpiOrTcp {
       throw new TransportException(
           problem + (mayFallBack ? "; for tcp, " + e.getMessage() : ""), e);
     }
-    List<String> votes = exchange.allGather(library == null ? "none" : YES);
+    List<String> votes = vote(exchange);
     int firstWithout =
         IntStream.range(0, votes.size())
             .filter(rank -> !votes.get(rank).equals(YES))
@@ -61,6 +65,30 @@ final class MpiOrTcp {
       System.err.println("tasklight: using tcp, since on rank " + firstWithout + ": " + problem);
     }
     return TcpTransport.open(launch, exchange);
+  }
+
+  /**
+   * Whether libmpi can still talk to the launcher after we have. Slurm answers one PMI-1 init. Open
+   * MPI 5 must be PMIx's first caller, and 4 must share our client. Where ranks may not vote, one
+   * that lacks libmpi votes alone, which fails the job.
+   */
+  private boolean mayVoteBefore(MpiLibrary loaded) {
+    if (launch.servesPmix()) {
+      return loaded.version().startsWith("Open MPI v4") && launch.hasLaunchersPmix();
+    }
+    return launch.launcher() != Launcher.SRUN;
+  }
+
+  private List<String> vote(Exchange exchange) throws IOException {
+    try {
+      return exchange.allGather(library == null ? "none" : YES);
+    } catch (IOException e) {
+      if (library != null) {
+        throw e;
+      }
+      throw new TransportException(
+          problem + "; the ranks could not agree on tcp, so ask for it with --transport tcp", e);
+    }
   }
 
   private static MpiFamily familyFor(Launch launch) {

@@ -1,0 +1,58 @@
+package dev.tasklight.cli.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tasklight.testing.Command;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** What the tests of launchers have in common. */
+final class Launching {
+  static final Path TASKLIGHT = Command.checkout().resolve("tasklight");
+
+  /** The slow tests run only with {@code mvn verify -Dcluster}. */
+  static final String SLOW = "cluster";
+
+  /** Halves the start-up of a JVM that lives for a second. */
+  static final String QUICK_JVM = "-XX:TieredStopAtLevel=1";
+
+  private Launching() {}
+
+  /** The words of {@code run} that name a class of {@link UserPrograms}. */
+  static List<Object> program(Class<?> main) {
+    return List.of("-cp", Command.checkout().resolve("cli/target/test-classes"), main.getName());
+  }
+
+  static void awaitOutput(Command.Running job, String text) throws InterruptedException {
+    long deadlineNs = System.nanoTime() + TimeUnit.MINUTES.toNanos(2);
+    while (!job.outSoFar().contains(text)) {
+      if (!job.process().isAlive() && !job.outSoFar().contains(text)) {
+        throw new AssertionError("it never printed '" + text + "': " + job.await());
+      }
+      assertThat(deadlineNs - System.nanoTime()).as("time left to print '%s'", text).isPositive();
+      Thread.sleep(20);
+    }
+  }
+
+  /** Runs an analysis in this JVM, whatever its verdict. */
+  static JsonNode json(String command, Path trace) throws IOException {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int code =
+        Main.execute(
+            new PrintWriter(out), new PrintWriter(err), command, trace.toString(), "--json");
+    assertThat(code).as("%s", err).isLessThan(CommandException.USAGE);
+    return new ObjectMapper().readTree(out.toString());
+  }
+
+  static void assertWhole(Path trace) throws IOException {
+    JsonNode check = json("check", trace);
+    assertThat(check.get("ok").asBoolean()).as("%s", check).isTrue();
+  }
+}
