@@ -62,9 +62,9 @@ class MisuseTest {
   @Test
   void aKeymapOutOfRangeNamesTemplateKeyAndRank() {
     assertFails(
-        "join Ij[i=0, j=7] on rank 0 is mapped to rank 7 by its keymap, but the job has only ranks 0 to 1",
+        "the keymap of join Ij[i=0, j=7], called on rank 0, gave 7, but the job has only ranks 0 to 1",
         (f, t) -> f.toLeft.send(t, new Ij(0, 7), 1L));
-    assertFails("is mapped to rank -1", (f, t) -> f.toLeft.send(t, new Ij(0, -1), 1L));
+    assertFails("gave -1", (f, t) -> f.toLeft.send(t, new Ij(0, -1), 1L));
   }
 
   @Test

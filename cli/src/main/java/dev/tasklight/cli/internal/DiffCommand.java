@@ -63,10 +63,14 @@ final class DiffCommand implements Callable<Integer> {
     double mostPercent = mostPercent();
     List<Path> before = against.isEmpty() ? runs.subList(0, 1) : runs;
     List<Path> after = against.isEmpty() ? runs.subList(1, 2) : against;
-    Diff diff =
-        Differ.of(
-            before.stream().map(this::read).toList(), after.stream().map(this::read).toList());
+    List<RunFigures> earlier = before.stream().map(this::read).toList();
+    List<RunFigures> later = after.stream().map(this::read).toList();
+    Diff diff = Differ.of(earlier, later);
     output.print(diff, result -> DiffText.render(result, all));
+    if (failAbove != null) {
+      requireFinished(before, earlier);
+      requireFinished(after, later);
+    }
     Diff.Change wall = diff.wall();
     if (100.0 * (wall.afterNs() - wall.beforeNs()) > mostPercent * wall.beforeNs()) {
       throw new CommandException(
@@ -77,6 +81,17 @@ final class DiffCommand implements Callable<Integer> {
               + failAbove);
     }
     return 0;
+  }
+
+  private static void requireFinished(List<Path> paths, List<RunFigures> figures) {
+    for (int i = 0; i < paths.size(); i++) {
+      if (!figures.get(i).isFinished()) {
+        throw new CommandException(
+            CommandException.FAILED,
+            paths.get(i)
+                + " failed, got stuck or was cut off, so its time cannot pass --fail-above");
+      }
+    }
   }
 
   private double mostPercent() {

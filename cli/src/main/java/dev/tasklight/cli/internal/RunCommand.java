@@ -170,7 +170,10 @@ final class RunCommand implements Callable<Integer> {
       return Program.example(example);
     }
     throw new IllegalArgumentException(
-        "name one program: --example NAME, -cp PATH CLASS or -jar JAR");
+        "name one program: --example NAME, -cp PATH CLASS or -jar JAR"
+            + (profile != null && profile.isEmpty()
+                ? "; and join a profile string to its option, as --profile=CONFIG"
+                : ""));
   }
 
   /** The options of World.init go as properties, which leaves the program's arguments alone. */

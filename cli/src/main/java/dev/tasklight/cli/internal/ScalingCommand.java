@@ -34,7 +34,8 @@ final class ScalingCommand implements Callable<Integer> {
     List<Scaling.Measured> runs = new ArrayList<>();
     for (Path trace : traces) {
       runs.add(
-          window.analyse(trace, selection -> Scaling.Measured.of(trace.toString(), selection)));
+          window.analyseFinished(
+              trace, selection -> Scaling.Measured.of(trace.toString(), selection)));
     }
     output.print(Scaler.of(runs, weak), ScalingText::render);
     return 0;

@@ -52,7 +52,7 @@ final class WhatIfCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     WhatIf changes = changes();
     WhatIf.Prediction prediction =
-        window.analyse(
+        window.analyseFinished(
             trace,
             selection -> {
               try (ExecutedGraph graph = ExecutedGraph.read(selection)) {

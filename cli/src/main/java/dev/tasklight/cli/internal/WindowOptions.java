@@ -3,7 +3,9 @@ package dev.tasklight.cli.internal;
 import dev.tasklight.analysis.internal.select.BadRequestException;
 import dev.tasklight.analysis.internal.select.Selection;
 import dev.tasklight.analysis.internal.select.WindowRequest;
+import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.Window;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,10 +13,16 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The options that choose a window, for every command that reads a trace. Use as a mixin. */
 final class WindowOptions {
+  @Spec(Spec.Target.MIXEE)
+  @SuppressWarnings("NullAway.Init") // Picocli sets it.
+  CommandSpec command;
+
   @Option(
       names = "--from",
       paramLabel = "TIME|MARK",
@@ -78,5 +86,29 @@ final class WindowOptions {
     } catch (IOException e) {
       throw FileErrors.explain(e);
     }
+  }
+
+  /** For an analysis that takes the run to be whole: warns if the job did not run to its end. */
+  <T> T analyseFinished(Path path, Analysis<T> analysis) {
+    return analyse(
+        path,
+        selection -> {
+          if (!isFinished(selection.trace())) {
+            command
+                .commandLine()
+                .getErr()
+                .println(
+                    "tasklight: "
+                        + path
+                        + " failed, got stuck or was cut off; these figures cover only what ran");
+          }
+          return analysis.apply(selection);
+        });
+  }
+
+  private static boolean isFinished(Trace trace) {
+    return trace.ranks().stream().allMatch(rank -> rank.state() == TracedRank.State.COMPLETE)
+        && trace.notes().stream()
+            .noneMatch(note -> note.kind() == NoteKind.FAILURE || note.kind() == NoteKind.STUCK);
   }
 }

@@ -60,6 +60,23 @@ class AnalysisCommandsTest {
     return path;
   }
 
+  @Test
+  void aRunThatDiedEarlyIsNoImprovement() {
+    Path dead = directory.resolve("dead");
+    try (SyntheticTrace run = new SyntheticTrace(dead, 1, 1)) {
+      run.worker(0, 0).task(run.template("make"), 3, 0, 1_000, Sources.NONE);
+      run.rank(0).dieAt(2_000);
+    }
+    Path whole = run("whole", 1_000_000);
+
+    Result gate = tasklight("diff", whole, dead, "--fail-above", "5");
+    assertThat(gate.exitCode()).isEqualTo(1);
+    assertThat(gate.err()).contains("dead failed, got stuck or was cut off");
+    assertThat(tasklight("diff", whole, dead).out()).contains("outcome");
+    assertThat(tasklight("whatif", dead, "--workers", "2").err()).contains("cover only what ran");
+    assertThat(tasklight("whatif", whole, "--workers", "2").err()).isEmpty();
+  }
+
   private static void assertHas(JsonNode json, String pointers) {
     assertThat(pointers.split("\\s+"))
         .filteredOn(pointer -> json.at("/" + pointer).isMissingNode())

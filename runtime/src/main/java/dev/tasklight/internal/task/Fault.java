@@ -15,6 +15,14 @@ final class Fault extends RuntimeException {
     return new Fault(task + " on rank " + task.node.graph.rank + " " + predicate, null);
   }
 
+  static Fault outOfRange(String callback, Instance task, long rank) {
+    LiveGraph graph = task.node.graph;
+    return new Fault(
+        ("the " + callback + " of " + task + ", called on rank " + graph.rank + ", gave " + rank)
+            + (", but the job has only ranks 0 to " + (graph.ranks - 1)),
+        null);
+  }
+
   /** For example, "the keymap of cell Ij[i=1, j=2] failed on rank 0: ...". */
   static Fault inCallback(String callback, Instance task, Throwable cause) {
     return new Fault(

@@ -65,7 +65,7 @@ final class Node {
   int rankBy(String callback, KeyFunction function, Instance task) {
     long rank = call(callback, function, task);
     if (rank < 0 || rank >= graph.ranks) {
-      throw outOfRange(callback, task, rank);
+      throw Fault.outOfRange(callback, task, rank);
     }
     return (int) rank;
   }
@@ -76,12 +76,5 @@ final class Node {
     } catch (RuntimeException | Error e) {
       throw Fault.inCallback(callback, task, e);
     }
-  }
-
-  private Fault outOfRange(String callback, Instance task, long rank) {
-    return Fault.of(
-        task,
-        ("is mapped to rank " + rank + " by its " + callback)
-            + (", but the job has only ranks 0 to " + (graph.ranks - 1)));
   }
 }

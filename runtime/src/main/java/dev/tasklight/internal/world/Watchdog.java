@@ -19,7 +19,7 @@ public final class Watchdog {
   /** How long is too long, and whether it also fails the job. */
   public record Setting(Duration timeout, boolean abort) {
     private static final Pattern FORM =
-        Pattern.compile("([0-9]{1,6})\\s*(ms|s|m|h)(\\s*,\\s*abort)?");
+        Pattern.compile("([0-9]{1,6})\\s*(ms|s|min|m|h)(\\s*,\\s*abort)?");
 
     static Optional<Setting> parse(Options.Given given) {
       if (given.value().equals("off")) {
@@ -27,10 +27,11 @@ public final class Watchdog {
       }
       Matcher form = FORM.matcher(given.value());
       if (!form.matches() || Long.parseLong(form.group(1)) == 0) {
-        throw given.refuse("a time such as 500ms, 30s, 5m or 1h, perhaps followed by ',abort'");
+        throw given.refuse("a time such as 500ms, 30s, 5min or 1h, perhaps followed by ',abort'");
       }
       long unitMs =
-          Map.of("s", 1_000L, "m", 60_000L, "h", 3_600_000L).getOrDefault(form.group(2), 1L);
+          Map.of("s", 1_000L, "m", 60_000L, "min", 60_000L, "h", 3_600_000L)
+              .getOrDefault(form.group(2), 1L);
       Duration timeout = Duration.ofMillis(Long.parseLong(form.group(1)) * unitMs);
       return Optional.of(new Setting(timeout, form.group(3) != null));
     }

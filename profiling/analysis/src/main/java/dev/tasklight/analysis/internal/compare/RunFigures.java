@@ -30,10 +30,13 @@ public final class RunFigures {
   private final Map<String, String> setup = new TreeMap<>();
   private final JsonNode epochs;
   private final long workers;
+  private final boolean finished;
 
   private RunFigures(JsonNode report) {
     workers = Math.max(1, report.path("workers").asLong());
     epochs = report.path("epochs");
+    finished = report.path("last_activity").isEmpty();
+    setup.put("outcome", finished ? "finished" : "failed, stuck or cut off");
     times.put(WALL, report.path("wall_ns").asLong());
     for (JsonNode template : report.path("templates")) {
       add(
@@ -104,6 +107,11 @@ public final class RunFigures {
           "it lacks wall_ns or templates, so it is not what 'report --json' prints");
     }
     return new RunFigures(report);
+  }
+
+  /** Whether the job ran to its end, without which its time says nothing of its speed. */
+  public boolean isFinished() {
+    return finished;
   }
 
   private void add(Diff.Kind kind, String name, JsonNode ns) {

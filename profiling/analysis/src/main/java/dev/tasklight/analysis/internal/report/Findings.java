@@ -22,6 +22,8 @@ final class Findings {
 
   private static final long SMALL_MESSAGE_BYTES = 4096;
 
+  private static final long COLD_RUN_NS = 2_000_000_000;
+
   private final Report report;
   private final WorkerTime time;
   private final List<Finding> found = new ArrayList<>();
@@ -76,7 +78,9 @@ final class Findings {
           "Workers spend "
               + Units.time(time.runtimeNs() / tasks)
               + " in the runtime for each task, which is where values are encoded and copied.",
-          "Look for 'takes' inputs that could be 'reads', and for slow codecs; trace(detail) records each copy.");
+          report.wallNs() < COLD_RUN_NS
+              ? "In a run this short that is often the JVM loading and compiling code, so try a longer one first."
+              : "Look for 'takes' inputs that could be 'reads', and for slow codecs; trace(detail) records each copy.");
     }
   }
 
@@ -142,7 +146,9 @@ final class Findings {
   private void communication(double share) {
     Messages messages = report.messages();
     messages.edges().stream()
-        .max(Comparator.comparingLong(edge -> edge.latency().totalNs()))
+        .max(
+            Comparator.comparingLong(this::idleNsBehind)
+                .thenComparingLong(edge -> edge.latency().totalNs()))
         .ifPresent(
             edge ->
                 add(
@@ -151,7 +157,7 @@ final class Findings {
                     "Workers wait for messages, mostly those of "
                         + edge.edge()
                         + ": "
-                        + Units.count(edge.count())
+                        + Units.count(edge.count(), "message")
                         + " of "
                         + Units.bytes(edge.bytes() / edge.count())
                         + ", with a median latency of "
@@ -160,6 +166,15 @@ final class Findings {
                         + Units.percent(messages.hidden(), 1)
                         + " of the transfers.",
                     "Choose a keymap that keeps both ends of that edge on one rank, or give each rank more independent tasks to run meanwhile."));
+  }
+
+  /** How long workers waited for messages to the template that an edge leads to. */
+  private long idleNsBehind(Messages.EdgeTraffic edge) {
+    return report.idleCauses().stream()
+        .filter(idle -> idle.cause() == Cause.MESSAGE)
+        .filter(idle -> edge.edge().contains(" -> " + idle.template() + "."))
+        .mapToLong(idle -> idle.ns())
+        .sum();
   }
 
   private void imbalance(double share) {
@@ -197,7 +212,7 @@ final class Findings {
                 + ". Check its host"
                 + (most.host().isEmpty() ? "" : ", " + most.host() + ",")
                 + " for other load, or give it fewer keys."
-            : "Change the keymap so that it spreads the keys evenly.");
+            : "Change the keymap so that it spreads the work evenly.");
   }
 
   private static String load(Balance.RankLoad rank) {

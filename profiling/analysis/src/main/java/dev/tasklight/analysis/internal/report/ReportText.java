@@ -180,23 +180,26 @@ public final class ReportText {
               template.delay().show(template.delay().p50Ns()));
         });
     text.heading("Templates (delay is the median from ready to start)").table(table);
-    List<String> outliers = new ArrayList<>();
+    record Outlier(TaskRef task, double times) {}
+    boolean all = rows != USUAL_ROWS;
+    List<Outlier> outliers = new ArrayList<>();
     for (TemplateStats template : report.templates()) {
       for (TaskRef task : template.outliers()) {
         // Short of the full list, only those that could matter to the run.
-        if (rows != USUAL_ROWS
-            || (outliers.size() < 3 && task.durationNs() * 100 >= report.wallNs())) {
+        if (all || task.durationNs() * 100 >= report.wallNs()) {
           outliers.add(
-              task.describe()
-                  + " took "
-                  + Units.time(task.durationNs())
-                  + ", "
-                  + Units.count(task.durationNs() / Math.max(1, template.duration().p50Ns()))
-                  + " times the median.");
+              new Outlier(
+                  task, (double) task.durationNs() / Math.max(1, template.duration().p50Ns())));
         }
       }
     }
-    outliers.forEach(outlier -> text.item("Outlier:", outlier));
+    outliers.sort((a, b) -> Long.compare(b.task().durationNs(), a.task().durationNs()));
+    for (Outlier outlier : all ? outliers : outliers.subList(0, Math.min(3, outliers.size()))) {
+      String took = outlier.task().describe() + " took " + Units.time(outlier.task().durationNs());
+      text.item(
+          "Outlier:",
+          took + ", " + Units.count(Math.round(outlier.times())) + " times the median.");
+    }
   }
 
   private void paths() {
