@@ -171,7 +171,7 @@ final class RunCommand implements Callable<Integer> {
     }
     throw new IllegalArgumentException(
         "name one program: --example NAME, -cp PATH CLASS or -jar JAR"
-            + (profile != null && profile.isEmpty()
+            + ("trace".equals(profile)
                 ? "; and join a profile string to its option, as --profile=CONFIG"
                 : ""));
   }
