@@ -3,6 +3,7 @@ package dev.tasklight.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.World;
+import dev.tasklight.examples.internal.Examples;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;

@@ -2,6 +2,7 @@ package dev.tasklight.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tasklight.examples.internal.Examples;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.wire.WireReader;
+import dev.tasklight.examples.internal.Examples;
 import dev.tasklight.internal.world.InProcessJob;
 import dev.tasklight.internal.world.Options;
 import dev.tasklight.trace.MessageKind;

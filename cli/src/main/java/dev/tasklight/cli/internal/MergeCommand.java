@@ -4,6 +4,7 @@ import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.analysis.internal.text.Units;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank;
+import dev.tasklight.trace.internal.read.Merger;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -38,7 +39,7 @@ final class MergeCommand implements Callable<Integer> {
   public Integer call() {
     Path file = output == null ? directory.resolve("trace.tlt") : output;
     try {
-      Trace.merge(directory, file);
+      Merger.merge(directory, file);
       try (Trace trace = Trace.open(file)) {
         describe(trace, file);
       }

@@ -6,7 +6,7 @@ import dev.tasklight.cli.internal.export.RingRun;
 import dev.tasklight.cli.internal.export.RingRun.Fate;
 import dev.tasklight.testing.Command;
 import dev.tasklight.testing.Requires;
-import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.internal.read.Merger;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -90,7 +90,7 @@ class ViewerTest {
   @Test
   void thePageGoesBesideTheTraceAndNeverOverIt() throws IOException {
     Path merged = directory.resolve("job.tlt");
-    Trace.merge(run("ring", 2, Fate.COMPLETES), merged);
+    Merger.merge(run("ring", 2, Fate.COMPLETES), merged);
     InProcess.tasklight("view", merged).outOrFail();
     assertThat(directory.resolve("job.html"))
         .content(StandardCharsets.UTF_8)

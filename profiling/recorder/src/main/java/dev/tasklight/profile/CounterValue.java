@@ -23,9 +23,4 @@ public record CounterValue(String name, String label, Kind kind, String unit, do
     /** Counts by label. Their number may change at a reinit. */
     ARRAY
   }
-
-  /** The name, and the label in brackets if there is one. */
-  public String labelledName() {
-    return label.isEmpty() ? name : name + "[" + label + "]";
-  }
 }

@@ -1,6 +1,5 @@
 package dev.tasklight.trace;
 
-import dev.tasklight.trace.internal.read.Merger;
 import dev.tasklight.trace.internal.read.StoredTrace;
 import java.io.Closeable;
 import java.io.IOException;
@@ -22,17 +21,6 @@ public interface Trace extends Closeable {
   static Trace open(Path fileOrDirectory) throws IOException {
     return StoredTrace.open(fileOrDirectory);
   }
-
-  /**
-   * Packs the rank files and rings of a directory into one file, and leaves them as they are.
-   *
-   * @throws TraceException if there is no usable trace, or {@code output} holds something else
-   */
-  static void merge(Path directory, Path output) throws IOException {
-    Merger.merge(directory, output);
-  }
-
-  long runId();
 
   /** Every rank of the job, by number, including those whose files are missing. */
   List<TracedRank> ranks();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.tasklight.trace.internal.clock.ClockMap;
+import dev.tasklight.trace.internal.read.Merger;
 import dev.tasklight.trace.internal.synthetic.SyntheticThread;
 import dev.tasklight.trace.internal.synthetic.SyntheticTrace;
 import java.io.IOException;
@@ -105,7 +106,7 @@ class ClockAlignmentTest {
     List<String> lines = EventLog.of(dir);
     assertThat(lines).hasSize(15_000);
     assertThat(receivesBeforeTheirSends(lines)).isEmpty();
-    Trace.merge(dir, dir.resolve("all.tlt"));
+    Merger.merge(dir, dir.resolve("all.tlt"));
     try (Trace trace = Trace.open(dir.resolve("all.tlt"))) {
       assertThat(trace.ranks()).anyMatch(rank -> rank.clock().repairs() > 0);
       assertThat(EventLog.of(trace, Window.ALL)).isEqualTo(lines);

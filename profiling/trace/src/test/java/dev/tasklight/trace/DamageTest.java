@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tasklight.testing.Command;
 import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
+import dev.tasklight.trace.internal.read.Merger;
 import dev.tasklight.trace.internal.synthetic.SyntheticTrace;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -37,7 +38,7 @@ class DamageTest {
   }
 
   private byte[] merged() throws IOException {
-    Trace.merge(write(dir.resolve("run"), 2, TASKS), dir.resolve("whole.tlt"));
+    Merger.merge(write(dir.resolve("run"), 2, TASKS), dir.resolve("whole.tlt"));
     return Files.readAllBytes(dir.resolve("whole.tlt"));
   }
 
@@ -108,7 +109,7 @@ class DamageTest {
     Files.delete(dir.resolve("rank-0.tlr"));
     Files.writeString(dir.resolve("rank-1.tlr"), "");
     Files.writeString(dir.resolve("rank-2.tlr"), "%%MatrixMarket matrix coordinate real symmetric");
-    Trace.merge(dir, dir.resolve("saved.tlt"));
+    Merger.merge(dir, dir.resolve("saved.tlt"));
     try (Trace trace = Trace.open(dir.resolve("saved.tlt"))) {
       assertThat(trace.ranks()).filteredOn(r -> r.state() == TracedRank.State.MISSING).hasSize(3);
       assertThat(trace.damage())
@@ -133,7 +134,7 @@ class DamageTest {
     Path notes = Files.writeString(dir.resolve("notes.txt"), "my notes, which are not a trace");
     assertThatThrownBy(() -> Trace.open(notes))
         .hasMessageContainingAll("notes.txt", "not a Tasklight trace");
-    assertThatThrownBy(() -> Trace.merge(dir.resolve("b"), notes))
+    assertThatThrownBy(() -> Merger.merge(dir.resolve("b"), notes))
         .hasMessageContaining("is not a trace");
     assertThat(notes).hasContent("my notes, which are not a trace");
   }
@@ -158,7 +159,7 @@ class DamageTest {
   static final class MergeAndCount {
     public static void main(String[] args) throws IOException {
       Path dir = Path.of(args[0]);
-      Trace.merge(dir, dir.resolve("all.tlt"));
+      Merger.merge(dir, dir.resolve("all.tlt"));
       System.out.println(
           EventLog.of(dir).size() + " " + EventLog.of(dir.resolve("all.tlt")).size());
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.trace.internal.format.EventWriter;
 import dev.tasklight.trace.internal.format.FieldWriter;
+import dev.tasklight.trace.internal.read.Merger;
 import dev.tasklight.trace.internal.synthetic.SyntheticThread;
 import dev.tasklight.trace.internal.synthetic.SyntheticTrace;
 import java.io.IOException;
@@ -42,7 +43,7 @@ class ReaderTest {
             "100 r0 receive 1>0#0",
             "100 r0 +step{i=2}",
             "5000000000 r0 -step{i=2}");
-    Trace.merge(dir, dir.resolve("all.tlt"));
+    Merger.merge(dir, dir.resolve("all.tlt"));
     assertThat(EventLog.of(dir.resolve("all.tlt"))).isEqualTo(lines);
   }
 

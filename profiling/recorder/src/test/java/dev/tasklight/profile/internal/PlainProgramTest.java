@@ -15,6 +15,7 @@ import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.TracedThread;
 import dev.tasklight.trace.internal.format.FileNames;
+import dev.tasklight.trace.internal.read.Merger;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.management.ManagementFactory;
@@ -81,7 +82,7 @@ class PlainProgramTest {
       }
       long finished = ByteBuffer.wrap(Files.readAllBytes(count)).getLong();
       long[] ends = {0};
-      Trace.merge(dir.resolve("out"), dir.resolve("saved.tlt"));
+      Merger.merge(dir.resolve("out"), dir.resolve("saved.tlt"));
       try (Trace trace = Trace.open(dir.resolve("saved.tlt"))) {
         trace.read(
             new TraceVisitor() {

@@ -10,6 +10,7 @@ import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedThread;
+import dev.tasklight.trace.internal.read.Merger;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -66,7 +67,7 @@ class RecorderTest {
     for (int i = 1; i <= 60_000; i++) {
       Runs.runCell(thread, cell, i, 0, Source.NONE, Source.NONE);
       if (i % 20_000 == 1) {
-        Trace.merge(dir.resolve("run"), dir.resolve("run/trace.tlt"));
+        Merger.merge(dir.resolve("run"), dir.resolve("run/trace.tlt"));
         assertThat(Runs.keys(dir.resolve("run/trace.tlt"))).hasSize(i);
       }
     }

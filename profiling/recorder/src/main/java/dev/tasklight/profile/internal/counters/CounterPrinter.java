@@ -73,7 +73,11 @@ public final class CounterPrinter {
     double seconds = (System.nanoTime() - startNs) / 1e9;
     StringBuilder text =
         new StringBuilder(options.csv() && !printed ? "time_s,name,value,unit\n" : "");
-    int width = values.stream().mapToInt(value -> value.labelledName().length()).max().orElse(1);
+    int width =
+        values.stream()
+            .mapToInt(value -> CounterSource.labelledName(value).length())
+            .max()
+            .orElse(1);
     String format = options.csv() ? "%.6f,%s,%s,%s" : "%9.3f s  %-" + width + "s  %14s %s";
     for (CounterValue value : values) {
       if (value.name().startsWith("/statistics{") || value.name().startsWith("/arithmetics/")) {
@@ -88,7 +92,7 @@ public final class CounterPrinter {
               Locale.ROOT,
               format,
               seconds,
-              cell(value.labelledName()),
+              cell(CounterSource.labelledName(value)),
               number(shown),
               cell(value.unit()));
       text.append(line.stripTrailing()).append('\n');

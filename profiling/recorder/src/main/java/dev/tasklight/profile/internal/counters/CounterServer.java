@@ -46,7 +46,7 @@ public final class CounterServer {
       for (CounterValue value : values) {
         out.text(value.label()).text(value.kind().name()).text(value.unit()).real(value.value());
         if (reader == Reader.LAUNCH) {
-          recorder.sample(value.labelledName(), value.unit(), value.value());
+          recorder.sample(CounterSource.labelledName(value), value.unit(), value.value());
         }
       }
     }

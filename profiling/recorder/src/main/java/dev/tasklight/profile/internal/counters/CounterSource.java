@@ -33,6 +33,11 @@ public final class CounterSource {
     labels = rebuildLabels(false);
   }
 
+  /** The name, and the label in brackets if there is one. */
+  static String labelledName(CounterValue value) {
+    return value.label().isEmpty() ? value.name() : value.name() + "[" + value.label() + "]";
+  }
+
   public static CounterSource of(Kind kind, String unit, DoubleSupplier total) {
     return new CounterSource(
         kind, unit, reset -> List.of(""), () -> new double[] {total.getAsDouble()});

@@ -72,7 +72,8 @@ final class Sampler {
 
   private synchronized void sample() {
     for (CounterValue value : base.read(false)) {
-      Series samples = series.computeIfAbsent(value.labelledName(), name -> new Series());
+      Series samples =
+          series.computeIfAbsent(CounterSource.labelledName(value), name -> new Series());
       samples.unit = value.unit();
       samples.summary.accept(value.value());
       samples.latest.addLast(value.value());

@@ -66,11 +66,6 @@ public final class StoredTrace implements Trace {
   }
 
   @Override
-  public long runId() {
-    return run.id;
-  }
-
-  @Override
   public List<TracedRank> ranks() {
     return ranks;
   }

@@ -1,16 +1,8 @@
-package dev.tasklight.examples;
+package dev.tasklight.examples.internal;
 
 import dev.tasklight.TasklightException;
 import dev.tasklight.UsageException;
 import dev.tasklight.World;
-import dev.tasklight.examples.internal.BadInputException;
-import dev.tasklight.examples.internal.Chain;
-import dev.tasklight.examples.internal.Harness;
-import dev.tasklight.examples.internal.Options;
-import dev.tasklight.examples.internal.Program;
-import dev.tasklight.examples.internal.Quadrature;
-import dev.tasklight.examples.internal.StreamKernels;
-import dev.tasklight.examples.internal.Wavefront;
 import dev.tasklight.examples.internal.cholesky.Cholesky;
 import dev.tasklight.examples.internal.jacobi.Jacobi;
 import dev.tasklight.examples.internal.taskbench.TaskBench;
@@ -63,7 +55,8 @@ public final class Examples {
     }
   }
 
-  static int run(String name, World world, PrintStream out, PrintStream err) {
+  /** The same in a world that the caller made. */
+  public static int run(String name, World world, PrintStream out, PrintStream err) {
     return new Harness(name, world, out, err).run(PROGRAMS.getOrDefault(name, Examples::unknown));
   }
 
