@@ -165,7 +165,10 @@ class EveryLauncherIT {
         .run();
     String output = Files.readString(directory.resolve("job.out"));
     assertThat(output).contains("DUE TO TIME LIMIT");
-    assertThat(spool).isNotEmptyDirectory();
+    assertThat(spool)
+        .as(output)
+        .isDirectoryRecursivelyContaining("glob:**/rank-0.*.ring")
+        .isDirectoryRecursivelyContaining("glob:**/rank-1.*.ring");
     Command.of("rm", "-r", spool).run().outOrFail();
 
     slurm.command(TASKLIGHT, "merge", "cut").run().outOrFail();

@@ -11,6 +11,7 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /** What the tests of launchers have in common. */
 final class Launching {
@@ -30,14 +31,40 @@ final class Launching {
   }
 
   static void awaitOutput(Command.Running job, String text) throws InterruptedException {
+    await(job, "the output '" + text + "'", () -> job.outSoFar().contains(text));
+  }
+
+  static void await(Command.Running job, String what, BooleanSupplier hasCome)
+      throws InterruptedException {
     long deadlineNs = System.nanoTime() + TimeUnit.MINUTES.toNanos(2);
-    while (!job.outSoFar().contains(text)) {
-      if (!job.process().isAlive() && !job.outSoFar().contains(text)) {
-        throw new AssertionError("it never printed '" + text + "': " + job.await());
+    while (!hasCome.getAsBoolean()) {
+      if (!job.process().isAlive() && !hasCome.getAsBoolean()) {
+        throw new AssertionError("it ended before " + what + ": " + job.await());
       }
-      assertThat(deadlineNs - System.nanoTime()).as("time left to print '%s'", text).isPositive();
+      assertThat(deadlineNs - System.nanoTime()).as("time left for %s", what).isPositive();
       Thread.sleep(20);
     }
+  }
+
+  /** Signals processes in order. One may be gone by its turn, if the first has ended its job. */
+  static void signal(String name, Object... pids) {
+    Command.of("sh", "-c", "kill -s $0 $1 && shift && { [ $# = 0 ] || kill -s $0 $* || true; }")
+        .with(name)
+        .with(pids)
+        .run()
+        .outOrFail();
+  }
+
+  static void awaitEnd(List<ProcessHandle> processes) throws InterruptedException {
+    for (int i = 0; i < 1500 && processes.stream().anyMatch(Launching::isRunning); i++) {
+      Thread.sleep(20);
+    }
+    assertThat(processes).noneMatch(Launching::isRunning);
+  }
+
+  /** An orphan that has ended may wait a while to be reaped, and has no command by then. */
+  private static boolean isRunning(ProcessHandle process) {
+    return process.isAlive() && process.info().command().isPresent();
   }
 
   /** Runs an analysis in this JVM, whatever its verdict. */

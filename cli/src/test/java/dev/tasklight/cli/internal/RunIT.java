@@ -67,13 +67,8 @@ class RunIT {
       List<ProcessHandle> ranks = job.process().descendants().toList();
       try {
         assertThat(ranks).hasSize(2);
-        Command.of("sh", "-c", "kill -s $0 $1", killed ? "KILL" : "TERM", job.process().pid())
-            .run()
-            .outOrFail();
-        for (int wait = 0; wait < 1500 && ranks.stream().anyMatch(RunIT::isRunning); wait++) {
-          Thread.sleep(20);
-        }
-        assertThat(ranks).noneMatch(RunIT::isRunning);
+        Launching.signal(killed ? "KILL" : "TERM", job.process().pid());
+        Launching.awaitEnd(ranks);
       } finally {
         ranks.forEach(ProcessHandle::destroyForcibly);
       }
@@ -151,10 +146,5 @@ class RunIT {
         .containsPattern("JDK +\\d+")
         .containsPattern("Open MPI +missing.*/nowhere/libmpi.so.*\n +install openmpi-bin")
         .contains("no MPJ Express in " + directory);
-  }
-
-  /** An orphan that has ended may wait a while to be reaped, and has no command by then. */
-  private static boolean isRunning(ProcessHandle process) {
-    return process.isAlive() && process.info().command().isPresent();
   }
 }

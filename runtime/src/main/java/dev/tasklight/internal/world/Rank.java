@@ -44,7 +44,8 @@ public final class Rank implements World {
   private final Agents agents;
   private final Runs runs;
   private final Background background;
-  private final @Nullable Lifeline lifeline;
+  private final @Nullable ExitHook exitHook;
+  private final @Nullable Reaper reaper;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   /** Joins a job over an open transport, which this rank then owns. All ranks do so together. */
@@ -61,7 +62,8 @@ public final class Rank implements World {
         new Services(messenger, collectives, failures, scheduler, recorder, options.checked());
     agents = new Agents(scheduler, recorder);
     runs = new Runs(services, agents, trouble::acknowledge, trouble::recover);
-    lifeline = seat.ownProcess() && info.ranks() > 1 ? new Lifeline(services, trouble) : null;
+    exitHook = seat.ownProcess() ? new ExitHook(services, trouble) : null;
+    reaper = seat.ownProcess() && info.ranks() > 1 ? new Reaper(info.rank(), trouble) : null;
     background = new Background(services, agents);
   }
 
@@ -182,12 +184,11 @@ public final class Rank implements World {
     } finally {
       Departure.drain(services.messenger(), agent, Duration.ofSeconds(together ? 30 : 1));
       background.stop();
-      tracing.close();
+      boolean exiting = exitHook != null && !exitHook.cancel();
+      tracing.close(exiting);
       services.messenger().close(agent, together);
-      if (lifeline != null && together) {
-        lifeline.closedInOrder();
-      } else if (lifeline != null) {
-        lifeline.aborted();
+      if (reaper != null && !together) {
+        reaper.haltSoon();
       }
     }
   }
@@ -215,9 +216,9 @@ public final class Rank implements World {
     if (ranks() > 1) {
       background.add(tracing.clock::refresh);
     }
-    if (lifeline != null) {
-      Lifeline ownLifeline = lifeline;
-      background.add(caller -> ownLifeline.patrol());
+    if (reaper != null) {
+      Reaper ownReaper = reaper;
+      background.add(caller -> ownReaper.patrol());
     }
     if (options.watchdog().isPresent()) {
       Watchdog watchdog = new Watchdog(options.watchdog().get(), services);

@@ -118,9 +118,14 @@ final class Tracing {
     collectives.barrier(agent, Call.CLOSE);
   }
 
-  /** Ends this rank's part, whether or not the others are still there. */
-  void close() {
-    recorder.close();
+  /**
+   * Ends this rank's part, whether or not the others are still there. If the process is dying, an
+   * unfinished trace is left open, so that it shows the rank as cut off, with its running tasks.
+   */
+  void close(boolean dying) {
+    if (!dying) {
+      recorder.close();
+    }
     recorder.services().peers().close();
   }
 

@@ -118,6 +118,11 @@ public final class RankServices implements RankProfiler {
     finishers.clear();
   }
 
+  /** Copies what is only in the rings to the run's directory, which may outlast them. */
+  public void saveOpenChunks() {
+    recorder.drainer.flush();
+  }
+
   /** On rank 0, once every rank has closed its recorder, but can still answer. */
   public void gatherAndMerge() {
     recorder

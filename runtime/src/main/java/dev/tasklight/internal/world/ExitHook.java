@@ -1,0 +1,69 @@
+package dev.tasklight.internal.world;
+
+import dev.tasklight.internal.schedule.Agent;
+import dev.tasklight.internal.schedule.Threads;
+import dev.tasklight.internal.task.Services;
+import dev.tasklight.trace.NoteKind;
+import dev.tasklight.trace.ThreadRole;
+import java.time.Duration;
+import java.util.Optional;
+
+/** What a rank does when its JVM exits while its {@code World} is open. */
+final class ExitHook {
+  private final Services services;
+  private final Trouble trouble;
+  private final Thread thread = new Thread(this::run, "tasklight-exit");
+
+  ExitHook(Services services, Trouble trouble) {
+    this.services = services;
+    this.trouble = trouble;
+    Runtime.getRuntime().addShutdownHook(thread);
+  }
+
+  /** Returns false if it is too late, since the JVM is exiting. */
+  boolean cancel() {
+    try {
+      return Runtime.getRuntime().removeShutdownHook(thread);
+    } catch (IllegalStateException alreadyExiting) {
+      return false;
+    }
+  }
+
+  /**
+   * A signal fails nothing: the launcher sees it in the exit status, and a hook of the program's
+   * may yet end the job in good order.
+   */
+  private void run() {
+    Optional<String> signal = signal();
+    signal.ifPresent(name -> services.recorder().note(NoteKind.WARNING, "the process got " + name));
+    services.recorder().services().saveOpenChunks();
+    if (signal.isEmpty() && services.ranks() > 1) {
+      announceExit();
+    }
+  }
+
+  /** The JVM exits on a thread named after the signal, and has no other way of telling. */
+  private static Optional<String> signal() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .map(Thread::getName)
+        .filter(name -> name.matches("SIG(TERM|INT|HUP) handler"))
+        .map(name -> name.substring(0, name.indexOf(' ')))
+        .findAny();
+  }
+
+  private void announceExit() {
+    Agent agent =
+        new Agent(services.scheduler(), services.recorder().attach(ThreadRole.USER, "exit"));
+    String message = "rank " + services.rank() + " exited without closing its World";
+    boolean firstCause = trouble.failure() == null;
+    if (firstCause) {
+      System.err.println("tasklight: " + message);
+    }
+    services.failures().raiseLoss(agent, message, null);
+    Departure.drain(services.messenger(), agent, Duration.ofMillis(200));
+    if (firstCause) {
+      // MPICH's launcher kills the others and reports this status, which may be 0. Theirs is not.
+      Threads.sleep(Reaper.LAST_WORDS);
+    }
+  }
+}
