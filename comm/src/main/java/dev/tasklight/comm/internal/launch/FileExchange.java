@@ -12,10 +12,13 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Exchanges words through a directory that all ranks see. Each rank leaves its word for rank 0,
- * which leaves the whole list for each rank. Only the owner can read the files, and whoever reads
- * one deletes it.
+ * which leaves the whole list for each rank. Only the owner can read the files.
+ *
+ * <p>A job that was killed leaves files behind. So a rank starts by deleting those that it is going
+ * to read, and one whose word rank 0 has deleted that way leaves it again.
  */
 final class FileExchange implements Exchange {
+  private static final long SHORTEST_PAUSE_NS = 500_000;
   private static final long LONGEST_PAUSE_NS = 50_000_000;
 
   private final Path directory;
@@ -23,6 +26,7 @@ final class FileExchange implements Exchange {
   private final int ranks;
   private final Duration patience;
   private boolean madeDirectory;
+  private int round;
 
   FileExchange(Path directory, int rank, int ranks, Duration patience) {
     this.directory = directory;
@@ -37,13 +41,9 @@ final class FileExchange implements Exchange {
     Files.createDirectories(
         directory,
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    Files.deleteIfExists(directory.resolve("for-" + rank));
-    leave("from-" + rank, word);
+    round++;
     long deadlineNs = System.nanoTime() + patience.toNanos();
-    if (rank == 0) {
-      answerAll(deadlineNs);
-    }
-    List<String> words = List.of(take("for-" + rank, 0, deadlineNs).split(" ", -1));
+    List<String> words = rank == 0 ? answerAll(word, deadlineNs) : ask(word, deadlineNs);
     if (words.size() != ranks || !words.get(rank).equals(word)) {
       throw new IOException(directory + " holds another job's files; give each job its own");
     }
@@ -58,45 +58,75 @@ final class FileExchange implements Exchange {
     }
   }
 
-  private void answerAll(long deadlineNs) throws IOException {
-    List<String> words = new ArrayList<>();
-    for (int peer = 0; peer < ranks; peer++) {
-      words.add(take("from-" + peer, peer, deadlineNs));
+  private List<String> answerAll(String word, long deadlineNs) throws IOException {
+    for (int peer = 1; peer < ranks; peer++) {
+      Files.deleteIfExists(wordOf(peer));
+    }
+    List<String> words = new ArrayList<>(List.of(word));
+    for (int peer = 1; peer < ranks; peer++) {
+      while (!Files.exists(wordOf(peer))) {
+        pauseFor(peer, deadlineNs);
+      }
+      words.add(read(wordOf(peer)));
     }
     String all = String.join(" ", words);
-    for (int peer = 0; peer < ranks; peer++) {
-      leave("for-" + peer, all);
+    for (int peer = 1; peer < ranks; peer++) {
+      leave(answerTo(peer), all);
     }
+    return List.copyOf(words);
   }
 
-  private void leave(String name, String text) throws IOException {
-    Path draft = Files.createTempFile(directory, name, ".draft");
-    Files.writeString(draft, text);
-    Files.move(draft, directory.resolve(name), StandardCopyOption.ATOMIC_MOVE);
-  }
-
-  private String take(String name, int author, long deadlineNs) throws IOException {
-    Path file = directory.resolve(name);
-    for (long pauseNs = 500_000; !Files.exists(file); pauseNs += pauseNs / 8) {
-      if (System.nanoTime() - deadlineNs > 0) {
-        throw new IOException(
-            "rank "
-                + author
-                + " left no word in "
-                + directory
-                + " within "
-                + patience.toSeconds()
-                + " s; every rank must start, and must see that directory");
+  private List<String> ask(String word, long deadlineNs) throws IOException {
+    Path own = wordOf(rank);
+    Path answer = answerTo(rank);
+    Files.deleteIfExists(answer);
+    try {
+      leave(own, word);
+      while (!Files.exists(answer)) {
+        if (!Files.exists(own)) {
+          leave(own, word);
+        }
+        pauseFor(0, deadlineNs);
       }
-      pauseNs = Math.min(pauseNs, LONGEST_PAUSE_NS);
-      LockSupport.parkNanos(pauseNs);
+      return List.of(read(answer).split(" ", -1));
+    } finally {
+      Files.deleteIfExists(own);
+      Files.deleteIfExists(answer);
     }
+  }
+
+  /** Named by round too, since rank 0 may be in the next while this word is still there. */
+  private Path wordOf(int peer) {
+    return directory.resolve("from-" + peer + "." + round);
+  }
+
+  private Path answerTo(int peer) {
+    return directory.resolve("for-" + peer + "." + round);
+  }
+
+  private void leave(Path file, String text) throws IOException {
+    Path draft = Files.createTempFile(directory, "word", ".draft");
+    Files.writeString(draft, text);
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /** Pauses for an eighth of the time that the round has taken so far, within bounds. */
+  private void pauseFor(int author, long deadlineNs) throws IOException {
+    long leftNs = deadlineNs - System.nanoTime();
+    if (leftNs < 0) {
+      throw new IOException(
+          ("rank " + author + " left no word in " + directory + " within " + patience.toSeconds())
+              + " s; every rank must start, and must see that directory");
+    }
+    long waitedNs = patience.toNanos() - leftNs;
+    LockSupport.parkNanos(Math.min(LONGEST_PAUSE_NS, SHORTEST_PAUSE_NS + waitedNs / 8));
+  }
+
+  private String read(Path file) throws IOException {
     if (!isOurs(file)) {
       throw new IOException(file + " belongs to another user");
     }
-    String text = Files.readString(file);
-    Files.delete(file);
-    return text;
+    return Files.readString(file);
   }
 
   /** Compares with a file of our own, since a network file system may map user ids. */
