@@ -16,7 +16,7 @@ import java.io.PrintStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.net.SocketTimeoutException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -26,7 +26,7 @@ public final class MpjStart {
   /** Above our largest message, so that none takes MPJ's rendezvous and its extra thread. */
   private static final int EAGER_LIMIT = 2 * Transport.MAX_FRAME_BYTES;
 
-  private static final int CHECK_INIT_MS = 100;
+  private static final Duration GREETING_PATIENCE = Duration.ofSeconds(10);
 
   private MpjStart() {}
 
@@ -67,8 +67,7 @@ public final class MpjStart {
       throws IOException, InterruptedException, ExecutionException {
     String host = OwnAddress.choose(launch).getHostAddress();
     PrintStream err = System.err;
-    try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      server.setSoTimeout(CHECK_INIT_MS);
+    try (ServerSocket server = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
       String configuration =
           "#Number of Processes;"
               + launch.ranks()
@@ -85,7 +84,8 @@ public final class MpjStart {
       }
       FutureTask<Object> init =
           startInit(mpi, String.valueOf(launch.rank()), configuration, "niodev");
-      try (Socket device = acceptUnlessFailed(server, init)) {
+      try (Socket device =
+          MpjGreeting.await(server, init, GREETING_PATIENCE, launch.startTimeout())) {
         System.setErr(err);
         introducePeers(device, host, exchange);
       }
@@ -95,26 +95,9 @@ public final class MpjStart {
     }
   }
 
-  private static Socket acceptUnlessFailed(ServerSocket server, FutureTask<Object> init)
-      throws IOException, InterruptedException, ExecutionException {
-    while (true) {
-      try {
-        return server.accept();
-      } catch (SocketTimeoutException notYet) {
-        if (init.isDone()) {
-          init.get();
-          throw new IOException("MPJ Express did not ask for its peers", notYet);
-        }
-      }
-    }
-  }
-
   private static void introducePeers(Socket device, String host, Exchange exchange)
       throws IOException {
     DataInputStream in = new DataInputStream(device.getInputStream());
-    if (!in.readUTF().equals("Sending Info")) {
-      throw new IOException("this version of MPJ Express greets differently from 0.44");
-    }
     int writePort = in.readInt();
     int readPort = in.readInt();
     int rank = in.readInt();
