@@ -67,6 +67,11 @@ final class DelayedTransport implements Transport {
   }
 
   @Override
+  public boolean isLinkedTo(int peer) {
+    return inner.isLinkedTo(peer);
+  }
+
+  @Override
   public boolean hasPendingSends() {
     return !held.isEmpty() || inner.hasPendingSends();
   }

@@ -52,7 +52,7 @@ public final class Rank implements World {
   Rank(Transport transport, Options options, RankInfo info, Seat seat) {
     args = options.args();
     Messenger messenger = new Messenger(transport, seat.pace());
-    Failures failures = Failures.attachTo(messenger, trouble::exceptionOf);
+    Failures failures = Failures.attachTo(messenger, transport, trouble::exceptionOf);
     Collectives collectives = new Collectives(messenger, failures);
     Scheduler scheduler = new Scheduler(messenger, info.workers(), options.watchdog().isPresent());
     messenger.watchBacklog(scheduler::backlog);

@@ -4,8 +4,10 @@ import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.Handler;
 import dev.tasklight.comm.internal.message.Message;
 import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.trace.MessageKind;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,25 +21,33 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A rank passes a failure to its neighbours in the tree before its own threads can see it. So
  * whatever it sends them because of the failure arrives after the news, and is not blamed instead.
+ * After a loss it is about to leave, so it also tells every other rank that would see it go.
  */
 public final class Failures implements Handler, Messenger.Listener {
   private final Messenger messenger;
+  private final Transport transport;
   private final List<Integer> neighbours;
+  private final BitSet knowOfLoss = new BitSet();
   private final Function<Failure, RuntimeException> exceptionOf;
   private final Map<Integer, Failure> firstByChannel = new ConcurrentHashMap<>();
   private final List<Consumer<Failure>> observers = new CopyOnWriteArrayList<>();
   private volatile boolean rankLost;
   private volatile Consumer<Throwable> heapRelief = error -> {};
 
-  private Failures(Messenger messenger, Function<Failure, RuntimeException> exceptionOf) {
+  private Failures(
+      Messenger messenger, Transport transport, Function<Failure, RuntimeException> exceptionOf) {
     this.messenger = messenger;
+    this.transport = transport;
     this.exceptionOf = exceptionOf;
     neighbours = RankTree.of(messenger.rank(), messenger.ranks()).neighbours();
   }
 
+  /** Must be called before any thread uses the messenger, whose transport this is. */
   public static Failures attachTo(
-      Messenger messenger, Function<Failure, RuntimeException> exceptionOf) {
-    Failures failures = new Failures(messenger, exceptionOf);
+      Messenger messenger, Transport transport, Function<Failure, RuntimeException> exceptionOf) {
+    Failures failures = new Failures(messenger, transport, exceptionOf);
+    // In a collective the child speaks first, so its parent would not miss one that never does.
+    RankTree.of(messenger.rank(), messenger.ranks()).children().forEach(transport::watch);
     messenger.register(MessageKind.FAILURE, failures);
     messenger.listen(failures);
     return failures;
@@ -132,17 +142,27 @@ public final class Failures implements Handler, Messenger.Listener {
 
   private synchronized void spread(Caller caller, Failure failure, int from) {
     if (!firstByChannel.containsKey(failure.channel())) {
-      tellNeighbours(caller, failure, false, from);
+      for (int neighbour : neighbours) {
+        if (neighbour != from) {
+          tell(caller, neighbour, failure, false);
+        }
+      }
       accept(failure);
     }
   }
 
+  /** A repeat, such as this rank's own leaving, tells the peers that have linked up since. */
   private synchronized void lose(Caller caller, Failure failure, int from) {
-    if (!rankLost) {
-      tellNeighbours(caller, failure, true, from);
-      accept(failure);
-      rankLost = true;
+    Failure first = firstByChannel.getOrDefault(Failure.JOB, failure);
+    knowOfLoss.set(from);
+    for (int peer = 0; peer < messenger.ranks(); peer++) {
+      if (!knowOfLoss.get(peer) && (neighbours.contains(peer) || transport.isLinkedTo(peer))) {
+        tell(caller, peer, first, true);
+        knowOfLoss.set(peer);
+      }
     }
+    accept(first);
+    rankLost = true;
   }
 
   private void accept(Failure failure) {
@@ -151,14 +171,10 @@ public final class Failures implements Handler, Messenger.Listener {
     }
   }
 
-  private void tellNeighbours(Caller caller, Failure failure, boolean loss, int except) {
-    for (int neighbour : neighbours) {
-      if (neighbour != except) {
-        Message notice = caller.control(MessageKind.FAILURE);
-        notice.head().writeBoolean(loss);
-        failure.write(notice.head());
-        messenger.sendMsg(caller, neighbour, notice);
-      }
-    }
+  private void tell(Caller caller, int peer, Failure failure, boolean loss) {
+    Message notice = caller.control(MessageKind.FAILURE);
+    notice.head().writeBoolean(loss);
+    failure.write(notice.head());
+    messenger.sendMsg(caller, peer, notice);
   }
 }

@@ -75,6 +75,11 @@ public final class LocalTransport implements Transport {
   }
 
   @Override
+  public boolean isLinkedTo(int peer) {
+    return peer != rank;
+  }
+
+  @Override
   public int poll(Receiver receiver) {
     int frames = 0;
     for (Frame frame; frames < FRAMES_PER_POLL && (frame = inbox.poll()) != null; ) {

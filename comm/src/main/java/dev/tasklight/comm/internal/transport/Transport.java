@@ -6,7 +6,8 @@ import java.nio.ByteBuffer;
  * Carries frames between the ranks of one job: reliably, and in order between any two ranks.
  *
  * <p>One thread at a time may call a transport, though not always the same one; the caller's lock
- * orders the calls. Only {@link #close} may block, and a transport has no thread of its own.
+ * orders the calls. Only {@link #close} and {@link #abort} may block, and a transport has no thread
+ * of its own.
  */
 public interface Transport {
   /** The largest frame. */
@@ -37,6 +38,14 @@ public interface Transport {
    */
   boolean trySend(int peer, int tag, byte[] bytes, int offset, int length);
 
+  /** Asks to hear of a peer's loss even if no frame has passed yet, where losses are reported. */
+  default void watch(int peer) {}
+
+  /** Whether an {@link #abort} would reach that peer as a loss. Any thread may ask at any time. */
+  default boolean isLinkedTo(int peer) {
+    return false;
+  }
+
   /** Advances sends, and hands over a bounded number of frames. Returns how many. */
   int poll(Receiver receiver);
 
@@ -49,6 +58,6 @@ public interface Transport {
    */
   void close();
 
-  /** Leaves the job after a failure, without waiting for any peer and without ending the JVM. */
+  /** Leaves the job after a failure, within a moment whatever the peers do. The JVM goes on. */
   void abort();
 }

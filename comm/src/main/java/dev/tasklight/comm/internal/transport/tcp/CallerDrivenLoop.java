@@ -1,5 +1,6 @@
 package dev.tasklight.comm.internal.transport.tcp;
 
+import dev.tasklight.comm.internal.transport.TransportException;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelPromise;
@@ -16,6 +17,7 @@ import io.netty.util.concurrent.Promise;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An event loop that belongs to whichever thread is calling the transport. Netty's own
@@ -44,6 +46,7 @@ final class CallerDrivenLoop extends AbstractEventExecutor implements IoEventLoo
   private final Queue<Runnable> tasks = new ArrayDeque<>();
   private final Promise<Boolean> termination = newPromise();
   private final IoHandler selector = NioIoHandler.newFactory().newHandler(this);
+  private @Nullable Throwable escaped;
 
   CallerDrivenLoop() {
     selector.initialize();
@@ -53,6 +56,21 @@ final class CallerDrivenLoop extends AbstractEventExecutor implements IoEventLoo
   void runNow() {
     selector.run(NEVER_BLOCK);
     runTasks();
+    if (escaped != null) {
+      Throwable error = escaped;
+      escaped = null;
+      if (error instanceof Error fatal) {
+        throw fatal;
+      }
+      throw new TransportException("serving a connection threw " + error, error);
+    }
+  }
+
+  /** Makes {@link #runNow} throw, which a handler cannot: Netty catches everything. */
+  void escape(Throwable error) {
+    if (escaped == null) {
+      escaped = error;
+    }
   }
 
   private void runTasks() {

@@ -8,6 +8,8 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
+import io.netty.channel.socket.DuplexChannel;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private final Channel channel;
   private DirectBytes input = DirectBytes.allocate(FIRST_CAPACITY);
   private @Nullable Reader reader;
+  private boolean answered;
 
   Connection(Channel channel) {
     this.channel = channel;
@@ -50,10 +53,16 @@ final class Connection extends ChannelInboundHandlerAdapter {
         .connect(address)
         .addListener(
             attempt -> {
-              if (!attempt.isSuccess()) {
+              answered = attempt.isSuccess();
+              if (!answered) {
                 fail("it cannot be reached (" + attempt.cause().getMessage() + ")");
               }
             });
+  }
+
+  /** Whether {@link #connect} found something listening. */
+  boolean wasAnswered() {
+    return answered;
   }
 
   void handTo(Reader next) {
@@ -81,6 +90,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   void write(byte[] bytes) {
     write(DirectBytes.allocate(bytes.length).netty().writeBytes(bytes));
+  }
+
+  /** Ends the output after what the kernel has taken, and goes on reading. */
+  void shutOutput() {
+    ((DuplexChannel) channel).shutdownOutput();
   }
 
   /** Closes without telling the reader. */
@@ -111,7 +125,12 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    fail("its connection failed (" + cause + ")");
+    if (cause instanceof IOException) {
+      fail("its connection failed (" + cause + ")");
+    } else {
+      // This rank's own error. The connection stays, to carry the news of it.
+      ((CallerDrivenLoop) channel.eventLoop()).escape(cause);
+    }
   }
 
   private final class IntoInput extends DefaultMaxMessagesRecvByteBufAllocator {

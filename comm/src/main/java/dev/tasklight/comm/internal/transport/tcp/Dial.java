@@ -23,7 +23,7 @@ final class Dial implements Connection.Reader {
     if (!responded && input.readableBytes() >= Handshake.CHALLENGE_BYTES) {
       byte[] response = handshake.respondTo(input, link.peer());
       if (response == null) {
-        connection.fail(IMPOSTOR);
+        rejectImpostor();
         return;
       }
       connection.write(response);
@@ -33,13 +33,22 @@ final class Dial implements Connection.Reader {
       if (handshake.isWelcomeFrom(input, link.peer())) {
         link.adopt(connection);
       } else {
-        connection.fail(IMPOSTOR);
+        rejectImpostor();
       }
     }
   }
 
   @Override
   public void onClosed(String reason) {
-    link.onDialFailed(reason);
+    if (connection.wasAnswered()) {
+      link.redial();
+    } else {
+      link.onRefused(reason);
+    }
+  }
+
+  private void rejectImpostor() {
+    connection.close();
+    link.onRefused(IMPOSTOR);
   }
 }

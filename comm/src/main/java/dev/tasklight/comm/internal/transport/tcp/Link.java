@@ -23,8 +23,9 @@ final class Link implements Connection.Reader {
   private static final int HEARTBEAT = 128 << TAG_SHIFT;
   private static final int GOODBYE = 129 << TAG_SHIFT;
   private static final int LEAST_INPUT_BYTES = 16 * 1024;
-  private static final int MOST_DIALS = 8;
-  private static final long FIRST_REDIAL_NS = 1_000_000;
+  private static final int MOST_REFUSALS = 8;
+  private static final long FIRST_REDIAL_NS = 2_000_000;
+  private static final long LONGEST_REDIAL_NS = 128_000_000;
   private static final byte[] NOTHING = {};
 
   private final Mesh mesh;
@@ -32,7 +33,8 @@ final class Link implements Connection.Reader {
   private final Outbox outbox = new Outbox();
   private @Nullable Connection dial;
   private @Nullable Connection connection;
-  private int failedDials;
+  private int refusals;
+  private long redialPauseNs = FIRST_REDIAL_NS;
   private long redialAtNs = System.nanoTime();
   private int silentTicks;
   private boolean sentSinceTick;
@@ -75,6 +77,15 @@ final class Link implements Connection.Reader {
     }
   }
 
+  /** Sends no more. The peer answers by closing the connection, once it has read the rest. */
+  void hangUp() {
+    if (connection == null) {
+      end();
+    } else {
+      connection.shutOutput();
+    }
+  }
+
   void flush() {
     if (connection != null) {
       outbox.flush(connection);
@@ -91,7 +102,8 @@ final class Link implements Connection.Reader {
     if (++silentTicks > Mesh.TICKS_PER_TIMEOUT) {
       onClosed(
           "it has been silent for " + mesh.timeout().toSeconds() + " s (TASKLIGHT_TCP_TIMEOUT)");
-    } else if (connection != null && !sentSinceTick && !saidGoodbye && outbox.isEmpty()) {
+    } else if (!sentSinceTick && !saidGoodbye && outbox.isEmpty()) {
+      // This also dials a peer that is watched and has not called.
       send(HEARTBEAT, NOTHING, 0, 0);
     }
     sentSinceTick = false;
@@ -116,13 +128,19 @@ final class Link implements Connection.Reader {
     onInput();
   }
 
-  /** Tries again, since a listener that is crowded by strangers may drop any call. */
-  void onDialFailed(String reason) {
+  /** Only silence ends these attempts, since a listener crowded by strangers may drop any call. */
+  void redial() {
     dial = null;
-    if (++failedDials == MOST_DIALS) {
+    redialAtNs = System.nanoTime() + redialPauseNs;
+    redialPauseNs = Math.min(2 * redialPauseNs, LONGEST_REDIAL_NS);
+  }
+
+  /** Nothing listens at the peer's address, or something else does. */
+  void onRefused(String reason) {
+    redial();
+    if (++refusals == MOST_REFUSALS) {
       onClosed(reason);
     }
-    redialAtNs = System.nanoTime() + (FIRST_REDIAL_NS << failedDials);
   }
 
   @Override

@@ -61,6 +61,12 @@ final class Listener {
     }
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The loop closes it at once.
+  void close() {
+    channel.close();
+    List.copyOf(waiting).forEach(Caller::drop);
+  }
+
   private void challenge(Mesh mesh, Connection connection) {
     if (waiting.size() >= mesh.ranks() + SPARE_PLACES) {
       dropOldest();

@@ -9,6 +9,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's links, made as they are needed, and what they have in common. */
@@ -24,6 +26,7 @@ final class Mesh {
   private final Duration timeout;
   private final @Nullable Link[] linkOfPeer;
   private final List<Link> links = new ArrayList<>();
+  private final Set<Integer> linkedPeers = ConcurrentHashMap.newKeySet();
   private final List<Link> backlogged = new ArrayList<>();
   private final boolean[] isBacklogged;
   private final Queue<Loss> losses = new ArrayDeque<>();
@@ -79,8 +82,18 @@ final class Mesh {
       link = new Link(this, peer);
       linkOfPeer[peer] = link;
       links.add(link);
+      linkedPeers.add(peer);
     }
     return link;
+  }
+
+  /** The one method that any thread may call at any time. */
+  boolean isLinkedTo(int peer) {
+    return linkedPeers.contains(peer);
+  }
+
+  boolean haveAllLinksEnded() {
+    return links.stream().allMatch(Link::hasEnded);
   }
 
   int poll(Transport.Receiver to) {

@@ -14,10 +14,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
-/** Sends frames over TCP. It names a peer that dies or falls silent, once they have talked. */
+/**
+ * Sends frames over TCP. It names a peer that dies or falls silent, if they have talked or it is
+ * watched.
+ */
 public final class TcpTransport implements Transport {
   private static final int DEFAULT_TIMEOUT_S = 60;
   private static final long CLOSING_PAUSE_NS = 200_000;
+  private static final long LONGEST_ABORT_NS = 300_000_000;
 
   private final Mesh mesh;
   private final Listener listener;
@@ -82,6 +86,16 @@ public final class TcpTransport implements Transport {
   }
 
   @Override
+  public void watch(int peer) {
+    mesh.link(peer);
+  }
+
+  @Override
+  public boolean isLinkedTo(int peer) {
+    return mesh.isLinkedTo(peer);
+  }
+
+  @Override
   public int poll(Receiver receiver) {
     if (left) {
       return 0;
@@ -106,19 +120,43 @@ public final class TcpTransport implements Transport {
     if (left) {
       return;
     }
-    while (!mesh.links().stream().allMatch(Link::hasEnded)) {
-      mesh.links().forEach(Link::sayGoodbye);
-      if (poll(Discard.ALL) == 0) {
-        LockSupport.parkNanos(CLOSING_PAUSE_NS);
+    try {
+      while (!mesh.haveAllLinksEnded()) {
+        mesh.links().forEach(Link::sayGoodbye);
+        if (poll(Discard.ALL) == 0) {
+          LockSupport.parkNanos(CLOSING_PAUSE_NS);
+        }
       }
+    } finally {
+      abort();
     }
-    abort();
     exchange.finish();
   }
 
+  /** Waits for the peers too, but briefly: the output at stake is the news of the failure. */
   @Override
   public void abort() {
+    if (left) {
+      return;
+    }
     left = true;
-    mesh.loop().shutdown();
+    try {
+      listener.close();
+      mesh.links().forEach(Link::hangUp);
+      discardInputBriefly();
+    } catch (RuntimeException | Error e) {
+      // Most likely the error that this rank is leaving for, which the caller is to report.
+    } finally {
+      mesh.loop().shutdown();
+    }
+  }
+
+  private void discardInputBriefly() {
+    long deadlineNs = System.nanoTime() + LONGEST_ABORT_NS;
+    do {
+      if (mesh.poll(Discard.ALL) == 0 && !mesh.haveAllLinksEnded()) {
+        LockSupport.parkNanos(CLOSING_PAUSE_NS);
+      }
+    } while (!mesh.haveAllLinksEnded() && System.nanoTime() - deadlineNs < 0);
   }
 }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -143,8 +144,77 @@ class TcpGuardsTest {
     assertThat(impostor.getInputStream().readAllBytes()).isEmpty();
   }
 
+  @Test
+  void aPeerWhoseCrowdedListenerKeepsHangingUpIsDialledUntilItAnswers() throws Exception {
+    start(60);
+    real.send(1, 4, new byte[] {42});
+    for (int dropped = 0; dropped < 10; dropped++) {
+      answer().close();
+    }
+    Socket peer = answer();
+    Handshake handshake = new Handshake(new JobSecret(rankZero.secret(), new SecureRandom()), 1);
+    peer.getOutputStream().write(handshake.challenge());
+    int dialler = handshake.identify(Unpooled.wrappedBuffer(read(peer, Handshake.RESPONSE_BYTES)));
+    peer.getOutputStream().write(handshake.welcome(dialler));
+    assertThat(read(peer, 5)).isEqualTo(frame(4, 1, 42));
+  }
+
+  @Test
+  void anErrorOfThisRanksOwnIsThrownAndBlamesNoPeer() throws Exception {
+    start(60);
+    Socket peer = joinAsRankOne();
+    peer.getOutputStream().write(frame(4, 1, 42));
+    Error own = new OutOfMemoryError("made up");
+    Transport.Receiver failing =
+        new Transport.Receiver() {
+          @Override
+          public void onFrame(int from, int tag, ByteBuffer frame) {
+            throw own;
+          }
+
+          @Override
+          public void onPeerLost(int from, String reason) {
+            throw new AssertionError("rank " + from + " was blamed: " + reason);
+          }
+        };
+    assertThatThrownBy(
+            () -> {
+              while (true) {
+                real.transport.poll(failing);
+              }
+            })
+        .isSameAs(own);
+    real.send(1, 5, new byte[] {43});
+    assertThat(read(peer, 5)).isEqualTo(frame(5, 1, 43));
+  }
+
+  @Test
+  void anAbortWithUnreadInputStillDeliversWhatTheKernelHadTaken() throws Exception {
+    start(60);
+    Socket peer = joinAsRankOne();
+    byte[] moreThanThePeersWindow = new byte[20_000];
+    real.send(1, 4, moreThanThePeersWindow);
+    real.flush();
+    peer.getOutputStream().write(frame(4, 1, 42));
+    real.transport.abort();
+    assertThat(peer.getInputStream().readAllBytes().length)
+        .isGreaterThanOrEqualTo(Link.HEADER_BYTES + moreThanThePeersWindow.length);
+  }
+
+  /** Takes rank 0's next call to rank 1, while rank 0 polls. */
+  private Socket answer() throws Exception {
+    FutureTask<Socket> call = new FutureTask<>(rankOnesPort::accept);
+    new Thread(call).start();
+    real.pollUntil(() -> call.isDone() || !real.lost.isEmpty());
+    assertThat(real.lost).isEmpty();
+    sockets.add(call.get());
+    return call.get();
+  }
+
   private Socket call() throws IOException {
-    Socket socket = new Socket(rankZero.address().getAddress(), rankZero.address().getPort());
+    Socket socket = new Socket();
+    socket.setReceiveBufferSize(2048);
+    socket.connect(rankZero.address());
     socket.setTcpNoDelay(true);
     sockets.add(socket);
     return socket;
