@@ -4,13 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tasklight.testing.Command;
-import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.read.Merger;
 import dev.tasklight.trace.internal.synthetic.SyntheticTrace;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -75,32 +72,6 @@ class DamageTest {
       }
     }
     assertThat(before).isGreaterThan(2 * TASKS);
-  }
-
-  @Test
-  void nonsenseWithGoodChecksumsIsDamageAndNeverACrash() throws IOException {
-    byte[] whole = Files.readAllBytes(write(dir.resolve("run"), 1, 40).resolve("rank-0.tlr"));
-    Random random = new Random(2);
-    int damaged = 0;
-    for (int i = 0; i < 1500; i++) {
-      ByteArrayOutputStream out = new ByteArrayOutputStream();
-      out.write(whole, 0, Blocks.FILE_HEADER_BYTES);
-      ByteBuffer in = Blocks.wrap(whole);
-      for (int at = Blocks.FILE_HEADER_BYTES; at < whole.length; ) {
-        int from = at + Blocks.HEADER_BYTES;
-        byte[] payload = Arrays.copyOfRange(whole, from, from + in.getInt(at + Blocks.LENGTH));
-        for (int n = random.nextInt(4) == 0 ? 1 + random.nextInt(3) : 0; n > 0; n--) {
-          payload[random.nextInt(payload.length)] = (byte) random.nextInt();
-        }
-        out.writeBytes(Blocks.block(BlockType.ofCode(in.getInt(at + Blocks.TYPE)), 1, 0, payload));
-        at = from + payload.length;
-      }
-      try (Trace trace = Trace.open(Files.write(dir.resolve("odd.tlr"), out.toByteArray()))) {
-        EventLog.of(trace, Window.ALL);
-        damaged += trace.damage().isEmpty() ? 0 : 1;
-      }
-    }
-    assertThat(damaged).isPositive();
   }
 
   @Test

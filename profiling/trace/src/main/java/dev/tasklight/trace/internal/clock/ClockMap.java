@@ -1,5 +1,6 @@
 package dev.tasklight.trace.internal.clock;
 
+import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.FieldReader;
 import dev.tasklight.trace.internal.format.FieldWriter;
 import dev.tasklight.trace.internal.format.MalformedException;
@@ -66,7 +67,7 @@ public final class ClockMap {
   }
 
   public static ClockMap readLine(FieldReader in) {
-    ClockMap map = new ClockMap(in.signed(), in.signed(), in.real());
+    ClockMap map = new ClockMap(Blocks.checkTime(in.signed()), in.signed(), in.real());
     if (!(Math.abs(map.slope) < 0.5)) {
       throw new MalformedException("a clock drifts by " + map.slope);
     }
@@ -82,7 +83,12 @@ public final class ClockMap {
 
   public void readLifts(FieldReader in) {
     while (in.hasMore()) {
-      addLift(in.signed(), in.unsigned());
+      long rawNs = Blocks.checkTime(in.signed());
+      long heightNs = Blocks.checkTime(in.unsigned());
+      if ((lifts > 0 && rawNs <= liftStartsNs[lifts - 1]) || heightNs < liftAt(rawNs)) {
+        throw new MalformedException("a clock runs backwards");
+      }
+      addLift(rawNs, heightNs);
     }
   }
 

@@ -36,7 +36,18 @@ public final class Blocks {
   public static final int MAX_PAYLOAD_BYTES = 1 << 22;
   public static final int MAX_TEXT_BYTES = 1 << 16;
 
+  /** Nine years either side of a clock's zero, so that sums of times cannot overflow. */
+  public static final long MAX_TIME_NS = 1L << 58;
+
   private Blocks() {}
+
+  /** Returns a time that was read, if it can be one. */
+  public static long checkTime(long timeNs) {
+    if (timeNs < -MAX_TIME_NS || timeNs > MAX_TIME_NS) {
+      throw new MalformedException("the time " + timeNs + " is out of range");
+    }
+    return timeNs;
+  }
 
   public static ByteBuffer wrap(byte[] bytes) {
     return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);

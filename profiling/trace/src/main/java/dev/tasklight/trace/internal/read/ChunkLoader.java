@@ -40,7 +40,10 @@ final class ChunkLoader implements Closeable {
     } catch (EOFException e) {
       return damaged(chunk, "the file is cut off");
     }
-    return Blocks.isSound(into, chunk.size) || damaged(chunk, "its checksum is wrong");
+    if (!Blocks.isSound(into, chunk.size)) {
+      return damaged(chunk, "its checksum is wrong");
+    }
+    return chunk.describes(into) || damaged(chunk, "another block is in its place");
   }
 
   boolean damaged(ChunkRef chunk, String cause) {

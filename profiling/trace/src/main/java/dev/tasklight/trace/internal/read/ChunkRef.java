@@ -1,6 +1,7 @@
 package dev.tasklight.trace.internal.read;
 
 import dev.tasklight.trace.Damage;
+import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.Chunks;
 import dev.tasklight.trace.internal.format.MalformedException;
@@ -40,16 +41,31 @@ final class ChunkRef {
     rank = head.getInt(at + Blocks.RANK);
     stream = head.getInt(chunk + Chunks.STREAM) & SourceBits.MAX_ORIGIN;
     sequence = head.getLong(chunk + Chunks.SEQUENCE);
-    firstNs = head.getLong(chunk + Chunks.FIRST_NS);
-    lastNs = head.getLong(chunk + Chunks.LAST_NS);
+    firstNs = Blocks.checkTime(head.getLong(chunk + Chunks.FIRST_NS));
+    lastNs = Blocks.checkTime(head.getLong(chunk + Chunks.LAST_NS));
     events = head.getInt(chunk + Chunks.EVENTS);
     hasLandmarks = (head.getInt(chunk + Chunks.FLAGS) & Chunks.HAS_LANDMARKS) != 0;
+    if (sequence < 0 || events < 0 || lastNs < firstNs) {
+      throw new MalformedException("a chunk's header is impossible");
+    }
   }
 
   static ChunkRef inMemory(Path file, byte[] block) {
     ChunkRef chunk = new ChunkRef(file, 0, Blocks.wrap(block), 0);
     chunk.copy = block;
     return chunk;
+  }
+
+  /** Whether a block is this chunk, which an index or an earlier look at the file said it is. */
+  boolean describes(byte[] block) {
+    ByteBuffer head = Blocks.wrap(block);
+    int chunk = Blocks.HEADER_BYTES;
+    return head.getInt(Blocks.TYPE) == BlockType.CHUNK.code()
+        && head.getInt(Blocks.RANK) == rank
+        && (head.getInt(chunk + Chunks.STREAM) & SourceBits.MAX_ORIGIN) == stream
+        && head.getLong(chunk + Chunks.SEQUENCE) == sequence
+        && head.getLong(chunk + Chunks.FIRST_NS) == firstNs
+        && head.getLong(chunk + Chunks.LAST_NS) == lastNs;
   }
 
   Damage damage(String cause) {

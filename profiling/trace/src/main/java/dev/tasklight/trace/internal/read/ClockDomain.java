@@ -1,5 +1,6 @@
 package dev.tasklight.trace.internal.read;
 
+import dev.tasklight.trace.TraceException;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.internal.clock.ClockFit;
 import dev.tasklight.trace.internal.clock.ClockMap;
@@ -46,6 +47,11 @@ final class ClockDomain {
       }
       long originNs = domains.stream().mapToLong(d -> d.map.map(d.startNs())).min().orElse(0);
       domains.forEach(domain -> domain.map.shift(-originNs));
+      for (ClockDomain domain : domains) {
+        if (!domain.isInRange()) {
+          throw new TraceException(run.source + ": the clocks of its ranks are decades apart");
+        }
+      }
     }
     return domains;
   }
@@ -75,8 +81,7 @@ final class ClockDomain {
       List<Probe> probes = domain.probes();
       long startNs = domain.startNs();
       if (!probes.isEmpty() && !(domain == first && firstIsRankZero)) {
-        long endNs = domain.ranks.stream().mapToLong(RankData::endNs).max().orElse(startNs);
-        domain.fit = ClockFit.of(probes, startNs, endNs);
+        domain.fit = ClockFit.of(probes, startNs, domain.endNs());
       } else if (domain != first) {
         long onFirstNs = startNs + domain.ranks.get(0).epochNs - first.ranks.get(0).epochNs;
         long offsetNs = first.fit.toMap().map(onFirstNs) - startNs;
@@ -108,7 +113,17 @@ final class ClockDomain {
       return false;
     }
     domains.forEach(d -> d.map = Objects.requireNonNull(maps.get(d.ranks.get(0).rank)));
-    return true;
+    return domains.stream().allMatch(ClockDomain::isInRange);
+  }
+
+  private boolean isInRange() {
+    long fromNs = map.map(startNs());
+    long toNs = map.map(endNs());
+    return 0 <= fromNs && fromNs <= toNs && toNs <= StreamCursor.MAX_TIME_NS;
+  }
+
+  private long endNs() {
+    return ranks.stream().mapToLong(RankData::endNs).max().orElse(0);
   }
 
   private List<Probe> probes() {

@@ -66,7 +66,7 @@ final class RankData {
       case METADATA -> metadata.put(in.text(), in.text());
       case THREAD -> readThread(stream(in.below(SourceBits.MAX_ORIGIN + 1)), in);
       case THREAD_END -> readThreadEnd(stream(in.below(SourceBits.MAX_ORIGIN + 1)), in);
-      case PROBE -> probes.add(new Probe(in.signed(), in.signed(), in.signed()));
+      case PROBE -> probes.add(new Probe(time(in), time(in), time(in)));
       case NOTE ->
           notes.add(new Note(rank, seenAt(in.signed()), in.oneOf(NoteKind.values()), in.text()));
       case TOTAL -> totals.add(readTotal(in));
@@ -90,15 +90,19 @@ final class RankData {
     return lastSeenNs;
   }
 
+  private static long time(FieldReader in) {
+    return Blocks.checkTime(in.signed());
+  }
+
   private long seenAt(long timeNs) {
-    startNs = Math.min(startNs, timeNs);
+    startNs = Math.min(startNs, Blocks.checkTime(timeNs));
     lastSeenNs = Math.max(lastSeenNs, timeNs);
     return timeNs;
   }
 
   private void readRank(FieldReader in) {
     ranks = in.below(SourceBits.MAX_ORIGIN + 2);
-    workers = in.id();
+    workers = in.below(SourceBits.MAX_ORIGIN + 1);
     clockId = in.text();
     epochNs = -seenAt(in.signed()) + in.signed();
   }

@@ -9,7 +9,6 @@ import dev.tasklight.trace.internal.clock.ClockMap;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -18,12 +17,14 @@ final class RankView {
   private final RankData data;
   private final ClockMap clock;
   private final List<TracedThread> threads = new ArrayList<>();
-  private long keptFromNs = -StreamCursor.MAX_TIME_NS;
-  private long keptToNs = StreamCursor.MAX_TIME_NS;
+  private long keptFromNs;
+  private long keptToNs;
 
   RankView(RankData data, ClockMap clock, int firstThreadIndex) {
     this.data = data;
     this.clock = clock;
+    keptFromNs = timeOf(data.startNs);
+    keptToNs = timeOf(data.endNs());
     for (StreamData stream : data.streams.values()) {
       long endNs = timeOf(Math.max(stream.endNs, stream.lastEventNs()));
       long startNs = Math.min(timeOf(stream.startNs), endNs);
@@ -41,22 +42,6 @@ final class RankView {
         keptToNs = timeOf(gap.fromNs()) - 1;
       }
     }
-  }
-
-  static TracedRank missing(int rank) {
-    TracedRank.Clock clock = new TracedRank.Clock(0, 0, 0, 0, 0);
-    return new TracedRank(
-        rank,
-        TracedRank.State.MISSING,
-        0,
-        0,
-        0,
-        0,
-        Map.of(),
-        Map.of(),
-        clock,
-        List.of(),
-        List.of());
   }
 
   int rank() {

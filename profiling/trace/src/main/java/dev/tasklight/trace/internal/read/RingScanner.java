@@ -26,8 +26,7 @@ final class RingScanner {
     try {
       scan(file, ring, run);
     } catch (MalformedException e) {
-      run.damage.add(
-          new Damage(file.toString(), FileNames.rankOf(file), String.valueOf(e.getMessage())));
+      damaged(file, e, run);
     }
   }
 
@@ -56,9 +55,18 @@ final class RingScanner {
       VarHandle.acquireFence();
       int size = Chunks.copyAsBlock(slot, block, id, rank);
       if (size > 0 && stillHolds(slot, stream, sequence)) {
-        run.add(ChunkRef.inMemory(file, Arrays.copyOf(block, size)));
+        try {
+          run.add(ChunkRef.inMemory(file, Arrays.copyOf(block, size)));
+        } catch (MalformedException e) {
+          damaged(file, e, run);
+        }
       }
     }
+  }
+
+  private static void damaged(Path file, MalformedException cause, RunData run) {
+    String description = String.valueOf(cause.getMessage());
+    run.damage.add(new Damage(file.toString(), FileNames.rankOf(file), description));
   }
 
   /** A slot is emptied before it is reused, and only once its chunk is in the rank's file. */

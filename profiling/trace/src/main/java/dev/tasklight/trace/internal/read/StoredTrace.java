@@ -14,7 +14,6 @@ import dev.tasklight.trace.Window;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,6 +28,7 @@ public final class StoredTrace implements Trace {
   private final RunData run;
   private final ChunkLoader loader;
   private final List<RankView> views = new ArrayList<>();
+  private final Map<Integer, TracedRank> found = new LinkedHashMap<>();
   private final List<TracedRank> ranks;
   private final List<TracedThread> threads;
 
@@ -39,17 +39,15 @@ public final class StoredTrace implements Trace {
     for (ClockDomain domain : ClockDomain.align(run, loader)) {
       domain.ranks.forEach(rank -> domains.put(rank.rank, domain));
     }
-    TracedRank[] described = new TracedRank[run.size()];
-    Arrays.setAll(described, RankView::missing);
     List<TracedThread> all = new ArrayList<>();
     for (RankData rank : run.ranks.values()) {
       ClockDomain domain = Objects.requireNonNull(domains.get(rank.rank));
       RankView view = new RankView(rank, domain.map, all.size());
       views.add(view);
       all.addAll(view.threads());
-      described[rank.rank] = view.describe(domain.describe(rank));
+      found.put(rank.rank, view.describe(domain.describe(rank)));
     }
-    ranks = List.of(described);
+    ranks = new RankList(run.size(), found);
     threads = List.copyOf(all);
   }
 
@@ -98,7 +96,7 @@ public final class StoredTrace implements Trace {
   @Override
   public Map<String, String> metadata() {
     Map<String, String> all = new LinkedHashMap<>();
-    ranks.forEach(rank -> rank.metadata().forEach(all::putIfAbsent));
+    found.values().forEach(rank -> rank.metadata().forEach(all::putIfAbsent));
     return Collections.unmodifiableMap(all);
   }
 
@@ -117,7 +115,7 @@ public final class StoredTrace implements Trace {
 
   @Override
   public long endNs() {
-    return ranks.stream().mapToLong(TracedRank::endNs).max().orElse(0);
+    return found.values().stream().mapToLong(TracedRank::endNs).max().orElse(0);
   }
 
   @Override

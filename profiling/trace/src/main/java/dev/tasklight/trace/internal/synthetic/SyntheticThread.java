@@ -163,7 +163,7 @@ public final class SyntheticThread {
   private ByteBuffer nextChunk() {
     finish();
     if (chunk == null) {
-      chunk = Blocks.wrap(new byte[Chunks.MIN_BYTES]);
+      chunk = Blocks.wrap(new byte[rank.trace.chunkBytes]);
     }
     return chunk;
   }

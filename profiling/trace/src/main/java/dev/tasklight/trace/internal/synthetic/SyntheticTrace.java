@@ -5,6 +5,7 @@ import dev.tasklight.trace.InputKind;
 import dev.tasklight.trace.KeyField;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.TracedTemplate;
+import dev.tasklight.trace.internal.format.Chunks;
 import dev.tasklight.trace.internal.format.DefinitionWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,12 +29,18 @@ public final class SyntheticTrace implements AutoCloseable {
   private int edges;
   private int regions;
   private int counters;
+  int chunkBytes = Chunks.MIN_BYTES;
 
   public SyntheticTrace(Path directory, int ranks, int workers) {
     long run = ThreadLocalRandom.current().nextLong();
     for (int rank = 0; rank < ranks; rank++) {
       this.ranks.add(new SyntheticRank(this, directory, run, rank, ranks, workers));
     }
+  }
+
+  /** Lets a tiny run have many chunks. Each must still hold the open spans and one record. */
+  public void useChunksOf(int bytes) {
+    chunkBytes = bytes;
   }
 
   public SyntheticRank rank(int rank) {
