@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tasklight.internal.codec.ValueEncoder;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -73,6 +74,16 @@ class CodecsTest {
       assertThat(twin.ragged()[0]).isNotSameAs(value.ragged()[0]);
       assertThat(twin.rows().get(0)).isNotSameAs(value.rows().get(0));
     }
+  }
+
+  @Test
+  void aLongListOfNothingsAndALongArrayOfStringsArriveWhole() {
+    record Nothing() {}
+    List<Nothing> nothings = Collections.nCopies(5000, new Nothing());
+    assertThat(ValueEncoder.roundTrip(Codecs.list(Codecs.record(Nothing.class)), nothings))
+        .isEqualTo(nothings);
+    String[] names = IntStream.range(0, 5000).mapToObj(Integer::toString).toArray(String[]::new);
+    assertThat(ValueEncoder.roundTrip(Codecs.record(String[].class), names)).isEqualTo(names);
   }
 
   @Test

@@ -8,9 +8,11 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Builds the codec of a type from those of its parts. */
 public final class Derivation {
@@ -35,6 +37,9 @@ public final class Derivation {
           String.class, ScalarCodec.STRING);
 
   private final Map<Class<?>, Codec<Object>> begun = new HashMap<>();
+
+  /** The records and interfaces that the part in hand lies inside. */
+  private final Set<Class<?>> enclosing = new HashSet<>();
 
   private Derivation() {}
 
@@ -67,14 +72,14 @@ public final class Derivation {
       known = SCALARS.get(MethodType.methodType(type).wrap().returnType());
     }
     if (known != null) {
-      return erase(known);
+      return enclosing.contains(type) ? new RecursiveCodec(type, erase(known)) : erase(known);
     } else if (type.isArray()) {
       Class<?> element = type.componentType();
       return ArrayCodec.of(type)
           .map(Derivation::erase)
           .orElseGet(() -> new ElementwiseArrayCodec(element, ofPart(element, path)));
     } else if (type.isEnum()) {
-      return ofEnum(type.getEnumConstants());
+      return ofEnum(type);
     } else if (type.isRecord()) {
       return ofRecord(type, path);
     } else if (type.isSealed() && type.isInterface()) {
@@ -84,26 +89,32 @@ public final class Derivation {
   }
 
   @SuppressWarnings("EnumOrdinal") // All ranks run the same program.
-  private static Codec<Object> ofEnum(Object[] constants) {
+  private static Codec<Object> ofEnum(Class<?> type) {
+    Object[] constants = type.getEnumConstants();
     return ScalarCodec.of(
-        (out, value) -> out.writeInt(((Enum<?>) value).ordinal()), in -> constants[in.readInt()]);
+        (out, value) -> out.writeInt(((Enum<?>) value).ordinal()),
+        in -> constants[ValueDecoder.readChoice(in, constants.length, type)]);
   }
 
   private Codec<Object> ofRecord(Class<?> type, String path) {
     RecordCodec codec = new RecordCodec(type);
     begun.put(type, codec);
+    enclosing.add(type);
     for (RecordComponent component : type.getRecordComponents()) {
       codec.components.add(ofPart(component.getGenericType(), path + "." + component.getName()));
     }
+    enclosing.remove(type);
     return codec;
   }
 
   private Codec<Object> ofSealed(Class<?> type, String path) {
     SealedCodec codec = new SealedCodec(type);
     begun.put(type, codec);
+    enclosing.add(type);
     for (Class<?> permitted : codec.types) {
       codec.cases.add(ofClass(permitted, path + "." + permitted.getSimpleName()));
     }
+    enclosing.remove(type);
     return codec;
   }
 

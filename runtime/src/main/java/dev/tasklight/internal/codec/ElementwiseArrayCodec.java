@@ -4,10 +4,11 @@ import dev.tasklight.Codec;
 import dev.tasklight.Decoder;
 import dev.tasklight.Encoder;
 import java.lang.reflect.Array;
-import java.util.function.IntFunction;
 
 /** A codec of arrays whose elements have no bulk form. */
 record ElementwiseArrayCodec(Class<?> elementType, Codec<Object> element) implements Codec<Object> {
+  private static final int FIRST_ROOM = 1024;
+
   @Override
   public void encode(Object array, Encoder out) {
     int length = Array.getLength(array);
@@ -19,19 +20,29 @@ record ElementwiseArrayCodec(Class<?> elementType, Codec<Object> element) implem
 
   @Override
   public Object decode(Decoder in) {
-    return fill(ValueDecoder.readLength(in, 1), i -> element.decode(in));
+    // The room grows with what is read: nested arrays could each claim the rest of the message.
+    int length = ValueDecoder.readLength(in, 1);
+    int room = Math.min(length, FIRST_ROOM);
+    Object array = Array.newInstance(elementType, room);
+    for (int i = 0; i < length; i++) {
+      if (i == room) {
+        room = (int) Math.min(length, 4L * room);
+        Object larger = Array.newInstance(elementType, room);
+        System.arraycopy(array, 0, larger, 0, i);
+        array = larger;
+      }
+      Array.set(array, i, element.decode(in));
+    }
+    return array;
   }
 
   @Override
   public Object copy(Object array) {
-    return fill(Array.getLength(array), i -> element.copy(Array.get(array, i)));
-  }
-
-  private Object fill(int length, IntFunction<Object> elementAt) {
-    Object array = Array.newInstance(elementType, length);
+    int length = Array.getLength(array);
+    Object copy = Array.newInstance(elementType, length);
     for (int i = 0; i < length; i++) {
-      Array.set(array, i, elementAt.apply(i));
+      Array.set(copy, i, element.copy(Array.get(array, i)));
     }
-    return array;
+    return copy;
   }
 }

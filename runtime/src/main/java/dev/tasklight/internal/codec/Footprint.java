@@ -17,6 +17,8 @@ public final class Footprint {
       return (long) Array.getLength(value) * array.elementBytes;
     } else if (codec instanceof NullableCodec nullable) {
       return of(nullable.present(), value);
+    } else if (codec instanceof RecursiveCodec recursive) {
+      return of(recursive.whole(), value);
     } else if (codec instanceof SealedCodec sealed) {
       return of(sealed.cases.get(sealed.caseOf(value)), value);
     } else if (codec instanceof RecordCodec record) {

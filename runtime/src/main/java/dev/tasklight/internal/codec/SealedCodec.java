@@ -12,12 +12,14 @@ import java.util.List;
  * A value of a sealed interface as the number of its case, in order of name, and then that case.
  */
 final class SealedCodec implements Codec<Object> {
+  private final Class<?> type;
   final List<Class<?>> types;
 
   /** Filled after this codec exists, since a case may hold a value of the interface. */
   final List<Codec<Object>> cases = new ArrayList<>();
 
   SealedCodec(Class<?> type) {
+    this.type = type;
     types =
         Arrays.stream(type.getPermittedSubclasses())
             .sorted(Comparator.comparing(Class::getName))
@@ -33,7 +35,7 @@ final class SealedCodec implements Codec<Object> {
 
   @Override
   public Object decode(Decoder in) {
-    return cases.get(in.readInt()).decode(in);
+    return cases.get(ValueDecoder.readChoice(in, cases.size(), type)).decode(in);
   }
 
   @Override

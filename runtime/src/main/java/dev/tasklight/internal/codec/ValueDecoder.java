@@ -7,6 +7,9 @@ import java.util.Objects;
 
 /** The wire's reader, as codecs know it. */
 public final class ValueDecoder extends WireReader implements Decoder {
+  /** Kept by {@link RecursiveCodec}. */
+  int depth;
+
   public ValueDecoder(WireReader from) {
     super(from);
   }
@@ -22,11 +25,25 @@ public final class ValueDecoder extends WireReader implements Decoder {
     return value;
   }
 
+  /** The bytes that are left. A decoder that is not ours always gives the same. */
+  static long unread(Decoder in) {
+    return in instanceof WireReader wire ? wire.remaining() : Long.MAX_VALUE;
+  }
+
+  /** Reads the number of a constant of an enum, or of a case of a sealed interface. */
+  static int readChoice(Decoder in, int choices, Class<?> type) {
+    int choice = in.readInt();
+    if (choice < 0 || choice >= choices) {
+      throw new IllegalStateException(
+          "read the number " + choice + ", which is no " + type.getSimpleName());
+    }
+    return choice;
+  }
+
   /** Reads a number of elements, and refuses one that the message is too short to hold. */
   static int readLength(Decoder in, int leastBytesEach) {
     int length = in.readInt();
-    if (length < 0
-        || (in instanceof WireReader wire && (long) length * leastBytesEach > wire.remaining())) {
+    if (length < 0 || (long) length * leastBytesEach > unread(in)) {
       throw new IllegalStateException("read a length of " + length + ", more than was written");
     }
     return length;

@@ -8,6 +8,14 @@ import dev.tasklight.comm.internal.wire.WireWriter;
 
 /** The wire's writer, as codecs know it. */
 public final class ValueEncoder extends WireWriter implements Encoder {
+  /** Kept by {@link RecursiveCodec}. */
+  int depth;
+
+  /** The bytes so far. An encoder that is not ours always gives 0. */
+  static long written(Encoder out) {
+    return out instanceof WireWriter wire ? wire.size() : 0;
+  }
+
   public static <V> V roundTrip(Codec<V> codec, V value) {
     ValueEncoder out = new ValueEncoder();
     codec.encode(value, out);
