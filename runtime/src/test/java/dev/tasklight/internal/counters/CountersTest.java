@@ -241,7 +241,19 @@ class CountersTest {
         "off",
         world -> {
           assertThatThrownBy(() -> world.counters("/threads/idle-rat"))
-              .hasMessageContaining("/threads/idle-rate");
+              .hasMessageEndingWith("did you mean '/threads/idle-rate'?");
+          Counters.registerValue("/solver/residual", "", () -> 0);
+          Rings.run(world, "hop", 1, k -> {});
+          Map.of(
+                  "/solver{locality#*}/residal", "did you mean '/solver{locality#*}/residual'?",
+                  "/tasks/count/hpo", "did you mean '/tasks/count/hop'?",
+                  "/tasks{locality#0/peer#0}/ready", "the instances of /tasks/ready are total",
+                  "/tasks{locality#0/peer#0}/executed",
+                      "are total, worker-thread#0 to worker-thread#1",
+                  "/zzz/qqq", "`tasklight counters` lists the built-in ones")
+              .forEach(
+                  (name, hint) ->
+                      assertThatThrownBy(() -> world.counters(name)).hasMessageEndingWith(hint));
           assertThatThrownBy(() -> world.counters("/tasks{locality#4/total}/ready"))
               .hasMessageContaining("rank 4");
         });

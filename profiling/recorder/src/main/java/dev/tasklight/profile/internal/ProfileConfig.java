@@ -7,7 +7,6 @@ import dev.tasklight.profile.internal.config.ItemParser;
 import dev.tasklight.profile.internal.config.NameFilter;
 import dev.tasklight.profile.internal.config.ReportOptions;
 import dev.tasklight.profile.internal.config.TraceOptions;
-import dev.tasklight.profile.internal.counters.LiveSet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -143,7 +142,7 @@ public final class ProfileConfig {
     if (counters != null) {
       Output.check(counters.output());
       try {
-        counters.queries().forEach(query -> LiveSet.checkRanks(query, ranks));
+        counters.queries().forEach(query -> query.checkRanks(ranks));
       } catch (IllegalArgumentException e) {
         throw ProfileException.of("cannot print counters", e);
       }
@@ -174,7 +173,7 @@ public final class ProfileConfig {
       }
       case "exclude" -> filter.addNameRule(false, item.requireValue());
       case "filter" -> FilterFile.read(item.requireValue(), filter);
-      case "level" -> level = Integer.parseInt(item.oneOf("3", "2", "1", "0"));
+      case "level" -> level = Integer.parseInt(item.oneOf("0", "1", "2", "3"));
       case "off" -> off = item.flag();
       case "help" -> help = item.flag();
       default -> outputs.computeIfAbsent(name, n -> new ArrayList<>()).addAll(item.options());

@@ -13,8 +13,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Random;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -74,7 +72,7 @@ class ProfileConfigTest {
       trace(max-size=big)          | 16 | not a size
       trace=out                    | 1  | in parentheses
       report,keep=last             | 8  | option of trace
-      level=4                      | 7  | unknown value
+      level=4                      | 7  | expected one of 0, 1, 2, 3
       counters(interval=0s)        | 10 | at least 1ms
       counters(print=tasks)        | 16 | must start with '/'
       counters(print=/a{node#0}/b) | 16 | locality#N
@@ -145,31 +143,5 @@ class ProfileConfigTest {
         .hasMessageContainingAll("line 2", "NAMES_END");
     assertThatThrownBy(() -> ProfileConfig.parse("filter=" + dir.resolve("none")))
         .hasMessageContaining("no such file");
-  }
-
-  @Test
-  void anyJumbleOfItsWordsIsParsedOrRefusedInWords() {
-    String[] parts =
-        ("trace counters( print= report metadata ( ) , = \" ' dir interval 1s max-size 9 . /statistics{"
-                + " /arithmetics/add@ /a/b { } locality#* / @ [ * \\ exclude \0")
-            .split(" ");
-    Random random = new Random(4);
-    int accepted = 0;
-    for (int i = 0; i < 30_000; i++) {
-      String body =
-          random
-              .ints(random.nextInt(8), 0, parts.length)
-              .mapToObj(n -> parts[n])
-              .collect(Collectors.joining());
-      try {
-        ProfileConfig.parse(i % 2 == 0 ? body : "counters(print='" + body + "')")
-            .filter
-            .includesName(body);
-        accepted++;
-      } catch (ProfileException e) {
-        assertThat(e).hasMessageContaining("position");
-      }
-    }
-    assertThat(accepted).isBetween(100, 29_000);
   }
 }

@@ -84,7 +84,7 @@ public final class FilterFile {
     } else if (word.equals(block + "_END")) {
       block = null;
     } else if (word.startsWith(REGIONS) || word.startsWith(FILES)) {
-      throw mistake("expected " + block + "_END before " + word);
+      throw mistake("expected " + block + "_END before " + Spelling.quote(word));
     } else {
       readRule(word);
     }

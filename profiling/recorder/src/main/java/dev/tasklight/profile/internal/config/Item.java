@@ -1,6 +1,7 @@
 package dev.tasklight.profile.internal.config;
 
 import dev.tasklight.profile.internal.ProfileException;
+import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ public record Item(
     String text, int at, String name, int valueAt, @Nullable String value, List<Item> options) {
   public String requireValue() {
     if (value == null || value.isEmpty()) {
-      throw mistake("'" + name + "' needs a value, as in " + name + "=...");
+      throw mistake(Spelling.quote(name) + " needs a value after '='");
     }
     return value;
   }
@@ -23,6 +24,8 @@ public record Item(
   public <T> T parse(Function<String, T> reader) {
     try {
       return reader.apply(requireValue());
+    } catch (InvalidPathException e) {
+      throw ItemParser.mistake(text, valueAt, "this is not a path: " + e.getReason());
     } catch (IllegalArgumentException e) {
       throw ItemParser.mistake(text, valueAt, String.valueOf(e.getMessage()));
     }

@@ -1,5 +1,6 @@
 package dev.tasklight.profile.internal.config;
 
+import dev.tasklight.profile.internal.Output;
 import dev.tasklight.profile.internal.ProfileException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +30,7 @@ public final class ItemParser {
 
   static ProfileException mistake(String text, int at, String cause) {
     int from = Math.max(0, at - 40);
-    String near = text.substring(from, Math.min(text.length(), at + 40)).replaceAll("\\s", " ");
+    String near = Output.printable(text.substring(from, Math.min(text.length(), at + 40)));
     return new ProfileException(
         "at position " + (at + 1) + " of the profile string \"" + near + "\": " + cause);
   }

@@ -25,7 +25,8 @@ public final class Quantities {
           case "h" -> 3600 * SECOND_NS;
           default ->
               throw new IllegalArgumentException(
-                  "'" + text + "' is not a duration with a unit, such as 500ms, 90s, 5min or 1h");
+                  Spelling.quote(text)
+                      + " is not a duration with a unit, such as 500ms, 90s, 5min or 1h");
         };
     return times(parts, unit);
   }
@@ -34,7 +35,8 @@ public final class Quantities {
     Matcher parts = QUANTITY.matcher(text);
     String unit = parts.matches() ? parts.group(2).toLowerCase(Locale.ROOT) : "?";
     if (!unit.matches("b?|[kmgt](i?b)?")) {
-      throw new IllegalArgumentException("'" + text + "' is not a size, such as 500MB or 2GiB");
+      throw new IllegalArgumentException(
+          Spelling.quote(text) + " is not a size, such as 500MB or 2GiB");
     }
     int power = unit.isEmpty() ? 0 : "bkmgt".indexOf(unit.charAt(0));
     return times(parts, (long) Math.pow(unit.contains("i") ? 1024 : 1000, power));

@@ -3,7 +3,6 @@ package dev.tasklight.profile.internal.counters;
 import dev.tasklight.profile.CounterSet;
 import dev.tasklight.profile.CounterValue;
 import dev.tasklight.profile.internal.Schedule;
-import dev.tasklight.profile.internal.config.Spelling;
 import dev.tasklight.profile.internal.steering.Peers;
 import dev.tasklight.profile.internal.steering.Request;
 import dev.tasklight.trace.internal.format.FieldReader;
@@ -107,9 +106,7 @@ public final class LiveSet implements CounterSet {
         (plain, found) -> {
           for (int rank : ranksOf(plain)) {
             FieldReader in = Objects.requireNonNull(answers.get(rank));
-            for (int left = in.count(); left > 0; left--) {
-              found.add(new Member(rank, CounterId.readFrom(in)));
-            }
+            CounterId.readList(in).forEach(id -> found.add(new Member(rank, id)));
           }
         });
     samplers.values().forEach(sampler -> sampler.base.find(builtInOnly));
@@ -117,16 +114,11 @@ public final class LiveSet implements CounterSet {
 
   /** A sentence for each of the chosen patterns that matches nothing. */
   synchronized List<String> unmatched(Predicate<Query.Plain> chosen) {
-    List<String> types = Stream.of(CounterType.values()).map(type -> type.path).toList();
     List<String> sentences = new ArrayList<>();
     members.forEach(
         (plain, found) -> {
           if (found.isEmpty() && chosen.test(plain)) {
-            sentences.add(
-                "no counter matches "
-                    + plain.text()
-                    + "; the nearest built-in type is "
-                    + Spelling.nearest(plain.type().pattern(), types));
+            sentences.add(NoMatch.explain(plain, allOn(ranksOf(plain)[0])));
           }
         });
     samplers.values().forEach(sampler -> sentences.addAll(sampler.base.unmatched(chosen)));
@@ -137,20 +129,13 @@ public final class LiveSet implements CounterSet {
     samplers.values().forEach(sampler -> sampler.start(schedule));
   }
 
-  /** Refuses a pattern that names a rank which the job lacks. */
-  public static void checkRanks(Query query, int ranks) {
-    if (query instanceof Query.Plain plain && plain.rank() >= ranks) {
-      throw new IllegalArgumentException(
-          plain.text() + " names rank " + plain.rank() + ", but the last is " + (ranks - 1));
-    } else if (query instanceof Query.Statistic statistic) {
-      checkRanks(statistic.base(), ranks);
-    } else if (query instanceof Query.Arithmetic arithmetic) {
-      arithmetic.operands().forEach(operand -> checkRanks(operand, ranks));
-    }
+  private List<CounterId> allOn(int rank) {
+    FieldWriter everything = new FieldWriter().flag(false).text("*").text("*");
+    return CounterId.readList(peers.ask(rank, Request.FIND_COUNTERS, everything));
   }
 
   private void addLeaves(Query query) {
-    checkRanks(query, peers.ranks());
+    query.checkRanks(peers.ranks());
     if (query instanceof Query.Plain plain) {
       members.put(plain, new LinkedHashSet<>());
     } else if (query instanceof Query.Statistic statistic) {
@@ -200,36 +185,11 @@ public final class LiveSet implements CounterSet {
           .toList();
     }
     if (query instanceof Query.Arithmetic arithmetic) {
-      return fold(
-          arithmetic,
+      return arithmetic.fold(
           arithmetic.operands().stream()
               .flatMap(operand -> evaluate(operand, values, statistics).stream())
               .toList());
     }
     return statistics.getOrDefault(query, List.of());
-  }
-
-  private static List<CounterValue> fold(Query.Arithmetic query, List<CounterValue> operands) {
-    if (operands.isEmpty()) {
-      return List.of();
-    }
-    double result = operands.get(0).value();
-    for (CounterValue operand : operands.subList(1, operands.size())) {
-      result =
-          switch (query.operation()) {
-            case "add" -> result + operand.value();
-            case "subtract" -> result - operand.value();
-            case "multiply" -> result * operand.value();
-            default -> result / operand.value();
-          };
-    }
-    boolean keepsUnit = query.operation().equals("add") || query.operation().equals("subtract");
-    return List.of(
-        new CounterValue(
-            query.text(),
-            "",
-            CounterValue.Kind.RAW,
-            keepsUnit ? operands.get(0).unit() : "",
-            result));
   }
 }

@@ -1,5 +1,6 @@
 package dev.tasklight.profile.internal.counters;
 
+import dev.tasklight.profile.CounterValue;
 import dev.tasklight.profile.internal.config.Glob;
 import java.util.List;
 
@@ -10,14 +11,56 @@ public sealed interface Query {
 
   String text();
 
+  /** Refuses a pattern that names a rank which the job lacks. */
+  void checkRanks(int ranks);
+
   /** Counters by type and instance. {@code rank} may be one of the two constants. */
-  record Plain(String text, int rank, Glob type, Glob instance) implements Query {}
+  record Plain(String text, int rank, Glob type, Glob instance) implements Query {
+    @Override
+    public void checkRanks(int ranks) {
+      if (rank >= ranks) {
+        throw new IllegalArgumentException(
+            text + " names rank " + rank + ", but the last is " + (ranks - 1));
+      }
+    }
+  }
 
   /** A statistic over the samples of each counter that {@code base} matches. */
-  record Statistic(String text, String operation, Query base, long intervalMs) implements Query {}
+  record Statistic(String text, String operation, Query base, long intervalMs) implements Query {
+    @Override
+    public void checkRanks(int ranks) {
+      base.checkRanks(ranks);
+    }
+  }
 
   /** One value from all that its operands match, folded from the left. */
-  record Arithmetic(String text, String operation, List<Query> operands) implements Query {}
+  record Arithmetic(String text, String operation, List<Query> operands) implements Query {
+    @Override
+    public void checkRanks(int ranks) {
+      operands.forEach(operand -> operand.checkRanks(ranks));
+    }
+
+    /** Gives one value, or none if the operands match nothing. */
+    List<CounterValue> fold(List<CounterValue> values) {
+      if (values.isEmpty()) {
+        return List.of();
+      }
+      double result =
+          values.stream().mapToDouble(CounterValue::value).reduce(this::apply).orElseThrow();
+      String unit =
+          operation.equals("add") || operation.equals("subtract") ? values.get(0).unit() : "";
+      return List.of(new CounterValue(text, "", CounterValue.Kind.RAW, unit, result));
+    }
+
+    private double apply(double left, double right) {
+      return switch (operation) {
+        case "add" -> left + right;
+        case "subtract" -> left - right;
+        case "multiply" -> left * right;
+        default -> left / right;
+      };
+    }
+  }
 
   /**
    * Parses a name.

@@ -105,6 +105,6 @@ final class QueryParser {
   }
 
   private static IllegalArgumentException mistake(String text, String cause) {
-    return new IllegalArgumentException("'" + text + "' is not a counter name: " + cause);
+    return new IllegalArgumentException(Spelling.quote(text) + " is not a counter name: " + cause);
   }
 }
