@@ -12,6 +12,10 @@ public final class BadInputException extends RuntimeException {
   /** Quotes a user's text so that it stays short and on one line. */
   public static String quote(String text) {
     String head = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
-    return "'" + head.replaceAll("\\p{Cc}", "?") + "'";
+    return "'" + printable(head) + "'";
+  }
+
+  public static String printable(String text) {
+    return text.replaceAll("\\p{Cc}", "?");
   }
 }

@@ -83,7 +83,7 @@ final class Lines {
   /** Reads Fortran's 1.0D+03 too. Gives NaN for all but a decimal number, such as Java's 1f. */
   private static double parse(String field) {
     char last = field.charAt(field.length() - 1);
-    if (last > '9' || field.indexOf('x') >= 0 || field.indexOf('X') >= 0) {
+    if (last > '9' || last < '.' || field.indexOf('x') >= 0 || field.indexOf('X') >= 0) {
       return Double.NaN;
     }
     try {

@@ -1,5 +1,6 @@
 package dev.tasklight.examples.internal.cholesky;
 
+import dev.tasklight.examples.internal.BadInputException;
 import dev.tasklight.examples.internal.Memory;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -69,7 +70,13 @@ final class LocalTiles {
   void add(int i, int j, double value) {
     Index index = indexOf(i, j);
     if (tiling.owner(index.m(), index.k()) == rank) {
-      tile(index)[offset(index, i, j)] += value;
+      double[] tile = tile(index);
+      int at = offset(index, i, j);
+      tile[at] += value;
+      if (Double.isInfinite(tile[at])) {
+        throw new BadInputException(
+            "the values of entry (" + (i + 1) + ", " + (j + 1) + ") add up to infinity");
+      }
     }
   }
 

@@ -3,11 +3,13 @@ package dev.tasklight.examples.internal.workflow;
 import static dev.tasklight.examples.internal.BadInputException.quote;
 
 import dev.tasklight.examples.internal.BadInputException;
+import dev.tasklight.examples.internal.InputFile;
 import dev.tasklight.examples.internal.workflow.WfDocument.Body;
 import dev.tasklight.examples.internal.workflow.WfDocument.Declared;
 import dev.tasklight.examples.internal.workflow.WfDocument.Executed;
 import dev.tasklight.examples.internal.workflow.WfDocument.Section;
 import dev.tasklight.examples.internal.workflow.Workflow.Step;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -24,7 +26,15 @@ final class WfFormat {
 
   private WfFormat() {}
 
-  static Workflow read(InputStream in) throws IOException {
+  static Workflow read(String file) {
+    // A pipe cannot be read twice.
+    if (new File(file).isFile()) {
+      InputFile.read(file, WfJson::skim);
+    }
+    return InputFile.read(file, WfFormat::parse);
+  }
+
+  static Workflow parse(InputStream in) throws IOException {
     Body body = WfDocument.parse(in).workflow();
     List<Declared> declared = tasksOf(body == null ? null : body.specification());
     if (body == null || declared.isEmpty()) {
@@ -35,7 +45,7 @@ final class WfFormat {
     Map<String, Step> steps = new LinkedHashMap<>();
     for (Declared task : declared) {
       String id = task.id();
-      if (id == null || id.isEmpty()) {
+      if (id == null || id.isBlank()) {
         throw new BadInputException("task number " + (steps.size() + 1) + " has no id");
       }
       double seconds = body.execution() == null ? 0 : runtime(runtimes, id);

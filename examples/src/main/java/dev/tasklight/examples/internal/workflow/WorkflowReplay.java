@@ -8,7 +8,6 @@ import dev.tasklight.Run;
 import dev.tasklight.Task;
 import dev.tasklight.Template;
 import dev.tasklight.World;
-import dev.tasklight.examples.internal.InputFile;
 import dev.tasklight.examples.internal.Options;
 import dev.tasklight.examples.internal.Program;
 import dev.tasklight.examples.internal.Results;
@@ -49,7 +48,7 @@ public final class WorkflowReplay implements Program {
 
   @Override
   public void load(World world) {
-    loaded = InputFile.read(file, WfFormat::read);
+    loaded = WfFormat.read(file);
   }
 
   @Override

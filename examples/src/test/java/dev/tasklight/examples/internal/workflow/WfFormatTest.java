@@ -6,12 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tasklight.examples.internal.BadInputException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WfFormatTest {
   private static final String CLEAN =
@@ -51,6 +57,17 @@ class WfFormatTest {
     assertThat(workflow.span()).isEqualTo(7.5);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16", "UTF-32"})
+  void aGzippedFileInAnyUnicodeEncodingIsTheSame(String charset, @TempDir Path directory)
+      throws IOException {
+    Path file = directory.resolve("w.json");
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+      out.write(CLEAN.getBytes(charset));
+    }
+    assertThat(WfFormat.read(file.toString()).span()).isEqualTo(7.5);
+  }
+
   @Test
   void aWorkflowThatNeverRanTakesNoTime() throws IOException {
     assertThat(read(CLEAN.replace("execution", "ignored")).work()).isZero();
@@ -61,6 +78,7 @@ class WfFormatTest {
         Arguments.of("", "must hold one JSON object"),
         Arguments.of("[]", "must hold one JSON object"),
         Arguments.of(CLEAN + CLEAN, "must hold one JSON object"),
+        Arguments.of(CLEAN.replace("\"b\", \"name", "\" \", \"name"), "task number 2 has no id"),
         Arguments.of("null", "no tasks under workflow.specification.tasks"),
         Arguments.of("{\"workflow\": {\"tasks\": [{}]}}", "where WfFormat 1.5 has them"),
         Arguments.of(CLEAN.substring(0, 90), "line 3: not valid JSON: Unexpected end-of-input"),
@@ -93,6 +111,6 @@ class WfFormatTest {
   }
 
   private static Workflow read(String text) throws IOException {
-    return WfFormat.read(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)));
+    return WfFormat.parse(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)));
   }
 }
