@@ -15,10 +15,10 @@ RUN apt-get update \
     && apt-get install -y --no-install-recommends \
         openmpi-bin libopenblas0-pthread openssh-client openssh-server \
     && rm -rf /var/lib/apt/lists/* /etc/ssh/ssh_host_*
-# With no sources beside it, the script never builds again.
-COPY --from=build /opt/tasklight/target/launcher/lib /opt/tasklight/target/launcher/lib
-COPY tasklight /opt/tasklight/
+COPY --from=build /opt/tasklight/target/launcher/bin /opt/tasklight/bin
+COPY --from=build /opt/tasklight/target/launcher/lib /opt/tasklight/lib
 COPY docker/cluster /opt/tasklight/docker/
+RUN ln -s bin/tasklight /opt/tasklight/tasklight
 ENV PATH=/opt/tasklight:/opt/tasklight/docker:$PATH
 WORKDIR /out
 CMD ["tasklight", "demo"]

@@ -13,6 +13,10 @@
   <artifactId>tasklight-testing</artifactId>
   <description>Helpers shared by the tests of every module</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -14,6 +14,10 @@
   <artifactId>tasklight-recorder</artifactId>
   <description>Per-thread event rings, regions, counters and the profile string</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tasklight</groupId>

@@ -14,6 +14,10 @@
   <artifactId>tasklight-trace</artifactId>
   <description>The trace format, its streaming reader, the clock model and the merge</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tasklight</groupId>
