@@ -1,14 +1,10 @@
 package dev.tasklight.cli.internal;
 
-import dev.tasklight.profile.internal.ProfileException;
+import dev.tasklight.analysis.internal.text.Units;
 import dev.tasklight.profile.internal.steering.ControlClient;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -22,9 +18,6 @@ import picocli.CommandLine.Spec;
         "Switch recording on or off, or reinitialise the counters, on all ranks of a running job.")
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 final class CtlCommand implements Callable<Integer> {
-  /** Longer than rank 0 waits for the others, so that it can say which of them is silent. */
-  private static final Duration PATIENCE = Duration.ofSeconds(20);
-
   private enum Action {
     ON,
     OFF,
@@ -45,43 +38,17 @@ final class CtlCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     String verb = action.name().toLowerCase(Locale.ROOT);
-    List<ControlClient.Reply> replies =
-        send(directory, verb).orElseThrow(() -> notRunning(directory));
+    RunningJob job = new RunningJob(directory);
+    List<ControlClient.Reply> replies = job.send(verb).orElseThrow(job::absent);
     for (ControlClient.Reply reply : replies) {
       if (!reply.done()) {
         long done = replies.stream().filter(ControlClient.Reply::done).count();
         throw new CommandException(
             CommandException.FAILED,
-            reply.text() + "; '" + verb + "' is confirmed on " + ranks(done));
+            reply.text() + "; '" + verb + "' is confirmed on " + Units.count(done, "rank"));
       }
     }
-    spec.commandLine().getOut().println(verb + ": " + ranks(replies.size()));
+    spec.commandLine().getOut().println(verb + ": " + Units.count(replies.size(), "rank"));
     return 0;
-  }
-
-  /** The ranks' replies, or nothing if no job is running there. */
-  static Optional<List<ControlClient.Reply>> send(Path directory, String verb) {
-    if (!Files.isDirectory(directory)) {
-      throw new CommandException(
-          CommandException.USAGE,
-          directory + " is not a directory; give the dir= of the job's trace");
-    }
-    try {
-      return ControlClient.send(directory, verb, PATIENCE);
-    } catch (IOException e) {
-      throw new CommandException(
-          CommandException.FAILED,
-          "cannot reach the job in " + directory + ": " + ProfileException.reason(e),
-          e);
-    }
-  }
-
-  static CommandException notRunning(Path directory) {
-    return new CommandException(
-        CommandException.FAILED, "no running job is tracing to " + directory);
-  }
-
-  private static String ranks(long count) {
-    return count + (count == 1 ? " rank" : " ranks");
   }
 }

@@ -6,6 +6,7 @@ import dev.tasklight.analysis.internal.compare.Differ;
 import dev.tasklight.analysis.internal.compare.RunFigures;
 import dev.tasklight.analysis.internal.report.Reporter;
 import dev.tasklight.analysis.internal.select.BadRequestException;
+import dev.tasklight.analysis.internal.select.Quantities;
 import dev.tasklight.analysis.internal.text.Units;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -98,13 +99,9 @@ final class DiffCommand implements Callable<Integer> {
     if (failAbove == null) {
       return Double.POSITIVE_INFINITY;
     }
-    String number = failAbove.replaceFirst("%\\s*$", "").strip();
-    if (!number.matches("\\d+\\.?\\d*|\\.\\d+")) {
-      throw new CommandException(
-          CommandException.USAGE,
-          "--fail-above takes a percentage such as 5 or 2.5, not '" + failAbove + "'");
-    }
-    return Double.parseDouble(number);
+    String refusal = "--fail-above takes a percentage such as 5 or 2.5, not '" + failAbove + "'";
+    return Quantities.number(failAbove.replaceFirst("%\\s*$", ""))
+        .orElseThrow(() -> new CommandException(CommandException.USAGE, refusal));
   }
 
   private RunFigures read(Path run) {

@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 final class ExampleCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "NAME",
-      parameterConsumer = RunCommand.AllTheRest.class,
+      parameterConsumer = Words.AllTheRest.class,
       completionCandidates = Names.class,
       description = "One of ${COMPLETION-CANDIDATES}.")
   List<String> words = new ArrayList<>();

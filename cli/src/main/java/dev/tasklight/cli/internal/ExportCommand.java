@@ -8,16 +8,14 @@ import dev.tasklight.analysis.internal.export.Otf2Exporter;
 import dev.tasklight.analysis.internal.export.PajeExporter;
 import dev.tasklight.analysis.internal.export.PerfettoExporter;
 import dev.tasklight.analysis.internal.export.TablesExporter;
-import dev.tasklight.analysis.internal.select.BadRequestException;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** {@code tasklight export}. */
 @Command(name = "export", description = "Write a trace in another tool's format.")
@@ -34,6 +32,8 @@ final class ExportCommand implements Callable<Integer> {
     PARQUET,
     HATCHET
   }
+
+  @Spec CommandSpec spec;
 
   @Parameters(paramLabel = "TRACE", description = "A .tlt file, or a run's directory.")
   Path trace;
@@ -65,8 +65,10 @@ final class ExportCommand implements Callable<Integer> {
     return window.analyse(
         trace,
         selection -> {
-          requireNoTraceAt(output, trace);
+          Destination destination = new Destination(output);
+          destination.requireNoTrace(trace);
           exporter().export(selection, output);
+          destination.announce(spec.commandLine().getOut(), "");
           return 0;
         });
   }
@@ -82,15 +84,5 @@ final class ExportCommand implements Callable<Integer> {
       case PARQUET -> TablesExporter.parquet();
       case HATCHET -> new HatchetExporter();
     };
-  }
-
-  static void requireNoTraceAt(Path output, Path trace) throws IOException {
-    boolean exists = Files.isRegularFile(output);
-    String name = (exists ? output.toRealPath() : output).toString();
-    if (Stream.of(".tlt", ".tlr", ".ring").anyMatch(name::endsWith)
-        || (exists && Files.isSameFile(output, trace))) {
-      throw new BadRequestException(
-          "an export must not replace a trace: choose another name than " + output);
-    }
   }
 }

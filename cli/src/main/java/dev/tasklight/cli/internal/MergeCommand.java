@@ -4,6 +4,7 @@ import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.analysis.internal.text.Units;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank;
+import dev.tasklight.trace.internal.format.FileNames;
 import dev.tasklight.trace.internal.read.Merger;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -37,7 +38,7 @@ final class MergeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Path file = output == null ? directory.resolve("trace.tlt") : output;
+    Path file = output == null ? directory.resolve(FileNames.MERGED) : output;
     try {
       Merger.merge(directory, file);
       try (Trace trace = Trace.open(file)) {

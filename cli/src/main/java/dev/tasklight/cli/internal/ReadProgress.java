@@ -1,12 +1,11 @@
 package dev.tasklight.cli.internal;
 
+import dev.tasklight.analysis.internal.select.Selection;
 import dev.tasklight.analysis.internal.text.Units;
-import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedThread;
-import dev.tasklight.trace.Window;
 import java.io.Console;
 import org.jspecify.annotations.Nullable;
 
@@ -27,10 +26,8 @@ final class ReadProgress implements TraceVisitor, AutoCloseable {
   }
 
   /** Null if there is no terminal. */
-  static @Nullable ReadProgress onTerminal(Trace trace, Window window) {
-    return isTerminal()
-        ? new ReadProgress(Math.max(0, window.fromNs()), Math.min(trace.endNs(), window.toNs()))
-        : null;
+  static @Nullable ReadProgress onTerminal(Selection selection) {
+    return isTerminal() ? new ReadProgress(selection.fromNs(), selection.toNs()) : null;
   }
 
   /** Some JDKs after 21 have a console even when the output is a file, and a method to tell. */

@@ -12,19 +12,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Stack;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IParameterConsumer;
-import picocli.CommandLine.IParameterPreprocessor;
-import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -38,7 +31,6 @@ import picocli.CommandLine.Spec;
     },
     footer = "Everything after NAME, CLASS or JAR goes to the program.",
     sortOptions = false)
-@SuppressWarnings("JdkObsolete") // Picocli hands its arguments over in a Stack.
 final class RunCommand implements Callable<Integer> {
   @Option(
       names = {"-np", "-n"},
@@ -56,7 +48,7 @@ final class RunCommand implements Callable<Integer> {
       names = "--profile",
       arity = "0..1",
       paramLabel = "CONFIG",
-      preprocessor = BareProfile.class,
+      preprocessor = Words.BareProfile.class,
       description = "Record a trace, or what CONFIG says; try --profile=help.")
   @Nullable String profile;
 
@@ -75,14 +67,14 @@ final class RunCommand implements Callable<Integer> {
   @Option(
       names = "--jvm-opt",
       paramLabel = "WORD",
-      parameterConsumer = AnyWord.class,
+      parameterConsumer = Words.AnyWord.class,
       description = "One more word for each rank's JVM.")
   List<String> jvmOptions = new ArrayList<>();
 
   @Option(
       names = "--launcher-opt",
       paramLabel = "WORD",
-      parameterConsumer = AnyWord.class,
+      parameterConsumer = Words.AnyWord.class,
       description = "One more word for the launcher.")
   List<String> launcherOptions = new ArrayList<>();
 
@@ -92,7 +84,7 @@ final class RunCommand implements Callable<Integer> {
   @Option(
       names = "--example",
       paramLabel = "NAME",
-      parameterConsumer = AllTheRest.class,
+      parameterConsumer = Words.AllTheRest.class,
       description = "Run a bundled program.")
   List<String> example = new ArrayList<>();
 
@@ -105,11 +97,11 @@ final class RunCommand implements Callable<Integer> {
   @Option(
       names = "-jar",
       paramLabel = "JAR",
-      parameterConsumer = AllTheRest.class,
+      parameterConsumer = Words.AllTheRest.class,
       description = "Run the jar's Main-Class.")
   List<String> jar = new ArrayList<>();
 
-  @Parameters(hidden = true, parameterConsumer = AllTheRest.class)
+  @Parameters(hidden = true, parameterConsumer = Words.AllTheRest.class)
   List<String> classAndArgs = new ArrayList<>();
 
   @Spec
@@ -201,39 +193,5 @@ final class RunCommand implements Callable<Integer> {
 
   private static List<String> afterFirst(List<String> words) {
     return words.subList(1, words.size());
-  }
-
-  /** Takes the next word, even one that looks like an option of ours. */
-  static class AnyWord implements IParameterConsumer {
-    @Override
-    public void consumeParameters(Stack<String> args, ArgSpec arg, CommandSpec command) {
-      if (args.isEmpty()) {
-        throw new ParameterException(
-            command.commandLine(),
-            ((OptionSpec) arg).longestName() + " needs a " + arg.paramLabel());
-      }
-      arg.<List<String>>getValue().add(args.pop());
-    }
-  }
-
-  static final class AllTheRest extends AnyWord {
-    @Override
-    public void consumeParameters(Stack<String> args, ArgSpec arg, CommandSpec command) {
-      do {
-        super.consumeParameters(args, arg, command);
-      } while (!args.isEmpty());
-    }
-  }
-
-  /** Keeps a bare {@code --profile} from taking the CLASS after it as its value. */
-  static final class BareProfile implements IParameterPreprocessor {
-    @Override
-    public boolean preprocess(
-        Stack<String> args, CommandSpec command, ArgSpec arg, Map<String, Object> info) {
-      if (" ".equals(info.get("separator"))) {
-        args.push("trace");
-      }
-      return false;
-    }
   }
 }

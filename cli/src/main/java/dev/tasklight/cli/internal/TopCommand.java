@@ -49,12 +49,13 @@ final class TopCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     long intervalNs = intervalNs();
+    RunningJob job = new RunningJob(directory);
     PrintWriter out = spec.commandLine().getOut();
     for (long shown = 0; shown < count && !out.checkError(); shown++) {
       TimeUnit.NANOSECONDS.sleep(shown == 0 ? 0 : intervalNs);
-      Optional<List<ControlClient.Reply>> replies = CtlCommand.send(directory, "status");
+      Optional<List<ControlClient.Reply>> replies = job.send("status");
       if (replies.isEmpty() && shown == 0) {
-        throw CtlCommand.notRunning(directory);
+        throw job.absent();
       } else if (replies.isEmpty()) {
         out.println("the job has ended");
         break;

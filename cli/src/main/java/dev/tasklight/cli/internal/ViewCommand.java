@@ -33,15 +33,17 @@ final class ViewCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    spec.commandLine().getOut().println(window.analyse(trace, this::write));
-    return 0;
+    return window.analyse(trace, this::write);
   }
 
-  private String write(Selection selection) throws IOException {
-    Path page = output == null ? besideTheTrace() : output;
-    ExportCommand.requireNoTraceAt(page, trace);
-    boolean summarised = Viewer.write(selection, trace.toString(), page);
-    return "Wrote " + page + (summarised ? ", a summary: it tells which windows fit in full." : "");
+  private int write(Selection selection) throws IOException {
+    Destination page = new Destination(output == null ? besideTheTrace() : output);
+    page.requireNoTrace(trace);
+    boolean summarised = Viewer.write(selection, trace.toString(), page.path());
+    page.announce(
+        spec.commandLine().getOut(),
+        summarised ? ", a summary: it tells which windows fit in full." : "");
+    return 0;
   }
 
   private Path besideTheTrace() {

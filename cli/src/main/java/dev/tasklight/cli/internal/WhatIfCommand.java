@@ -71,17 +71,15 @@ final class WhatIfCommand implements Callable<Integer> {
     Map<String, Double> factors = new LinkedHashMap<>();
     for (String speedup : speedups) {
       int equals = speedup.lastIndexOf('=');
-      String factor = speedup.substring(equals + 1).strip();
-      if (equals < 1
-          || !factor.matches("(\\d{1,18}\\.?\\d{0,18}|\\.\\d{1,18})([eE][-+]?\\d{1,2})?")
-          || Double.parseDouble(factor) == 0) {
+      double factor = Quantities.number(speedup.substring(equals + 1)).orElse(0);
+      if (equals < 1 || factor == 0) {
         throw new CommandException(
             CommandException.USAGE,
             "--speedup takes a template and a positive factor, such as gemm=1.5, not '"
                 + speedup
                 + "'");
       }
-      factors.put(speedup.substring(0, equals), Double.parseDouble(factor));
+      factors.put(speedup.substring(0, equals), factor);
     }
     try {
       return new WhatIf(

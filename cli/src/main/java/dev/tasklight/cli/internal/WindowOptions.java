@@ -1,11 +1,10 @@
 package dev.tasklight.cli.internal;
 
 import dev.tasklight.analysis.internal.select.BadRequestException;
+import dev.tasklight.analysis.internal.select.Fate;
 import dev.tasklight.analysis.internal.select.Selection;
 import dev.tasklight.analysis.internal.select.WindowRequest;
-import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.Trace;
-import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.Window;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -76,7 +75,7 @@ final class WindowOptions {
   <T> T analyse(Path path, Analysis<T> analysis) {
     try (Trace trace = Trace.open(path)) {
       Window window = new WindowRequest(from, to, phase, epochs, ranks).resolve(trace);
-      try (ReadProgress progress = ReadProgress.onTerminal(trace, window)) {
+      try (ReadProgress progress = ReadProgress.onTerminal(new Selection(trace, window))) {
         return analysis.apply(new Selection(trace, window, progress));
       }
     } catch (BadRequestException e) {
@@ -93,7 +92,7 @@ final class WindowOptions {
     return analyse(
         path,
         selection -> {
-          if (!isFinished(selection.trace())) {
+          if (!Fate.isFinished(selection.trace())) {
             command
                 .commandLine()
                 .getErr()
@@ -104,11 +103,5 @@ final class WindowOptions {
           }
           return analysis.apply(selection);
         });
-  }
-
-  private static boolean isFinished(Trace trace) {
-    return trace.ranks().stream().allMatch(rank -> rank.state() == TracedRank.State.COMPLETE)
-        && trace.notes().stream()
-            .noneMatch(note -> note.kind() == NoteKind.FAILURE || note.kind() == NoteKind.STUCK);
   }
 }

@@ -72,6 +72,9 @@ class AnalysisCommandsTest {
     Result gate = tasklight("diff", whole, dead, "--fail-above", "5");
     assertThat(gate.exitCode()).isEqualTo(1);
     assertThat(gate.err()).contains("dead failed, got stuck or was cut off");
+    assertThat(tasklight("diff", whole, dead, "--fail-above", "5", "--to", "1us").err())
+        .as("a window that ends before the death")
+        .contains("dead failed, got stuck or was cut off");
     assertThat(tasklight("diff", whole, dead).out()).contains("outcome");
     assertThat(tasklight("whatif", dead, "--workers", "2").err()).contains("cover only what ran");
     assertThat(tasklight("whatif", whole, "--workers", "2").err()).isEmpty();

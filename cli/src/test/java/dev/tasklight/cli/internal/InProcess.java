@@ -1,5 +1,7 @@
 package dev.tasklight.cli.internal;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tasklight.testing.Command;
@@ -37,7 +39,8 @@ final class InProcess {
     if (format.equals("otf2")) {
       Requires.program("otf2-print");
     }
-    tasklight(options, "export", trace, "--format", format, "-o", output).outOrFail();
+    assertThat(tasklight(options, "export", trace, "--format", format, "-o", output).outOrFail())
+        .isEqualTo("Wrote " + output + "\n");
     return output;
   }
 }

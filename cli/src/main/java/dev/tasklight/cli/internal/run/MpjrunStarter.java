@@ -1,5 +1,6 @@
 package dev.tasklight.cli.internal.run;
 
+import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.comm.internal.launch.Environment;
 import dev.tasklight.comm.internal.transport.mpj.MpjHome;
 import java.io.File;
@@ -58,9 +59,9 @@ final class MpjrunStarter implements Starter {
     Files.writeString(
         java,
         "#!/bin/sh\n"
-            + Step.quote(Job.java())
+            + Text.shellWord(Job.java())
             + " \"$@\"\necho $? >"
-            + Step.quote(scratch.resolve("status").toString())
+            + Text.shellWord(scratch.resolve("status").toString())
             + "\n");
     Files.setPosixFilePermissions(java, PosixFilePermissions.fromString("rwx------"));
   }

@@ -1,5 +1,6 @@
 package dev.tasklight.analysis.internal.check;
 
+import dev.tasklight.analysis.internal.select.Fate;
 import dev.tasklight.analysis.internal.select.Selection;
 import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.analysis.internal.text.Text;
@@ -12,8 +13,6 @@ import dev.tasklight.trace.TracedThread;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.Predicate;
 
 /** Makes the {@link Check} of a window, in one read. */
 public final class Checker {
@@ -54,7 +53,8 @@ public final class Checker {
         selection.trace().damage().stream()
             .filter(d -> d.rank() < 0 || selection.window().includesRank(d.rank()))
             .toList();
-    checkRanks();
+    problems.addAll(Fate.ofIncompleteRanks(selection));
+    problems.addAll(gaps(TracedRank.Gap.Cause.DISK_FAILURE, "A failing disk"));
     damage.forEach(each -> problems.add(each.file() + ": " + each.description()));
     checkEvents(messages, sources.missing(), mismatches);
     long overheadNs = ringWaitNs + ranks.stream().mapToLong(Checker::recordingNs).sum();
@@ -68,7 +68,7 @@ public final class Checker {
             .flatMap(rank -> rank.gaps().stream())
             .mapToLong(TracedRank.Gap::droppedEvents)
             .sum(),
-        ranksWhere(rank -> rank.state() != TracedRank.State.COMPLETE),
+        selection.ranksWhere(rank -> rank.state() != TracedRank.State.COMPLETE),
         damage,
         messages.matched(),
         messages.unmatched(),
@@ -81,21 +81,6 @@ public final class Checker {
         overheadNs,
         (double) overheadNs / Math.max(1, workerNs),
         warnings());
-  }
-
-  private void checkRanks() {
-    List<Integer> missing = ranksWhere(rank -> rank.state() == TracedRank.State.MISSING);
-    if (!missing.isEmpty()) {
-      problems.add("No file was found of " + Text.ranks(missing) + ".");
-    }
-    List<Integer> unclosed = ranksWhere(rank -> rank.state() == TracedRank.State.INCOMPLETE);
-    if (!unclosed.isEmpty()) {
-      problems.add(
-          "The trace of "
-              + Text.ranks(unclosed)
-              + " was never closed: the job died, or is still running.");
-    }
-    problems.addAll(gaps(TracedRank.Gap.Cause.DISK_FAILURE, "A failing disk"));
   }
 
   private void checkEvents(
@@ -130,7 +115,7 @@ public final class Checker {
               + " "
               + first.what()
               + " for "
-              + first.kind().name().toLowerCase(Locale.ROOT)
+              + Text.word(first.kind())
               + " messages with rank "
               + first.peer()
               + ", and traced "
@@ -142,9 +127,8 @@ public final class Checker {
   private List<String> warnings() {
     List<String> warnings =
         new ArrayList<>(gaps(TracedRank.Gap.Cause.SIZE_LIMIT, "The size limit"));
-    selection.trace().notes().stream()
-        .filter(
-            note -> note.kind() == NoteKind.WARNING && selection.window().includesRank(note.rank()))
+    selection.notes().stream()
+        .filter(note -> note.kind() == NoteKind.WARNING)
         .forEach(note -> warnings.add("Rank " + note.rank() + ": " + note.text()));
     return warnings;
   }
@@ -169,10 +153,6 @@ public final class Checker {
                           + "."));
     }
     return lines;
-  }
-
-  private List<Integer> ranksWhere(Predicate<TracedRank> test) {
-    return selection.ranks().stream().filter(test).map(TracedRank::rank).toList();
   }
 
   private static long recordingNs(TracedRank rank) {

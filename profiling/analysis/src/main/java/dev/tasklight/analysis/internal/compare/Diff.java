@@ -1,5 +1,6 @@
 package dev.tasklight.analysis.internal.compare;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param changes significant ones first; among them, work before the idle time that follows from it
  */
 public record Diff(
-    int runsBefore,
-    int runsAfter,
+    @JsonIgnore int runsBefore,
+    @JsonIgnore int runsAfter,
     Noise noise,
     List<SetupChange> setupChanges,
     Change wall,

@@ -4,11 +4,13 @@ import dev.tasklight.analysis.internal.text.Table;
 import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.analysis.internal.text.Units;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Diff} for a terminal. */
 public final class DiffText {
   private static final int USUAL_ROWS = 10;
+  private static final Pattern NUMBER = Pattern.compile("\\b\\d{1,18}\\b");
 
   private DiffText() {}
 
@@ -19,10 +21,7 @@ public final class DiffText {
       text.heading("Set-up: the same");
     } else {
       Table table = new Table("<", "<before", "<after");
-      diff.setupChanges()
-          .forEach(
-              change ->
-                  table.row(change.what(), setting(change.before()), setting(change.after())));
+      diff.setupChanges().forEach(change -> table.row(row(change)));
       text.heading("Set-up").table(table);
     }
     Diff.Change wall = diff.wall();
@@ -56,6 +55,19 @@ public final class DiffText {
                 known ? Units.time(change.noiseNs()) : "",
                 all && change.significant() ? "significant" : ""));
     return text.heading(all ? "Changes" : "Significant changes").table(table).toString();
+  }
+
+  /** Heaps are shown with a unit, unless rounding would hide how they differ. */
+  private static List<String> row(Diff.SetupChange change) {
+    String before = setting(change.before());
+    String after = setting(change.after());
+    return change.what().equals("max_heap") && !sizes(before).equals(sizes(after))
+        ? List.of(change.what(), sizes(before), sizes(after))
+        : List.of(change.what(), before, after);
+  }
+
+  private static String sizes(String bytes) {
+    return NUMBER.matcher(bytes).replaceAll(number -> Units.bytes(Long.parseLong(number.group())));
   }
 
   private static String setting(@Nullable String value) {

@@ -5,9 +5,9 @@ import dev.tasklight.analysis.internal.compare.Diff.Kind;
 import dev.tasklight.analysis.internal.compare.Diff.Noise;
 import dev.tasklight.analysis.internal.compare.RunFigures.Item;
 import dev.tasklight.analysis.internal.report.Sample;
+import dev.tasklight.analysis.internal.text.Text;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -108,7 +108,7 @@ public final class Differ {
     boolean significant =
         Math.abs(is.mean() - was.mean()) > Math.max(noiseNs, least * was.mean())
             && weightNs >= LEAST_WEIGHT * least * workerNs;
-    String what = (item.kind().name().toLowerCase(Locale.ROOT) + " " + item.name()).stripTrailing();
+    String what = (Text.word(item.kind()) + " " + item.name()).stripTrailing();
     return new Change(
         what,
         item.kind(),

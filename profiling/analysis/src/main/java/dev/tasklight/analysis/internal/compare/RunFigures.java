@@ -35,7 +35,7 @@ public final class RunFigures {
   private RunFigures(JsonNode report) {
     workers = Math.max(1, report.path("workers").asLong());
     epochs = report.path("epochs");
-    finished = report.path("last_activity").isEmpty();
+    finished = report.path("finished").asBoolean(true);
     setup.put("outcome", finished ? "finished" : "failed, stuck or cut off");
     times.put(WALL, report.path("wall_ns").asLong());
     for (JsonNode template : report.path("templates")) {

@@ -6,6 +6,7 @@ import static dev.tasklight.analysis.internal.export.TableFile.Type.TEXT;
 
 import dev.tasklight.analysis.internal.export.TableFile.Column;
 import dev.tasklight.analysis.internal.text.Json;
+import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedThread;
@@ -68,7 +69,7 @@ final class AnnotationTables implements TimelineSink {
           slice.beginNs(),
           timeNs,
           timeNs - slice.beginNs(),
-          Timeline.word(ending),
+          Text.word(ending),
           attributes);
     } else {
       for (Map.Entry<String, Object> added : slice.results().entrySet()) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.select.Selection;
 import dev.tasklight.analysis.internal.text.Json;
+import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedThread;
@@ -45,7 +46,7 @@ public final class ChromeExporter implements Exporter {
   private record Events(JsonGenerator json) implements TimelineSink {
     void nameTracks(Selection selection) throws IOException {
       Set<Integer> named = new HashSet<>();
-      for (TracedThread thread : Timeline.threads(selection)) {
+      for (TracedThread thread : selection.threads()) {
         if (named.add(thread.rank())) {
           open("M", thread, 0, "", "process_name");
           close(Map.of("name", "rank " + thread.rank()));
@@ -63,9 +64,9 @@ public final class ChromeExporter implements Exporter {
       Map<String, Object> args = new LinkedHashMap<>(slice.args());
       slice.results().forEach(args::putIfAbsent);
       if (ending != Ending.NORMAL) {
-        args.putIfAbsent("ending", Timeline.word(ending));
+        args.putIfAbsent("ending", Text.word(ending));
       }
-      open("X", thread, slice.beginNs(), Timeline.word(slice.kind()), slice.name());
+      open("X", thread, slice.beginNs(), Text.word(slice.kind()), slice.name());
       json.writeNumberField("dur", microseconds(timeNs - slice.beginNs()));
       close(args);
     }

@@ -1,5 +1,6 @@
 package dev.tasklight.analysis.internal.export;
 
+import dev.tasklight.analysis.internal.graph.CriticalTasks;
 import dev.tasklight.analysis.internal.graph.Dependencies;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.select.Selection;

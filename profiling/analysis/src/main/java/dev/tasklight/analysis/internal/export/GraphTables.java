@@ -5,10 +5,12 @@ import static dev.tasklight.analysis.internal.export.TableFile.Type.INTEGER;
 import static dev.tasklight.analysis.internal.export.TableFile.Type.TEXT;
 
 import dev.tasklight.analysis.internal.export.TableFile.Column;
+import dev.tasklight.analysis.internal.graph.CriticalTasks;
 import dev.tasklight.analysis.internal.graph.Dependencies;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.text.Json;
+import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.trace.KeyField;
 import dev.tasklight.trace.TracedEdge;
 import dev.tasklight.trace.TracedTemplate;
@@ -100,7 +102,7 @@ final class GraphTables {
       graph.beginNs(task),
       graph.endNs(task),
       graph.durationNs(task),
-      Timeline.word(graph.ending(task)),
+      Text.word(graph.ending(task)),
       graph.isWhole(task),
       critical
     };
@@ -133,7 +135,7 @@ final class GraphTables {
         TracedEdge edge = graph.edge(node);
         table.row(
             node,
-            Timeline.word(graph.messageKind(node)),
+            Text.word(graph.messageKind(node)),
             edge == null ? null : graph.labels().of(edge),
             graph.fromRank(node),
             graph.toRank(node),

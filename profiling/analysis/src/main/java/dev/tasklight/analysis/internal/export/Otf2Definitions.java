@@ -60,8 +60,8 @@ final class Otf2Definitions {
     this.archive = archive;
     lib = archive.lib;
     writer = archive.definitions();
-    long fromNs = Math.max(0, selection.window().fromNs());
-    long toNs = Math.max(fromNs, Math.min(selection.trace().endNs(), selection.window().toNs()));
+    long fromNs = selection.fromNs();
+    long toNs = selection.toNs();
     archive.check(
         lib.GlobalDefWriter_WriteClockProperties(
             writer, 1_000_000_000, fromNs, toNs - fromNs, UNDEFINED));

@@ -84,8 +84,7 @@ final class PajeLayout {
   void createContainers() throws IOException {
     create(ROOT, "MPIP", "0", ROOT);
     Map<Integer, List<TracedThread>> threads =
-        Timeline.threads(graph.selection()).stream()
-            .collect(Collectors.groupingBy(TracedThread::rank));
+        graph.selection().threads().stream().collect(Collectors.groupingBy(TracedThread::rank));
     for (TracedRank rank : graph.selection().ranks()) {
       createRank(rank.rank(), threads.getOrDefault(rank.rank(), List.of()));
     }

@@ -2,6 +2,7 @@ package dev.tasklight.analysis.internal.export;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedCounter;
@@ -89,7 +90,7 @@ public final class PerfettoExporter implements Exporter {
             new Proto().integer(PROCESS_PID, pid).text(PROCESS_NAME, "rank " + rank.rank());
         declare(pid, new Proto().message(TRACK_PROCESS, process));
       }
-      for (TracedThread thread : Timeline.threads(selection)) {
+      for (TracedThread thread : selection.threads()) {
         Proto descriptor =
             new Proto()
                 .integer(THREAD_PID, thread.rank() + 1L)
@@ -101,7 +102,7 @@ public final class PerfettoExporter implements Exporter {
 
     @Override
     public void begin(TracedThread thread, Slice slice) throws IOException {
-      Proto event = named(Timeline.word(slice.kind()), slice.name());
+      Proto event = named(Text.word(slice.kind()), slice.name());
       event(SLICE_BEGIN, trackOf(thread), slice.beginNs(), annotate(event, slice.args()));
     }
 
@@ -110,7 +111,7 @@ public final class PerfettoExporter implements Exporter {
         throws IOException {
       Proto event = annotate(new Proto(), slice.results());
       if (ending != Ending.NORMAL) {
-        annotate(event, Map.of("ending", Timeline.word(ending)));
+        annotate(event, Map.of("ending", Text.word(ending)));
       }
       event(SLICE_END, trackOf(thread), timeNs, event);
     }

@@ -1,7 +1,7 @@
 package dev.tasklight.analysis.internal.export;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.MessageKind;
@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -50,18 +49,6 @@ final class Timeline implements TraceVisitor {
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }
-  }
-
-  /** The threads of the window's ranks. */
-  static List<TracedThread> threads(Selection selection) {
-    return selection.trace().threads().stream()
-        .filter(thread -> selection.window().includesRank(thread.rank()))
-        .toList();
-  }
-
-  /** What exports call a constant: {@code flow_wait} for {@code FLOW_WAIT}. */
-  static String word(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT);
   }
 
   @Override
@@ -110,7 +97,7 @@ final class Timeline implements TraceVisitor {
   @Override
   public void activityBegin(TracedThread thread, long timeNs, Activity activity) {
     Slice.Kind kind = activity == Activity.IDLE ? Slice.Kind.IDLE : Slice.Kind.RUNTIME;
-    begin(thread, timeNs, kind, "runtime: " + word(activity), Map.of());
+    begin(thread, timeNs, kind, "runtime: " + Text.word(activity), Map.of());
   }
 
   @Override

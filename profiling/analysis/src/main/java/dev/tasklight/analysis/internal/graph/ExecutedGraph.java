@@ -38,7 +38,6 @@ public final class ExecutedGraph implements Closeable {
   final SourceTable bySource;
   final ByteStrings keys;
   final Names graphs = new Names();
-  final Names gates = new Names();
   final long[] tasksOfTemplate;
   final long[] tasksOfThread;
   long firstBeginNs;
@@ -281,15 +280,11 @@ public final class ExecutedGraph implements Closeable {
     return label == 0 ? null : selection.trace().edges().get(label - 1);
   }
 
-  // Seeds, gates and epochs.
+  // Seeds and epochs.
 
   /** How long flow control had held up the seeding thread since its last fence. */
   public long heldUpNs(long seed) {
     return nodes.get(seed, Nodes.DATA);
-  }
-
-  public String gate(long release) {
-    return gates.name(nodes.label(release));
   }
 
   public int graphCount() {

@@ -172,7 +172,7 @@ final class GraphBuilder implements TraceVisitor {
   @Override
   public void release(
       TracedThread thread, long timeNs, long id, String gate, long step, long cause) {
-    long node = nodes.add(NodeKind.RELEASE, thread, timeNs, graph.gates.number(gate));
+    long node = nodes.add(NodeKind.RELEASE, thread, timeNs, 0);
     link(node, thread, cause, ORDER_ONLY);
     if (cause == Sources.NONE) {
       follow(lastFenceOfRank[thread.rank()]);

@@ -1,5 +1,6 @@
 package dev.tasklight.analysis.internal.graph;
 
+import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.trace.InputDefinition;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.Trace;
@@ -7,7 +8,6 @@ import dev.tasklight.trace.TracedEdge;
 import dev.tasklight.trace.TracedTemplate;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +40,6 @@ public final class Labels {
 
   /** A message's edge or, if it has none, its kind in brackets. */
   public String of(@Nullable TracedEdge edge, MessageKind kind) {
-    return edge != null
-        ? of(edge)
-        : "(" + kind.name().toLowerCase(Locale.ROOT).replace('_', ' ') + ")";
+    return edge != null ? of(edge) : "(" + Text.word(kind).replace('_', ' ') + ")";
   }
 }

@@ -8,13 +8,13 @@ import dev.tasklight.trace.TracedThread;
  * The rows of an {@link ExecutedGraph}.
  *
  * <pre>
- *         task       message                           seed          barrier  release
- * BEGIN   begin      send                              time          time     time
- * END     end        receive                           time          time     time
+ *         task       message                           seed          barrier
+ * BEGIN   begin      send                              time          time
+ * END     end        receive                           time          time
  * INPUTS  where its inputs start; they end where the next row's start
  * DATA    key        bytes                             time held up  epoch
  * EXTRA   priority   from 20 | to 20 | receiver 24
- * label   template   edge + 1                          template      graph    gate
+ * label   template   edge + 1                          template      graph
  *
  *         63   60 59          54 53   48 47    24 23    0
  * META   | kind  | message kind | flags | thread | label |

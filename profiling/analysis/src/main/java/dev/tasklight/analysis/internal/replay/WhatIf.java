@@ -1,5 +1,6 @@
 package dev.tasklight.analysis.internal.replay;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.tasklight.analysis.internal.graph.Completeness;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.select.BadRequestException;
@@ -30,7 +31,11 @@ public record WhatIf(
    * @param complete false if tasks or dependencies may be missing from the trace or the window
    */
   public record Prediction(
-      WhatIf changes, long measuredNs, long replayedNs, long predictedNs, boolean complete) {}
+      @JsonIgnore WhatIf changes,
+      long measuredNs,
+      long replayedNs,
+      long predictedNs,
+      boolean complete) {}
 
   /**
    * Replays the graph with and without the changes.

@@ -1,6 +1,7 @@
 package dev.tasklight.analysis.internal.report;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.select.Fate;
 import dev.tasklight.analysis.internal.select.Selection;
 import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.analysis.internal.text.Units;
@@ -15,7 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 
 /** How a job was set up, and what its trace leaves out. */
 final class Circumstances {
@@ -47,28 +47,18 @@ final class Circumstances {
     if (!selection.isWhole()) {
       caveats.add(
           "This is the window from "
-              + Units.time(Math.max(0, selection.window().fromNs()))
+              + Units.time(selection.fromNs())
               + " to "
-              + Units.time(Math.min(trace.endNs(), selection.window().toNs()))
+              + Units.time(selection.toNs())
               + " on "
               + Text.ranks(selection.ranks().stream().map(TracedRank::rank).toList())
               + ".");
     }
-    addFor(
-        caveats,
-        selection,
-        rank -> rank.state() == TracedRank.State.MISSING,
-        "No file was found of %s.");
-    addFor(
-        caveats,
-        selection,
-        rank -> rank.state() == TracedRank.State.INCOMPLETE,
-        "The trace of %s was never closed: the job died, or is still running.");
-    addFor(
-        caveats,
-        selection,
-        rank -> !rank.gaps().isEmpty(),
-        "A size limit or a failing disk dropped events of %s.");
+    caveats.addAll(Fate.ofIncompleteRanks(selection));
+    List<Integer> withGaps = selection.ranksWhere(rank -> !rank.gaps().isEmpty());
+    if (!withGaps.isEmpty()) {
+      caveats.add("A size limit or a failing disk dropped events of " + Text.ranks(withGaps) + ".");
+    }
     if (!trace.damage().isEmpty()) {
       caveats.add("The trace is damaged: 'tasklight check' says where.");
     }
@@ -87,13 +77,5 @@ final class Circumstances {
               + ". Their time cannot be told from the runtime's, so both count as unrecorded.");
     }
     return caveats;
-  }
-
-  private static void addFor(
-      List<String> caveats, Selection selection, Predicate<TracedRank> test, String sentence) {
-    List<Integer> ranks = selection.ranks().stream().filter(test).map(TracedRank::rank).toList();
-    if (!ranks.isEmpty()) {
-      caveats.add(sentence.replace("%s", Text.ranks(ranks)));
-    }
   }
 }

@@ -8,7 +8,6 @@ import dev.tasklight.trace.NoteKind;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 
 /** The part of the text report on a job that died, failed or stuck, and on warnings. */
@@ -50,7 +49,7 @@ final class FailureText {
 
   private static void append(Text text, Note note) {
     text.line(
-        note.kind().name().toLowerCase(Locale.ROOT)
+        Text.word(note.kind())
             + " on rank "
             + note.rank()
             + " at "

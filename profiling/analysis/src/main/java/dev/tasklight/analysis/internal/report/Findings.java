@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 /** Draws conclusions from a report's figures. */
@@ -172,8 +173,8 @@ final class Findings {
   private long idleNsBehind(Messages.EdgeTraffic edge) {
     return report.idleCauses().stream()
         .filter(idle -> idle.cause() == Cause.MESSAGE)
-        .filter(idle -> edge.edge().contains(" -> " + idle.template() + "."))
-        .mapToLong(idle -> idle.ns())
+        .filter(idle -> Objects.equals(idle.template(), edge.consumer()))
+        .mapToLong(IdleCause::ns)
         .sum();
   }
 

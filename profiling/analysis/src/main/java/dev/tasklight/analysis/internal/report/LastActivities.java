@@ -1,10 +1,10 @@
 package dev.tasklight.analysis.internal.report;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.select.Fate;
+import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Ending;
-import dev.tasklight.trace.Note;
-import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
@@ -14,7 +14,6 @@ import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedThread;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
 
 /** The pass that notes what was still open when a rank's trace ended. */
@@ -50,7 +49,7 @@ final class LastActivities implements TraceVisitor {
   @Override
   public void activityEnd(TracedThread thread, long timeNs, Activity activity, Ending ending) {
     if (ending == Ending.CUT_OFF) {
-      note(thread, activity.name().toLowerCase(Locale.ROOT).replace('_', ' '));
+      note(thread, Text.word(activity).replace('_', ' '));
     }
   }
 
@@ -78,12 +77,8 @@ final class LastActivities implements TraceVisitor {
 
   /** Every rank of the window if anything went wrong in the job, and otherwise none. */
   List<LastActivity> result(ExecutedGraph graph) {
-    Trace trace = graph.selection().trace();
     boolean wentWrong =
-        trace.ranks().stream().anyMatch(rank -> rank.state() == TracedRank.State.INCOMPLETE)
-            || trace.notes().stream()
-                .map(Note::kind)
-                .anyMatch(kind -> kind == NoteKind.FAILURE || kind == NoteKind.STUCK)
+        !Fate.isFinished(graph.selection().trace())
             || ranks.stream().anyMatch(rank -> !rank.failed.isEmpty());
     if (!wentWrong || graph.selection().cutsEnd()) {
       return List.of();

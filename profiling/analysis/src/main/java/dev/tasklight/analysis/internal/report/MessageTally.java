@@ -30,7 +30,11 @@ final class MessageTally implements TraceVisitor {
   private long inFlightNs;
   private long exposedNs;
 
-  private record Edge(String label, LongSummaryStatistics bytes, Distribution.Builder latency) {}
+  private record Edge(
+      String label,
+      @Nullable String consumer,
+      LongSummaryStatistics bytes,
+      Distribution.Builder latency) {}
 
   MessageTally(Trace trace) {
     int ranks = trace.ranks().size();
@@ -72,7 +76,11 @@ final class MessageTally implements TraceVisitor {
             .map(
                 e ->
                     new Messages.EdgeTraffic(
-                        e.label(), e.bytes().getCount(), e.bytes().getSum(), e.latency().build()))
+                        e.label(),
+                        e.consumer(),
+                        e.bytes().getCount(),
+                        e.bytes().getSum(),
+                        e.latency().build()))
             .sorted(Comparator.comparingLong(Messages.EdgeTraffic::bytes).reversed())
             .toList();
     return new Messages(
@@ -109,6 +117,7 @@ final class MessageTally implements TraceVisitor {
             fresh ->
                 new Edge(
                     graph.labels().of(named, kind),
+                    named == null ? null : graph.labels().of(named.to()),
                     new LongSummaryStatistics(),
                     new Distribution.Builder()));
     edge.bytes().accept(size);

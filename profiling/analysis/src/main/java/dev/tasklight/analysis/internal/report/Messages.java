@@ -1,7 +1,9 @@
 package dev.tasklight.analysis.internal.report;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.tasklight.trace.MessageKind;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The work messages. Counts and bytes are of those whose send is in the window.
@@ -26,8 +28,17 @@ public record Messages(
     double hidden,
     List<ControlTraffic> control) {
 
-  /** The messages of one edge of the graph or, where they have none, of one kind. */
-  public record EdgeTraffic(String edge, long count, long bytes, Distribution latency) {}
+  /**
+   * The messages of one edge of the graph or, where they have none, of one kind.
+   *
+   * @param consumer the label of the template that the edge leads to
+   */
+  public record EdgeTraffic(
+      String edge,
+      @JsonIgnore @Nullable String consumer,
+      long count,
+      long bytes,
+      Distribution latency) {}
 
   /** The messages of at most this size, and over half of it. */
   public record SizeClass(long upToBytes, long count) {}

@@ -13,6 +13,7 @@ import java.util.Map;
  * @param startNs when the first task began or, if there is none, the first region
  * @param wallNs from then until the last one ended
  * @param setup how the job ran; where ranks differ, their values are listed
+ * @param finished false if the job died, failed or stuck, even outside the window
  * @param caveats what the trace or the window leaves out, in words
  * @param lastActivity empty unless the job died, failed or stuck
  */
@@ -23,6 +24,7 @@ public record Report(
     long wallNs,
     Map<String, String> setup,
     Map<String, String> metadata,
+    boolean finished,
     List<String> caveats,
     List<Finding> findings,
     TaskTotals tasks,
@@ -58,6 +60,7 @@ public record Report(
         wallNs,
         setup,
         metadata,
+        finished,
         caveats,
         found,
         tasks,

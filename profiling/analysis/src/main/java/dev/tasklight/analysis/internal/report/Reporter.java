@@ -3,6 +3,7 @@ package dev.tasklight.analysis.internal.report;
 import dev.tasklight.analysis.internal.graph.Dependencies;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.replay.Losses;
+import dev.tasklight.analysis.internal.select.Fate;
 import dev.tasklight.analysis.internal.select.Selection;
 import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.analysis.internal.time.GcPauses;
@@ -95,6 +96,7 @@ public final class Reporter implements Closeable {
         tasks.count() > 0 ? graph.wallNs() : regions.wallNs(),
         Circumstances.setup(selection),
         new TreeMap<>(selection.trace().metadata()),
+        Fate.isFinished(selection.trace()),
         Circumstances.caveats(graph),
         List.of(),
         tasks,
@@ -110,9 +112,7 @@ public final class Reporter implements Closeable {
         regions.loops(),
         regions.regions(),
         counters.result(),
-        selection.trace().notes().stream()
-            .filter(note -> selection.window().includesRank(note.rank()))
-            .toList(),
+        selection.notes(),
         lastActivities.result(graph));
   }
 

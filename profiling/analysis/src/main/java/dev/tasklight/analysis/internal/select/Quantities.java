@@ -1,6 +1,7 @@
 package dev.tasklight.analysis.internal.select;
 
 import java.util.Locale;
+import java.util.OptionalDouble;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -18,6 +19,13 @@ public final class Quantities {
 
   static boolean isTime(String text) {
     return TIME.matcher(text).matches();
+  }
+
+  /** Reads a number that has no sign and no unit. */
+  public static OptionalDouble number(String text) {
+    return text.matches(NUMBER)
+        ? OptionalDouble.of(Double.parseDouble(text.strip()))
+        : OptionalDouble.empty();
   }
 
   /** Reads such as {@code 90s}, {@code 1.5ms} or {@code 0}. */

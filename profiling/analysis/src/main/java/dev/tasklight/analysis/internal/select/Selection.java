@@ -1,12 +1,15 @@
 package dev.tasklight.analysis.internal.select;
 
+import dev.tasklight.trace.Note;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedRank;
+import dev.tasklight.trace.TracedThread;
 import dev.tasklight.trace.Window;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +38,31 @@ public record Selection(Trace trace, Window window, @Nullable TraceVisitor obser
   /** The ranks in the window. */
   public List<TracedRank> ranks() {
     return trace.ranks().stream().filter(rank -> window.includesRank(rank.rank())).toList();
+  }
+
+  /** The numbers of those that pass a test. */
+  public List<Integer> ranksWhere(Predicate<TracedRank> test) {
+    return ranks().stream().filter(test).map(TracedRank::rank).toList();
+  }
+
+  /** The threads of the window's ranks. */
+  public List<TracedThread> threads() {
+    return trace.threads().stream().filter(thread -> window.includesRank(thread.rank())).toList();
+  }
+
+  /** What the window's ranks wrote down, at any time. */
+  public List<Note> notes() {
+    return trace.notes().stream().filter(note -> window.includesRank(note.rank())).toList();
+  }
+
+  /** Where the window begins, within the trace. */
+  public long fromNs() {
+    return Math.max(0, window.fromNs());
+  }
+
+  /** Where it ends, within the trace. */
+  public long toNs() {
+    return Math.max(fromNs(), Math.min(trace.endNs(), window.toNs()));
   }
 
   public int workers() {

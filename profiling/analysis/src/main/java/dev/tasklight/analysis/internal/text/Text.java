@@ -79,6 +79,16 @@ public final class Text {
     return all.toString();
   }
 
+  /** As one word of a POSIX shell's. */
+  public static String shellWord(String word) {
+    return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+
+  /** What output calls a constant: {@code flow_wait} for {@code FLOW_WAIT}. */
+  public static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+
   public static String shortened(String text, int most) {
     if (text.codePointCount(0, text.length()) <= most) {
       return text;

@@ -35,8 +35,8 @@ public final class WorkerClocks implements TraceVisitor {
     Trace trace = selection.trace();
     byThread = new WorkerClock[trace.threads().size()];
     trace.ranks().forEach(rank -> byRank.add(new ArrayList<>()));
-    for (TracedThread thread : trace.threads()) {
-      if (thread.role() == ThreadRole.WORKER && selection.window().includesRank(thread.rank())) {
+    for (TracedThread thread : selection.threads()) {
+      if (thread.role() == ThreadRole.WORKER) {
         WorkerClock clock = new WorkerClock(thread, trace.ranks().get(thread.rank()));
         byThread[thread.index()] = clock;
         byRank.get(thread.rank()).add(clock);

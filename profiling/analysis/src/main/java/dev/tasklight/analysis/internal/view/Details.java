@@ -2,7 +2,7 @@ package dev.tasklight.analysis.internal.view;
 
 import static dev.tasklight.analysis.internal.graph.ExecutedGraph.NONE;
 
-import dev.tasklight.analysis.internal.export.CriticalTasks;
+import dev.tasklight.analysis.internal.graph.CriticalTasks;
 import dev.tasklight.analysis.internal.graph.Dependencies;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeKind;

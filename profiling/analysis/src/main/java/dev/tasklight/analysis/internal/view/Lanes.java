@@ -15,8 +15,7 @@ final class Lanes {
 
   Lanes(Selection selection) {
     threads =
-        selection.trace().threads().stream()
-            .filter(thread -> selection.window().includesRank(thread.rank()))
+        selection.threads().stream()
             .sorted(
                 Comparator.comparingInt(TracedThread::rank)
                     .thenComparing(TracedThread::role)

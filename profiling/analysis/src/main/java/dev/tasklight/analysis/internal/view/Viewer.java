@@ -5,6 +5,7 @@ import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.report.Report;
 import dev.tasklight.analysis.internal.report.Reporter;
 import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.text.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -58,12 +59,11 @@ public final class Viewer {
 
   private static String command(Selection selection, String traceName) {
     String path = traceName.startsWith("-") ? "./" + traceName : traceName;
-    String word = path.matches("[\\w./+=:@,-]+") ? path : "'" + path.replace("'", "'\\''") + "'";
     String ranks =
         selection.window().ranks().stream()
             .sorted()
             .map(String::valueOf)
             .collect(Collectors.joining(","));
-    return "tasklight view " + word + (ranks.isEmpty() ? "" : " --ranks " + ranks);
+    return "tasklight view " + Text.shellWord(path) + (ranks.isEmpty() ? "" : " --ranks " + ranks);
   }
 }

@@ -34,8 +34,8 @@ final class Weights implements TraceVisitor {
   record Profile(long limit, long binNs, List<Long> weights, List<Long> sends) {}
 
   Weights(Selection selection) {
-    fromNs = Math.max(0, selection.window().fromNs());
-    toNs = Math.max(fromNs + 1, Math.min(selection.trace().endNs(), selection.window().toNs()));
+    fromNs = selection.fromNs();
+    toNs = Math.max(fromNs + 1, selection.toNs());
     binNs = (toNs - fromNs) / BINS + 1;
   }
 

@@ -37,6 +37,18 @@ class DiffTest {
   }
 
   @Test
+  void heapsAreShownWithAUnitUnlessThatHidesTheirDifference() {
+    assertThat(heaps("16852189184", "8426356736, 512000000")).contains("16.9 GB  8.43 GB, 512 MB");
+    assertThat(heaps("8426356736", "8426356737")).contains("8426356736  8426356737");
+  }
+
+  private static String heaps(String before, String after) {
+    Diff.Change wall = new Diff.Change("wall", Diff.Kind.WALL, MS, MS, 0, false);
+    List<Diff.SetupChange> setup = List.of(new Diff.SetupChange("max_heap", before, after));
+    return DiffText.render(new Diff(1, 1, Diff.Noise.NONE, setup, wall, List.of()), false);
+  }
+
+  @Test
   void aSlowerTemplateComesBeforeTheLargerIdleTimeThatItCauses() throws IOException {
     RunFigures before = RunFigures.of(Runs.report(Runs.lockStep(fresh(), 20, 0, MS, MS, MS, MS)));
     RunFigures after =

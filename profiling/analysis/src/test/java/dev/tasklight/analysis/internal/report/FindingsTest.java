@@ -55,6 +55,31 @@ class FindingsTest {
   }
 
   @Test
+  void anEdgeIsNotBlamedForTheWaitOfATemplateWithALikeName() throws IOException {
+    Runs.write(
+        directory,
+        2,
+        1,
+        run -> {
+          int source = run.template("source");
+          int solve = run.template("solve");
+          int log = run.template("solve.log");
+          SyntheticThread zero = run.worker(0, 0);
+          SyntheticThread one = run.worker(1, 0);
+          long first = zero.task(source, 0, 0, MS);
+          var needed = zero.send(1, MS, 10_000, run.edge(source, solve, 0), first);
+          var hidden = zero.send(1, MS, 10_000, run.edge(source, log, 0), first);
+          zero.idle(MS, 21 * MS);
+          one.task(solve, 0, 10 * MS, 20 * MS, one.idle(0, 10 * MS).receive(needed, 10 * MS));
+          one.task(log, 0, 20 * MS, 21 * MS, one.receive(hidden, 20 * MS));
+        });
+    assertThat(Runs.report(directory).findings())
+        .filteredOn(finding -> finding.kind() == Kind.COMMUNICATION)
+        .singleElement()
+        .satisfies(finding -> assertThat(finding.text()).contains("source -> solve.in"));
+  }
+
+  @Test
   void tinyTasksAreFound() throws IOException {
     Runs.write(
         directory,

@@ -1,7 +1,5 @@
-package dev.tasklight.analysis.internal.export;
+package dev.tasklight.analysis.internal.graph;
 
-import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.graph.WaitChain;
 import dev.tasklight.analysis.internal.store.Longs;
 
 /** Marks the tasks of the critical path. */
@@ -32,7 +30,7 @@ public final class CriticalTasks {
     return before.get(task) != 0;
   }
 
-  boolean containsStep(long producer, long consumer) {
+  public boolean containsStep(long producer, long consumer) {
     return before.get(consumer) == producer + 1;
   }
 }

@@ -1,0 +1,30 @@
+package dev.tasklight.cli.internal;
+
+import dev.tasklight.analysis.internal.select.BadRequestException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** Where {@code export} or {@code view} writes. */
+record Destination(Path path) {
+  private static final Path STANDARD_OUTPUT = Path.of("/dev/stdout");
+
+  void requireNoTrace(Path source) throws IOException {
+    boolean exists = Files.isRegularFile(path);
+    String name = (exists ? path.toRealPath() : path).toString();
+    if (Stream.of(".tlt", ".tlr", ".ring").anyMatch(name::endsWith)
+        || (exists && Files.isSameFile(path, source))) {
+      throw new BadRequestException(
+          "an export must not replace a trace: choose another name than " + path);
+    }
+  }
+
+  /** Says that it is written, unless the words would land in it. */
+  void announce(PrintWriter out, String remark) throws IOException {
+    if (!Files.exists(STANDARD_OUTPUT) || !Files.isSameFile(path, STANDARD_OUTPUT)) {
+      out.println("Wrote " + path + remark);
+    }
+  }
+}
