@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Follows the manual. Each whole program is saved under its name, the commands in the console block
- * after it are typed, and each line shown there must be printed. "..." stands for any text.
+ * after it are typed, and each line shown there must be printed.
  */
 class ManualIT {
   private static final Pattern LESSON =
@@ -43,18 +43,8 @@ class ManualIT {
     Files.writeString(directory.resolve(lesson.group(2) + ".java"), lesson.group(1));
     Files.createSymbolicLink(
         directory.resolve("tasklight"), Command.checkout().resolve("tasklight").toAbsolutePath());
-    for (String step : ("\n" + lesson.group(3)).split("\n\\$ ")) {
-      List<String> lines = step.lines().toList();
-      if (lines.isEmpty()) {
-        continue;
-      }
-      Command.Result result = Command.of("sh", "-c", lines.get(0) + " 2>&1").in(directory).run();
-      assertThat(result.exitCode() != 0)
-          .as("%s failed:%n%s", lines.get(0), result.out())
-          .isEqualTo(step.contains("Exception"));
-      for (String shown : lines.subList(1, lines.size())) {
-        assertThat(result.out()).containsPattern("\\Q" + shown.replace("...", "\\E.*\\Q") + "\\E");
-      }
-    }
+    new Console(lesson.group(3))
+        .follow(
+            command -> command.in(directory).env("TASKLIGHT_JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
   }
 }

@@ -37,7 +37,7 @@ class ScriptIT {
   }
 
   @Test
-  void ranksThatStartAtOnceShareOneBuild() {
+  void ranksThatStartAtOnceShareOneBuildWhichRunsTheDemo() throws IOException {
     Requires.program("mvn");
     List<Command.Running> ranks =
         Stream.generate(() -> Command.of(link, "classpath").within(Duration.ofMinutes(4)).start())
@@ -59,14 +59,38 @@ class ScriptIT {
     } finally {
       ranks.forEach(Command.Running::close);
     }
+
+    Command.of(link, "demo")
+        .in(directory)
+        .env("TASKLIGHT_JAVA_OPTS", Launching.QUICK_JVM)
+        .run()
+        .outOrFail();
+    Launching.assertWhole(directory.resolve("tasklight-demo"));
+    assertThat(checkout.resolve("target/launcher/lib")).isDirectoryContaining("glob:**.jsa");
   }
 
   @Test
-  void buildsOnlyAfterASourceChangesAndReportsAFailure() throws IOException {
-    Path bin = Files.createDirectory(directory.resolve("bin"));
-    Files.writeString(bin.resolve("mvn"), "#!/bin/sh\necho '[ERROR] does not compile'\nexit 1\n")
-        .toFile()
-        .setExecutable(true);
+  void aReadOnlyCheckoutWorksInTheUsersCache() throws IOException {
+    copyMavensJars();
+    Path cache = directory.resolve("a cache");
+    try (ReadOnly place = new ReadOnly(checkout)) {
+      String classPath =
+          place
+              .command(link, "classpath")
+              .env("XDG_CACHE_HOME", cache.toString())
+              .run()
+              .outOrFail();
+      assertThat(classPath.strip().split(":"))
+          .allSatisfy(jar -> assertThat(Path.of(jar)).isRegularFile().startsWith(cache));
+
+      Command.Result nowhere =
+          place.command(link, "classpath").env("XDG_CACHE_HOME", checkout.toString()).run();
+      assertThat(nowhere.exitCode()).isEqualTo(2);
+      assertThat(nowhere.err()).contains("cannot build", checkout.toString());
+    }
+  }
+
+  private void copyMavensJars() throws IOException {
     Files.createDirectories(checkout.resolve("cli/target"));
     Command.of(
             "cp",
@@ -75,6 +99,15 @@ class ScriptIT {
             checkout.resolve("cli/target"))
         .run()
         .outOrFail();
+  }
+
+  @Test
+  void buildsOnlyAfterASourceChangesAndReportsAFailure() throws IOException {
+    Path bin = Files.createDirectory(directory.resolve("bin"));
+    Files.writeString(bin.resolve("mvn"), "#!/bin/sh\necho '[ERROR] does not compile'\nexit 1\n")
+        .toFile()
+        .setExecutable(true);
+    copyMavensJars();
     Command version = Command.of(link, "--version").env("PATH", bin + ":" + System.getenv("PATH"));
     assertThat(version.run().outOrFail()).matches("tasklight [0-9.]+\n");
 
