@@ -195,7 +195,9 @@ public final class Rank implements World {
 
   /** Tells the other ranks that this one's program has thrown, unless a known failure made it. */
   void failJob(Throwable thrown) {
-    if (!closed.get() && !(thrown instanceof TasklightException && trouble.failure() != null)) {
+    // Asked first, since the program can meet a failure a moment before the trouble begins.
+    boolean known = services.failures().hasFailed(Failure.JOB) || trouble.failure() != null;
+    if (!closed.get() && !(thrown instanceof TasklightException && known)) {
       services.failures().raiseError(agents.any(), "the program", thrown);
     }
   }

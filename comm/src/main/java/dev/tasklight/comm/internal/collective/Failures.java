@@ -74,8 +74,8 @@ public final class Failures implements Handler, Messenger.Listener {
     return own != null ? own : firstByChannel.get(Failure.JOB);
   }
 
-  /** Like {@link #find}, but waits out a failure that the neighbours may already have heard of. */
-  synchronized boolean hasFailed(int channel) {
+  /** Like {@link #find}, but waits out a failure that is still being passed on or observed. */
+  public synchronized boolean hasFailed(int channel) {
     return find(channel) != null;
   }
 
