@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 abstract class ChunkWriter {
   private static final ByteBuffer NO_CHUNK = ByteBuffer.allocateDirect(0);
 
-  /** Room for a tag, a time, a last word that is only partly used, and a ring wait. */
+  /** Room for a tag, a time, a number or a last word that is only partly used, and a ring wait. */
   private static final int SLACK = 48;
 
   private final ChunkSink sink;
@@ -37,40 +37,53 @@ abstract class ChunkWriter {
 
   final void commit(int tag, long timeNs, FieldWriter fields) {
     if (position + fields.size() > limit) {
-      commitToNextChunk(tag, timeNs, fields);
-    } else {
-      append(tag, timeNs, fields);
+      openNextChunk(timeNs);
     }
+    publish(putFields(putHead(tag, timeNs), fields));
+  }
+
+  /** Commits a record that has no fields. */
+  final void commit(int tag, long timeNs) {
+    if (position > limit) {
+      openNextChunk(timeNs);
+    }
+    publish(putHead(tag, timeNs));
+  }
+
+  /** Commits a record whose one field is a number that is not negative. */
+  final void commit(int tag, long timeNs, long field) {
+    if (position > limit) {
+      openNextChunk(timeNs);
+    }
+    publish(putVarint(putHead(tag, timeNs), field));
   }
 
   final void flagLandmark() {
     chunk.putInt(Chunks.FLAGS, Chunks.HAS_LANDMARKS);
   }
 
-  private void append(int tag, long timeNs, FieldWriter fields) {
-    ByteBuffer out = chunk;
-    long delta = Math.max(0, timeNs - lastNs);
-    lastNs += delta;
-    int at = position;
-    if (delta < 1 << 14) {
-      int more = (int) (127 - delta) >>> 31;
-      out.putInt(at, tag | ((int) delta & 0x7F) << 8 | more << 15 | (int) delta >> 7 << 16);
-      at += 2 + more;
-    } else {
-      at = putLongHead(at, tag, delta);
+  /** Like the others that put, returns the position after what it has written. */
+  private int putHead(int tag, long timeNs) {
+    long delta = timeNs - lastNs;
+    if (delta >>> 14 != 0) {
+      return putUnusualHead(tag, Math.max(0, delta));
     }
-    position = putFields(at, fields);
-    out.putLong(Chunks.LAST_NS, lastNs);
-    // The length goes last, so that a reader, or whoever finds the ring after a kill, sees only
-    // whole records.
-    VarHandle.releaseFence();
-    out.putLong(Chunks.STATE, ++events << 32 | position);
+    lastNs = timeNs;
+    // No branch, since a delta is as likely to take one byte as two.
+    int more = (int) (127 - delta) >>> 31;
+    chunk.putInt(position, tag | ((int) delta & 0x7F) << 8 | more << 15 | (int) delta >> 7 << 16);
+    return position + 2 + more;
   }
 
-  private int putLongHead(int start, int tag, long delta) {
+  private int putUnusualHead(int tag, long delta) {
+    lastNs += delta;
+    chunk.put(position, (byte) tag);
+    return putVarint(position + 1, delta);
+  }
+
+  private int putVarint(int start, long value) {
     int at = start;
-    chunk.put(at++, (byte) tag);
-    long rest = delta;
+    long rest = value;
     for (; rest >= 0x80; rest >>>= 7) {
       chunk.put(at++, (byte) (rest | 0x80));
     }
@@ -80,13 +93,24 @@ abstract class ChunkWriter {
 
   private int putFields(int at, FieldWriter fields) {
     int size = fields.size();
-    for (int i = 0; i < size; i += Long.BYTES) {
+    chunk.putLong(at, fields.wordAt(0)); // Mostly that is all, and a loop is slow to start.
+    for (int i = Long.BYTES; i < size; i += Long.BYTES) {
       chunk.putLong(at + i, fields.wordAt(i));
     }
     return at + size;
   }
 
-  private void commitToNextChunk(int tag, long timeNs, FieldWriter fields) {
+  private void publish(int end) {
+    ByteBuffer out = chunk;
+    position = end;
+    out.putLong(Chunks.LAST_NS, lastNs);
+    // The length goes last, so that a reader, or whoever finds the ring after a kill, sees only
+    // whole records.
+    VarHandle.releaseFence();
+    out.putLong(Chunks.STATE, ++events << 32 | end);
+  }
+
+  private void openNextChunk(long timeNs) {
     chunk = sink.next();
     lastNs = Math.max(lastNs, timeNs);
     chunk.putLong(Chunks.SEQUENCE, sequence++).putLong(Chunks.FIRST_NS, lastNs);
@@ -96,8 +120,7 @@ abstract class ChunkWriter {
     limit = chunk.capacity() - SLACK;
     events = 0;
     if (sink.waitedNs() > 0) {
-      append(Tags.RING_WAIT, lastNs, new FieldWriter().unsigned(sink.waitedNs()));
+      commit(Tags.RING_WAIT, lastNs, sink.waitedNs());
     }
-    append(tag, timeNs, fields);
   }
 }

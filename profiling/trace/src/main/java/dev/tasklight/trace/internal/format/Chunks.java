@@ -56,7 +56,7 @@ public final class Chunks {
    */
   public static int copy(ByteBuffer slot, byte[] block) {
     long state = slot.getLong(STATE);
-    // Pairs with the release fence in ChunkWriter.commit.
+    // Pairs with the release fence in ChunkWriter.publish.
     VarHandle.acquireFence();
     int length = (int) state;
     if (length < HEADER_BYTES || length > slot.capacity()) {

@@ -80,7 +80,7 @@ public final class EventWriter extends SpanWriter {
   }
 
   public void resumed(long timeNs) {
-    commit(Tags.RESUMED, timeNs, fields.clear());
+    commit(Tags.RESUMED, timeNs);
   }
 
   @SuppressWarnings("EnumOrdinal") // The format fixes the order, and a test holds it.

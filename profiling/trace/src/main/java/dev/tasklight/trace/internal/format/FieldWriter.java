@@ -32,6 +32,20 @@ public final class FieldWriter {
   }
 
   public FieldWriter unsigned(long value) {
+    int at = size;
+    if (value >>> 28 != 0 || at + SLACK > bytes.length) {
+      return unsignedOfAnySize(value);
+    }
+    // No loop and no branch: spread the groups of seven bits, and flag all bytes but the last.
+    long groups = value + (value & ~0x3FFFL) * 3;
+    groups += groups & 0x3F803F80L;
+    int last = (Long.SIZE - 1 - Long.numberOfLeadingZeros(groups | 1)) >>> 3;
+    WORDS.set(bytes, at, groups | 0x808080L >>> (3 - last) * Byte.SIZE);
+    size = at + last + 1;
+    return this;
+  }
+
+  private FieldWriter unsignedOfAnySize(long value) {
     reserve(0);
     byte[] out = bytes;
     int at = size;

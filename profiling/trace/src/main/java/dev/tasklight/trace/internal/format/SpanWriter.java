@@ -1,6 +1,7 @@
 package dev.tasklight.trace.internal.format;
 
 import dev.tasklight.trace.TracedTask;
+import java.util.Arrays;
 
 /** Writes tasks and the other spans of one stream, and knows which of them are open. */
 public abstract class SpanWriter extends ChunkWriter {
@@ -11,6 +12,15 @@ public abstract class SpanWriter extends ChunkWriter {
   private static final int MAX_COMPONENT_BYTES = 1024;
   private static final int VARIABLE_KEY_BYTES = TracedTask.MAX_KEY_BYTES - 10 * MAX_KEY_FIELDS;
 
+  /** What a later chunk must repeat of a span that has not ended. */
+  private static final class Open {
+    int tag;
+    int id;
+    long argument;
+    long beginNs;
+    boolean landmark;
+  }
+
   final FieldWriter fields = new FieldWriter();
   final long ownTasks;
   long lastOrdinal = -1;
@@ -19,11 +29,7 @@ public abstract class SpanWriter extends ChunkWriter {
   private final FieldWriter task = new FieldWriter();
 
   private final FieldWriter spans = new FieldWriter();
-  private final int[] tags = new int[Chunks.MAX_DEPTH];
-  private final int[] ids = new int[Chunks.MAX_DEPTH];
-  private final long[] arguments = new long[Chunks.MAX_DEPTH];
-  private final long[] beginsNs = new long[Chunks.MAX_DEPTH];
-  private final boolean[] landmarks = new boolean[Chunks.MAX_DEPTH];
+  private final Open[] open = new Open[Chunks.MAX_DEPTH];
   private int depth;
   private int template;
   private long ordinal;
@@ -34,6 +40,7 @@ public abstract class SpanWriter extends ChunkWriter {
   SpanWriter(ChunkSink sink, int stream, long startNs) {
     super(sink, stream, startNs);
     ownTasks = SourceBits.of(SourceBits.TASK, true, stream, 0);
+    Arrays.setAll(open, level -> new Open());
   }
 
   /** How many spans are open. No caller may go beyond {@link Chunks#MAX_DEPTH}. */
@@ -98,11 +105,11 @@ public abstract class SpanWriter extends ChunkWriter {
 
   /** Opens a span other than a task. {@code argument} is an iteration or an epoch. */
   public final void begin(long timeNs, int tag, int id, long argument, boolean landmark) {
-    fields.clear().unsigned(id);
     if (Tags.hasArgument(tag)) {
-      fields.signed(argument);
+      commit(tag, timeNs, fields.clear().unsigned(id).signed(argument));
+    } else {
+      commit(tag, timeNs, id);
     }
-    commit(tag, timeNs, fields);
     push(tag, id, argument, landmark);
     if (landmark) {
       flagLandmark();
@@ -111,8 +118,8 @@ public abstract class SpanWriter extends ChunkWriter {
 
   /** Ends the innermost open span. */
   public final void end(long timeNs, boolean failed) {
-    commit(failed ? Tags.FAILED : Tags.END, timeNs, fields.clear());
-    if (landmarks[--depth]) {
+    commit(failed ? Tags.FAILED : Tags.END, timeNs);
+    if (open[--depth].landmark) {
       flagLandmark();
     }
   }
@@ -126,9 +133,10 @@ public abstract class SpanWriter extends ChunkWriter {
   final FieldWriter openSpans(long chunkStartNs) {
     spans.clear().unsigned(depth);
     for (int i = 0; i < depth; i++) {
-      spans.unsigned(tags[i]).unsigned(ids[i]).signed(arguments[i]);
-      spans.unsigned(chunkStartNs - beginsNs[i]);
-      if (tags[i] == Tags.TASK) {
+      Open span = open[i];
+      spans.unsigned(span.tag).unsigned(span.id).signed(span.argument);
+      spans.unsigned(chunkStartNs - span.beginNs);
+      if (span.tag == Tags.TASK) {
         spans.signed(priority).append(task, 0, keyBytes);
       }
     }
@@ -136,12 +144,12 @@ public abstract class SpanWriter extends ChunkWriter {
   }
 
   private void push(int tag, int id, long argument, boolean landmark) {
-    int at = depth++;
-    tags[at] = tag;
-    ids[at] = id;
-    arguments[at] = argument;
-    beginsNs[at] = lastNs();
-    landmarks[at] = landmark;
+    Open span = open[depth++];
+    span.tag = tag;
+    span.id = id;
+    span.argument = argument;
+    span.beginNs = lastNs();
+    span.landmark = landmark;
   }
 
   private int componentRoom() {
