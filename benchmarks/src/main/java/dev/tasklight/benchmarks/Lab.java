@@ -11,10 +11,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -26,7 +24,6 @@ final class Lab implements AutoCloseable {
   private final List<String> jvmOptions;
   private final Path scratch;
   private final Map<String, ResidentJvm> residents = new HashMap<>();
-  private final Set<List<String>> warmJobs = new HashSet<>();
   private final Thread onInterrupt = new Thread(this::endChildrenAndDeleteFiles);
 
   Lab(double scale, List<String> jvmOptions) throws IOException {
@@ -63,16 +60,17 @@ final class Lab implements AutoCloseable {
                 .with("trace_bytes", (double) removeTrace()));
   }
 
-  /** A workload on two ranks of one worker, in new JVMs. */
-  Side oursOnTwoRanks(String name, String job, String... more) {
+  /** A workload on two ranks of one worker, which stay for all jobs with the same options. */
+  Side oursOnTwoRanks(String name, String job, String... worldOptions) {
+    Supplier<List<String>> command =
+        () -> mpirunJava(Contestant.class).with("--threads", 1, List.of(worldOptions)).line();
     return new Side(
         name,
-        () -> {
-          Figures figures =
-              figures(mpirunJava(Contestant.class).with(words(job, more), "--threads", 1));
-          removeTrace();
-          return figures;
-        });
+        () -> resident("2 ranks " + List.of(worldOptions), command).run(words(job), () -> {}));
+  }
+
+  Side oursTracedOnTwoRanks(String job) {
+    return oursOnTwoRanks("traced", job, traceOption(scratch.resolve("trace-of-two")));
   }
 
   Side peer(String name, Supplier<Command> command) {
@@ -133,7 +131,11 @@ final class Lab implements AutoCloseable {
   }
 
   String traceOption() {
-    return "--profile=trace(dir=\"" + trace() + "\")";
+    return traceOption(trace());
+  }
+
+  private static String traceOption(Path directory) {
+    return "--profile=trace(dir=\"" + directory + "\")";
   }
 
   /** Returns the size of the last trace, or 0 if there is none. */
@@ -152,17 +154,13 @@ final class Lab implements AutoCloseable {
         .orElseThrow(() -> new UnavailableException("needs " + names[names.length - 1]));
   }
 
-  /** A job's first run is not timed. */
   private Figures inResident(String name, List<String> job) {
-    ResidentJvm jvm =
-        residents.computeIfAbsent(
-            name,
-            unused -> new ResidentJvm(java(Contestant.class), scratch.resolve(name + ".log")));
-    if (warmJobs.add(job)) {
-      jvm.run(job);
-      removeTrace();
-    }
-    return jvm.run(job);
+    return resident(name, () -> java(Contestant.class)).run(job, this::removeTrace);
+  }
+
+  private ResidentJvm resident(String name, Supplier<List<String>> command) {
+    Path log = scratch.resolve("resident-" + residents.size() + ".log");
+    return residents.computeIfAbsent(name, unused -> new ResidentJvm(command.get(), log));
   }
 
   private static Figures figures(Command command) {

@@ -1,6 +1,7 @@
 package dev.tasklight.benchmarks;
 
 import dev.tasklight.benchmarks.workloads.Contestant;
+import dev.tasklight.testing.Command;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,20 +9,27 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /**
- * A {@link Contestant} that stays alive between rounds. It ends with its input, so never outlives
- * us.
+ * A {@link Contestant}, or an mpirun of several, that stays alive between rounds. It is stopped
+ * meanwhile, since even waiting ranks would take a little time from the side whose turn it is.
  */
 final class ResidentJvm implements AutoCloseable {
+  private static final int UNTIMED_RUNS = 2;
+
   private final Process process;
   private final BufferedReader replies;
   private final Writer requests;
   private final Path log;
+  private final Set<List<String>> warmJobs = new HashSet<>();
+  private boolean stopped;
 
   ResidentJvm(List<String> command, Path log) {
     this.log = log;
@@ -34,7 +42,32 @@ final class ResidentJvm implements AutoCloseable {
     requests = process.outputWriter(StandardCharsets.UTF_8);
   }
 
-  Figures run(List<String> words) {
+  /** Runs a job, after some untimed runs if it is new here. */
+  Figures run(List<String> words, Runnable afterUntimedRun) {
+    setStopped(false);
+    if (warmJobs.add(words)) {
+      for (int i = 0; i < UNTIMED_RUNS; i++) {
+        runOnce(words);
+        afterUntimedRun.run();
+      }
+    }
+    Figures figures = runOnce(words);
+    setStopped(true);
+    return figures;
+  }
+
+  private synchronized void setStopped(boolean wanted) {
+    if (stopped != wanted) {
+      stopped = wanted;
+      List<Long> ids =
+          Stream.concat(Stream.of(process.toHandle()), process.descendants())
+              .map(ProcessHandle::pid)
+              .toList();
+      Command.of("sh", "-c", "kill -s \"$@\"", "sh", wanted ? "STOP" : "CONT").with(ids).run();
+    }
+  }
+
+  private Figures runOnce(List<String> words) {
     var later = CompletableFuture.delayedExecutor(Lab.TIME_LIMIT.toSeconds(), TimeUnit.SECONDS);
     var watchdog = CompletableFuture.runAsync(this::close, later);
     try {
@@ -59,6 +92,7 @@ final class ResidentJvm implements AutoCloseable {
 
   @Override
   public void close() {
+    setStopped(false);
     process.destroy();
     process.onExit().join();
   }

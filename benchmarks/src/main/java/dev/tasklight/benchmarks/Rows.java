@@ -135,7 +135,7 @@ final class Rows {
 
   private List<Comparison> tracedCholesky() {
     String job = "cholesky --tile 256 --n " + lab.side(4096, 3);
-    Side traced = lab.oursOnTwoRanks("traced", job, lab.traceOption());
+    Side traced = lab.oursTracedOnTwoRanks(job);
     Side plain = lab.oursOnTwoRanks("untraced", job);
     Side.interleave(rounds, traced, plain);
     return List.of(
@@ -157,8 +157,10 @@ final class Rows {
   }
 
   private Side chainOnTwoRanks(String transport, int bytes, long hops) {
-    return lab.oursOnTwoRanks(
-        "ours", "chain --repeat 2 --transport " + transport + " --bytes " + bytes + " --n " + hops);
+    String job = "chain --repeat 2 --bytes " + bytes + " --n " + hops;
+    return transport.equals("mpi")
+        ? lab.oursOnTwoRanks("ours", job)
+        : lab.oursOnTwoRanks("ours", job, "--transport", transport);
   }
 
   private Side pingPong(String transport, int bytes, long hops) {

@@ -59,6 +59,10 @@ public final class Command {
     return this;
   }
 
+  public List<String> line() {
+    return List.copyOf(builder.command());
+  }
+
   public Command in(Path directory) {
     builder.directory(directory.toFile());
     return this;

@@ -1,6 +1,8 @@
 package dev.tasklight.benchmarks.workloads;
 
+import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.ThreadMXBean;
+import dev.tasklight.Codecs;
 import dev.tasklight.World;
 import dev.tasklight.examples.internal.Chain;
 import dev.tasklight.examples.internal.Options;
@@ -24,8 +26,9 @@ import java.util.function.Function;
 import java.util.stream.LongStream;
 
 /**
- * A timed JVM. Given arguments, it is one rank of one job. Given none, it stays, and runs a job for
- * each line of its input, so that it is warm from round to round and has no threads in between.
+ * A timed JVM, which runs a job for each line of its input and so stays warm from round to round.
+ * Given no arguments, it makes a World for each job. Given some, it is one rank of one World, since
+ * a process can start MPI only once.
  */
 public final class Contestant {
   /** Ends the figures of one job. */
@@ -50,37 +53,56 @@ public final class Contestant {
   private static final double WARM_UP =
       Double.parseDouble(System.getProperty(WARM_UP_PROPERTY, "1"));
 
+  private final BufferedReader requests =
+      new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
   private boolean warm;
 
   private Contestant() {}
 
   public static void main(String[] args) throws IOException {
     Contestant contestant = new Contestant();
-    if (args.length > 0) {
-      contestant.runJob(args);
+    if (args.length == 0) {
+      for (String job = contestant.nextJob(); !job.isEmpty(); job = contestant.nextJob()) {
+        try (World world = World.init(job.split("\t", -1))) {
+          contestant.runJob(world, world.args());
+        }
+        System.out.println(DONE);
+      }
       return;
     }
-    var requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-    for (String line = requests.readLine(); line != null; line = requests.readLine()) {
-      contestant.runJob(line.split("\t", -1));
-      System.out.println(DONE);
+    try (World world = World.init(args)) {
+      for (String job = contestant.nextJob(world);
+          !job.isEmpty();
+          job = contestant.nextJob(world)) {
+        contestant.runJob(world, job.split("\t", -1));
+        if (world.rank() == 0) {
+          System.out.println(DONE);
+        }
+      }
     }
   }
 
-  private void runJob(String[] args) {
-    try (World world = World.init(args)) {
-      if (!warm) {
-        runOtherTemplates(world);
-        run(world, world.args());
-        warm = true;
-      }
-      awaitCompiler();
-      long allocatedBefore = allocatedBytes();
-      Results results = run(world, world.args());
-      results.put("allocated_bytes", allocatedBytes() - allocatedBefore);
-      if (world.rank() == 0) {
-        results.values().forEach((name, value) -> System.out.println(name + ": " + value));
-      }
+  private String nextJob() throws IOException {
+    return Objects.requireNonNullElse(requests.readLine(), "");
+  }
+
+  private String nextJob(World world) throws IOException {
+    return world.broadcast(world.rank() == 0 ? nextJob() : "", Codecs.STRING, 0);
+  }
+
+  private void runJob(World world, String[] words) {
+    if (!warm) {
+      runOtherTemplates(world);
+      warm = true;
+    }
+    awaitCompiler();
+    long allocatedBefore = allocatedBytes();
+    Results results = run(world, words);
+    results.put("allocated_bytes", allocatedBytes() - allocatedBefore);
+    awaitCompiler(); // Or it would go on during the next side's turn.
+    world.barrier();
+    if (world.rank() == 0) {
+      results.values().forEach((name, value) -> System.out.println(name + ": " + value));
     }
   }
 
@@ -105,11 +127,13 @@ public final class Contestant {
 
   /** Where the workers fill every core, the JIT lags far behind unless they pause for it. */
   private static void awaitCompiler() {
-    var compiler = ManagementFactory.getCompilationMXBean();
-    long before = -1;
-    for (int i = 0; i < 20 && compiler.getTotalCompilationTime() != before; i++) {
-      before = compiler.getTotalCompilationTime();
-      LockSupport.parkNanos((long) (250e6 * WARM_UP));
+    var process = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+    long pauseNs = (long) (100e6 * WARM_UP);
+    long usedNs = pauseNs;
+    for (int i = 0; i < 50 && usedNs > pauseNs / 4; i++) {
+      long beforeNs = process.getProcessCpuTime();
+      LockSupport.parkNanos(pauseNs);
+      usedNs = process.getProcessCpuTime() - beforeNs;
     }
   }
 
