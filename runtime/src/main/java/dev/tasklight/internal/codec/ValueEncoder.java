@@ -3,6 +3,7 @@ package dev.tasklight.internal.codec;
 import dev.tasklight.Codec;
 import dev.tasklight.Encoder;
 import dev.tasklight.comm.internal.collective.Format;
+import dev.tasklight.comm.internal.wire.SegmentPool;
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.comm.internal.wire.WireWriter;
 
@@ -10,6 +11,12 @@ import dev.tasklight.comm.internal.wire.WireWriter;
 public final class ValueEncoder extends WireWriter implements Encoder {
   /** Kept by {@link RecursiveCodec}. */
   int depth;
+
+  public ValueEncoder() {}
+
+  public ValueEncoder(SegmentPool pool) {
+    super(pool);
+  }
 
   /** The bytes so far. An encoder that is not ours always gives 0. */
   static long written(Encoder out) {

@@ -61,6 +61,11 @@ final class KeyPart {
     return value instanceof String ? value.hashCode() : Arrays.hashCode(integers(value));
   }
 
+  /** Takes the component out of a key's exact bits, given how many of those lie above it. */
+  long numberIn(long bits, int bitsAbove) {
+    return (bits << bitsAbove) >> (Long.SIZE - width);
+  }
+
   int compare(Object a, Object b) {
     if (width > 0) {
       return Long.compare(number(a), number(b));

@@ -66,6 +66,11 @@ public final class KeyType {
     return unboxed ? "long" : type.getSimpleName();
   }
 
+  /** Whether keys are their bits, which {@link #write} puts on the wire as a signed varint. */
+  public boolean isUnboxed() {
+    return unboxed;
+  }
+
   public List<KeyField> fields() {
     return Arrays.stream(parts).map(part -> part.field).toList();
   }
@@ -104,12 +109,14 @@ public final class KeyType {
   }
 
   public void write(Object key, long bits, WireWriter out) {
-    if (unboxed) {
-      out.writeSignedVarint(bits);
-      return;
-    }
+    int unused = Long.SIZE;
     for (KeyPart part : parts) {
-      part.write(key, out);
+      if (packer == null) {
+        part.write(key, out);
+      } else {
+        unused -= part.width;
+        out.writeSignedVarint(part.numberIn(bits, unused));
+      }
     }
   }
 
@@ -125,7 +132,7 @@ public final class KeyType {
         part.record(key, recorder);
       } else {
         unused -= part.width;
-        recorder.keyLong((bits << unused) >> (Long.SIZE - part.width));
+        recorder.keyLong(part.numberIn(bits, unused));
       }
     }
   }

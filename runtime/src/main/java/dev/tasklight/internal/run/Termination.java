@@ -49,8 +49,7 @@ final class Termination {
         return totals[WAITING];
       }
       if (totals[SENT] != totals[RECEIVED] || previous[BUSY] == 0) {
-        LockSupport.parkNanos(
-            Math.min(LONGEST_PAUSE_NS, (System.nanoTime() - beginNs) / PAUSE_SHARE));
+        awaitLull(beginNs);
       }
       previous = totals;
     }
@@ -65,6 +64,20 @@ final class Termination {
     return services
         .collectives()
         .sum(agent, call, sent, receivedBeforeQuiet, quiet ? 0 : 1, waiting);
+  }
+
+  /** While work still comes and goes here, a wave cannot end the fence, and only disturbs. */
+  private void awaitLull(long beginNs) {
+    long seen;
+    do {
+      seen = messages();
+      LockSupport.parkNanos(
+          Math.min(LONGEST_PAUSE_NS, (System.nanoTime() - beginNs) / PAUSE_SHARE));
+    } while (messages() != seen && !graph.hasEnded());
+  }
+
+  private long messages() {
+    return graph.channel.sent() + graph.channel.received();
   }
 
   private boolean isQuiet() {

@@ -13,8 +13,8 @@ public class Agent extends Caller {
   final int index;
 
   // As with messages, a handler may need one while its thread is in the middle of using the other.
-  private final ValueEncoder ownEncoder = new ValueEncoder();
-  private final ValueEncoder handlerEncoder = new ValueEncoder();
+  private final ValueEncoder ownEncoder;
+  private final ValueEncoder handlerEncoder;
 
   public Agent(Scheduler scheduler, ThreadRecorder recorder) {
     this(scheduler, recorder, OUTSIDE);
@@ -24,6 +24,8 @@ public class Agent extends Caller {
     super(recorder);
     this.scheduler = scheduler;
     this.index = index;
+    ownEncoder = new ValueEncoder(scheduler.messenger.pool());
+    handlerEncoder = new ValueEncoder(scheduler.messenger.pool());
   }
 
   /** Returns this thread's encoder, emptied. */

@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread that runs jobs, and drives the transport between them and when it has none. */
 public final class Worker extends Agent {
-  private static final int MOST_JOBS_PER_STINT = 1024;
+  private static final int MOST_JOBS_PER_STINT = 4096;
 
   /** About how long a worker runs jobs before it looks at the transport. */
   private static final long STINT_NS = 30_000;
+
+  private static final long LONGEST_STINT_NS = 500_000;
 
   private final Thread thread = Thread.currentThread();
   private final ReadyQueues queues;
@@ -101,15 +103,15 @@ public final class Worker extends Agent {
     Job job = first;
     for (int left = jobsPerStint; left > 0 && job != null; left--) {
       job = watched ? runWatched(job) : job.run(this);
-      if (unflushedBytes() != 0) {
-        flushUnlessMoreFollows();
-      }
       if (job != null && (job.priority < heap.best() || job.priority < 0)) {
         submit(job);
         job = null;
       }
       if (job == null) {
         job = queues.take(index);
+      }
+      if (unflushedBytes() != 0) {
+        flushUnlessMoreFollows(job != null);
       }
     }
     return job;
@@ -120,10 +122,15 @@ public final class Worker extends Agent {
     long beginNs = System.nanoTime();
     Job next = runStint(first);
     if (next != null) {
-      long fitting = jobsPerStint * STINT_NS / Math.max(1, System.nanoTime() - beginNs);
+      long endNs = System.nanoTime();
+      long stintNs = STINT_NS;
+      if (messenger.progress(this) > 0) {
+        // Receiving faster than running would only pile up tasks that no cache can hold.
+        stintNs = Math.min(LONGEST_STINT_NS, STINT_NS + 2 * (System.nanoTime() - endNs));
+      }
+      long fitting = jobsPerStint * stintNs / Math.max(1, endNs - beginNs);
       jobsPerStint =
           (int) Math.max(1, Math.min(fitting, Math.min(2L * jobsPerStint, MOST_JOBS_PER_STINT)));
-      messenger.progress(this);
       if (next.priority < heap.best()) {
         submit(next);
         return null;
@@ -152,8 +159,8 @@ public final class Worker extends Agent {
     return successor;
   }
 
-  private void flushUnlessMoreFollows() {
-    if (unflushedBytes() == lastUnflushed) {
+  private void flushUnlessMoreFollows(boolean hasJob) {
+    if (!hasJob || unflushedBytes() == lastUnflushed) {
       messenger.flush(this);
     } else {
       messenger.flushUnlessBursting(this);

@@ -6,6 +6,7 @@ import dev.tasklight.comm.internal.message.Handler;
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.comm.internal.wire.WireWriter;
 import dev.tasklight.internal.codec.ValueDecoder;
+import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.schedule.Agent;
 import dev.tasklight.trace.Detail;
 import dev.tasklight.trace.MessageKind;
@@ -70,7 +71,7 @@ final class Inbound implements Handler {
     }
     if (stops.size() > 1) {
       WireWriter encoded = agent.encoder();
-      in.keep().transfer(in.remaining(), encoded);
+      new WireReader(in).transfer(in.remaining(), encoded);
       graph.outbound.spread(agent, stops.subList(1, stops.size()), encoded, source);
     }
     List<Instance> sends = new ArrayList<>();
@@ -87,8 +88,10 @@ final class Inbound implements Handler {
   private static Instance readTarget(LiveGraph graph, long source, WireReader in) {
     Inlet inlet = graph.inlet((int) in.readVarint());
     int slot = (int) in.readSignedVarint();
-    Object key = inlet.node.keyType.read(in);
-    Instance send = new Instance(inlet, key, inlet.node.keyType.bits(key), slot, null);
+    KeyType keyType = inlet.node.keyType;
+    Object key = keyType.isUnboxed() ? KeyType.UNBOXED : keyType.read(in);
+    long bits = keyType.isUnboxed() ? in.readSignedVarint() : keyType.bits(key);
+    Instance send = new Instance(inlet, key, bits, slot, null);
     send.source0 = source;
     return send;
   }

@@ -44,11 +44,12 @@ final class Outbound {
 
   void send(Agent agent, MessageKind kind, int rank, Instance send) {
     Message message = agent.work(kind, graph.channel, graph.traceIdOfEdge(send.edge), send.source0);
-    writeTarget(send, message.head());
+    ValueEncoder out = agent.encoder();
+    writeTarget(send, out);
     if (kind != MessageKind.PULL_REQUEST) {
-      message.body(encode(agent, send));
+      encode(agent, send, out);
     }
-    messenger.sendMsg(agent, rank, message);
+    messenger.sendMsg(agent, rank, message.body(out));
   }
 
   /** Sends one object to the given ranks: encoded once for each codec, and once to each rank. */
@@ -75,7 +76,9 @@ final class Outbound {
           writeTarget(send, stop.targets());
         }
       }
-      spread(agent, List.copyOf(stops.values()), encode(agent, sample), sample.source0);
+      ValueEncoder value = agent.encoder();
+      encode(agent, sample, value);
+      spread(agent, List.copyOf(stops.values()), value, sample.source0);
       Details.end(agent, Detail.BROADCAST, sample.node, beginNs, stops.size());
     }
   }
@@ -106,16 +109,15 @@ final class Outbound {
     send.node.keyType.write(send.key, send.bits, out);
   }
 
-  private static WireWriter encode(Agent agent, Instance send) {
+  private static void encode(Agent agent, Instance send, ValueEncoder out) {
     long beginNs = Details.begin(agent);
-    ValueEncoder out = agent.encoder();
+    long before = out.size();
     try {
       send.inlet.codecFor(send.slot).encode(send.carried(), out);
     } catch (RuntimeException | Error e) {
       out.reset();
       throw Fault.inCallback("codec encoding '" + send.inlet.name + "'", send, e);
     }
-    Details.end(agent, Detail.ENCODE, send.node, beginNs, out.size());
-    return out;
+    Details.end(agent, Detail.ENCODE, send.node, beginNs, out.size() - before);
   }
 }

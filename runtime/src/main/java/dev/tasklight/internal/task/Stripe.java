@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Stripe {
   private static final int FIRST_CAPACITY = 4;
+  private static final int RUN_BITS = 2;
   private static final int SPINS = 64;
   private static final VarHandle LOCKED = lockedHandle();
 
@@ -135,9 +136,12 @@ final class Stripe {
     into[at] = slot;
   }
 
-  /** The low half of the mix, since the default keymap has used up the high one. */
+  /**
+   * The low half of the mix, since the default keymap has used up the high one. Keys that follow
+   * one another get slots that do, so that a sweep over a large table misses the cache less often.
+   */
   private static int hash(Instance task) {
-    return (int) KeyType.mix(task.bits);
+    return (int) (KeyType.mix(task.bits >>> RUN_BITS) + (task.bits & ~(-1 << RUN_BITS)));
   }
 
   private static int hashIn(long slot) {

@@ -8,6 +8,11 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class Backoff {
   private static final long SPIN_NS = 10_000;
+  private static final int SPINS_PER_CLOCK_READ = 8;
+
+  // A yield that takes this long has let another waiter run, and not a thread that computes.
+  private static final long SHORTEST_TURN_NS = 2_500;
+  private static final long LONGEST_TURN_NS = 100_000;
 
   private final long yieldUntilNs;
   private final long leastParkNs;
@@ -15,6 +20,10 @@ public final class Backoff {
   private final int parkShare;
   private boolean waiting;
   private long sinceNs;
+  private int spinsLeft;
+
+  /** Whether what this thread waits for probably needs its core, which spinning would withhold. */
+  private boolean takingTurns;
 
   Backoff(long yieldUntilNs, long leastParkNs, long longestParkNs, int parkShare) {
     this.leastParkNs = leastParkNs;
@@ -37,6 +46,11 @@ public final class Backoff {
   /** Spins or yields once and returns 0, or returns for how long it is time to park. */
   @SuppressWarnings("ThreadPriorityCheck") // With more ranks than cores, a peer needs this core.
   public long spinOrYield() {
+    if (spinsLeft > 0) {
+      spinsLeft--;
+      Thread.onSpinWait();
+      return 0;
+    }
     long nowNs = System.nanoTime();
     if (!waiting) {
       waiting = true;
@@ -46,10 +60,12 @@ public final class Backoff {
     if (waitedNs >= yieldUntilNs) {
       return Math.min(longestParkNs, Math.max(leastParkNs, waitedNs / parkShare));
     }
-    if (waitedNs < SPIN_NS) {
-      Thread.onSpinWait();
+    if (waitedNs < SPIN_NS && !takingTurns) {
+      spinsLeft = SPINS_PER_CLOCK_READ;
     } else {
       Thread.yield();
+      long awayNs = System.nanoTime() - nowNs;
+      takingTurns = awayNs > SHORTEST_TURN_NS && awayNs < LONGEST_TURN_NS;
     }
     return 0;
   }

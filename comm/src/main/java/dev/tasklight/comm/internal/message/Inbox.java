@@ -90,12 +90,10 @@ final class Inbox implements Transport.Receiver {
   }
 
   private void unpackBatch(Caller caller, int peer, ByteBuffer frame) {
-    int frameLength = load(frame);
+    load(frame);
     while (frameReader.remaining() > 0) {
       header.read(frameReader);
-      int offset = frameLength - (int) frameReader.remaining();
-      frameReader.skip(header.length);
-      payloadReader.borrow(frameBytes, offset, (int) header.length);
+      frameReader.lend(header.length, payloadReader);
       receiveMsg(caller, peer, header, payloadReader);
     }
   }
@@ -112,23 +110,21 @@ final class Inbox implements Transport.Receiver {
     if (assembly == null) {
       return; // The rest of a message whose loss has already failed the job.
     }
-    byte[] piece = new byte[frame.remaining()];
-    frame.get(piece);
-    assembly.pieces.add(new Segment(piece, piece.length));
-    assembly.bytes += piece.length;
+    assembly.bytes += frame.remaining();
+    assembly.pieces.add(messenger.pool().copyOf(frame));
     if (assembly.bytes >= assembly.header.length) {
       assemblies.remove(peer);
       receiveMsg(caller, peer, assembly.header, new WireReader(assembly.pieces));
+      assembly.pieces.forEach(Segment::release);
     }
   }
 
-  private int load(ByteBuffer frame) {
+  private void load(ByteBuffer frame) {
     int length = frame.remaining();
     if (length > frameBytes.length) {
       frameBytes = new byte[Math.max(length, 2 * frameBytes.length)];
     }
     frame.get(frameBytes, 0, length);
     frameReader.borrow(frameBytes, 0, length);
-    return length;
   }
 }

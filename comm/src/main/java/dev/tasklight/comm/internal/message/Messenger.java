@@ -1,11 +1,11 @@
 package dev.tasklight.comm.internal.message;
 
 import dev.tasklight.comm.internal.transport.Transport;
+import dev.tasklight.comm.internal.wire.SegmentPool;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.MessageKind;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
@@ -39,13 +39,13 @@ public final class Messenger {
   private final Traffic traffic;
   private final SeedCredit credit;
   private final Inbox inbox;
-  private final AtomicBoolean progressHeld = new AtomicBoolean();
+  private final ProgressLock lock;
+  private final SegmentPool pool = new SegmentPool();
   private final AtomicLong polls = new AtomicLong();
   private final AtomicLong framesMoved = new AtomicLong();
   private final AtomicInteger waitingThreads = new AtomicInteger();
   private volatile @Nullable Listener listener;
   private volatile boolean counting;
-  private volatile boolean ended;
   private int transportErrors;
 
   public Messenger(Transport transport, Pace pace) {
@@ -53,7 +53,8 @@ public final class Messenger {
     this.transport = transport;
     int ranks = transport.ranks();
     outboxes = new Outbox[ranks];
-    Arrays.setAll(outboxes, Outbox::new);
+    Arrays.setAll(outboxes, peer -> new Outbox(peer, pool));
+    lock = new ProgressLock(pace);
     transmitter = new Transmitter(transport);
     traffic = new Traffic(ranks);
     credit = new SeedCredit(this, ranks);
@@ -102,7 +103,7 @@ public final class Messenger {
 
   /** Sends what is queued, and handles what has arrived. Returns 0 if nothing moved. */
   public int progress(Caller caller) {
-    if (!tryHold(caller)) {
+    if (!lock.tryHold(caller)) {
       return 0;
     }
     int frames = 0;
@@ -117,7 +118,7 @@ public final class Messenger {
     } catch (RuntimeException | Error e) {
       transportFailed(caller, e);
     } finally {
-      release(caller);
+      lock.release(caller);
     }
     flush(caller);
     return frames;
@@ -126,13 +127,13 @@ public final class Messenger {
   /** Sends what is queued. If another thread holds progress, it does so when it lets go. */
   public void flush(Caller caller) {
     caller.unflushedBytes = 0;
-    while (transmitter.hasNews() && tryHold(caller)) {
+    while (transmitter.hasNews() && lock.tryHold(caller)) {
       try {
         transmitter.transmit(caller.recorder);
       } catch (RuntimeException | Error e) {
         transportFailed(caller, e);
       } finally {
-        release(caller);
+        lock.release(caller);
       }
     }
   }
@@ -184,28 +185,28 @@ public final class Messenger {
 
   /** Lets a channel's messages of up to this epoch be handled, starting with those parked. */
   public void openEpoch(Caller caller, Channel channel, long epoch) {
-    holding(caller, () -> dispatcher.openEpoch(caller, channel, epoch));
+    lock.holding(caller, () -> dispatcher.openEpoch(caller, channel, epoch));
     flush(caller);
   }
 
   /** Whether all that was sent has left this rank, as far as can be told without waiting. */
   public boolean isDrained(Caller caller) {
-    if (!tryHold(caller)) {
-      return ended;
+    if (!lock.tryHold(caller)) {
+      return lock.hasEnded();
     }
     try {
       return transmitter.isDrained();
     } finally {
-      release(caller);
+      lock.release(caller);
     }
   }
 
   /** Closes the transport, in good order or not. Nothing moves afterwards. */
   public void close(Caller caller, boolean orderly) {
-    holding(
+    lock.holding(
         caller,
         () -> {
-          ended = true;
+          lock.end();
           if (orderly) {
             transport.close();
           } else {
@@ -243,6 +244,10 @@ public final class Messenger {
 
   public Pace pace() {
     return pace;
+  }
+
+  public SegmentPool pool() {
+    return pool;
   }
 
   public Traffic traffic() {
@@ -299,43 +304,9 @@ public final class Messenger {
   private void transportFailed(Caller caller, Throwable error) {
     // It may well still carry the news, above all if the error was the heap's and not its own.
     if (++transportErrors == MOST_TRANSPORT_ERRORS) {
-      ended = true;
+      lock.end();
       transport.abort();
     }
     listener().onError(caller, "the transport", error);
-  }
-
-  /** Waits for progress to be free, and acts while holding it, unless the transport has ended. */
-  private void holding(Caller caller, Runnable action) {
-    Backoff backoff = pace.ofWaiter(true);
-    while (!tryHold(caller)) {
-      if (ended) {
-        return;
-      }
-      backoff.idle();
-    }
-    try {
-      action.run();
-    } finally {
-      release(caller);
-    }
-  }
-
-  private boolean tryHold(Caller caller) {
-    if (progressHeld.get() || !progressHeld.compareAndSet(false, true)) {
-      return false;
-    }
-    if (ended) {
-      progressHeld.set(false);
-      return false;
-    }
-    caller.handling = true;
-    return true;
-  }
-
-  private void release(Caller caller) {
-    caller.handling = false;
-    // A full fence, so that flush then sees the news of a sender that found progress held.
-    progressHeld.set(false);
   }
 }

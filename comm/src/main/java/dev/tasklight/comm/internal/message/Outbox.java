@@ -2,6 +2,7 @@ package dev.tasklight.comm.internal.message;
 
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.wire.Segment;
+import dev.tasklight.comm.internal.wire.SegmentPool;
 import dev.tasklight.comm.internal.wire.WireWriter;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -20,7 +21,7 @@ final class Outbox {
   private record Frame(int tag, Segment segment) {}
 
   private final int peer;
-  private final WireWriter batch = new WireWriter();
+  private final WireWriter batch;
   private final Queue<Frame> fullBatches = new ArrayDeque<>();
   private final Queue<Frame> pieces = new ArrayDeque<>();
   private final AtomicLong fullBatchBytes = new AtomicLong();
@@ -30,8 +31,9 @@ final class Outbox {
   /** Whether the {@link Transmitter} knows that this outbox has something to send. */
   boolean listed;
 
-  Outbox(int peer) {
+  Outbox(int peer, SegmentPool pool) {
     this.peer = peer;
+    batch = new WireWriter(pool);
   }
 
   boolean hasRoomFor(long bytes) {
@@ -94,6 +96,7 @@ final class Outbox {
       }
       queue.remove();
       queuedBytes.addAndGet(-segment.length());
+      segment.release();
       frames++;
     }
     return frames;

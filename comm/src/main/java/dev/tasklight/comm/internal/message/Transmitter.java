@@ -64,10 +64,13 @@ final class Transmitter {
     for (int turns = unfinished.size(); turns > 0; turns--) {
       Outbox outbox = unfinished.remove();
       synchronized (outbox) {
-        frames += outbox.transmit(transport);
-        outbox.listed = outbox.queuedBytes() > 0;
-        if (outbox.listed) {
-          unfinished.add(outbox);
+        try {
+          frames += outbox.transmit(transport);
+        } finally { // After an error too, or the news of it could never leave.
+          outbox.listed = outbox.queuedBytes() > 0;
+          if (outbox.listed) {
+            unfinished.add(outbox);
+          }
         }
       }
     }

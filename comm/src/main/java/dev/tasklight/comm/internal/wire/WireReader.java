@@ -27,7 +27,7 @@ public class WireReader {
   }
 
   /** Reads on from where the other reader stands, without moving it. */
-  protected WireReader(WireReader other) {
+  public WireReader(WireReader other) {
     bytes = other.bytes;
     position = other.position;
     limit = other.limit;
@@ -38,16 +38,20 @@ public class WireReader {
 
   /** Points this reader at part of an array that its owner will reuse. */
   public final void borrow(byte[] array, int offset, int length) {
-    bytes = array;
+    if (bytes != array) { // Mostly it is, and a reference store costs a write barrier.
+      bytes = array;
+    }
     position = offset;
     limit = offset + length;
   }
 
-  /** Returns a reader of the unread bytes that stays valid when a borrowed array is reused. */
+  /** Returns a reader of the unread bytes that stays valid when their arrays would be reused. */
   public final WireReader keep() {
     WireReader kept = new WireReader(this);
     if (segments.isEmpty()) {
       kept.borrow(Arrays.copyOfRange(bytes, position, limit), 0, limit - position);
+    } else {
+      segments.forEach(Segment::retain);
     }
     return kept;
   }
@@ -67,13 +71,11 @@ public class WireReader {
     }
   }
 
-  public final void skip(long count) {
+  /** Points another reader at the next bytes of a borrowed array, and passes over them. */
+  public final void lend(long count, WireReader to) {
     require(count);
-    for (long left = count; left > 0; ) {
-      int now = (int) Math.min(left, available());
-      position += now;
-      left -= now;
-    }
+    to.borrow(bytes, position, (int) count);
+    position += (int) count;
   }
 
   public final boolean readBoolean() {
@@ -114,6 +116,20 @@ public class WireReader {
   }
 
   public final long readVarint() {
+    byte[] in = bytes;
+    long value = 0;
+    for (int at = position, shift = 0; at < limit && shift < Long.SIZE; shift += 7) {
+      byte next = in[at++];
+      value |= (next & 0x7FL) << shift;
+      if (next >= 0) {
+        position = at;
+        return value;
+      }
+    }
+    return readStraddlingVarint();
+  }
+
+  private long readStraddlingVarint() {
     long value = 0;
     for (int shift = 0; shift < Long.SIZE; shift += 7) {
       byte next = readByte();

@@ -1,23 +1,33 @@
 package dev.tasklight.comm.internal.wire;
 
-import dev.tasklight.comm.internal.transport.Transport;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Reusable room for one thread to write a message in. No number straddles two segments. */
 public class WireWriter {
   /** The most that one message can carry. */
   public static final long MAX_BYTES = 2L << 30;
 
-  private static final int SEGMENT_BYTES = Transport.MAX_FRAME_BYTES;
+  private static final int SEGMENT_BYTES = SegmentPool.ARRAY_BYTES;
   private static final int FIRST_BYTES = 128;
 
+  private final @Nullable SegmentPool pool;
   private final List<Segment> sealed = new ArrayList<>();
   private long sealedBytes;
   private byte[] bytes = new byte[FIRST_BYTES];
   private int position;
+
+  public WireWriter() {
+    pool = null;
+  }
+
+  /** Makes a writer that will be reused, and that draws on the pool once it needs full segments. */
+  public WireWriter(SegmentPool pool) {
+    this.pool = pool;
+  }
 
   public final long size() {
     return sealedBytes + position;
@@ -25,17 +35,19 @@ public class WireWriter {
 
   public final void reset() {
     if (sealedBytes > 0) {
+      sealed.forEach(Segment::release);
       sealed.clear();
       sealedBytes = 0;
     }
     position = 0;
   }
 
-  /** Returns all that was written, in segments that stay as they are when this writer is reused. */
+  /** Returns all that was written, in segments that the caller then holds too. */
   public final List<Segment> segments() {
     if (position > 0) {
       seal(FIRST_BYTES);
     }
+    sealed.forEach(Segment::retain);
     return List.copyOf(sealed);
   }
 
@@ -46,6 +58,16 @@ public class WireWriter {
 
   /** Appends a copy of all that the other writer holds. */
   public final void append(WireWriter other) {
+    int length = other.position;
+    if (other.sealedBytes > 0 || length > bytes.length - position) {
+      appendInParts(other);
+    } else if (length > 0) {
+      System.arraycopy(other.bytes, 0, bytes, position, length);
+      position += length;
+    }
+  }
+
+  private void appendInParts(WireWriter other) {
     for (int i = 0; i < other.sealed.size(); i++) {
       Segment segment = other.sealed.get(i);
       writeBytes(segment.bytes(), 0, segment.length());
@@ -85,12 +107,15 @@ public class WireWriter {
   /** Writes a number that is mostly small and not negative, seven bits to the byte. */
   public final void writeVarint(long value) {
     reserve(Layout.MAX_VARINT_BYTES);
+    byte[] out = bytes;
+    int at = position;
     long rest = value;
     while ((rest & ~0x7FL) != 0) {
-      bytes[position++] = (byte) (rest | 0x80);
+      out[at++] = (byte) (rest | 0x80);
       rest >>>= 7;
     }
-    bytes[position++] = (byte) rest;
+    out[at] = (byte) rest;
+    position = at + 1;
   }
 
   public final void writeSignedVarint(long value) {
@@ -176,9 +201,10 @@ public class WireWriter {
   }
 
   private void seal(int nextLength) {
-    sealed.add(new Segment(bytes, position));
+    byte[] next = pool != null ? pool.take() : new byte[nextLength];
+    sealed.add(new Segment(bytes, position, pool));
     sealedBytes += position;
-    bytes = new byte[nextLength];
+    bytes = next;
     position = 0;
   }
 

@@ -9,8 +9,12 @@ import dev.tasklight.profile.internal.Recorder;
 import dev.tasklight.profile.internal.Source;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.ThreadRole;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -93,9 +97,78 @@ class MessengerTest {
     flood.join();
   }
 
+  @Test
+  void largeMessagesKeepTheirBytesWhileQueuedOrParkedThoughArraysAreReused() {
+    List<byte[]> received = new ArrayList<>();
+    Channel late =
+        new Channel(
+            0,
+            (c, kind, peer, source, in) -> {
+              byte[] bytes = new byte[(int) in.remaining()];
+              in.readBytes(bytes, 0, bytes.length);
+              received.add(bytes);
+            });
+    List<byte[]> sent = new ArrayList<>();
+    WireWriter body = new WireWriter(sender.pool());
+    for (int i = 0; i < 12; i++) {
+      byte[] bytes = new byte[300_000];
+      new Random(i).nextBytes(bytes);
+      sent.add(bytes);
+      body.reset();
+      body.writeBytes(bytes, 0, bytes.length);
+      send(caller, body);
+      while (i % 3 == 2 && step() > 0) {
+        assertThat(received).isEmpty();
+      }
+    }
+    receiver.openEpoch(caller, late, 0);
+    assertThat(received).containsExactlyElementsOf(sent);
+  }
+
+  @Test
+  void aPeerCanStillBeReachedAfterTheTransportHasThrown() {
+    AtomicBoolean broken = new AtomicBoolean(true);
+    Transport real = transports.get(0);
+    InvocationHandler failOnce =
+        (proxy, method, arguments) -> {
+          if (method.getName().equals("trySend") && broken.getAndSet(false)) {
+            throw new OutOfMemoryError("planted");
+          }
+          return method.invoke(real, arguments);
+        };
+    Class<?>[] types = {Transport.class};
+    Messenger flaky =
+        new Messenger(
+            (Transport) Proxy.newProxyInstance(getClass().getClassLoader(), types, failOnce),
+            Pace.UNCROWDED);
+    List<Throwable> errors = new ArrayList<>();
+    flaky.listen(
+        new Messenger.Listener() {
+          @Override
+          public void onPeerLost(Caller by, int peer, String reason) {}
+
+          @Override
+          public void onError(Caller by, String doing, Throwable error) {
+            errors.add(error);
+          }
+        });
+    receiver.openEpoch(caller, incoming, 0);
+    flaky.sendMsg(
+        caller, 1, caller.work(MessageKind.VALUE, outgoing, Message.NO_EDGE, Source.NONE));
+    flaky.progress(caller);
+    flaky.progress(caller);
+    receiver.progress(caller);
+    assertThat(errors).hasSize(1);
+    assertThat(receivedSizes).containsExactly(0L);
+  }
+
   private void send(Caller from, int bytes) {
     WireWriter body = new WireWriter();
     body.writeBytes(new byte[bytes], 0, bytes);
+    send(from, body);
+  }
+
+  private void send(Caller from, WireWriter body) {
     sender.sendMsg(
         from, 1, from.work(MessageKind.VALUE, outgoing, Message.NO_EDGE, Source.NONE).body(body));
   }

@@ -13,8 +13,8 @@ import java.util.concurrent.locks.LockSupport;
 public final class MpiTransport implements Transport {
   private static final long CLOSING_PAUSE_NS = 100_000;
 
-  /** After an abort libmpi still points into a transport's buffers, so they must never be freed. */
-  private static final List<MpiTransport> ABANDONED =
+  /** Until a transport has closed in good order, libmpi points into its buffers. */
+  private static final List<MpiTransport> UNCLOSED =
       Collections.synchronizedList(new ArrayList<>());
 
   private final Communicator comm;
@@ -31,6 +31,7 @@ public final class MpiTransport implements Transport {
     sends = new SendPool(comm);
     receives = new ReceiveRing(comm);
     sentTo = new long[comm.ranks];
+    UNCLOSED.add(this);
   }
 
   @Override
@@ -65,7 +66,7 @@ public final class MpiTransport implements Transport {
     if (left) {
       return 0;
     }
-    sends.reap();
+    sends.reapIfAnyLarge();
     return receives.poll(receiver);
   }
 
@@ -86,6 +87,7 @@ public final class MpiTransport implements Transport {
     }
     left = true;
     receives.cancel();
+    UNCLOSED.remove(this);
     comm.free();
     afterClose.run();
   }
@@ -93,7 +95,6 @@ public final class MpiTransport implements Transport {
   @Override
   public void abort() {
     left = true;
-    ABANDONED.add(this);
   }
 
   private long framesSentHere() {

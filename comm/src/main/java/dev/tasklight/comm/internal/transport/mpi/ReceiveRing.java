@@ -44,18 +44,24 @@ final class ReceiveRing {
   }
 
   /**
-   * Hands over what has arrived. The first frame after a lull is handed over alone, and its slot is
-   * posted again by the next poll: whoever waited for it gets on with no further native call.
+   * Hands over what has arrived. The first frame after a lull is handed over alone, and slots are
+   * posted again when there is nothing better to do: whoever waited for it gets on with no further
+   * native call.
    */
   int poll(Transport.Receiver receiver) {
-    repost();
+    if (posted - received <= SLOTS / 2) {
+      repost();
+    }
     int limit = streaming ? SLOTS : 1;
     int frames = 0;
-    while (frames < limit && oldestIsComplete()) {
+    while (frames < limit && received < posted && oldestIsComplete()) {
       deliver(receiver);
       frames++;
     }
-    streaming = frames == limit;
+    streaming = frames > 0 && (frames == limit || received == posted);
+    if (frames == 0) {
+      repost();
+    }
     return frames;
   }
 

@@ -20,6 +20,7 @@ final class SendPool {
   private final NativeBuffer requests = NativeBuffer.allocate(MOST_SENDS * Long.BYTES);
   private final NativeBuffer completed = NativeBuffer.allocate((1 + MOST_SENDS) * Integer.BYTES);
   private int inFlight;
+  private boolean anyLarge;
 
   SendPool(Communicator comm) {
     this.comm = comm;
@@ -28,6 +29,7 @@ final class SendPool {
   }
 
   boolean isEmpty() {
+    reap();
     return inFlight == 0;
   }
 
@@ -46,11 +48,22 @@ final class SendPool {
         comm.calls.isend(copy.address(), length, abi.byteType(), peer, tag, comm.handle, request));
     peers[inFlight++] = peer;
     inFlightTo[peer]++;
+    anyLarge |= length > SMALL_FRAME_BYTES;
     return true;
   }
 
+  /**
+   * Keeps the large buffers in use few, and so in the cache. Small sends need no call of their own
+   * until they fill the pool, since testing a receive moves them along too.
+   */
+  void reapIfAnyLarge() {
+    if (anyLarge) {
+      reap();
+    }
+  }
+
   /** Frees the sends that have completed, whose requests MPI sets to null. */
-  void reap() {
+  private void reap() {
     if (inFlight == 0) {
       return;
     }
@@ -65,6 +78,7 @@ final class SendPool {
           replaceWithLast(send);
         }
       }
+      anyLarge &= inFlight > 0;
     }
   }
 
