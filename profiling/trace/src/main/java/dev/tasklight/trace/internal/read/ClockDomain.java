@@ -83,11 +83,21 @@ final class ClockDomain {
       if (!probes.isEmpty() && !(domain == first && firstIsRankZero)) {
         domain.fit = ClockFit.of(probes, startNs, domain.endNs());
       } else if (domain != first) {
-        long onFirstNs = startNs + domain.ranks.get(0).epochNs - first.ranks.get(0).epochNs;
+        long onFirstNs = startNs + guessLagNs(domain.ranks.get(0), first.ranks.get(0));
         long offsetNs = first.fit.toMap().map(onFirstNs) - startNs;
         domain.fit = new ClockFit(startNs, offsetNs, 0, WALL_CLOCK_ERROR_NS);
       }
     }
+  }
+
+  /** How far a clock that was never probed is behind another. */
+  private static long guessLagNs(RankData rank, RankData other) {
+    if (rank.ranks > 0 && other.ranks > 0) {
+      return rank.epochNs - other.epochNs;
+    }
+    // A wall clock is lost with its block. Ranks end together, unless they share a clock anyway.
+    long lagNs = other.endNs() - rank.endNs();
+    return Math.abs((double) lagNs) < WALL_CLOCK_ERROR_NS ? 0 : lagNs;
   }
 
   /** Takes the maps from a merged file. False if any is not whole, so that all are made anew. */

@@ -83,6 +83,10 @@ final class RunData {
     int size = size();
     for (RankData rank : ranks.values()) {
       rank.definitions.setRanks(size);
+      if (rank.ranks == 0 && damage.stream().noneMatch(known -> known.rank() == rank.rank)) {
+        String what = "the main file of rank " + rank.rank + " is missing, or its start is";
+        damage.add(new Damage(source.toString(), rank.rank, what));
+      }
       for (StreamData stream : rank.streams.values()) {
         long missing = stream.missingChunks(!rank.gaps.isEmpty());
         String what = missing + " chunks of stream " + stream.stream + " are missing";
