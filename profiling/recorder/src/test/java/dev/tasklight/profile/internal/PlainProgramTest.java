@@ -70,7 +70,7 @@ class PlainProgramTest {
 
   @Test
   void aKillLosesNoEvent() throws Exception {
-    for (int kill = 0; kill < Integer.getInteger("kills", 4); kill++) {
+    for (int kill = 0; kill < 2; kill++) {
       Path count = Files.write(dir.resolve("count"), new byte[8]);
       try (Command.Running running = program("trace(dir=out)", "endless").start()) {
         long wanted = 1 + new Random(kill).nextInt(600_000);

@@ -3,6 +3,7 @@ package dev.tasklight.profile.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tasklight.profile.internal.storage.RunLock;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
@@ -16,7 +17,9 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Phaser;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -127,6 +130,58 @@ class RecorderTest {
     assertThat(Runs.files(dir)).filteredOn(name -> name.endsWith(".ring")).hasSizeBetween(1, 3);
     Runs.finish(recorder);
     assertThat(Runs.keys(dir)).hasSize(2000).isSorted();
+  }
+
+  @Test
+  void aBurstOfThreadsLeavesFewRingsBehind() throws Exception {
+    Recorder recorder = Runs.start(dir, "trace(dir=DIR)");
+    int cell = Runs.defineCell(recorder);
+    Phaser allAlive = new Phaser(200);
+    Runnable work =
+        () -> {
+          Runs.runCell(recorder.attach(ThreadRole.USER, "t"), cell, 1, 0, 0, 0);
+          allAlive.arriveAndAwaitAdvance();
+        };
+    List<Thread> threads = Stream.generate(() -> new Thread(work)).limit(200).toList();
+    threads.forEach(Thread::start);
+    for (Thread thread : threads) {
+      thread.join();
+    }
+    recorder.attach(ThreadRole.USER, "main");
+    assertThat(Runs.files(dir)).filteredOn(name -> name.endsWith(".ring")).hasSizeBetween(1, 33);
+    Runs.finish(recorder);
+    assertThat(Runs.keys(dir)).hasSize(200);
+  }
+
+  @Test
+  void aRankThatOutlivesItsJobLeavesTheNextJobsFilesAlone() throws IOException {
+    Recorder orphan = Runs.start(dir, "trace(dir=DIR)");
+    Runs.runCell(orphan.attach(ThreadRole.WORKER, "worker"), Runs.defineCell(orphan), 1, 0, 0, 0);
+    // The death of its rank 0 would free the lock.
+    Recorder next;
+    synchronized (orphan.drainer) {
+      RunLock.release(dir.toRealPath(), orphan.run().id());
+      next = Runs.start(dir, "trace(dir=DIR)");
+    }
+    Runs.runCell(next.attach(ThreadRole.WORKER, "worker"), Runs.defineCell(next), 2, 0, 0, 0);
+
+    orphan.drainer.flush();
+    assertThat(Runs.keys(dir)).containsExactly(2L);
+    orphan.close();
+    assertThat(dir.resolve("rank-0.0.ring")).exists();
+    Runs.finish(next);
+    assertThat(Runs.keys(dir)).containsExactly(2L);
+    assertThat(Runs.keys(dir.resolve("earlier"))).containsExactly(1L);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"tasklight.lock", "rank-0.tlr", "rank-7.notes.tlr", "rank-0.0.ring.tmp"})
+  void aUsersFileWithOneOfOurNamesIsNeverTouched(String name) throws IOException {
+    Path notes = Files.writeString(dir.resolve(name), "these are my notes");
+    assertThatThrownBy(() -> Runs.start(dir, "trace(dir=DIR)"))
+        .hasMessageContaining(name + " is in the way");
+    assertThat(Runs.files(dir)).containsExactly(name);
+    assertThat(notes).hasContent("these are my notes");
   }
 
   @Test

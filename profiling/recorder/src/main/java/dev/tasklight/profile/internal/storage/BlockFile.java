@@ -6,15 +6,20 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A new file that blocks are appended to. It is no channel, which an interrupt would close. */
 final class BlockFile implements Closeable {
   final Path path;
   private final RandomAccessFile out;
+  private final @Nullable Object identity;
   private long size;
 
   BlockFile(Path path) throws IOException {
     this.path = Files.createFile(path);
+    identity = identityOf(path);
     out = new RandomAccessFile(path.toFile(), "rw");
     try {
       append(Blocks.fileHeader(Blocks.VERSION), Blocks.FILE_HEADER_BYTES);
@@ -22,6 +27,16 @@ final class BlockFile implements Closeable {
       out.close();
       Files.delete(path);
       throw e;
+    }
+  }
+
+  /**
+   * Throws if the path no longer leads to this file. A new job may have moved it aside, once our
+   * rank 0 was dead, and then the names in the directory are that job's.
+   */
+  void checkInPlace() throws IOException {
+    if (!Objects.equals(identity, identityOf(path))) {
+      throw new IOException("its files have been moved");
     }
   }
 
@@ -45,5 +60,9 @@ final class BlockFile implements Closeable {
   @Override
   public void close() throws IOException {
     out.close();
+  }
+
+  private static @Nullable Object identityOf(Path path) throws IOException {
+    return Files.readAttributes(path, BasicFileAttributes.class).fileKey();
   }
 }

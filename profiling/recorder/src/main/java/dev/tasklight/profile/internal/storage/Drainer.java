@@ -23,6 +23,8 @@ public final class Drainer {
   /** Later threads are probably many and quiet, so they get small rings. */
   private static final int LARGE_USER_RINGS = 8;
 
+  private static final int MOST_SPARE_RINGS = 32;
+
   /** A new stream: its number within the rank, and its writer. */
   public record Opened(int stream, EventWriter writer) {}
 
@@ -170,7 +172,11 @@ public final class Drainer {
         all.remove();
         end(feed);
         feed.ring.recycle();
-        spare.push(feed.ring);
+        if (spare.size() < MOST_SPARE_RINGS) {
+          spare.push(feed.ring);
+        } else {
+          journal.discard(feed.ring);
+        }
       }
     }
   }

@@ -75,6 +75,12 @@ public final class Journal {
     return new Ring(memory(slots, slotBytes), slotBytes, wakeDrainer);
   }
 
+  synchronized void discard(Ring ring) {
+    if (files != null) {
+      files.deleteRing(ring.memory);
+    }
+  }
+
   synchronized void close() {
     closed = true;
     if (files != null) {

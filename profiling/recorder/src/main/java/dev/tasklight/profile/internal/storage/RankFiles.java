@@ -26,13 +26,7 @@ import org.jspecify.annotations.Nullable;
  * from then on only counts what is lost. Not thread-safe.
  */
 public final class RankFiles {
-  static final long MIN_SHARE_BYTES = 100_000;
   private static final int STATE_BYTES = 496;
-  private static final int SEGMENTS = 8;
-
-  /** Kept free for the definitions and totals that come after the last chunk. */
-  private static final long CLOSING_BYTES = 16_000;
-
   private static final Set<BlockType> UNBOUNDED =
       Set.of(BlockType.THREAD, BlockType.THREAD_END, BlockType.METADATA, BlockType.PROBE);
 
@@ -40,9 +34,7 @@ public final class RankFiles {
   final int rank;
   private final Path directory;
   private final Path openChunks;
-  private final long shareBytes;
-  private final long closingBytes;
-  private final int workers;
+  private final Share share;
   private final RingFiles rings;
   private final BlockFile main;
 
@@ -50,28 +42,24 @@ public final class RankFiles {
   private final BlockFile state;
 
   private final @Nullable Segments segments;
-  private long usedBytes;
-  private long ringBytes;
   private @Nullable Gap limited;
   private @Nullable Gap failed;
 
   private RankFiles(TraceOptions options, RankInfo info, RunId id) throws IOException {
     run = id.id();
     rank = info.rank();
-    workers = info.workers();
     directory = Files.createDirectories(Path.of(id.directory()));
     // Rank 0 has cleared the directory, but a host that does not share it has a copy of its own.
     RunDirectory.moveAside(directory, file -> FileNames.rankOf(file) == rank);
     long maxBytes =
         options.maxBytes() < 0 ? directory.toFile().getUsableSpace() / 2 : options.maxBytes();
-    shareBytes = Math.max(MIN_SHARE_BYTES, maxBytes / info.ranks());
-    closingBytes = Math.min(shareBytes / 4, CLOSING_BYTES + 400L * info.ranks());
+    share = new Share(maxBytes, info);
     openChunks = directory.resolve(FileNames.part(rank, "open"));
     rings = new RingFiles(run, rank, directory, options.spool());
     main = new BlockFile(directory.resolve(FileNames.rankFile(rank)));
     state = new BlockFile(directory.resolve(FileNames.part(rank, "state")));
     state.rewrite(new byte[STATE_BYTES]);
-    segments = options.keepLast() ? new Segments(directory, rank, shareBytes / 2 / SEGMENTS) : null;
+    segments = options.keepLast() ? new Segments(directory, rank, share.segmentBytes()) : null;
   }
 
   /** Makes the files, and tells {@code definitions} where the rings are if they are elsewhere. */
@@ -90,22 +78,31 @@ public final class RankFiles {
     }
   }
 
-  /** The most that one ring should take, so that rings leave most of the share to the trace. */
   long maxRingBytes() {
-    return shareBytes / 16 / (workers + 2);
+    return share.maxRingBytes();
   }
 
   ByteBuffer mapRing(int slots, int slotBytes) throws IOException {
-    ringBytes += (long) slots * slotBytes;
-    return rings.create(slots, slotBytes);
+    main.checkInPlace();
+    ByteBuffer memory = rings.create(slots, slotBytes);
+    share.addRings(memory.capacity());
+    return memory;
+  }
+
+  void deleteRing(ByteBuffer memory) {
+    try {
+      main.checkInPlace();
+      share.addRings(rings.delete(memory) ? -memory.capacity() : 0);
+    } catch (IOException e) {
+      fail(e, System.nanoTime());
+    }
   }
 
   void definition(BlockType type, byte[] block) {
-    boolean full = usedBytes + block.length > shareBytes - closingBytes;
-    if (failed == null && !(full && UNBOUNDED.contains(type))) {
+    if (failed == null && (share.fits(block.length) || !UNBOUNDED.contains(type))) {
       try {
         main.append(block, block.length);
-        usedBytes += block.length;
+        share.addBlocks(block.length);
       } catch (IOException e) {
         fail(e, System.nanoTime());
       }
@@ -116,12 +113,13 @@ public final class RankFiles {
     ChunkHead head = ChunkHead.of(block, size);
     try {
       if (failed == null && segments != null) {
+        main.checkInPlace();
         makeRoom(segments, head);
         segments.append(block, size, head);
-        usedBytes += head.cost();
+        share.addBlocks(head.cost());
       } else if (failed == null && isInFirstPart(head)) {
         main.append(block, size);
-        usedBytes += head.cost();
+        share.addBlocks(head.cost());
       }
     } catch (IOException e) {
       fail(e, head.firstNs());
@@ -138,6 +136,9 @@ public final class RankFiles {
     }
     Path draft = Path.of(openChunks + ".tmp");
     try {
+      main.checkInPlace();
+      // A full heap may have cut the last attempt short.
+      Files.deleteIfExists(draft);
       try (BlockFile file = new BlockFile(draft)) {
         for (byte[] block : blocks) {
           if (!isAfterCut(ChunkHead.of(block, block.length))) {
@@ -173,6 +174,7 @@ public final class RankFiles {
     try (main;
         state;
         segments) {
+      main.checkInPlace();
       Files.deleteIfExists(openChunks);
       Files.deleteIfExists(Path.of(openChunks + ".tmp"));
       rings.deleteAll();
@@ -181,24 +183,17 @@ public final class RankFiles {
     }
   }
 
-  /** The rings, what they still hold and the copy of their open chunks all take space as well. */
-  private boolean wouldPassSoftLimit(ChunkHead head) {
-    return usedBytes + head.cost()
-        > shareBytes - closingBytes - Math.min(shareBytes / 2, 3 * ringBytes);
-  }
-
   private boolean isAfterCut(ChunkHead head) {
     return segments == null && limited != null && head.firstNs() >= limited.fromNs();
   }
 
   /** Under keep=first. Chunks that began before the cut are still kept, while there is room. */
   private boolean isInFirstPart(ChunkHead head) {
-    if (limited == null && wouldPassSoftLimit(head)) {
+    if (limited == null && !share.fitsBesideRings(head.cost())) {
       limited = new Gap(Gap.Cause.SIZE_LIMIT, head.lastNs() + 1, Long.MAX_VALUE, 0);
       saveState(false);
     }
-    if (limited != null
-        && (isAfterCut(head) || usedBytes + head.cost() > shareBytes - closingBytes)) {
+    if (limited != null && (isAfterCut(head) || !share.fits(head.cost()))) {
       limited = widen(limited, head);
       return false;
     }
@@ -207,7 +202,7 @@ public final class RankFiles {
 
   /** Under keep=last. The gap is stated before its files go, in case we are killed between. */
   private void makeRoom(Segments row, ChunkHead head) throws IOException {
-    while (wouldPassSoftLimit(head)) {
+    while (!share.fitsBesideRings(head.cost())) {
       Segments.Segment oldest = row.takeOldest();
       if (oldest == null) {
         return;
@@ -219,7 +214,7 @@ public final class RankFiles {
       oldest.file.close();
       Files.deleteIfExists(openChunks);
       Files.delete(oldest.file.path);
-      usedBytes -= oldest.cost;
+      share.addBlocks(-oldest.cost);
     }
   }
 

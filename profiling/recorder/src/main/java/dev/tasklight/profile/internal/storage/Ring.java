@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Ring implements ChunkSink {
   private static final long WAIT_NS = 50_000;
 
+  final ByteBuffer memory;
   private final ByteBuffer[] slots;
   private final Runnable wakeDrainer;
 
@@ -26,6 +27,7 @@ public final class Ring implements ChunkSink {
   private @Nullable ByteBuffer nowhere;
 
   Ring(ByteBuffer memory, int slotBytes, Runnable wakeDrainer) {
+    this.memory = memory;
     this.wakeDrainer = wakeDrainer;
     slots = new ByteBuffer[memory.capacity() / slotBytes];
     Arrays.setAll(

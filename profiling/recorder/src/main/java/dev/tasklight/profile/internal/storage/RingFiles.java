@@ -13,8 +13,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.IdentityHashMap;
 import java.util.Optional;
 import java.util.Set;
 
@@ -44,7 +43,8 @@ final class RingFiles {
   private final int rank;
   private final Path directory;
   private final boolean spooled;
-  private final List<Path> files = new ArrayList<>();
+  private final IdentityHashMap<ByteBuffer, Path> files = new IdentityHashMap<>();
+  private int made;
 
   RingFiles(long run, int rank, Path runDirectory, String spool) throws IOException {
     this.run = run;
@@ -69,7 +69,7 @@ final class RingFiles {
   }
 
   ByteBuffer create(int slots, int slotBytes) throws IOException {
-    Path file = directory.resolve(FileNames.ring(rank, files.size()));
+    Path file = directory.resolve(FileNames.ring(rank, made++));
     Path draft = Path.of(file + ".tmp");
     // An interrupt would close the channel under us.
     boolean interrupted = Thread.interrupted();
@@ -89,7 +89,7 @@ final class RingFiles {
                   FileChannel.MapMode.READ_WRITE,
                   Chunks.RING_HEADER_BYTES,
                   (long) slots * slotBytes);
-      files.add(Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE));
+      files.put(memory, Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE));
       return memory;
     } finally {
       Files.deleteIfExists(draft);
@@ -99,8 +99,14 @@ final class RingFiles {
     }
   }
 
+  /** Returns false if the memory is no file's. */
+  boolean delete(ByteBuffer memory) throws IOException {
+    Path file = files.remove(memory);
+    return file != null && Files.deleteIfExists(file);
+  }
+
   void deleteAll() throws IOException {
-    for (Path file : files) {
+    for (Path file : files.values()) {
       Files.deleteIfExists(file);
     }
     if (spooled) {

@@ -24,7 +24,7 @@ public final class RunDirectory {
 
   /** Makes the directory, locks it, and moves an earlier run aside. Returns its real path. */
   public static Path claim(TraceOptions options, RankInfo rankZero, long run) {
-    long leastBytes = RankFiles.MIN_SHARE_BYTES * rankZero.ranks();
+    long leastBytes = Share.MIN_BYTES * rankZero.ranks();
     if (options.maxBytes() >= 0 && options.maxBytes() < leastBytes) {
       throw new ProfileException(
           "max-size is too small: this job needs at least " + leastBytes / 1000 + "kB");
@@ -106,7 +106,7 @@ public final class RunDirectory {
     Path merged = directory.resolve(FileNames.MERGED);
     if (Merger.merge(directory, merged)) {
       for (Path file : FileNames.list(directory)) {
-        if (FileNames.isPart(file)) {
+        if (FileNames.isPart(file) && FileNames.isOursOrEmpty(file)) {
           Files.delete(file);
         }
       }

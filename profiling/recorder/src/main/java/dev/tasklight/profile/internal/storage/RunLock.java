@@ -6,6 +6,7 @@ import dev.tasklight.trace.internal.format.FileNames;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -40,6 +41,10 @@ public final class RunLock {
       release(directory, held.run);
     }
     Path path = directory.resolve(FILE);
+    // Ours is always empty, and is deleted at the end.
+    if (path.toFile().length() > 0 || Files.isSymbolicLink(path)) {
+      throw new FileAlreadyExistsException(path.toString());
+    }
     RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw");
     // A job that ends removes the file before it unlocks it, so a lock on that one is worth
     // nothing.
