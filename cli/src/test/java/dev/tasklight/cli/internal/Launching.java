@@ -3,11 +3,8 @@ package dev.tasklight.cli.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tasklight.testing.Command;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -69,13 +66,9 @@ final class Launching {
 
   /** Runs an analysis in this JVM, whatever its verdict. */
   static JsonNode json(String command, Path trace) throws IOException {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    int code =
-        Main.execute(
-            new PrintWriter(out), new PrintWriter(err), command, trace.toString(), "--json");
-    assertThat(code).as("%s", err).isLessThan(CommandException.USAGE);
-    return new ObjectMapper().readTree(out.toString());
+    Command.Result result = InProcess.tasklight(command, trace, "--json");
+    assertThat(result.exitCode()).as("%s", result.err()).isLessThan(CommandException.USAGE);
+    return ProfiledJobs.json(result.out());
   }
 
   static void assertWhole(Path trace) throws IOException {

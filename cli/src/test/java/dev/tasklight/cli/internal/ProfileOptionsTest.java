@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.entry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tasklight.profile.Counters;
+import dev.tasklight.profile.Profiler;
 import dev.tasklight.profile.Region;
 import dev.tasklight.trace.Detail;
+import dev.tasklight.trace.Note;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.TracedThread;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +23,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,12 +64,41 @@ class ProfileOptionsTest {
     assertThat(report.at("/messages/sent").asLong()).isPositive();
     assertThat(report.at("/messages/matrix"))
         .isEqualTo(ProfiledJobs.json("report", whole).at("/messages/matrix"));
-    ProfiledJobs.tasklight("check", filtered).outOrFail();
-    ProfiledJobs.tasklight("whatif", filtered, "--workers", 4).outOrFail();
-    ProfiledJobs.tasklight("diff", whole, filtered).outOrFail();
-    ProfiledJobs.tasklight("scaling", whole, filtered).outOrFail();
-    ProfiledJobs.tasklight("export", filtered, "--format", "chrome", "-o", dir.resolve("t.json"))
+    InProcess.tasklight("check", filtered).outOrFail();
+    InProcess.tasklight("whatif", filtered, "--workers", 4).outOrFail();
+    InProcess.tasklight("diff", whole, filtered).outOrFail();
+    InProcess.tasklight("scaling", whole, filtered).outOrFail();
+    InProcess.tasklight("export", filtered, "--format", "chrome", "-o", dir.resolve("t.json"))
         .outOrFail();
+  }
+
+  @Test
+  void onlyAFilterThatMatchesNothingOnAnyRankIsWarnedOf() throws IOException {
+    Path file =
+        Files.writeString(
+            dir.resolve("filter"), "SCOREP_REGION_NAMES_BEGIN EXCLUDE lef SCOREP_REGION_NAMES_END");
+    assertThat(warnings(trace("a", "", ",include=hop,include=l?af,exclude=hpo*", 8)))
+        .containsExactly("the profile's exclude=hpo* matched no region or template");
+    assertThat(warnings(trace("b", "", ",filter=" + file, 8)))
+        .containsExactly("the profile's filter=" + file + " left out no region or template");
+    Files.writeString(file, "SCOREP_REGION_NAMES_BEGIN EXCLUDE lef leaf SCOREP_REGION_NAMES_END");
+    assertThat(warnings(trace("c", "", ",filter=" + file, 8))).isEmpty();
+  }
+
+  private static List<String> warnings(Path path) throws IOException {
+    try (Trace trace = Trace.open(path)) {
+      return trace.notes().stream().map(Note::text).toList();
+    }
+  }
+
+  @Test
+  void switchingBeforeAJobStartsHoldsForAllItsRanksAndForNoLaterJob() {
+    String profile = "trace(dir=" + dir + ")";
+    Profiler.off();
+    ProfiledJobs.run(3, profile, world -> assertThat(Profiler.isOn()).isFalse());
+    ProfiledJobs.run(3, profile, world -> assertThat(Profiler.isOn()).isTrue());
+    Profiler.on();
+    ProfiledJobs.run(3, profile + ",paused", world -> assertThat(Profiler.isOn()).isTrue());
   }
 
   @Test
@@ -107,7 +141,17 @@ class ProfileOptionsTest {
   void aJobThatProducesTenTimesItsSizeLimitStaysWithinItAndPassesTheCheck(String keep)
       throws IOException {
     int limit = 1_000_000;
-    Path trace = trace(keep, ",max-size=" + limit + ",keep=" + keep, "", 300_000);
+    Path trace = dir.resolve(keep);
+    LongAccumulator peakBytes = new LongAccumulator(Math::max, 0);
+    ProfiledJobs.run(
+        2,
+        "trace(dir=" + trace + ",max-size=" + limit + ",keep=" + keep + ")",
+        world ->
+            ProfiledJobs.chains(
+                world,
+                k -> k + ProfiledJobs.CHAINS < 300_000,
+                k -> peakBytes.accumulate(k % 100 == 0 ? bytesIn(trace) : 0)));
+    assertThat(peakBytes.get()).isBetween(limit / 2L, (long) limit);
 
     assertThat(Files.size(trace.resolve("trace.tlt"))).isLessThanOrEqualTo(limit);
     JsonNode check = ProfiledJobs.json("check", trace);
@@ -165,7 +209,7 @@ class ProfileOptionsTest {
           for (String verb : List.of("on", "reinit", "off")) {
             world.barrier();
             if (world.rank() == 1) {
-              assertThat(ProfiledJobs.tasklight("ctl", dir, verb).outOrFail())
+              assertThat(InProcess.tasklight("ctl", dir, verb).outOrFail())
                   .isEqualToIgnoringNewLines(verb + ": 3 ranks");
             }
             world.barrier();
@@ -174,27 +218,31 @@ class ProfileOptionsTest {
           if (world.rank() == 0) {
             assertThat(printed).content().containsPattern("/late\\{locality#2/total}/comer +11");
             String tables =
-                ProfiledJobs.tasklight("top", dir, "--count", 2, "--interval", "1ms").outOrFail();
+                InProcess.tasklight("top", dir, "--count", 2, "--interval", "1ms").outOrFail();
             assertThat(tables)
                 .hasLineCount(9)
                 .containsPattern("\n +1 +off +48 +0\\.0 +\\d+% +0\\.0 ");
           }
         });
     assertThat(dir.toFile().list()).containsExactlyInAnyOrder("trace.tlt", "counters.txt");
-    assertThat(ProfiledJobs.tasklight("ctl", dir, "on").exitCode()).isEqualTo(1);
-    assertThat(ProfiledJobs.tasklight("top", dir).err()).contains("no running job");
-    assertThat(ProfiledJobs.tasklight("ctl", dir.resolve("none"), "on").exitCode()).isEqualTo(2);
+    assertThat(InProcess.tasklight("ctl", dir, "on").exitCode()).isEqualTo(1);
+    assertThat(InProcess.tasklight("top", dir).err()).contains("no running job");
+    assertThat(InProcess.tasklight("ctl", dir.resolve("none"), "on").exitCode()).isEqualTo(2);
   }
 
   @Test
   void countersListsTheTypesThatMatch() {
-    assertThat(ProfiledJobs.tasklight("counters").outOrFail())
+    assertThat(InProcess.tasklight("counters").outOrFail())
         .contains("/tasks/count/*", "/runtime/cpu/time");
-    assertThat(ProfiledJobs.tasklight("counters", "/threads{locality#*/total}/idle*").outOrFail())
+    assertThat(InProcess.tasklight("counters", "/threads{locality#*/total}/idle*").outOrFail())
         .contains("/threads/idle-rate")
         .doesNotContain("/tasks/");
-    assertThat(ProfiledJobs.tasklight("counters", "/task/redy").err())
+    assertThat(InProcess.tasklight("counters", "/task/redy").err())
         .contains("did you mean '/tasks/ready'");
+  }
+
+  private static long bytesIn(Path directory) {
+    return Stream.of(directory.toFile().listFiles()).mapToLong(File::length).sum();
   }
 
   private static void sleepMs(long ms) {

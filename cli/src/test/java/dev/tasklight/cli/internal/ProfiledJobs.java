@@ -6,14 +6,10 @@ import dev.tasklight.Codecs;
 import dev.tasklight.Graph;
 import dev.tasklight.Run;
 import dev.tasklight.World;
-import dev.tasklight.testing.Command;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
-import java.util.stream.Stream;
 
 /** Jobs whose profiles the tests steer, and the commands that judge them. */
 final class ProfiledJobs {
@@ -52,19 +48,11 @@ final class ProfiledJobs {
     }
   }
 
-  static Command.Result tasklight(Object... args) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    String[] words = Stream.of(args).map(Object::toString).toArray(String[]::new);
-    int exitCode = Main.execute(new PrintWriter(out), new PrintWriter(err), words);
-    return new Command.Result(exitCode, out.toString(), err.toString());
-  }
-
   static JsonNode json(String text) throws IOException {
     return new ObjectMapper().readTree(text);
   }
 
   static JsonNode json(String command, Path trace) throws IOException {
-    return json(tasklight(command, trace, "--json").outOrFail());
+    return json(InProcess.tasklight(command, trace, "--json").outOrFail());
   }
 }

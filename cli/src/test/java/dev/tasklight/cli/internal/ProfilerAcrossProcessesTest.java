@@ -85,9 +85,23 @@ class ProfilerAcrossProcessesTest {
 
     assertThat(result.outOrFail()).contains("leaves: " + Program.HOPS);
     assertThat(result.err()).containsOnlyOnce("cannot write its trace");
-    Command.Result check = ProfiledJobs.tasklight("check", dir.resolve("saved"), "--json");
+    Command.Result check = InProcess.tasklight("check", dir.resolve("saved"), "--json");
     assertThat(check.exitCode()).isEqualTo(1);
     assertThat(ProfiledJobs.json(check.out()).get("dropped_events").asLong()).isPositive();
+  }
+
+  @Test
+  void aDirectoryThatOneRankCannotWriteIsRefusedBeforeAnyTaskRuns() throws IOException {
+    requireNamespaces();
+    Files.createDirectory(dir.resolve("out"));
+    String readOnlyThere =
+        "[ $PMI_RANK = 0 ] && exec \"$@\";"
+            + " exec unshare --mount sh -c 'mount -t tmpfs -r none out && exec \"$@\"' sh \"$@\"";
+    Command.Result result =
+        run(Mpirun.MPICH.ranks(2).with("sh", "-c", readOnlyThere, "sh"), "trace(dir=out)");
+    assertThat(result.exitCode()).isNotZero();
+    assertThat(result.out()).doesNotContain("leaves");
+    assertThat(result.err()).contains("rank 1 cannot write a trace to", "Read-only file system");
   }
 
   private static List<Integer> ranksWithRegion(Path path) throws IOException {

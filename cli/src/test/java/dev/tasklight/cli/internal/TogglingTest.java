@@ -127,10 +127,10 @@ class TogglingTest {
   void deletingOneRecordedSendFailsTheCheck() throws IOException {
     toggles.set(TOGGLES - 200);
     ProfiledJobs.run(RANKS, "trace(merge=later,dir=" + dir + ")", this::toggleAtRandom);
-    assertThat(ProfiledJobs.tasklight("check", dir).exitCode()).isZero();
+    assertThat(InProcess.tasklight("check", dir).exitCode()).isZero();
     deleteOneSend(dir.resolve("rank-1.tlr"));
 
-    Command.Result check = ProfiledJobs.tasklight("check", dir, "--json");
+    Command.Result check = InProcess.tasklight("check", dir, "--json");
     assertThat(check.exitCode()).isEqualTo(1);
     assertThat(ProfiledJobs.json(check.out()).get("unmatched_messages").asLong()).isEqualTo(1);
   }

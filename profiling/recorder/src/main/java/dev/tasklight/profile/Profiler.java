@@ -8,12 +8,12 @@ public final class Profiler {
 
   /** Resumes recording on this rank. */
   public static void on() {
-    Recorders.current().setOn(true);
+    Recorders.setOn(true);
   }
 
   /** Pauses recording on this rank. Tasks and regions that are open still get their ends. */
   public static void off() {
-    Recorders.current().setOn(false);
+    Recorders.setOn(false);
   }
 
   public static boolean isOn() {

@@ -7,6 +7,7 @@ import dev.tasklight.comm.internal.message.Pace;
 import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.schedule.Threads;
+import dev.tasklight.profile.internal.Recorders;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,7 +46,8 @@ public final class InProcessJob {
     InProcessJob job = new InProcessJob(options, main);
     int cores = Runtime.getRuntime().availableProcessors();
     int workers = options.threads().orElse(Math.max(1, cores / transports.size()));
-    Seat seat = new Seat(workers, Pace.of(workers * transports.size() / cores), "", false);
+    Pace pace = Pace.of(workers * transports.size() / cores);
+    Seat seat = new Seat(workers, pace, "", false, Recorders.takeEarlyChoice());
     for (Transport transport : transports) {
       Runnable rank = () -> job.runRank(transport, seat);
       job.threads.add(new Thread(rank, "tasklight-" + transport.rank() + "-main"));

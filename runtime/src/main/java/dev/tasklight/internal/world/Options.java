@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,10 @@ public record Options(
     String refusal) {
   private static final List<String> FROM_ARGUMENTS = List.of("profile", "threads", "transport");
   private static final int MOST_THREADS = 4096;
+
+  /** After a bare {@code --profile}, such a word is hardly meant for the program. */
+  private static final Pattern PROFILE_STRING =
+      Pattern.compile("(trace|event-trace|report|runtime-report|counters|metadata)[(,].*|report");
 
   /** A value, and the words that say where it was given. */
   record Given(String origin, String value) {
@@ -82,8 +87,14 @@ public record Options(
   private static Map<String, Given> scan(String[] args, List<String> rest) {
     Map<String, Given> found = new HashMap<>();
     Iterator<String> words = Arrays.asList(args).iterator();
+    String previous = "";
     while (words.hasNext()) {
       String word = words.next();
+      if (previous.equals("--profile") && PROFILE_STRING.matcher(word).matches()) {
+        throw new IllegalArgumentException(
+            "write --profile=" + word + ", or put -- before the program's own arguments");
+      }
+      previous = word;
       int equals = word.indexOf('=');
       String option = equals < 0 ? word : word.substring(0, equals);
       if (word.equals("--")) {

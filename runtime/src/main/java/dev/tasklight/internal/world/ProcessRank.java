@@ -9,6 +9,7 @@ import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.transport.TransportException;
 import dev.tasklight.comm.internal.transport.Transports;
 import dev.tasklight.internal.schedule.Threads;
+import dev.tasklight.profile.internal.Recorders;
 import java.time.Duration;
 
 /** Makes this process a rank of the job that it was launched in. */
@@ -46,7 +47,8 @@ public final class ProcessRank {
   }
 
   private static Seat seat(Launch launch, int workers) {
-    return new Seat(workers, Pace.of(launch.workersPerCore(workers)), launch.jobId(), true);
+    Pace pace = Pace.of(launch.workersPerCore(workers));
+    return new Seat(workers, pace, launch.jobId(), true, Recorders.takeEarlyChoice());
   }
 
   private static Launch detect(String[] args) {

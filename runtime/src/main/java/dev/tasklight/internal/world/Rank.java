@@ -22,6 +22,7 @@ import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.internal.task.Services;
 import dev.tasklight.profile.CounterSet;
 import dev.tasklight.profile.RankProfiler;
+import dev.tasklight.profile.internal.ProgramName;
 import dev.tasklight.profile.internal.RankInfo;
 import dev.tasklight.profile.internal.Recorder;
 import dev.tasklight.trace.Activity;
@@ -65,6 +66,7 @@ public final class Rank implements World {
     exitHook = seat.ownProcess() ? new ExitHook(services, trouble) : null;
     reaper = seat.ownProcess() && info.ranks() > 1 ? new Reaper(info.rank(), trouble) : null;
     background = new Background(services, agents);
+    seat.recording().ifPresent(recorder::setOn);
   }
 
   static Rank open(Transport transport, Options options, Seat seat) {

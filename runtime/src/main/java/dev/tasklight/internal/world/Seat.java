@@ -1,11 +1,14 @@
 package dev.tasklight.internal.world;
 
 import dev.tasklight.comm.internal.message.Pace;
+import java.util.Optional;
 
 /**
- * A rank's share of its host.
+ * What a rank gets from its process.
  *
  * @param jobId the launcher's name for the job, or empty
  * @param ownProcess whether a failure may end this JVM
+ * @param recording what the program switched the profiler to before it had a rank
  */
-record Seat(int workers, Pace pace, String jobId, boolean ownProcess) {}
+record Seat(
+    int workers, Pace pace, String jobId, boolean ownProcess, Optional<Boolean> recording) {}

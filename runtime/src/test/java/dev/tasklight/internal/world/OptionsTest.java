@@ -28,6 +28,14 @@ class OptionsTest {
   }
 
   @Test
+  void aProfileStringAfterASpaceIsRefusedUnlessItIsMarkedAsThePrograms() {
+    assertThatThrownBy(() -> read("--profile trace(dir=a)", Map.of(), Map.of()))
+        .hasMessageContaining("write --profile=trace(dir=a)");
+    assertThat(read("--profile -- report", Map.of(), Map.of()).args()).containsExactly("report");
+    assertThat(read("--profile trace.txt", Map.of(), Map.of()).args()).containsExactly("trace.txt");
+  }
+
+  @Test
   void anArgumentBeatsAPropertyWhichBeatsTheEnvironment() {
     Map<String, String> property = Map.of("tasklight.profile", "property");
     Map<String, String> environment = Map.of("TASKLIGHT_PROFILE", "environment");

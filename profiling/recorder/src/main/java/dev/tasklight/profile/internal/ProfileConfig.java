@@ -32,6 +32,7 @@ public final class ProfileConfig {
           "help",
           "event-trace",
           "runtime-report");
+  private static final List<String> FILTER_ITEMS = List.of("include", "exclude", "filter");
   private static final Map<String, List<String>> OPTIONS =
       Map.of(
           "trace",
@@ -76,6 +77,7 @@ public final class ProfileConfig {
 
   final String text;
   final NameFilter filter = new NameFilter();
+  final List<Item> filterItems = new ArrayList<>();
   final Map<String, String> metadata = new LinkedHashMap<>();
   int level = RegionName.MAX_LEVEL;
   private @Nullable TraceOptions trace;
@@ -162,6 +164,9 @@ public final class ProfileConfig {
     if (takesOptions && item.value() != null) {
       throw item.mistake(
           "'" + name + "' takes its options in parentheses: " + name + "(key=value)");
+    }
+    if (FILTER_ITEMS.contains(name)) {
+      filterItems.add(item);
     }
     switch (name) {
       case "metadata" -> item.options().forEach(o -> metadata.put(o.name(), o.requireValue()));

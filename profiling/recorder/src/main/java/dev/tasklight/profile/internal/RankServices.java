@@ -97,6 +97,9 @@ public final class RankServices implements RankProfiler {
               control.start(recorder.schedule());
               finishers.add(control::finish);
             });
+    if (recorder.wantsEvents()) {
+      finishers.add(() -> new UnusedFilters(recorder).warn(peers));
+    }
     ReportOptions report = recorder.config.report();
     if (report != null) {
       ReportWriter writer = new ReportWriter(recorder, peers, report);
@@ -149,6 +152,7 @@ public final class RankServices implements RankProfiler {
       case REINIT_ACTIVE ->
           Optional.ofNullable(printer).ifPresent(active -> active.reinit(in.flag()));
       case PROFILE -> recorder.profile().writeTo(out);
+      case USED_FILTERS -> new UnusedFilters(recorder).answer(out);
       case ON -> on();
       case OFF -> off();
       case STATUS -> out.text(RankStatus.lineOf(recorder, registry));

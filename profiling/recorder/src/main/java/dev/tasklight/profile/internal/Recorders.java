@@ -3,6 +3,7 @@ package dev.tasklight.profile.internal;
 import dev.tasklight.trace.ThreadRole;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,9 @@ public final class Recorders {
 
   /** Stands in while there is no rank, and keeps what is said meanwhile for the first one. */
   private static @Nullable Recorder placeholder;
+
+  /** What the program last switched recording to while it had no rank. */
+  private static Optional<Boolean> earlyChoice = Optional.empty();
 
   private static volatile boolean anyWantsEvents = Standalone.isAskedFor();
 
@@ -37,6 +41,23 @@ public final class Recorders {
   public static Recorder current() {
     ThreadRecorder bound = BOUND.get();
     return bound != null && !bound.recorder.isClosed() ? bound.recorder : find();
+  }
+
+  /** Switches the calling thread's rank, or else the ranks of the next job. */
+  public static void setOn(boolean on) {
+    current().setOn(on);
+    synchronized (Recorders.class) {
+      if (RANKS.stream().allMatch(rank -> rank.rank().workers() == 0)) {
+        earlyChoice = Optional.of(on);
+      }
+    }
+  }
+
+  /** Called once for a job, before its ranks in this process start. */
+  public static synchronized Optional<Boolean> takeEarlyChoice() {
+    Optional<Boolean> choice = earlyChoice;
+    earlyChoice = Optional.empty();
+    return choice;
   }
 
   /** Makes a rank known to threads that have none. {@link Recorder#close} undoes it. */

@@ -3,6 +3,7 @@ package dev.tasklight.profile.internal;
 import dev.tasklight.profile.Loop;
 import dev.tasklight.profile.Region;
 import dev.tasklight.trace.TracedRegion;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -51,6 +52,10 @@ public final class RegionName {
       method = method.substring(method.indexOf('$') + 1, method.lastIndexOf('$'));
     }
     return of(type.replace('$', '.') + "." + method, TracedRegion.Kind.REGION, 0);
+  }
+
+  static Collection<RegionName> all() {
+    return ALL.values();
   }
 
   public String name() {

@@ -127,10 +127,9 @@ final class Standalone {
   /** The processes of a launcher know nothing of each other here, so each gets a directory. */
   private static void place(Recorder early) {
     List<String> command = List.of(System.getProperty("sun.java.command", "java").split(" ", -1));
-    String main = command.get(0).replaceAll("\\.(jar|java)$", "");
-    String program = main.substring(Math.max(main.lastIndexOf('.'), main.lastIndexOf('/')) + 1);
     String job = System.getenv().getOrDefault("SLURM_JOB_ID", "");
-    RankInfo rank = new RankInfo(0, 1, 0, "none", program, job, command.subList(1, command.size()));
+    List<String> args = command.subList(1, command.size());
+    RankInfo rank = new RankInfo(0, 1, 0, "none", ProgramName.find(), job, args);
     TraceOptions trace = early.config.trace();
     if (trace != null && isLaunched() && !trace.dir().isEmpty()) {
       trace = trace.inSubdirectory("process-" + ProcessHandle.current().pid());

@@ -9,6 +9,7 @@ public enum Request {
   REINIT_COUNTERS(MessageKind.COUNTERS),
   REINIT_ACTIVE(MessageKind.COUNTERS),
   PROFILE(MessageKind.COUNTERS),
+  USED_FILTERS(MessageKind.STEERING),
   ON(MessageKind.STEERING),
   OFF(MessageKind.STEERING),
   STATUS(MessageKind.STEERING),

@@ -1,15 +1,15 @@
-package dev.tasklight.internal.world;
+package dev.tasklight.profile.internal;
 
 import java.io.File;
 
 /** What to call the running program, in its trace and in the name of its directory. */
-final class ProgramName {
+public final class ProgramName {
   /** Set by a launcher that knows better than the main class's name. */
   private static final String PROPERTY = "tasklight.program";
 
   private ProgramName() {}
 
-  static String find() {
+  public static String find() {
     String named = System.getProperty(PROPERTY, "");
     if (!named.isBlank()) {
       return named;
