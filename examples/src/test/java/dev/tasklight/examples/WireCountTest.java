@@ -96,7 +96,7 @@ class WireCountTest {
       boolean work = MessageKind.ofCode(frame.readByte() & 0x3F).isWork();
       IntStream.range(0, work ? 3 : 1).forEach(field -> frame.readVarint());
       long length = frame.readVarint();
-      frame.skip(withPayloads ? length : 0);
+      frame.lend(withPayloads ? length : 0, new WireReader());
       workOnTheWire.addAndGet(work ? 1 : 0);
     }
   }
