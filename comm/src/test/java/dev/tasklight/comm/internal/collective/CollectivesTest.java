@@ -22,7 +22,7 @@ class CollectivesTest {
   private final List<Transport> transports = LocalTransport.connect(2);
   private final Messenger messenger = new Messenger(transports.get(0), Pace.UNCROWDED);
   private final Failures failures =
-      Failures.attachTo(messenger, failure -> new IllegalStateException(failure.message()));
+      Failures.attachTo(messenger, transports.get(0), f -> new IllegalStateException(f.message()));
 
   @Test
   void aChildInAnotherCallFailsTheJob() {
