@@ -28,6 +28,8 @@
     <project.reporting.outputEncoding>UTF-8</project.reporting.outputEncoding>
     <!-- Only the three modules with an API have Javadoc. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
+    <!-- Two mpiruns that share a session directory race to make and remove it. -->
+    <mpi.sessions>${java.io.tmpdir}/tasklight-test-${user.name}</mpi.sessions>
   </properties>
 
   <dependencyManagement>
@@ -189,6 +191,9 @@
         <version>3.5.6</version>
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <environmentVariables>
+            <OMPI_MCA_orte_tmpdir_base>${mpi.sessions}-${surefire.forkNumber}</OMPI_MCA_orte_tmpdir_base>
+          </environmentVariables>
           <systemPropertyVariables>
             <checkout>${maven.multiModuleProjectDirectory}</checkout>
             <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
@@ -200,6 +205,9 @@
         <version>3.5.6</version>
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <environmentVariables>
+            <OMPI_MCA_orte_tmpdir_base>${mpi.sessions}-${surefire.forkNumber}</OMPI_MCA_orte_tmpdir_base>
+          </environmentVariables>
           <systemPropertyVariables>
             <checkout>${maven.multiModuleProjectDirectory}</checkout>
             <version>${project.version}</version>

@@ -13,6 +13,11 @@
   <artifactId>tasklight-cli</artifactId>
   <description>The tasklight command</description>
 
+  <properties>
+    <!-- Many of these tests wait for timeouts or other processes, so two classes run at a time. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tasklight</groupId>
@@ -68,6 +73,13 @@
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
           </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- These JVMs only start jobs and read small traces. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
         </configuration>
       </plugin>
       <plugin>
