@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tasklight.testing.Command;
+import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
+import dev.tasklight.trace.internal.format.Chunks;
 import dev.tasklight.trace.internal.read.Merger;
 import dev.tasklight.trace.internal.synthetic.SyntheticTrace;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -72,6 +75,26 @@ class DamageTest {
       }
     }
     assertThat(before).isGreaterThan(2 * TASKS);
+  }
+
+  @Test
+  void aRecordThatIsLaterThanItsChunkSaysIsStated() throws IOException {
+    Path file = write(dir, 1, 10).resolve("rank-0.tlr");
+    byte[] bytes = Files.readAllBytes(file);
+    ByteBuffer in = Blocks.wrap(bytes);
+    int at = Blocks.FILE_HEADER_BYTES;
+    while (in.getInt(at + Blocks.TYPE) != BlockType.CHUNK.code()) {
+      at += Blocks.HEADER_BYTES + in.getInt(at + Blocks.LENGTH);
+    }
+    int length = in.getInt(at + Blocks.LENGTH);
+    byte[] chunk = Arrays.copyOfRange(bytes, at, at + Blocks.HEADER_BYTES + length);
+    Blocks.wrap(chunk).putLong(Blocks.HEADER_BYTES + Chunks.LAST_NS, 45);
+    Blocks.seal(chunk, BlockType.CHUNK, in.getLong(at + Blocks.RUN), 0, length);
+    Files.write(file, in.put(at, chunk).array());
+    try (Trace trace = Trace.open(file)) {
+      assertThat(EventLog.of(trace, Window.ALL)).hasSize(10);
+      assertThat(trace.damage()).singleElement().asString().contains("later than its chunk's end");
+    }
   }
 
   @Test

@@ -116,10 +116,18 @@ final class KeyPart {
     return switch (field.type()) {
       case BOOLEAN -> number != 0;
       case CHAR -> (char) number;
-      case ENUM -> constants[(int) number];
+      case ENUM -> constant(number);
       case DOUBLE -> boxReal(Double.longBitsToDouble(number));
       default -> boxInteger(number);
     };
+  }
+
+  private Object constant(long number) {
+    if (number < 0 || number >= constants.length) {
+      throw new IllegalStateException(
+          "read the number " + number + ", which is no " + type.getSimpleName());
+    }
+    return constants[(int) number];
   }
 
   private Object boxReal(double value) {

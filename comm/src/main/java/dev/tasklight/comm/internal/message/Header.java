@@ -26,6 +26,9 @@ final class Header {
 
   static final int MAX_BYTES = 64;
 
+  /** A head and a body. */
+  private static final long MAX_LENGTH = 2 * WireWriter.MAX_BYTES;
+
   private static final int RECORDED = 0x80;
   private static final int COUNTED = 0x40;
   private static final int KIND = 0x3F;
@@ -65,5 +68,8 @@ final class Header {
       epoch = in.readVarint();
     }
     length = in.readVarint();
+    if ((kind.isWork() && channel < 0) || length < 0 || length > MAX_LENGTH) {
+      throw new IllegalStateException("a message has a malformed header");
+    }
   }
 }

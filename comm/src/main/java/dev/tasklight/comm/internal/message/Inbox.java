@@ -111,8 +111,11 @@ final class Inbox implements Transport.Receiver {
       return; // The rest of a message whose loss has already failed the job.
     }
     assembly.bytes += frame.remaining();
+    if (assembly.bytes > assembly.header.length) {
+      throw new IllegalStateException("a message is longer than its header says");
+    }
     assembly.pieces.add(messenger.pool().copyOf(frame));
-    if (assembly.bytes >= assembly.header.length) {
+    if (assembly.bytes == assembly.header.length) {
       assemblies.remove(peer);
       receiveMsg(caller, peer, assembly.header, new WireReader(assembly.pieces));
       assembly.pieces.forEach(Segment::release);

@@ -40,7 +40,7 @@ public final class FieldWriter {
     long groups = value + (value & ~0x3FFFL) * 3;
     groups += groups & 0x3F803F80L;
     int last = (Long.SIZE - 1 - Long.numberOfLeadingZeros(groups | 1)) >>> 3;
-    WORDS.set(bytes, at, groups | 0x808080L >>> (3 - last) * Byte.SIZE);
+    WORDS.set(bytes, at, groups | (0x808080L >>> ((3 - last) * Byte.SIZE)));
     size = at + last + 1;
     return this;
   }

@@ -44,6 +44,7 @@ final class StreamCursor {
   private final ArrayDeque<OpenSpan> toOpen = new ArrayDeque<>();
   private byte[] block = new byte[0];
   private int nextChunk;
+  private long chunkLastNs;
   private int keepDepth = Integer.MAX_VALUE;
   private Ending ending = Ending.CUT_OFF;
   private boolean peeked;
@@ -131,6 +132,9 @@ final class StreamCursor {
     if (!peeked && !decoder.peek()) {
       return false;
     }
+    if (decoder.rawNs() > chunkLastNs) {
+      throw new MalformedException("a record is later than its chunk's end");
+    }
     peeked = true;
     long recordNs = plan.clock().map(decoder.rawNs());
     if (recordNs > plan.toNs()) {
@@ -159,6 +163,7 @@ final class StreamCursor {
       return;
     }
     ChunkRef chunk = plan.chunks().get(nextChunk++);
+    chunkLastNs = chunk.lastNs;
     if (block.length < chunk.size) {
       block = new byte[chunk.size];
     }
