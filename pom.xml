@@ -20,6 +20,7 @@
     <module>examples</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>fuzz</module>
   </modules>
 
   <properties>

@@ -1,0 +1,39 @@
+package dev.tasklight.fuzz;
+
+import dev.tasklight.examples.internal.cholesky.MatrixTarget;
+import dev.tasklight.examples.internal.workflow.WorkflowTarget;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** Every target, by the name that {@code fuzz/run} takes. */
+enum Targets {
+  TRACE(TraceTarget::new),
+  FRAMES(scratch -> new FramesTarget()),
+  CODECS(scratch -> new CodecsTarget()),
+  KEYS(scratch -> new KeysTarget()),
+  PROFILE(scratch -> new ProfileTarget()),
+  FILTER(FilterTarget::new),
+  COUNTERS(scratch -> new CountersTarget()),
+  MATRIX(scratch -> new MatrixTarget()),
+  WORKFLOW(scratch -> new WorkflowTarget());
+
+  private final Function<Path, FuzzTarget> constructor;
+
+  Targets(Function<Path, FuzzTarget> constructor) {
+    this.constructor = constructor;
+  }
+
+  static Targets named(String name) {
+    return valueOf(name.toUpperCase(Locale.ROOT));
+  }
+
+  FuzzTarget in(Path scratchDirectory) {
+    return constructor.apply(scratchDirectory);
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}
