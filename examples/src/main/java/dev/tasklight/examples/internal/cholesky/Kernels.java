@@ -8,6 +8,7 @@ import org.netlib.util.intW;
 
 /** The four tile operations. Each overwrites its last argument. Indices are tile indices. */
 final class Kernels {
+  private static final int NARROWEST_SOLVE = 32;
   private static final Counter FLOPS = Counter.named("flops", "flop");
   private static final Region DPOTRF = Region.named("dpotrf");
   private static final Region DTRSM = Region.named("dtrsm");
@@ -47,9 +48,46 @@ final class Kernels {
     int rows = tiling.size(m);
     int columns = tiling.size(k);
     try (var span = DTRSM.enter()) {
-      blas.dtrsm("R", "L", "T", "N", rows, columns, 1, lkk, columns, amk, rows);
+      solve(rows, 0, columns, lkk, columns, amk);
     }
     FLOPS.add((long) rows * columns * columns);
+  }
+
+  /** Solves for a range of columns by halves, since dgemm is twice as fast as dtrsm. */
+  private void solve(int rows, int from, int to, double[] l, int order, double[] a) {
+    int width = to - from;
+    if (width <= NARROWEST_SOLVE) {
+      // A copy, since Netlib's bounds check refuses a block that touches the last column.
+      double[] block = new double[width * width];
+      for (int j = 0; j < width; j++) {
+        System.arraycopy(l, (from + j) * order + from, block, j * width, width);
+      }
+      blas.dtrsm("R", "L", "T", "N", rows, width, 1, block, 0, width, a, from * rows, rows);
+      return;
+    }
+    int half = (from + to) / 2;
+    solve(rows, from, half, l, order, a);
+    int left = from * rows;
+    int below = from * order + half;
+    int right = half * rows;
+    blas.dgemm(
+        "N",
+        "T",
+        rows,
+        to - half,
+        half - from,
+        -1,
+        a,
+        left,
+        rows,
+        l,
+        below,
+        order,
+        1,
+        a,
+        right,
+        rows);
+    solve(rows, half, to, l, order, a);
   }
 
   /** Amm -= Lmk Lmk'. */
