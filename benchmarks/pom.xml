@@ -52,7 +52,7 @@
             </goals>
             <configuration>
               <includes>
-                <include>**/RegionCost.java</include>
+                <include>**/*Cost.java</include>
               </includes>
               <useIncrementalCompilation>false</useIncrementalCompilation>
               <staleMillis>-2000000000</staleMillis>

@@ -14,6 +14,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Starts the processes that are timed, and owns them and their files. */
@@ -63,14 +65,17 @@ final class Lab implements AutoCloseable {
   /** A workload on two ranks of one worker, which stay for all jobs with the same options. */
   Side oursOnTwoRanks(String name, String job, String... worldOptions) {
     Supplier<List<String>> command =
-        () -> mpirunJava(Contestant.class).with("--threads", 1, List.of(worldOptions)).line();
+        () ->
+            unboundMpirun()
+                .with(java(Contestant.class), "--threads", 1, List.of(worldOptions))
+                .line();
     return new Side(
         name,
         () -> resident("2 ranks " + List.of(worldOptions), command).run(words(job), () -> {}));
   }
 
   Side oursTracedOnTwoRanks(String job) {
-    return oursOnTwoRanks("traced", job, traceOption(scratch.resolve("trace-of-two")));
+    return oursOnTwoRanks("traced", job, "--profile=" + traceInto(scratch.resolve("trace-of-two")));
   }
 
   Side peer(String name, Supplier<Command> command) {
@@ -108,16 +113,41 @@ final class Lab implements AutoCloseable {
   }
 
   /** Unbound, as under {@code tasklight run}: a JVM has compiler and collector threads too. */
-  Command mpirunJava(Class<?> main) {
-    return mpirun().with("--bind-to", "none", java(main));
+  Command unboundMpirun() {
+    return mpirun().with("--bind-to", "none");
+  }
+
+  /** Starts a program as the launcher starts a rank, with the class archive that it has made. */
+  List<String> javaWithClassArchive(Class<?> main) {
+    String flags =
+        tasklight()
+            .env("TASKLIGHT_JAVA_OPTS", "-XX:+PrintCommandLineFlags")
+            .with(words("example chain --n 2"))
+            .within(TIME_LIMIT)
+            .run()
+            .outOrFail();
+    Matcher archive = Pattern.compile("-XX:SharedArchiveFile=.*?\\.jsa").matcher(flags);
+    if (!archive.find()) {
+      throw new IllegalStateException("the launcher has made no class archive: " + flags);
+    }
+    // An archive serves only a class path that begins with its own. The later -cp wins.
+    String jars = tasklight().with("classpath").run().outOrFail().strip();
+    String path = jars + File.pathSeparator + System.getProperty("java.class.path");
+    List<String> line = new ArrayList<>(java(main));
+    line.addAll(line.size() - 1, List.of("-Xshare:on", archive.group(), "-cp", path));
+    return line;
   }
 
   List<String> java(Class<?> main) {
     List<String> line = new ArrayList<>(Command.javaLine());
     line.addAll(jvmOptions);
-    line.add("-D" + Contestant.WARM_UP_PROPERTY + "=" + Math.min(1, scale));
+    line.add(warmUpOption());
     line.add(main.getName());
     return line;
+  }
+
+  String warmUpOption() {
+    return "-D" + Contestant.WARM_UP_PROPERTY + "=" + Math.min(1, scale);
   }
 
   /** The checkout's launcher, on this JDK. */
@@ -130,12 +160,16 @@ final class Lab implements AutoCloseable {
     return scratch.resolve("trace");
   }
 
-  String traceOption() {
-    return traceOption(trace());
+  String traceProfile() {
+    return traceInto(trace());
   }
 
-  private static String traceOption(Path directory) {
-    return "--profile=trace(dir=\"" + directory + "\")";
+  String traceOption() {
+    return "--profile=" + traceProfile();
+  }
+
+  private static String traceInto(Path directory) {
+    return "trace(dir=\"" + directory + "\")";
   }
 
   /** Returns the size of the last trace, or 0 if there is none. */

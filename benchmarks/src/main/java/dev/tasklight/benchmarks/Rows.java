@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 
@@ -43,7 +44,9 @@ final class Rows {
                 speedup("wavefront", lab.side(1000, 2)), speedup("tree", lab.count(2_000_000))));
     rows.put("join", this::join);
     rows.put("tracing", this::tracing);
-    rows.put("regions", () -> new Regions(lab).run(rounds));
+    rows.put("allocation", this::allocation);
+    rows.put("flat", this::flat);
+    rows.put("regions", () -> new JmhRows(lab).regions(rounds));
     rows.put("traced-cholesky", this::tracedCholesky);
     rows.put("traced-10us", this::tracedSmallTasks);
     rows.put("mpi", () -> latency("mpi", 100_000, Runtime.version().feature() >= 22 ? 4 : 8));
@@ -113,7 +116,6 @@ final class Rows {
     Side jfr = lab.ours("Flight Recorder", onWorkers(1, "wavefront-jfr", n));
     Side.interleave(rounds, traced, plain, jfr);
     ToDoubleFunction<Figures> size = figures -> figures.perTask("trace_bytes");
-    ToDoubleFunction<Figures> garbage = figures -> figures.perTask("allocated_bytes");
     Series base = plain.nsPerTask();
     return List.of(
         new Comparison(
@@ -123,37 +125,62 @@ final class Rows {
             jfr.nsPerTask().minus(base),
             ratioAtMost(0.7)),
         new Comparison(
-            "tracing: size", "bytes/task", traced.series(size), jfr.series(size), oursAtMost(14)),
-        // No object is as small as a byte, so under one a task means none a task.
-        new Comparison(
-            "tracing: allocation",
-            "bytes/task",
-            traced.series(garbage),
-            plain.series(garbage),
-            excessAtMost(1)));
+            "tracing: size", "bytes/task", traced.series(size), jfr.series(size), oursAtMost(14)));
+  }
+
+  private List<Comparison> allocation() {
+    JmhRows jmh = new JmhRows(lab);
+    long n = lab.count(1_000_000);
+    long side = lab.side(1000, 2);
+    return List.of(jmh.allocation("chain", n, n), jmh.allocation("wavefront", side, side * side));
+  }
+
+  /** Ten times the tasks, beside ourselves at the usual size. */
+  private List<Comparison> flat() {
+    Function<String, Side> plain = job -> lab.ours("untraced", job);
+    return List.of(
+        tenfold("chain", plain, "chain", 2_000_000, 1),
+        tenfold("wavefront", plain, "wavefront", 1000, 2),
+        tenfold("wavefront, traced", lab::oursTraced, "wavefront", 1000, 2),
+        tenfold("tasks waiting at once", plain, "join", 1_000_000, 1));
+  }
+
+  private Comparison tenfold(
+      String title, Function<String, Side> sideOf, String workload, long n, int dimensions) {
+    String job = workload + " --threads 1 --n ";
+    Side large =
+        sideOf.apply(job + lab.side(Math.round(n * Math.pow(10, 1.0 / dimensions)), dimensions));
+    Side usual = sideOf.apply(job + lab.side(n, dimensions));
+    Side.interleave(rounds, large, usual);
+    return new Comparison(
+        title + ", 10 times the size",
+        NS,
+        large.nsPerTask(),
+        usual.nsPerTask().named("the usual size"),
+        Goal.NONE);
   }
 
   private List<Comparison> tracedCholesky() {
-    String job = "cholesky --tile 256 --n " + lab.side(4096, 3);
-    Side traced = lab.oursTracedOnTwoRanks(job);
-    Side plain = lab.oursOnTwoRanks("untraced", job);
-    Side.interleave(rounds, traced, plain);
-    return List.of(
-        new Comparison(
-            "Cholesky, traced",
-            "s",
-            traced.series("seconds"),
-            plain.series("seconds"),
-            ratioAtMost(1.02)));
+    String job = "cholesky --tile 256 --n " + lab.side(2048, 3);
+    return onAndOff("Cholesky, traced", lab.oursTracedOnTwoRanks(onAndOffJob(job, 11)));
   }
 
   private List<Comparison> tracedSmallTasks() {
-    String job =
-        "taskbench --threads 1 --repeat 2 --kernel compute_bound --steps " + lab.count(5000);
-    Side probe = lab.ours("probe", job + " --iter 1000");
-    Side.interleave(3, probe);
-    job += " --iter " + Math.round(1000 * 10_000 / probe.nsPerTask().min());
-    return time("10 us tasks, traced", lab.oursTraced(job), lab.ours("untraced", job), 1.02);
+    String job = "taskbench --kernel compute_bound --steps ";
+    Side probe = lab.oursTraced(job + lab.count(1000) + " --threads 1 --iter 1000");
+    Side.interleave(5, probe);
+    job += lab.count(125) + " --iter " + Math.round(1000 * 10_000 / probe.nsPerTask().median());
+    return onAndOff("10 us tasks, traced", lab.oursTraced(onAndOffJob(job, 75) + " --threads 1"));
+  }
+
+  private String onAndOffJob(String job, int pairs) {
+    return "on-and-off --pairs " + lab.count(pairs) + " --job " + job.replace(' ', ',');
+  }
+
+  private List<Comparison> onAndOff(String title, Side side) {
+    Side.interleave(rounds, side);
+    Series off = side.series("off_ms").named("not recording");
+    return List.of(new Comparison(title, "ms", side.series("on_ms"), off, ratioAtMost(1.02)));
   }
 
   private Side chainOnTwoRanks(String transport, int bytes, long hops) {
@@ -230,22 +257,24 @@ final class Rows {
             });
     // The run goes first in the first round, so there is always a trace to read.
     Side report = lab.wallClock("report", () -> lab.tasklight().with("report", lab.trace()));
-    List<Comparison> line = wallClocks("report on a large trace", run, report, ratioAtMost(1.0));
+    Side.interleave(rounds, run, report);
     lab.removeTrace();
-    return line;
+    return List.of(wallClocks("report on a large trace", report, run, ratioAtMost(1.0)));
   }
 
   private List<Comparison> startup() {
-    return wallClocks(
-        "an empty program on 2 ranks",
-        lab.wallClock("C on Open MPI", () -> lab.mpirun().with(lab.built(Peer.MPI_EMPTY))),
-        lab.wallClock("ours", () -> lab.mpirunJava(Empty.class)),
-        excessAtMost(0.6));
+    Side c = lab.wallClock("C on Open MPI", () -> lab.mpirun().with(lab.built(Peer.MPI_EMPTY)));
+    List<String> archived = lab.javaWithClassArchive(Empty.class);
+    Side quick = lab.wallClock("ours", () -> lab.unboundMpirun().with(archived));
+    Side plain = lab.wallClock("ours", () -> lab.unboundMpirun().with(lab.java(Empty.class)));
+    Side.interleave(rounds, quick, c, plain);
+    return List.of(
+        wallClocks("an empty program on 2 ranks", quick, c, excessAtMost(0.6)),
+        wallClocks("the same, without the class archive", plain, c, excessAtMost(Double.NaN)));
   }
 
-  private List<Comparison> wallClocks(String title, Side peer, Side ours, Goal goal) {
-    Side.interleave(rounds, peer, ours);
-    return List.of(
-        new Comparison(title, "s", ours.series("wall_seconds"), peer.series("wall_seconds"), goal));
+  private static Comparison wallClocks(String title, Side ours, Side peer, Goal goal) {
+    return new Comparison(
+        title, "s", ours.series("wall_seconds"), peer.series("wall_seconds"), goal);
   }
 }

@@ -11,6 +11,10 @@ record Series(String name, List<Double> values, String whySkipped) {
     return !whySkipped.isEmpty();
   }
 
+  Series named(String newName) {
+    return new Series(newName, values, whySkipped);
+  }
+
   /** Combines two series round by round. */
   Series zip(Series other, DoubleBinaryOperator combine) {
     List<Double> combined =

@@ -1,7 +1,6 @@
 package dev.tasklight.benchmarks.workloads;
 
 import com.sun.management.OperatingSystemMXBean;
-import com.sun.management.ThreadMXBean;
 import dev.tasklight.Codecs;
 import dev.tasklight.World;
 import dev.tasklight.examples.internal.Chain;
@@ -23,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
-import java.util.stream.LongStream;
 
 /**
  * A timed JVM, which runs a job for each line of its input and so stays warm from round to round.
@@ -38,17 +36,18 @@ public final class Contestant {
   public static final String WARM_UP_PROPERTY = "benchmarks.warmUp";
 
   private static final Map<String, Function<Options, Program>> WORKLOADS =
-      Map.of(
-          "chain", Chain::new,
-          "wavefront", Wavefront::new,
-          "cholesky", Cholesky::new,
-          "taskbench", TaskBench::new,
-          "jacobi", Jacobi::new,
-          "tree", Tree::new,
-          "join", WaitingJoin::new,
-          "flood", Flood::new,
-          "sweep", StencilSweep::new,
-          "wavefront-jfr", FlightRecordedWavefront::new);
+      Map.ofEntries(
+          Map.entry("chain", Chain::new),
+          Map.entry("wavefront", Wavefront::new),
+          Map.entry("cholesky", Cholesky::new),
+          Map.entry("taskbench", TaskBench::new),
+          Map.entry("jacobi", Jacobi::new),
+          Map.entry("tree", Tree::new),
+          Map.entry("join", WaitingJoin::new),
+          Map.entry("flood", Flood::new),
+          Map.entry("sweep", StencilSweep::new),
+          Map.entry("on-and-off", OnAndOff::new),
+          Map.entry("wavefront-jfr", FlightRecordedWavefront::new));
 
   private static final double WARM_UP =
       Double.parseDouble(System.getProperty(WARM_UP_PROPERTY, "1"));
@@ -96,9 +95,7 @@ public final class Contestant {
       warm = true;
     }
     awaitCompiler();
-    long allocatedBefore = allocatedBytes();
     Results results = run(world, words);
-    results.put("allocated_bytes", allocatedBytes() - allocatedBefore);
     awaitCompiler(); // Or it would go on during the next side's turn.
     world.barrier();
     if (world.rank() == 0) {
@@ -110,7 +107,7 @@ public final class Contestant {
    * A JVM that has seen one template inlines its body into the scheduler, which no real program
    * enjoys. So every kind of key, input and priority passes through the runtime first.
    */
-  private static void runOtherTemplates(World world) {
+  static void runOtherTemplates(World world) {
     int side = 1 + (int) (150 * Math.sqrt(WARM_UP));
     for (String job :
         List.of(
@@ -147,12 +144,5 @@ public final class Contestant {
       throw new IllegalStateException(words[0] + " went wrong: " + results.faults());
     }
     return results;
-  }
-
-  private static long allocatedBytes() {
-    var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    return LongStream.of(threads.getThreadAllocatedBytes(threads.getAllThreadIds()))
-        .filter(bytes -> bytes > 0)
-        .sum();
   }
 }

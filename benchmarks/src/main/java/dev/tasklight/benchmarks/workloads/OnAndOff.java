@@ -1,0 +1,50 @@
+package dev.tasklight.benchmarks.workloads;
+
+import dev.tasklight.World;
+import dev.tasklight.examples.internal.Options;
+import dev.tasklight.examples.internal.Program;
+import dev.tasklight.examples.internal.Results;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Runs a short job many times with recording on and off in turn, and gives the pair whose ratio is
+ * the median. Two JVMs, or two long runs, differ by more than tracing could add.
+ */
+final class OnAndOff implements Program {
+  private record Pair(double on, double off) {}
+
+  private final String[] job;
+  private final int pairs;
+
+  OnAndOff(Options options) {
+    job = options.text("job", "WORD,WORD...").orElseThrow().split(",", -1);
+    pairs = options.integer("pairs", 1, 1, 100_000);
+  }
+
+  @Override
+  public Results run(World world) {
+    List<Pair> all = new ArrayList<>();
+    for (int i = 0; i < pairs; i++) {
+      boolean onFirst = i % 2 == 0;
+      double first = seconds(world, onFirst);
+      double second = seconds(world, !onFirst);
+      all.add(onFirst ? new Pair(first, second) : new Pair(second, first));
+    }
+    all.sort(Comparator.comparingDouble(pair -> pair.on() / pair.off()));
+    Pair median = all.get(pairs / 2);
+    return new Results(0, 0).put("on_ms", 1e3 * median.on()).put("off_ms", 1e3 * median.off());
+  }
+
+  private double seconds(World world, boolean recording) {
+    if (recording) {
+      world.profiler().on();
+    } else {
+      world.profiler().off();
+    }
+    return Double.parseDouble(
+        Objects.requireNonNull(Contestant.run(world, job).values().get("seconds")));
+  }
+}
