@@ -22,6 +22,7 @@ final class Termination {
   /** Pausing for this share of the time waited keeps waves few, and the end found promptly. */
   private static final int PAUSE_SHARE = 64;
 
+  private static final int LULL_SHARE = 8;
   private static final long LONGEST_PAUSE_NS = 10_000_000;
 
   private final Services services;
@@ -68,12 +69,19 @@ final class Termination {
 
   /** While work still comes and goes here, a wave cannot end the fence, and only disturbs. */
   private void awaitLull(long beginNs) {
-    long seen;
-    do {
+    long seen = messages();
+    LockSupport.parkNanos(pauseNs(beginNs, PAUSE_SHARE));
+    while (messages() != seen && !graph.hasEnded() && !graph.isSacrificed()) {
       seen = messages();
-      LockSupport.parkNanos(
-          Math.min(LONGEST_PAUSE_NS, (System.nanoTime() - beginNs) / PAUSE_SHARE));
-    } while (messages() != seen && !graph.hasEnded());
+      // The time limit serves where the workers stay busy with another graph.
+      if (graph.tally.awaitLull(pauseNs(beginNs, LULL_SHARE))) {
+        return;
+      }
+    }
+  }
+
+  private static long pauseNs(long beginNs, int share) {
+    return Math.min(LONGEST_PAUSE_NS, (System.nanoTime() - beginNs) / share);
   }
 
   private long messages() {

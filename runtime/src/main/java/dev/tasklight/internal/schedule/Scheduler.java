@@ -117,6 +117,10 @@ public final class Scheduler {
     return tallies.size() > 1;
   }
 
+  void wakeGraphsInLull() {
+    tallies.forEach(Tally::wakeIfInLull);
+  }
+
   void wakeQuietGraphs() {
     tallies.forEach(Tally::wakeIfQuiet);
   }

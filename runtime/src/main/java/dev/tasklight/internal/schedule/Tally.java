@@ -17,6 +17,7 @@ public final class Tally {
 
   private final AtomicLongArray counts;
   private volatile @Nullable Thread waiter;
+  private volatile @Nullable Thread lullWaiter;
 
   Tally(int workers) {
     counts = new AtomicLongArray((workers + 2) * STRIDE);
@@ -50,6 +51,26 @@ public final class Tally {
   /** Names the thread to unpark when a worker runs out of jobs and finds no unit open. */
   public void wakeWhenQuiet(@Nullable Thread thread) {
     waiter = thread;
+  }
+
+  /**
+   * Parks until a worker has had no job for a while and finds no unit open, and returns true; or
+   * returns false when the time is up. One thread at a time may call it.
+   */
+  public boolean awaitLull(long longestNs) {
+    lullWaiter = Thread.currentThread();
+    LockSupport.parkNanos(longestNs);
+    boolean woken = lullWaiter == null;
+    lullWaiter = null;
+    return woken;
+  }
+
+  void wakeIfInLull() {
+    Thread thread = lullWaiter;
+    if (thread != null && pending() == 0) {
+      lullWaiter = null;
+      LockSupport.unpark(thread);
+    }
   }
 
   void wakeIfQuiet() {

@@ -10,10 +10,13 @@ import org.jspecify.annotations.Nullable;
 public final class Worker extends Agent {
   private static final int MOST_JOBS_PER_STINT = 4096;
 
-  /** About how long a worker runs jobs before it looks at the transport. */
+  /** About how long a worker runs jobs before it looks at the transport and at other graphs. */
   private static final long STINT_NS = 30_000;
 
   private static final long LONGEST_STINT_NS = 500_000;
+
+  /** Longer than a quick exchange of messages leaves a worker idle. */
+  private static final long LULL_NS = 100_000;
 
   private final Thread thread = Thread.currentThread();
   private final ReadyQueues queues;
@@ -23,7 +26,7 @@ public final class Worker extends Agent {
   private final boolean alone;
   private final boolean watched;
   private final Backoff backoff;
-  private int jobsPerStint;
+  private int jobsPerStint = 1;
   private long lastUnflushed;
   private boolean idle;
   private volatile @Nullable Job watchedJob;
@@ -40,7 +43,6 @@ public final class Worker extends Agent {
     backoff = messenger.pace().ofIdleWorker();
     alone = messenger.ranks() == 1;
     watched = scheduler.watched;
-    jobsPerStint = alone ? MOST_JOBS_PER_STINT : 1;
   }
 
   @Override
@@ -93,7 +95,7 @@ public final class Worker extends Agent {
         next = idleUntilJob();
       }
       if (next != null) {
-        next = shareTurns(alone ? runStint(next) : runTimedStint(next));
+        next = shareTurns(runTimedStint(next));
       }
     }
   }
@@ -124,7 +126,7 @@ public final class Worker extends Agent {
     if (next != null) {
       long endNs = System.nanoTime();
       long stintNs = STINT_NS;
-      if (messenger.progress(this) > 0) {
+      if (!alone && messenger.progress(this) > 0) {
         // Receiving faster than running would only pile up tasks that no cache can hold.
         stintNs = Math.min(LONGEST_STINT_NS, STINT_NS + 2 * (System.nanoTime() - endNs));
       }
@@ -181,7 +183,11 @@ public final class Worker extends Agent {
       if (moved) {
         backoff.reset();
       } else if (job == null) {
-        scheduler.sleep(index, backoff.spinOrYield());
+        long parkNs = backoff.spinOrYield();
+        if (backoff.hasWaited(LULL_NS)) {
+          scheduler.wakeGraphsInLull();
+        }
+        scheduler.sleep(index, parkNs);
       }
     }
     idle = false;

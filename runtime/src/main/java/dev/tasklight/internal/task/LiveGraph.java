@@ -118,6 +118,10 @@ public final class LiveGraph {
     dropWaiting();
   }
 
+  public boolean isSacrificed() {
+    return sacrificedTo != null;
+  }
+
   /** Fails the run, and throws, if it has lost tasks to a full heap. */
   public void checkNotSacrificed(Agent agent) {
     Throwable cause = sacrificedTo;

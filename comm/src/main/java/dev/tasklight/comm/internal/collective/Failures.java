@@ -157,6 +157,12 @@ public final class Failures implements Handler, Messenger.Listener {
     knowOfLoss.set(from);
     for (int peer = 0; peer < messenger.ranks(); peer++) {
       if (!knowOfLoss.get(peer) && (neighbours.contains(peer) || transport.isLinkedTo(peer))) {
+        // The failed runs come first, since on their way through the tree they could be overtaken.
+        for (Failure earlier : firstByChannel.values()) {
+          if (earlier.channel() != Failure.JOB && !neighbours.contains(peer)) {
+            tell(caller, peer, earlier, false);
+          }
+        }
         tell(caller, peer, first, true);
         knowOfLoss.set(peer);
       }

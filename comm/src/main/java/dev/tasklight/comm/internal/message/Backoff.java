@@ -20,6 +20,7 @@ public final class Backoff {
   private final int parkShare;
   private boolean waiting;
   private long sinceNs;
+  private long waitedNs;
   private int spinsLeft;
 
   /** Whether what this thread waits for probably needs its core, which spinning would withhold. */
@@ -34,6 +35,11 @@ public final class Backoff {
 
   public void reset() {
     waiting = false;
+  }
+
+  /** As of its last look at the clock. */
+  public boolean hasWaited(long leastNs) {
+    return waiting && waitedNs >= leastNs;
   }
 
   public void idle() {
@@ -56,7 +62,7 @@ public final class Backoff {
       waiting = true;
       sinceNs = nowNs;
     }
-    long waitedNs = nowNs - sinceNs;
+    waitedNs = nowNs - sinceNs;
     if (waitedNs >= yieldUntilNs) {
       return Math.min(longestParkNs, Math.max(leastParkNs, waitedNs / parkShare));
     }

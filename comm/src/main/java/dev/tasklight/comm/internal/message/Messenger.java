@@ -196,6 +196,9 @@ public final class Messenger {
     }
     try {
       return transmitter.isDrained();
+    } catch (RuntimeException | Error e) {
+      transportFailed(caller, e);
+      return false;
     } finally {
       lock.release(caller);
     }
