@@ -61,7 +61,7 @@ final class Rows {
   }
 
   private static String onWorkers(int workers, String workload, long n) {
-    return workload + " --repeat 3 --threads " + workers + " --n " + n;
+    return workload + " --repeat 2 --threads " + workers + " --n " + n;
   }
 
   private Side tbb(String workload, long n) {
@@ -162,7 +162,7 @@ final class Rows {
 
   private List<Comparison> tracedCholesky() {
     String job = "cholesky --tile 256 --n " + lab.side(2048, 3);
-    return onAndOff("Cholesky, traced", lab.oursTracedOnTwoRanks(onAndOffJob(job, 11)));
+    return onAndOff("Cholesky, traced", lab.oursTracedOnTwoRanks(onAndOffJob(job, 15)));
   }
 
   private List<Comparison> tracedSmallTasks() {

@@ -34,6 +34,11 @@ public record Pace(int crowding) {
     return Math.max(least, Math.min(most, quietNs));
   }
 
+  /** The same, while workers have long polled all the time: each waking interrupts one of them. */
+  long unneededProgressParkNs() {
+    return Math.max(4, crowding) * MILLISECOND_NS;
+  }
+
   private Backoff backoff(long yieldUntilNs, long longestParkNs) {
     int parkShare = Math.max(1, 8 / crowding);
     return new Backoff(yieldUntilNs / crowding, LEAST_PARK_NS * crowding, longestParkNs, parkShare);

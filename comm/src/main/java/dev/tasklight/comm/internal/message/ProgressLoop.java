@@ -5,6 +5,10 @@ import java.util.function.Consumer;
 
 /** Keeps messages moving when every other thread is busy or asleep. It never spins. */
 public final class ProgressLoop {
+  // Others drive briskly if they poll this often between two looks, this many looks in a row.
+  private static final int BRISK_POLLS = 16;
+  private static final int BRISK_LOOKS = 16;
+
   private final Messenger messenger;
   private final Consumer<Caller> chores;
   private volatile boolean stopped;
@@ -19,9 +23,12 @@ public final class ProgressLoop {
     long seenPolls = -1;
     long seenFrames = -1;
     long lastMovedNs = System.nanoTime();
+    long briskLooks = 0;
     while (!stopped) {
       chores.accept(caller);
-      boolean othersDrive = messenger.polls() != seenPolls;
+      long pollsOfOthers = messenger.polls() - seenPolls;
+      briskLooks = pollsOfOthers >= BRISK_POLLS ? briskLooks + 1 : 0;
+      boolean othersDrive = pollsOfOthers != 0;
       boolean moved = !othersDrive && messenger.progress(caller) > 0;
       seenPolls = messenger.polls();
       long nowNs = System.nanoTime();
@@ -29,7 +36,9 @@ public final class ProgressLoop {
         seenFrames = messenger.framesMoved();
         lastMovedNs = nowNs;
       }
-      if (!moved) {
+      if (briskLooks >= BRISK_LOOKS) {
+        LockSupport.parkNanos(messenger.pace().unneededProgressParkNs());
+      } else if (!moved) {
         LockSupport.parkNanos(messenger.pace().progressParkNs(nowNs - lastMovedNs, othersDrive));
       }
     }
