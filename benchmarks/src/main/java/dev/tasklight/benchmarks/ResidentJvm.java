@@ -22,7 +22,8 @@ import java.util.stream.Stream;
  * meanwhile, since even waiting ranks would take a little time from the side whose turn it is.
  */
 final class ResidentJvm implements AutoCloseable {
-  private static final int UNTIMED_RUNS = 2;
+  private static final int MOST_UNTIMED_RUNS = 5;
+  private static final int SETTLED_COMPILER_MS = 200;
 
   private final Process process;
   private final BufferedReader replies;
@@ -42,12 +43,13 @@ final class ResidentJvm implements AutoCloseable {
     requests = process.outputWriter(StandardCharsets.UTF_8);
   }
 
-  /** Runs a job, after some untimed runs if it is new here. */
+  /** Runs a job, after untimed runs until the JIT has settled, if it is new here. */
   Figures run(List<String> words, Runnable afterUntimedRun) {
     setStopped(false);
     if (warmJobs.add(words)) {
-      for (int i = 0; i < UNTIMED_RUNS; i++) {
-        runOnce(words);
+      boolean settled = false;
+      for (int i = 0; i < MOST_UNTIMED_RUNS && !settled; i++) {
+        settled = runOnce(words).get("compiled_ms") < SETTLED_COMPILER_MS;
         afterUntimedRun.run();
       }
     }

@@ -95,9 +95,12 @@ public final class Contestant {
       warm = true;
     }
     awaitCompiler();
+    var compiler = ManagementFactory.getCompilationMXBean();
+    long beforeMs = compiler.getTotalCompilationTime();
     Results results = run(world, words);
     awaitCompiler(); // Or it would go on during the next side's turn.
-    world.barrier();
+    long compiledMs = compiler.getTotalCompilationTime() - beforeMs;
+    results.put("compiled_ms", world.allReduce(compiledMs, Codecs.LONG, Math::max));
     if (world.rank() == 0) {
       results.values().forEach((name, value) -> System.out.println(name + ": " + value));
     }
