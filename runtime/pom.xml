@@ -33,18 +33,6 @@
     </dependency>
   </dependencies>
 
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <!-- These jobs wait a lot. The unit tests hunt races, and keep all cores to themselves. -->
-          <forkCount>2</forkCount>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
-
   <profiles>
     <!-- Compares the API of this module and of the two below it with that of the last release. -->
     <profile>
