@@ -65,7 +65,9 @@ final class WfFormat {
   }
 
   private static String template(String id, @Nullable String name) {
-    return (name == null || name.isBlank() ? id : name).replaceFirst("(?<=\\S)_ID\\d+\\z", "");
+    return (name == null || name.isBlank() ? id : name)
+        .strip()
+        .replaceFirst("(?<=\\S)_ID\\d+\\z", "");
   }
 
   private static Map<String, Double> runtimes(List<Executed> executed) {

@@ -40,6 +40,7 @@ class WfFormatTest {
         "// by hand\n" + CLEAN.replace("4}]", "4},]"),
         CLEAN.replace("runtimeInSeconds", "RuntimeInSeconds").replace("\"id\"", "\"ID\""),
         CLEAN.replace("1.5}", "\"15e-1\"}"),
+        CLEAN.replace("fit_ID01", " fit_ID01 "),
         CLEAN.replace("parents", "ignored"),
         CLEAN.replace("children", "ignored"),
         CLEAN.replace("[\"a\"]", "[\"a\", \"a\"]").replace("[]", "null"));
