@@ -15,7 +15,6 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <jar.skipIfEmpty>true</jar.skipIfEmpty>
     <!-- So that a small input which takes much memory fails its test. -->
     <argLine>-Xmx128m</argLine>
   </properties>
