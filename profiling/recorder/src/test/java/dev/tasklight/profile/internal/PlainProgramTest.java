@@ -131,12 +131,15 @@ class PlainProgramTest {
     }
   }
 
-  /** The JVM's own log of its safepoints is the yardstick. */
+  /**
+   * The JVM's own log is the yardstick, at the start of each pause. At the end the JVM wakes other
+   * threads first, and on a busy machine they hold its line up for many milliseconds.
+   */
   @Test
   void collectionsAreOnTheClockOfTheTrace() throws IOException {
     String out =
         Command.java(
-                "-Xlog:safepoint:file=gc.log:timenanos",
+                "-Xlog:gc,gc+start:file=gc.log:timenanos",
                 "-XX:+UseSerialGC",
                 Program.class.getName(),
                 "gc")
@@ -156,14 +159,14 @@ class PlainProgramTest {
             }
 
             @Override
-            public void gcEnd(TracedThread thread, long timeNs, String collector) {
+            public void gcBegin(TracedThread thread, long timeNs, String collector) {
               traced.add(timeNs);
             }
           });
     }
     long[] logged =
         Files.readAllLines(dir.resolve("gc.log")).stream()
-            .filter(line -> line.contains("Collect"))
+            .filter(line -> line.contains("Pause") && !line.contains("->"))
             .mapToLong(line -> Long.parseLong(line.substring(1, line.indexOf("ns]"))))
             .toArray();
     long[] errors =
@@ -174,7 +177,6 @@ class PlainProgramTest {
                         traced.get(traced.size() - i) + shiftNs[0] - logged[logged.length - i]))
             .sorted()
             .toArray();
-    // The log's own line comes late whenever the system stops the JVM just before it.
     assertThat(errors[errors.length / 2]).as(Arrays.toString(errors)).isLessThan(1_000_000);
   }
 
