@@ -101,7 +101,18 @@ class ProfilerAcrossProcessesTest {
         run(Mpirun.MPICH.ranks(2).with("sh", "-c", readOnlyThere, "sh"), "trace(dir=out)");
     assertThat(result.exitCode()).isNotZero();
     assertThat(result.out()).doesNotContain("leaves");
-    assertThat(result.err()).contains("rank 1 cannot write a trace to", "Read-only file system");
+    assertThat(result.err()).contains("rank 1: cannot write a trace to", "Read-only file system");
+  }
+
+  @Test
+  void aFilterFileThatOneRankLacksIsRefusedWithThatRanksName() throws IOException {
+    Files.writeString(dir.resolve("filter"), "SCOREP_REGION_NAMES_BEGIN SCOREP_REGION_NAMES_END");
+    Files.createDirectory(dir.resolve("elsewhere"));
+    String elsewhere = "[ $PMI_RANK = 0 ] || cd elsewhere; exec \"$@\"";
+    Command.Result result =
+        run(Mpirun.MPICH.ranks(2).with("sh", "-c", elsewhere, "sh"), "report,filter=filter");
+    assertThat(result.exitCode()).isNotZero();
+    assertThat(result.err()).containsPattern("UsageException: on rank 1: .*filter");
   }
 
   private static List<Integer> ranksWithRegion(Path path) throws IOException {

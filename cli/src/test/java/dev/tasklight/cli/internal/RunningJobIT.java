@@ -44,7 +44,7 @@ class RunningJobIT {
 
       Launching.signal("TERM", job.outSoFar().lines().findFirst().orElseThrow());
       Command.Result result = job.await();
-      assertThat(result.err()).doesNotContain("Exception");
+      assertThat(result.err()).contains("the trace so far is in").doesNotContain("Exception");
       assertThat(run.toFile().list()).containsExactly("trace.tlt");
       Launching.assertWhole(run);
       assertThat(Launching.json("report", run).at("/tasks/count").asLong())

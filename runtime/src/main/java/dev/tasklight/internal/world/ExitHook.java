@@ -3,6 +3,8 @@ package dev.tasklight.internal.world;
 import dev.tasklight.internal.schedule.Agent;
 import dev.tasklight.internal.schedule.Threads;
 import dev.tasklight.internal.task.Services;
+import dev.tasklight.profile.internal.Console;
+import dev.tasklight.profile.internal.Recorder;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.ThreadRole;
 import java.time.Duration;
@@ -34,9 +36,15 @@ final class ExitHook {
    * may yet end the job in good order.
    */
   private void run() {
+    Recorder recorder = services.recorder();
     Optional<String> signal = signal();
-    signal.ifPresent(name -> services.recorder().note(NoteKind.WARNING, "the process got " + name));
-    services.recorder().services().saveOpenChunks();
+    signal.ifPresent(name -> recorder.note(NoteKind.WARNING, "the process got " + name));
+    recorder.services().saveOpenChunks();
+    if (services.rank() == 0) {
+      recorder
+          .directory()
+          .ifPresent(directory -> Console.say("the trace so far is in " + directory));
+    }
     if (signal.isEmpty() && services.ranks() > 1) {
       announceExit();
     }
@@ -57,7 +65,7 @@ final class ExitHook {
     String message = "rank " + services.rank() + " exited without closing its World";
     boolean firstCause = trouble.failure() == null;
     if (firstCause) {
-      System.err.println("tasklight: " + message);
+      Console.say(message);
     }
     services.failures().raiseLoss(agent, message, null);
     Departure.drain(services.messenger(), agent, Duration.ofMillis(200));

@@ -2,6 +2,7 @@ package dev.tasklight.internal.world;
 
 import dev.tasklight.comm.internal.collective.Failure;
 import dev.tasklight.internal.schedule.Threads;
+import dev.tasklight.profile.internal.Console;
 import java.time.Duration;
 
 /**
@@ -44,7 +45,7 @@ final class Reaper {
   private void halt() {
     Failure failure = trouble.failure();
     String cause = failure == null ? "a failure" : failure.fullText();
-    System.err.println("tasklight: ending rank " + rank + ", since the job has failed: " + cause);
+    Console.say("ending rank " + rank + ", since the job has failed: " + cause);
     Runtime.getRuntime().halt(1);
   }
 }

@@ -65,13 +65,12 @@ final class Tracing {
     if (!plan.refusal().isEmpty()) {
       throw new UsageException(plan.refusal(), rank.rank());
     }
-    ProfileConfig config = ProfileConfig.parse(plan.profile());
-    if (config.isOff()) {
+    if (plan.profile().equals(Plan.OFF)) {
       return new Tracing(messenger, collectives, link, Recorder.off(rank), false);
     }
     Recorder recorder = Recorder.off();
     try {
-      recorder = Recorder.start(config, rank, plan.run());
+      recorder = Recorder.start(ProfileConfig.parse(plan.profile()), rank, plan.run());
     } catch (ProfileException e) {
       refusals = List.of("on rank " + rank.rank() + ": " + e.getMessage());
     }
@@ -135,6 +134,7 @@ final class Tracing {
 
   /** What rank 0 decides for all. */
   private record Plan(String refusal, String profile, RunId run, String clockId) {
+    static final String OFF = "off";
     private static final RunId NO_RUN = new RunId(0, "");
 
     static Plan make(String profile, RankInfo rankZero) {
@@ -142,7 +142,7 @@ final class Tracing {
         ProfileConfig config = ProfileConfig.parse(profile);
         config.help().ifPresent(System.out::println);
         return config.isOff()
-            ? new Plan("", "off", NO_RUN, "")
+            ? new Plan("", OFF, NO_RUN, "")
             : new Plan("", profile, RunId.claim(config, rankZero), Recorder.clockId());
       } catch (ProfileException e) {
         return refusing(String.valueOf(e.getMessage()));
@@ -150,7 +150,7 @@ final class Tracing {
     }
 
     static Plan refusing(String refusal) {
-      return new Plan(refusal, "off", NO_RUN, "");
+      return new Plan(refusal, OFF, NO_RUN, "");
     }
 
     static Plan of(List<String> words) {

@@ -73,8 +73,7 @@ public final class RankFiles {
       if (info.rank() == 0) {
         RunLock.release(Path.of(id.directory()), id.id());
       }
-      throw ProfileException.of(
-          "rank " + info.rank() + " cannot write a trace to " + id.directory(), e);
+      throw ProfileException.of("cannot write a trace to " + id.directory(), e);
     }
   }
 
