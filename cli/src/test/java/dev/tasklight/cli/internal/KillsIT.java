@@ -88,6 +88,7 @@ class KillsIT {
       case EXIT_IN_A_TASK -> {
         assertThat(incomplete).contains(kill.victim);
         assertThat(report).contains("exited without closing").containsPattern("running +step");
+        assertThat(report).containsPattern("running +vigil\\(\\w*=?" + kill.victim);
       }
       case CTRL_C -> assertThat(incomplete).as("%s", job).isNotEmpty();
       default -> {

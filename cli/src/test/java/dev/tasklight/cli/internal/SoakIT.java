@@ -31,7 +31,7 @@ class SoakIT {
 
   /** What is sampled, and by how much it may grow from the second quarter to the last. */
   private static final Map<String, Integer> SLACK =
-      Map.of("heap_kB", 512, "threads", 0, "files", 0, "rings", 2);
+      Map.of("heap_kB", 128, "threads", 0, "files", 0, "rings", 2);
 
   @TempDir Path directory;
 

@@ -20,7 +20,7 @@ final class Inbound implements Handler {
   private final int channel;
   private final String farewell;
 
-  /** Let go of on closing, since the messenger keeps a handler for good. */
+  /** Let go of on closing, since the messenger keeps the handler for a while. */
   private volatile @Nullable LiveGraph graph;
 
   Inbound(LiveGraph graph, int channel) {

@@ -15,11 +15,17 @@ final class ExitHook {
   private final Services services;
   private final Trouble trouble;
   private final Thread thread = new Thread(this::run, "tasklight-exit");
+  private volatile boolean announced;
 
   ExitHook(Services services, Trouble trouble) {
     this.services = services;
     this.trouble = trouble;
     Runtime.getRuntime().addShutdownHook(thread);
+  }
+
+  /** Whether the program has called {@code System.exit}, and so failed the job. */
+  boolean hasAnnouncedExit() {
+    return announced;
   }
 
   /** Returns false if it is too late, since the JVM is exiting. */
@@ -36,17 +42,25 @@ final class ExitHook {
    * may yet end the job in good order.
    */
   private void run() {
+    Optional<String> signal = Optional.empty();
+    try {
+      signal = signal();
+    } finally {
+      // Before the disk is touched, and even with a full heap.
+      if (signal.isEmpty() && services.ranks() > 1) {
+        announceExit();
+      } else {
+        saveTrace(signal);
+      }
+    }
+  }
+
+  private void saveTrace(Optional<String> signal) {
     Recorder recorder = services.recorder();
-    Optional<String> signal = signal();
     signal.ifPresent(name -> recorder.note(NoteKind.WARNING, "the process got " + name));
     recorder.services().saveOpenChunks();
     if (services.rank() == 0) {
-      recorder
-          .directory()
-          .ifPresent(directory -> Console.say("the trace so far is in " + directory));
-    }
-    if (signal.isEmpty() && services.ranks() > 1) {
-      announceExit();
+      recorder.directory().ifPresent(path -> Console.say("the trace so far is in " + path));
     }
   }
 
@@ -60,6 +74,7 @@ final class ExitHook {
   }
 
   private void announceExit() {
+    announced = true;
     Agent agent =
         new Agent(services.scheduler(), services.recorder().attach(ThreadRole.USER, "exit"));
     String message = "rank " + services.rank() + " exited without closing its World";
@@ -69,6 +84,7 @@ final class ExitHook {
     }
     services.failures().raiseLoss(agent, message, null);
     Departure.drain(services.messenger(), agent, Duration.ofMillis(200));
+    saveTrace(Optional.empty());
     if (firstCause) {
       // MPICH's launcher kills the others and reports this status, which may be 0. Theirs is not.
       Threads.sleep(Reaper.LAST_WORDS);

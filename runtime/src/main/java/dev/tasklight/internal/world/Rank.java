@@ -179,7 +179,10 @@ public final class Rank implements World {
     }
     runs.close();
     trouble.notice();
-    services.scheduler().stop(Duration.ofSeconds(1));
+    // The tasks of a process that is exiting are cut off with it, and have not failed.
+    if (exitHook == null || !exitHook.hasAnnouncedExit()) {
+      services.scheduler().stop(Duration.ofSeconds(1));
+    }
     boolean together = false;
     try {
       together = Departure.leaveTogether(services, agent, tracing, trouble);

@@ -2,6 +2,7 @@ package dev.tasklight.comm.internal.message;
 
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.trace.MessageKind;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,11 +19,15 @@ final class Dispatcher {
   /** About what a parked message occupies beyond its payload. */
   private static final int PARKED_OVERHEAD_BYTES = 96;
 
+  /** So many closed channels still turn strays away. More would grow with each graph ever run. */
+  private static final int CLOSED_CHANNELS_KEPT = 64;
+
   private record Parked(MessageKind kind, int peer, long source, long epoch, WireReader payload) {}
 
   private final Map<MessageKind, Handler> controlHandlers = new ConcurrentHashMap<>();
   private final List<@Nullable Channel> channels = new ArrayList<>();
   private final Map<Integer, List<Parked>> parked = new HashMap<>();
+  private final ArrayDeque<Channel> closed = new ArrayDeque<>();
   private long parkedBytes;
 
   void register(MessageKind kind, Handler handler) {
@@ -53,6 +58,12 @@ final class Dispatcher {
     }
     channels.set(channel.id, channel);
     channel.epoch = epoch;
+    if (epoch == Long.MAX_VALUE) {
+      closed.add(channel);
+      if (closed.size() > CLOSED_CHANNELS_KEPT) {
+        channels.set(closed.remove().id, null);
+      }
+    }
     List<Parked> waiting = parked.remove(channel.id);
     for (Parked message : waiting == null ? List.<Parked>of() : waiting) {
       parkedBytes -= weight(message);
