@@ -34,5 +34,9 @@
       <source>../README.md</source>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>../CONTRIBUTING.md</source>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
 </assembly>

@@ -113,7 +113,10 @@ public final class Main {
       if (command.getParent() == null && !unmatched.isUnknownOption()) {
         cause = "unknown command '" + unmatched.getUnmatched().get(0) + "'";
       }
-      if (!unmatched.getSuggestions().isEmpty()) {
+      String word = unmatched.getUnmatched().get(0);
+      if (command.getCommand() instanceof RunCommand && word.matches("-[DX].+")) {
+        remedy = "To give it to each rank's JVM, put --jvm-opt before it.";
+      } else if (!unmatched.getSuggestions().isEmpty()) {
         remedy = "Did you mean " + unmatched.getSuggestions().get(0) + "? " + remedy;
       }
     }

@@ -38,7 +38,8 @@ final class MergeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Path file = output == null ? directory.resolve(FileNames.MERGED) : output;
+    Path usual = Files.isRegularFile(directory) ? directory : directory.resolve(FileNames.MERGED);
+    Path file = output == null ? usual : output;
     try {
       Merger.merge(directory, file);
       try (Trace trace = Trace.open(file)) {

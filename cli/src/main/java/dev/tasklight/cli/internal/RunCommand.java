@@ -8,6 +8,7 @@ import dev.tasklight.comm.internal.transport.TransportException;
 import dev.tasklight.comm.internal.transport.Transports;
 import dev.tasklight.profile.internal.ProfileConfig;
 import dev.tasklight.profile.internal.ProfileException;
+import dev.tasklight.profile.internal.config.TraceOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -111,7 +112,8 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     try {
-      Optional<String> help = ProfileConfig.parse(profile == null ? "off" : profile).help();
+      ProfileConfig config = ProfileConfig.parse(profile == null ? "off" : profile);
+      Optional<String> help = config.help();
       if (help.isPresent()) {
         spec.commandLine().getOut().println(help.get());
         return 0;
@@ -132,7 +134,7 @@ final class RunCommand implements Callable<Integer> {
       if (!outcome.cause().isEmpty()) {
         throw new CommandException(
             outcome.wasUsage() ? CommandException.USAGE : CommandException.FAILED,
-            "the job failed: " + outcome.cause());
+            "the job failed: " + outcome.cause() + (outcome.wasUsage() ? "" : whereToLook(config)));
       }
       return 0;
     } catch (IllegalArgumentException | TransportException | ProfileException e) {
@@ -140,6 +142,16 @@ final class RunCommand implements Callable<Integer> {
     } catch (IOException e) {
       throw new CommandException(CommandException.FAILED, "cannot start the job: " + e, e);
     }
+  }
+
+  /** A job that dies cannot say where its trace is. */
+  private static String whereToLook(ProfileConfig config) {
+    TraceOptions trace = config.trace();
+    if (trace == null) {
+      return "";
+    }
+    String directory = trace.dir().isEmpty() ? "the newest tasklight-* directory" : trace.dir();
+    return "\nWhatever it recorded is in " + directory + ", for 'tasklight report' to read.";
   }
 
   private int checkedRanks() {

@@ -86,6 +86,24 @@ class DamagedRunTest {
     assertRefused("use a newer Tasklight");
   }
 
+  @Test
+  void aDamagedTraceThatIsMergedAlreadyKeepsEveryByte(@TempDir Path alone) throws IOException {
+    Path merged = alone.resolve("trace.tlt");
+    tasklight("merge", run, "-o", merged).outOrFail();
+    byte[] damaged = Files.readAllBytes(merged);
+    damaged[damaged.length / 2] ^= 4;
+    Files.write(merged, damaged);
+    for (Path given : new Path[] {alone, merged}) {
+      assertThat(tasklight("merge", given).outOrFail()).contains("2 ranks");
+      assertThat(merged).hasBinaryContent(damaged);
+    }
+  }
+
+  @Test
+  void aMissingDirectoryIsBlamedAndNotTheOutput() {
+    assertThat(tasklight("merge", run.resolve("nowhere")).err()).contains("nowhere does not exist");
+  }
+
   private void assertSavedAndStated(String culprit) throws IOException {
     int files = FileNames.list(run).size();
     tasklight("merge", run).outOrFail();

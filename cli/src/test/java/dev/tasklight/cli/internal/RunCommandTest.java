@@ -45,6 +45,12 @@ class RunCommandTest {
   }
 
   @Test
+  void anOptionOfTheJvmIsAnsweredWithTheWayToPassIt() {
+    assertThat(run("-np 2 -Dtasklight.checked=true --example chain")).isEqualTo(2);
+    assertThat(err.toString()).contains("put --jvm-opt before it");
+  }
+
+  @Test
   void aBareProfileLeavesTheClassAlone() {
     String main = Main.class.getName();
     assertThat(dryRun("-np 1 --launcher local -cp target/classes --profile " + main + " --x"))

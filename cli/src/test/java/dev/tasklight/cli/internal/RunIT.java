@@ -48,11 +48,13 @@ class RunIT {
   void oneFailedRankEndsTheJobWithItsCause(String launcher) {
     Command.Result job =
         run(launcher)
+            .with("--profile=trace(dir=last-words)")
             .with(program(UserPrograms.FailsEarly.class))
             .within(Duration.ofSeconds(100))
             .run();
     assertThat(job.exitCode()).isEqualTo(1);
     assertThat(job.out() + job.err()).contains("the second rank's own cause", "the job failed");
+    assertThat(job.err()).contains("recorded is in last-words");
     assertThat(ProcessHandle.allProcesses().map(process -> process.info().commandLine().orElse("")))
         .noneMatch(
             line -> line.contains(Command.checkout().toString()) && line.contains("FailsEarly"));

@@ -38,8 +38,16 @@ public final class Merger {
    * @return whether every rank had closed and nothing was damaged, so that the parts can go
    */
   public static boolean merge(Path directory, Path output) throws IOException {
-    checkReplaceable(output);
     RunData run = RunFinder.find(directory);
+    // A trace that is merged already stays as it is: a new copy would drop its damaged bytes.
+    if (!Files.exists(output) || !Files.isSameFile(run.source, output)) {
+      checkReplaceable(output);
+      write(run, output);
+    }
+    return run.isComplete() && run.damage.isEmpty();
+  }
+
+  private static void write(RunData run, Path output) throws IOException {
     Path draft = Path.of(output + "." + Long.toHexString(System.nanoTime()) + ".tmp");
     try (ChunkLoader loader = new ChunkLoader(run.damage)) {
       loader.openEarly(run);
@@ -51,7 +59,6 @@ public final class Merger {
     } finally {
       Files.deleteIfExists(draft);
     }
-    return run.isComplete() && run.damage.isEmpty();
   }
 
   private static void checkReplaceable(Path output) throws IOException {

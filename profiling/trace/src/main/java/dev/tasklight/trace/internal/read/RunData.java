@@ -89,7 +89,9 @@ final class RunData {
       }
       for (StreamData stream : rank.streams.values()) {
         long missing = stream.missingChunks(!rank.gaps.isEmpty());
-        String what = missing + " chunks of stream " + stream.stream + " are missing";
+        String what =
+            ("rank " + rank.rank + ", stream " + stream.stream + ": ")
+                + (missing == 1 ? "1 chunk is missing" : missing + " chunks are missing");
         if (missing > 0 && damage.stream().noneMatch(d -> isAbout(d, rank, what))) {
           damage.add(new Damage(source.toString(), rank.rank, what));
         }
