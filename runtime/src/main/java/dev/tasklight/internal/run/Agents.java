@@ -23,6 +23,11 @@ public final class Agents {
     ofThread.set(agent);
   }
 
+  /** Drops the calling thread's agent, which would keep its whole rank for the thread's life. */
+  public void forgetCaller() {
+    ofThread.remove();
+  }
+
   /** Returns the calling thread's agent, for a call that does not wait. */
   public Agent any() {
     Worker worker = Scheduler.WorkerThread.currentWorker();

@@ -192,6 +192,7 @@ public final class Rank implements World {
       boolean exiting = exitHook != null && !exitHook.cancel();
       tracing.close(exiting);
       services.messenger().close(agent, together);
+      agents.forgetCaller();
       if (reaper != null && !together) {
         reaper.haltSoon();
       }
