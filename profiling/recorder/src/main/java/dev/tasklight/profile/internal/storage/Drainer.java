@@ -45,7 +45,10 @@ public final class Drainer {
   private final Journal journal;
   private final DefinitionWriter definitions;
   private final Runnable eachPass;
-  private final Thread thread = new Thread(this::run, "tasklight-drainer");
+
+  /** Inherits no thread-locals, or each rank would keep alive the one that its maker had before. */
+  private final Thread thread = new Thread(null, this::run, "tasklight-drainer", 0, false);
+
   private final List<Feed> feeds = new ArrayList<>();
   private final ArrayDeque<Ring> spare = new ArrayDeque<>();
   private final byte[] block = new byte[Blocks.HEADER_BYTES + LARGE_SLOT_BYTES];
