@@ -63,6 +63,18 @@ public final class FileNames {
     }
   }
 
+  /** Whether the first block of a file is one of this run's. */
+  public static boolean isOfRun(Path file, long run) throws IOException {
+    if (!isOursOrEmpty(file)) {
+      return false;
+    }
+    int at = Blocks.FILE_HEADER_BYTES + Blocks.RUN;
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] start = in.readNBytes(at + Long.BYTES);
+      return start.length == at + Long.BYTES && Blocks.wrap(start).getLong(at) == run;
+    }
+  }
+
   /** The files of a directory, by rank and then by name. */
   public static List<Path> list(Path directory) throws IOException {
     List<Path> files = new ArrayList<>();

@@ -20,6 +20,7 @@ final class FileScanner {
   private final Path file;
   private final RandomAccessFile in;
   private final RunData run;
+  private final BlockListener listener;
   private final long size;
   private final int namedRank;
   private final byte[] bytes = new byte[WINDOW_BYTES];
@@ -27,17 +28,24 @@ final class FileScanner {
   private long windowStart;
   private int windowBytes;
 
-  private FileScanner(Path file, RandomAccessFile in, RunData run) throws IOException {
+  private FileScanner(Path file, RandomAccessFile in, RunData run, BlockListener listener)
+      throws IOException {
     this.file = file;
     this.in = in;
     this.run = run;
+    this.listener = listener;
     this.size = in.length();
     this.namedRank = FileNames.rankOf(file);
   }
 
   static void scan(Path file, RunData run) throws IOException {
+    scan(file, run, run);
+  }
+
+  /** Gives the blocks to the listener. The run only checks whose they are, and learns of damage. */
+  static void scan(Path file, RunData run, BlockListener listener) throws IOException {
     try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
-      FileScanner scanner = new FileScanner(file, in, run);
+      FileScanner scanner = new FileScanner(file, in, run, listener);
       if (scanner.checkHeader()) {
         scanner.scanBlocks();
       }
@@ -88,7 +96,7 @@ final class FileScanner {
     int rank = window.getInt(at + Blocks.RANK);
     try {
       if (type == BlockType.CHUNK && !isReplacedWhileRunning()) {
-        run.add(new ChunkRef(file, offset, window, at));
+        listener.add(new ChunkRef(file, offset, window, at));
         return end;
       }
       byte[] block = read(offset, blockBytes);
@@ -97,8 +105,8 @@ final class FileScanner {
       }
       switch (type) {
         case INDEX -> end = readIndex(block, end);
-        case CHUNK -> run.add(ChunkRef.inMemory(file, block));
-        default -> run.accept(type, block);
+        case CHUNK -> listener.add(ChunkRef.inMemory(file, block));
+        default -> listener.accept(type, block);
       }
     } catch (MalformedException e) {
       String name = type.name().toLowerCase(Locale.ROOT);
@@ -113,7 +121,7 @@ final class FileScanner {
   }
 
   /** An index holds the heads of the chunks that follow it, which spares a seek for each. */
-  private long readIndex(byte[] index, long firstChunk) {
+  private long readIndex(byte[] index, long firstChunk) throws IOException {
     ByteBuffer heads = Blocks.wrap(index);
     long offset = firstChunk;
     for (int at = Blocks.HEADER_BYTES; at < index.length; at += Blocks.HEAD_BYTES) {
@@ -125,7 +133,7 @@ final class FileScanner {
       if (offset + chunk.size > size) {
         break;
       }
-      run.add(chunk);
+      listener.add(chunk);
       offset += chunk.size;
     }
     return offset;

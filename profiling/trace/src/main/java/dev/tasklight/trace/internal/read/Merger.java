@@ -1,12 +1,7 @@
 package dev.tasklight.trace.internal.read;
 
-import dev.tasklight.trace.Damage;
 import dev.tasklight.trace.TraceException;
-import dev.tasklight.trace.internal.format.BlockType;
-import dev.tasklight.trace.internal.format.Blocks;
-import dev.tasklight.trace.internal.format.FieldWriter;
 import dev.tasklight.trace.internal.format.FileNames;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -19,18 +14,14 @@ import java.util.Objects;
 
 /** Packs a run into one file: clock maps and definitions, then the chunks as they are, indexed. */
 public final class Merger {
-  private static final int CHUNKS_PER_INDEX = 1024;
+  /** The merge at exit shares its heap with the program, and takes at most this part of it. */
+  private static final int HEAP_SHARE = 8;
 
-  private final RunData run;
-  private final ChunkLoader loader;
-  private final RandomAccessFile out;
-  private final ByteArrayOutputStream small = new ByteArrayOutputStream();
-
-  private Merger(RunData run, ChunkLoader loader, RandomAccessFile out) {
-    this.run = run;
-    this.loader = loader;
-    this.out = out;
+  private interface Contents {
+    void copyTo(MergedFile out, ChunkLoader loader) throws IOException;
   }
+
+  private Merger() {}
 
   /**
    * Writes the file under another name first, so that {@code output} is always whole.
@@ -38,27 +29,53 @@ public final class Merger {
    * @return whether every rank had closed and nothing was damaged, so that the parts can go
    */
   public static boolean merge(Path directory, Path output) throws IOException {
+    Outline outline = Outline.ofClosedParts(directory);
+    if (outline != null
+        && outline.heapForFullReading() > Runtime.getRuntime().maxMemory() / HEAP_SHARE) {
+      write(outline.run, outline::copyTo, output);
+      return outline.run.isFinal();
+    }
     RunData run = RunFinder.find(directory);
     // A trace that is merged already stays as it is: a new copy would drop its damaged bytes.
-    if (!Files.exists(output) || !Files.isSameFile(run.source, output)) {
-      checkReplaceable(output);
-      write(run, output);
+    if (!Files.isRegularFile(output) || !Files.isSameFile(run.source, output)) {
+      write(run, (out, loader) -> copyInTimeOrder(run, out, loader), output);
     }
-    return run.isComplete() && run.damage.isEmpty();
+    return run.isFinal();
   }
 
-  private static void write(RunData run, Path output) throws IOException {
+  private static void write(RunData run, Contents contents, Path output) throws IOException {
+    checkReplaceable(output);
     Path draft = Path.of(output + "." + Long.toHexString(System.nanoTime()) + ".tmp");
     try (ChunkLoader loader = new ChunkLoader(run.damage)) {
-      loader.openEarly(run);
       try (RandomAccessFile out = new RandomAccessFile(draft.toFile(), "rw")) {
-        new Merger(run, loader, out).write();
-        out.getFD().sync();
+        MergedFile file = new MergedFile(run, loader, out);
+        contents.copyTo(file, loader);
+        file.finish();
+      }
+      if (!run.isFinal()) {
+        checkNothingIsLost(draft, output);
       }
       Files.move(draft, output, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
     }
+  }
+
+  /**
+   * An earlier merge may have reached files that are now gone or on another host, or the job may
+   * have ended and written its final trace while we read its parts.
+   */
+  private static void checkNothingIsLost(Path draft, Path output) throws IOException {
+    long bytes;
+    do {
+      bytes = output.toFile().length();
+      RunData earlier = RunFinder.ifReadable(output);
+      if (earlier != null && earlier.holdsMoreThan(RunFinder.find(draft))) {
+        throw new TraceException(
+            output
+                + " holds more of this run than the merge found; keep it, or choose another name");
+      }
+    } while (bytes != output.toFile().length());
   }
 
   private static void checkReplaceable(Path output) throws IOException {
@@ -75,56 +92,23 @@ public final class Merger {
     }
   }
 
-  private void write() throws IOException {
-    small.writeBytes(Blocks.fileHeader(Blocks.VERSION));
+  private static void copyInTimeOrder(RunData run, MergedFile out, ChunkLoader loader)
+      throws IOException {
+    loader.openEarly(run);
     for (ClockDomain domain : ClockDomain.align(run, loader)) {
-      domain.toBlocks(run.id).forEach(small::writeBytes);
+      out.write(domain.toBlocks(run.id));
     }
     List<ChunkRef> chunks = new ArrayList<>();
     for (RankData rank : run.ranks.values()) {
-      rank.blocks.forEach(small::writeBytes);
-      flushSmall();
+      out.write(rank.blocks);
       rank.streams.values().forEach(stream -> chunks.addAll(stream.chunks.values()));
     }
     // Roughly in time order, so that a full read moves forward and a cut file loses only its end.
-    chunks.sort(Comparator.comparingLong(chunk -> chunk.firstNs - startOfRank(chunk)));
-    for (int from = 0; from < chunks.size(); from += CHUNKS_PER_INDEX) {
-      writeIndexed(chunks.subList(from, Math.min(chunks.size(), from + CHUNKS_PER_INDEX)));
-    }
-    for (Damage damage : run.damage) {
-      byte[] payload = new FieldWriter().text(damage.file()).text(damage.description()).toArray();
-      small.writeBytes(Blocks.block(BlockType.DAMAGE, run.id, damage.rank(), payload));
-    }
-    small.writeBytes(Blocks.block(BlockType.END, run.id, -1, new byte[0]));
-    flushSmall();
-  }
-
-  private long startOfRank(ChunkRef chunk) {
-    return Objects.requireNonNull(run.ranks.get(chunk.rank)).startNs;
-  }
-
-  /** The index goes before its chunks, but is filled in after: some may turn out to be damaged. */
-  private void writeIndexed(List<ChunkRef> chunks) throws IOException {
-    byte[] heads = new byte[chunks.size() * Blocks.HEAD_BYTES];
-    long indexAt = out.getFilePointer();
-    out.seek(indexAt + Blocks.HEADER_BYTES + heads.length);
-    byte[] block = new byte[chunks.stream().mapToInt(chunk -> chunk.size).max().orElse(0)];
-    int at = 0;
+    chunks.sort(
+        Comparator.comparingLong(
+            chunk -> chunk.firstNs - Objects.requireNonNull(run.ranks.get(chunk.rank)).startNs));
     for (ChunkRef chunk : chunks) {
-      if (loader.load(chunk, block)) {
-        out.write(block, 0, chunk.size);
-        System.arraycopy(block, 0, heads, at, Blocks.HEAD_BYTES);
-        at += Blocks.HEAD_BYTES;
-      }
+      out.write(chunk);
     }
-    long end = out.getFilePointer();
-    out.seek(indexAt);
-    out.write(Blocks.block(BlockType.INDEX, run.id, -1, heads));
-    out.seek(end);
-  }
-
-  private void flushSmall() throws IOException {
-    out.write(small.toByteArray());
-    small.reset();
   }
 }

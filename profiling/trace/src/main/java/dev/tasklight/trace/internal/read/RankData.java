@@ -86,6 +86,18 @@ final class RankData {
     return lastSeenNs != Long.MIN_VALUE;
   }
 
+  long events() {
+    return streams.values().stream()
+        .flatMap(stream -> stream.chunks.values().stream())
+        .mapToLong(chunk -> chunk.events)
+        .sum();
+  }
+
+  /** Its events and its other blocks. */
+  long records() {
+    return events() + blocks.size();
+  }
+
   long endNs() {
     return lastSeenNs;
   }

@@ -57,18 +57,13 @@ final class RankView {
   }
 
   TracedRank describe(TracedRank.Clock alignment) {
-    long events =
-        data.streams.values().stream()
-            .flatMap(stream -> stream.chunks.values().stream())
-            .mapToLong(chunk -> chunk.events)
-            .sum();
     return new TracedRank(
         data.rank,
         data.closed ? TracedRank.State.COMPLETE : TracedRank.State.INCOMPLETE,
         data.workers,
         timeOf(data.startNs),
         timeOf(data.endNs()),
-        events,
+        data.events(),
         Collections.unmodifiableMap(data.setup),
         Collections.unmodifiableMap(data.metadata),
         alignment,

@@ -12,7 +12,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Saves the chunks in the ring of a dead or running rank, without disturbing it. */
 final class RingScanner {
@@ -47,12 +51,19 @@ final class RingScanner {
     if (slotBytes < Chunks.MIN_BYTES) {
       throw new MalformedException("its slots are too small");
     }
-    byte[] block = new byte[Blocks.HEADER_BYTES + slotBytes];
+    List<ByteBuffer> slots = new ArrayList<>();
     for (int at = Chunks.RING_HEADER_BYTES; at + slotBytes <= ring.capacity(); at += slotBytes) {
-      ByteBuffer slot = ring.slice(at, slotBytes).order(ByteOrder.LITTLE_ENDIAN);
+      slots.add(ring.slice(at, slotBytes).order(ByteOrder.LITTLE_ENDIAN));
+    }
+    Map<Integer, Long> newest = newestOfEachStream(slots);
+    byte[] block = new byte[Blocks.HEADER_BYTES + slotBytes];
+    for (ByteBuffer slot : slots) {
       long sequence = slot.getLong(Chunks.SEQUENCE);
       int stream = slot.getInt(Chunks.STREAM);
       VarHandle.acquireFence();
+      if (sequence > newest.getOrDefault(stream, Long.MIN_VALUE)) {
+        continue;
+      }
       int size = Chunks.copyAsBlock(slot, block, id, rank);
       if (size > 0 && stillHolds(slot, stream, sequence)) {
         try {
@@ -62,6 +73,21 @@ final class RingScanner {
         }
       }
     }
+  }
+
+  /**
+   * Fixes the last chunk to take before any is copied. All before it are then whole, so a writer
+   * that moves on meanwhile cannot leave a part of one chunk followed by the next.
+   */
+  private static Map<Integer, Long> newestOfEachStream(List<ByteBuffer> slots) {
+    Map<Integer, Long> newest = new HashMap<>();
+    for (ByteBuffer slot : slots) {
+      if (slot.getLong(Chunks.STATE) != 0) {
+        VarHandle.acquireFence();
+        newest.merge(slot.getInt(Chunks.STREAM), slot.getLong(Chunks.SEQUENCE), Math::max);
+      }
+    }
+    return newest;
   }
 
   private static void damaged(Path file, MalformedException cause, RunData run) {

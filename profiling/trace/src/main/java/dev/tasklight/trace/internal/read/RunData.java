@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** All that was found of a run in its files, but for the events inside the chunks. */
-final class RunData {
+final class RunData implements BlockListener {
   final Path source;
   final Catalog catalog = new Catalog();
   final TreeMap<Integer, RankData> ranks = new TreeMap<>();
@@ -47,11 +47,13 @@ final class RunData {
     }
   }
 
-  void add(ChunkRef chunk) {
+  @Override
+  public void add(ChunkRef chunk) {
     rank(chunk.rank).add(chunk);
   }
 
-  void accept(BlockType type, byte[] block) {
+  @Override
+  public void accept(BlockType type, byte[] block) {
     int rank = Blocks.wrap(block).getInt(Blocks.RANK);
     FieldReader in = Blocks.payload(block);
     switch (type) {
@@ -59,7 +61,11 @@ final class RunData {
       case DAMAGE -> damage.add(new Damage(in.text(), rank, in.text()));
       case END -> sawEnd = true;
       case RING -> {}
-      default -> rank(rank).accept(type, block);
+      default -> {
+        if (type != BlockType.UNKNOWN || rank != -1) {
+          rank(rank).accept(type, block);
+        }
+      }
     }
   }
 
@@ -68,8 +74,33 @@ final class RunData {
     return ranks.values().stream().mapToInt(r -> Math.max(r.ranks, r.rank + 1)).max().orElse(0);
   }
 
-  boolean isComplete() {
-    return ranks.size() == size() && ranks.values().stream().allMatch(rank -> rank.closed);
+  /** Whether every rank closed, and nothing is known to be damaged. */
+  boolean isFinal() {
+    return damage.isEmpty()
+        && ranks.size() == size()
+        && ranks.values().stream().allMatch(rank -> rank.closed);
+  }
+
+  /**
+   * Whether something would be lost if another reading of the same run took the place of this one.
+   * A later one may have fewer events, since {@code keep=last} drops old ones on purpose.
+   */
+  boolean holdsMoreThan(RunData other) {
+    if (id != other.id || other.isFinal()) {
+      return false;
+    }
+    for (RankData mine : ranks.values()) {
+      RankData theirs = other.ranks.get(mine.rank);
+      if (theirs == null || mine.endNs() > theirs.endNs()) {
+        return true;
+      }
+      boolean lossIsExplained = other.damage.isEmpty() || !theirs.gaps.isEmpty();
+      boolean movedOn = theirs.endNs() > mine.endNs() && lossIsExplained;
+      if (!movedOn && mine.records() > theirs.records()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Called when all files have been scanned. */

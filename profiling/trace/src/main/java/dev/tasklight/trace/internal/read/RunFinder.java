@@ -59,13 +59,32 @@ final class RunFinder {
       }
       return inFile(merged);
     }
-    // Beside rank files, a merged one is either a look at the job while it ran, or final and about
-    // to outlive them.
-    RunData whole = files.contains(merged) ? ifFinal(merged) : null;
-    if (whole != null) {
+    // Beside rank files, a merged one is either a look at the job while it ran or after it died, or
+    // final and about to outlive them.
+    RunData whole = ifReadable(merged);
+    if (whole != null && whole.isFinal()) {
       checkSameRun(whole, files);
       return whole;
     }
+    RunData parts = inPartsAndSpools(directory, files);
+    // The job may have ended meanwhile, and removed some of its parts before we came to them.
+    whole = ifReadable(merged);
+    if (whole == null) {
+      return parts;
+    }
+    parts.checkRun(whole.id, merged);
+    return whole.holdsMoreThan(parts) && !parts.holdsMoreThan(whole) ? whole : parts;
+  }
+
+  static @Nullable RunData ifReadable(Path file) throws IOException {
+    try {
+      return inFile(file);
+    } catch (TraceException missingOrUnusable) {
+      return null;
+    }
+  }
+
+  private static RunData inPartsAndSpools(Path directory, List<Path> files) throws IOException {
     RunData run = inParts(directory, files);
     List<Path> spooled = spooledRings(run);
     if (spooled.isEmpty()) {
@@ -73,15 +92,6 @@ final class RunFinder {
     }
     spooled.addAll(files);
     return inParts(directory, spooled);
-  }
-
-  private static @Nullable RunData ifFinal(Path merged) throws IOException {
-    try {
-      RunData run = inFile(merged);
-      return run.isComplete() && run.damage.isEmpty() ? run : null;
-    } catch (TraceException unusable) {
-      return null;
-    }
   }
 
   private static void checkSameRun(RunData whole, List<Path> files) throws IOException {
