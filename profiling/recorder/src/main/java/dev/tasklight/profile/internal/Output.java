@@ -1,5 +1,6 @@
 package dev.tasklight.profile.internal;
 
+import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -38,6 +39,36 @@ public final class Output {
     } catch (IOException e) {
       throw ProfileException.of("cannot write to " + target, e);
     }
+  }
+
+  /** Whether two targets are one file, in which each would replace what the other wrote. */
+  static boolean collide(String target, String other) {
+    return isPlainFile(target)
+        && isPlainFile(other)
+        && Path.of(target)
+            .toAbsolutePath()
+            .normalize()
+            .equals(Path.of(other).toAbsolutePath().normalize());
+  }
+
+  /**
+   * Puts a tag in the name of a file, before its extension. Streams and devices stay as they are.
+   */
+  static String tagged(String target, String tag) {
+    if (!isPlainFile(target)) {
+      return target;
+    }
+    int dot = target.lastIndexOf('.');
+    int at = dot > target.lastIndexOf(File.separatorChar) + 1 ? dot : target.length();
+    return target.substring(0, at) + "-" + tag + target.substring(at);
+  }
+
+  /** {@code /dev/stdout} leads to a regular file if the output is redirected. */
+  private static boolean isPlainFile(String target) {
+    Path file = Path.of(target);
+    return !NOT_FILES.contains(target)
+        && !target.matches("/dev/(stdout|stderr|fd/.*)")
+        && (!Files.exists(file) || Files.isRegularFile(file));
   }
 
   /** A user's text, unable to break a line or steer a terminal. */

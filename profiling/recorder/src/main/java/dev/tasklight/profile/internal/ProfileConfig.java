@@ -138,6 +138,12 @@ public final class ProfileConfig {
 
   /** Refuses what the string alone does not show to be wrong. */
   void checkOutputs(int ranks) {
+    if (report != null && counters != null && Output.collide(report.output(), counters.output())) {
+      throw new ProfileException(
+          "report and counters would overwrite each other in "
+              + report.output()
+              + "; give each an output= of its own");
+    }
     if (report != null) {
       Output.check(report.output());
     }
@@ -148,6 +154,19 @@ public final class ProfileConfig {
       } catch (IllegalArgumentException e) {
         throw ProfileException.of("cannot print counters", e);
       }
+    }
+  }
+
+  /** Gives this process paths of its own, where others were given the same string. */
+  void separateOutputs(String process) {
+    if (trace != null && !trace.dir().isEmpty()) {
+      trace = trace.inSubdirectory(process);
+    }
+    if (report != null) {
+      report = report.writingTo(Output.tagged(report.output(), process));
+    }
+    if (counters != null) {
+      counters = counters.writingTo(Output.tagged(counters.output(), process));
     }
   }
 
@@ -177,7 +196,7 @@ public final class ProfileConfig {
         filter.addNameRule(true, item.requireValue());
       }
       case "exclude" -> filter.addNameRule(false, item.requireValue());
-      case "filter" -> FilterFile.read(item.requireValue(), filter);
+      case "filter" -> FilterFile.read(item.path(), filter);
       case "level" -> level = Integer.parseInt(item.oneOf("0", "1", "2", "3"));
       case "off" -> off = item.flag();
       case "help" -> help = item.flag();

@@ -23,7 +23,7 @@ public final class ProfileException extends RuntimeException {
   }
 
   /** The cause in words. For most file errors, the JDK's message is only the path. */
-  public static String reason(Exception cause) {
+  public static String reason(Throwable cause) {
     if (cause instanceof NoSuchFileException) {
       return "no such file or directory";
     } else if (cause instanceof AccessDeniedException) {

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The recorder of one rank. Thread-safe; each thread records through what it gets from attach. */
@@ -50,6 +51,10 @@ public final class Recorder {
   private final Set<String> unsavedMetadata = new LinkedHashSet<>();
   private final Set<String> warnings = new HashSet<>();
   private final AtomicBoolean closed = new AtomicBoolean();
+
+  /** A paused run's {@code for=}, until recording is first switched on; else negative. */
+  private final AtomicLong forNsOnceOn = new AtomicLong(-1);
+
   private final Schedule schedule = new Schedule("tasklight-schedule");
   private @Nullable RankServices services;
   private @Nullable GcPauses gcPauses;
@@ -217,6 +222,10 @@ public final class Recorder {
 
   public void setOn(boolean on) {
     recording.set(on);
+    long forNs = on ? forNsOnceOn.getAndSet(-1) : -1;
+    if (forNs >= 0) {
+      schedule.after(forNs, () -> setOn(false));
+    }
   }
 
   public void metadata(String key, String value) {
@@ -300,7 +309,9 @@ public final class Recorder {
       if (trace.afterNs() > 0) {
         schedule.after(trace.afterNs(), () -> setOn(true));
       }
-      if (trace.forNs() >= 0) {
+      if (trace.paused() && trace.afterNs() <= 0) {
+        forNsOnceOn.set(trace.forNs());
+      } else if (trace.forNs() >= 0) {
         long endNs = Math.max(0, trace.afterNs()) + trace.forNs();
         schedule.after(endNs, () -> setOn(false));
       }

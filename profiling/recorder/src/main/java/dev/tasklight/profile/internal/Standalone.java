@@ -1,6 +1,5 @@
 package dev.tasklight.profile.internal;
 
-import dev.tasklight.profile.internal.config.TraceOptions;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -124,17 +123,16 @@ final class Standalone {
     }
   }
 
-  /** The processes of a launcher know nothing of each other here, so each gets a directory. */
+  /** The processes of a launcher know nothing of each other here, so each gets files of its own. */
   private static void place(Recorder early) {
     List<String> command = List.of(System.getProperty("sun.java.command", "java").split(" ", -1));
     String job = System.getenv().getOrDefault("SLURM_JOB_ID", "");
     List<String> args = command.subList(1, command.size());
     RankInfo rank = new RankInfo(0, 1, 0, "none", ProgramName.find(), job, args);
-    TraceOptions trace = early.config.trace();
-    if (trace != null && isLaunched() && !trace.dir().isEmpty()) {
-      trace = trace.inSubdirectory("process-" + ProcessHandle.current().pid());
+    if (isLaunched()) {
+      early.config.separateOutputs("process-" + ProcessHandle.current().pid());
     }
-    early.place(rank, RunId.claim(early.config, trace, rank));
+    early.place(rank, RunId.claimNew(early.config, rank));
     early.services().start();
   }
 

@@ -62,6 +62,33 @@ class PlainProgramTest {
   }
 
   @Test
+  void eachOfALaunchersProcessesHasFilesOfItsOwn() throws IOException {
+    long pid;
+    try (Command.Running running =
+        program("trace(dir=out),report(output=times.json),counters(output=counts)", "plain")
+            .env("PMI_RANK", "1")
+            .start()) {
+      pid = running.process().pid();
+      running.await().outOrFail();
+    }
+    assertThat(Runs.files(dir))
+        .containsExactly("counts-process-" + pid, "out", "times-process-" + pid + ".json");
+    assertThat(Runs.files(dir.resolve("out"))).containsExactly("process-" + pid);
+  }
+
+  @Test
+  void aTildeIsTheHomeDirectoryAlthoughTheShellLeftIt() throws IOException {
+    Path home = Files.createDirectory(dir.resolve("home"));
+    Files.writeString(home.resolve("f"), "");
+    program("trace(dir=~/out),report(output=~/times),filter=~/f", "plain")
+        .env("HOME", home.toString())
+        .run()
+        .outOrFail();
+    assertThat(Runs.files(dir)).containsExactly("home");
+    assertThat(Runs.files(home)).containsExactly("f", "out", "times");
+  }
+
+  @Test
   void aMistakeEndsTheProgramWithOneLine() {
     Command.Result result = program("reprot", "plain").run();
     assertThat(result.exitCode()).isEqualTo(2);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tasklight.profile.internal.storage.RunLock;
 import dev.tasklight.trace.MessageKind;
+import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
@@ -16,10 +17,14 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Phaser;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,6 +82,111 @@ class RecorderTest {
     Runs.finish(recorder);
     assertThat(Runs.keys(dir.resolve("run"))).hasSize(60_000);
     assertThat(dir.resolve("spool")).isEmptyDirectory();
+  }
+
+  @RepeatedTest(6)
+  void aRingThatIsBeingWrittenIsReadWithNoHole() throws Exception {
+    Recorder recorder = Runs.start(dir, "trace(dir=DIR)");
+    int cell = Runs.defineCell(recorder);
+    Phaser attached = new Phaser(2);
+    List<Trace> looks = new ArrayList<>();
+    Thread writer =
+        new Thread(
+            () -> {
+              ThreadRecorder thread = recorder.attach(ThreadRole.WORKER, "worker");
+              attached.arriveAndAwaitAdvance();
+              attached.arriveAndAwaitAdvance();
+              // Few enough to fit in the ring.
+              IntStream.range(0, 100_000).forEach(i -> Runs.runCell(thread, cell, 0, 0, 0, 0));
+            });
+    writer.start();
+    attached.arriveAndAwaitAdvance();
+    // With the drainer held up, no file can make up for what the reader misses in the ring.
+    synchronized (recorder.drainer) {
+      attached.arrive();
+      do {
+        looks.add(Trace.open(dir));
+      } while (writer.isAlive() && looks.size() < 12);
+    }
+    for (Trace look : looks) {
+      long[] next = {0};
+      long[] holes = {0};
+      try (look) {
+        look.read(
+            new TraceVisitor() {
+              @Override
+              public void taskBegin(TracedThread on, long timeNs, TracedTask task) {
+                holes[0] += Sources.ordinal(task.id()) == next[0] ? 0 : 1;
+                next[0] = Sources.ordinal(task.id()) + 1;
+              }
+            });
+        assertThat(holes[0]).isZero();
+        assertThat(look.damage()).isEmpty();
+      }
+    }
+    writer.join();
+    recorder.close();
+  }
+
+  @Test
+  void aSlowMergeOfTheRunningJobDoesNotReplaceItsFinalTrace() throws IOException {
+    Path run = dir.resolve("run");
+    Recorder recorder = Runs.start(run, "trace(dir=DIR)");
+    ThreadRecorder thread = recorder.attach(ThreadRole.WORKER, "worker");
+    int cell = Runs.defineCell(recorder);
+    Runs.runCell(thread, cell, 1, 0, 0, 0);
+    Merger.merge(run, dir.resolve("seen.tlt"));
+    Runs.runCell(thread, cell, 2, 0, 0, 0);
+    Runs.finish(recorder);
+
+    assertThatThrownBy(() -> Merger.merge(dir.resolve("seen.tlt"), run.resolve("trace.tlt")))
+        .hasMessageContaining("holds more of this run");
+    assertThat(Runs.keys(run)).containsExactly(1L, 2L);
+  }
+
+  @Test
+  void aMailboxThatCannotBeClearedDoesNotStopTheMerge() throws IOException {
+    Recorder recorder = Runs.start(dir, "trace(dir=DIR)");
+    Files.createDirectories(dir.resolve("tasklight.ctl/ab.request/stuck"));
+    Runs.finish(recorder);
+    assertThat(Runs.files(dir)).containsExactlyInAnyOrder("trace.tlt", "tasklight.ctl");
+  }
+
+  @Test
+  void aJobRemovesNoPartsButItsOwn() throws IOException {
+    Recorder slow = Runs.start(dir, "trace(dir=DIR)");
+    slow.close();
+    // Where there are no locks, a directory looks free once its ranks have closed.
+    Runs.finish(Runs.start(dir, "trace(dir=DIR,merge=later)"));
+    slow.mergeRun();
+    assertThat(Runs.files(dir)).contains("rank-0.tlr", "rank-0.state.tlr");
+  }
+
+  @Test
+  void aPausedRunsTimeLimitCountsFromWhenItIsSwitchedOn() throws Exception {
+    Recorder recorder = Runs.start(dir, "trace(dir=DIR,paused,for=1ms)");
+    awaitSchedule(recorder);
+    recorder.setOn(true);
+    awaitSchedule(recorder);
+    assertThat(recorder.isOn()).isFalse();
+    recorder.setOn(true);
+    awaitSchedule(recorder);
+    assertThat(recorder.isOn()).isTrue();
+    Runs.finish(recorder);
+  }
+
+  /** Jobs run in the order in which they are due. */
+  private static void awaitSchedule(Recorder recorder) throws InterruptedException {
+    CountDownLatch reached = new CountDownLatch(1);
+    recorder.schedule().after(2_000_000, reached::countDown);
+    reached.await();
+  }
+
+  @Test
+  void twoOutputsCannotShareAFile() {
+    assertThatThrownBy(() -> Runs.start(dir, "report(output=DIR/./x),counters(output=DIR/x)"))
+        .hasMessageContaining("report and counters would overwrite each other");
+    Runs.start(dir, "report,counters,output=/dev/null").close();
   }
 
   @Test
@@ -214,6 +324,18 @@ class RecorderTest {
   }
 
   @Test
+  void anEarlierRunsPageGoesAsideWithItButAUsersPageStays() throws IOException {
+    Runs.finish(Runs.start(dir, "trace(dir=DIR)"));
+    Files.writeString(
+        dir.resolve("trace.html"),
+        "<!doctype html><meta name=\"generator\" content=\"Tasklight\">");
+    Files.writeString(dir.resolve("trace-window.html"), "<!doctype html><title>mine</title>");
+    Runs.finish(Runs.start(dir, "trace(dir=DIR)"));
+    assertThat(Runs.files(dir)).containsExactly("earlier", "trace-window.html", "trace.tlt");
+    assertThat(Runs.files(dir.resolve("earlier"))).containsExactly("trace.html", "trace.tlt");
+  }
+
+  @Test
   void aDirectoryThatCannotBeUsedIsRefusedAtTheStart() throws IOException {
     Path notes = Files.writeString(dir.resolve("trace.tlt"), "these are my notes");
     assertThatThrownBy(() -> Runs.start(dir, "trace(dir=DIR)"))
@@ -224,5 +346,14 @@ class RecorderTest {
         .hasMessageContaining("at least 100kB");
     assertThat(Runs.files(dir)).containsExactly("trace.tlt");
     assertThat(notes).hasContent("these are my notes");
+  }
+
+  @Test
+  void aSpoolThatCannotBeUsedIsRefusedBeforeAnEarlierRunIsMoved() throws IOException {
+    Runs.finish(Runs.start(dir, "trace(dir=DIR)"));
+    Files.writeString(dir.resolve("notes"), "not a directory");
+    assertThatThrownBy(() -> Runs.start(dir, "trace(dir=DIR,spool=DIR/notes)"))
+        .hasMessageContaining("cannot write to the spool directory");
+    assertThat(Runs.files(dir)).containsExactly("notes", "trace.tlt");
   }
 }

@@ -9,6 +9,10 @@ public record CounterOptions(
   public static final List<String> NAMES =
       List.of("print", "interval", "reset", "output", "format");
 
+  public CounterOptions writingTo(String target) {
+    return new CounterOptions(queries, intervalNs, reset, target, csv);
+  }
+
   public static CounterOptions of(List<Item> items) {
     Options options = Options.of("counters", items, NAMES);
     List<Query> queries =

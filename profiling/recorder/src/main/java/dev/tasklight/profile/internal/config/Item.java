@@ -2,6 +2,7 @@ package dev.tasklight.profile.internal.config;
 
 import dev.tasklight.profile.internal.ProfileException;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,16 @@ public record Item(
     } catch (IllegalArgumentException e) {
       throw ItemParser.mistake(text, valueAt, String.valueOf(e.getMessage()));
     }
+  }
+
+  /** A shell leaves a {@code ~} inside an argument as it is, so it is expanded here. */
+  public String path() {
+    return parse(
+        text -> {
+          boolean atHome = text.equals("~") || text.startsWith("~/");
+          String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+          return (atHome ? Path.of(home, text.substring(1)) : Path.of(text)).toString();
+        });
   }
 
   public String oneOf(String... choices) {

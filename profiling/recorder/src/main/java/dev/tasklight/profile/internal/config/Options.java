@@ -1,6 +1,5 @@
 package dev.tasklight.profile.internal.config;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 
@@ -35,7 +34,7 @@ record Options(List<Item> items) {
   }
 
   String path(String name, String otherwise) {
-    return get(name, item -> item.parse(text -> Path.of(text).toString()), otherwise);
+    return get(name, Item::path, otherwise);
   }
 
   long durationNs(String name, long otherwise) {

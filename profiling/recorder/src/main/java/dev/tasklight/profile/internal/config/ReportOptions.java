@@ -6,6 +6,10 @@ import java.util.List;
 public record ReportOptions(String output, boolean json, long intervalNs) {
   public static final List<String> NAMES = List.of("output", "format", "interval");
 
+  public ReportOptions writingTo(String target) {
+    return new ReportOptions(target, json, intervalNs);
+  }
+
   public static ReportOptions of(List<Item> items) {
     Options options = Options.of("report", items, NAMES);
     return new ReportOptions(

@@ -37,7 +37,7 @@ public final class TraceGather {
           fetch(rank);
           fetched.add(rank);
         }
-      } catch (IOException | IllegalStateException e) {
+      } catch (IOException | IllegalStateException | OutOfMemoryError e) {
         Console.say(
             "the trace of rank "
                 + rank

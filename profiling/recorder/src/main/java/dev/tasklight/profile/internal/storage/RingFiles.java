@@ -64,6 +64,11 @@ final class RingFiles {
     }
   }
 
+  /** Refuses a spool that rank 0 could not use, by trying it. */
+  static void checkSpool(long run, Path runDirectory, String spool) throws IOException {
+    new RingFiles(run, 0, runDirectory, spool).deleteAll();
+  }
+
   Optional<Path> spool() {
     return spooled ? Optional.of(directory) : Optional.empty();
   }

@@ -8,6 +8,8 @@ import dev.tasklight.profile.internal.steering.ControlServer;
 import dev.tasklight.trace.internal.format.FileNames;
 import dev.tasklight.trace.internal.read.Merger;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -16,10 +18,15 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** The rules of a run's directory: one job at a time, and nothing in it is ever overwritten. */
 public final class RunDirectory {
+  private static final Set<String> PAGES = Set.of("trace.html", "trace-window.html");
+  private static final String PAGE_MARK = "<meta name=\"generator\" content=\"Tasklight\">";
+  private static final int PAGE_HEAD_BYTES = 256;
+
   private RunDirectory() {}
 
   /** Makes the directory, locks it, and moves an earlier run aside. Returns its real path. */
@@ -48,6 +55,7 @@ public final class RunDirectory {
                 + "; choose another dir=, or put %j in it");
       }
       try {
+        RingFiles.checkSpool(run, directory, options.spool());
         moveAside(directory, file -> true);
         ControlServer.clear(directory);
       } catch (IOException | ProfileException e) {
@@ -70,6 +78,8 @@ public final class RunDirectory {
               file + " is in the way, and is not a trace; choose another dir=");
         }
         earlier.add(file);
+      } else if (chosen.test(file) && isPageOfARun(file)) {
+        earlier.add(file);
       }
     }
     if (!earlier.isEmpty()) {
@@ -89,27 +99,58 @@ public final class RunDirectory {
             ? here.relativize(directory)
             : directory;
     try {
-      ControlServer.clear(directory);
       if (merge) {
-        merge(directory);
+        merge(directory, run);
       }
       Console.say("the trace is in " + (merge ? shown.resolve(FileNames.MERGED) : shown));
     } catch (IOException | RuntimeException e) {
       Console.say("the trace is in " + shown + ", not merged: " + ProfileException.reason(e));
+    } catch (OutOfMemoryError e) {
+      Console.say(
+          "the trace is in "
+              + shown
+              + ", not merged: the heap is too full; run `tasklight merge "
+              + shown
+              + "`");
     } finally {
+      clearMailbox(directory);
       RunLock.release(directory, run);
     }
   }
 
-  /** Merges the run and, if nothing was amiss, removes its parts. */
-  private static void merge(Path directory) throws IOException {
+  private static void clearMailbox(Path directory) {
+    try {
+      ControlServer.clear(directory);
+    } catch (IOException aClientIsStillWriting) {
+      // It takes its own request back, and the next run here clears the rest.
+      return;
+    }
+  }
+
+  /**
+   * Merges the run and, if nothing was amiss, removes its parts. Where there are no locks, another
+   * job may take the directory during a long merge, so a file's name does not show whose it is.
+   */
+  private static void merge(Path directory, long run) throws IOException {
     Path merged = directory.resolve(FileNames.MERGED);
     if (Merger.merge(directory, merged)) {
       for (Path file : FileNames.list(directory)) {
-        if (FileNames.isPart(file) && FileNames.isOursOrEmpty(file)) {
+        if (FileNames.isPart(file) && FileNames.isOfRun(file, run)) {
           Files.delete(file);
         }
       }
+    }
+  }
+
+  /** What {@code tasklight view DIR} wrote would otherwise seem to show the new run. */
+  private static boolean isPageOfARun(Path file) throws IOException {
+    if (!PAGES.contains(file.getFileName().toString())
+        || !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+        || !Files.isReadable(file)) {
+      return false;
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes(PAGE_HEAD_BYTES), StandardCharsets.UTF_8).contains(PAGE_MARK);
     }
   }
 
