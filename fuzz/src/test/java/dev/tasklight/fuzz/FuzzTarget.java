@@ -20,7 +20,7 @@ public interface FuzzTarget {
   }
 
   /** Checks that a refusal is one short line that is safe on a terminal, and returns false. */
-  static boolean refusal(RuntimeException refusal) {
+  static boolean refusal(Exception refusal) {
     String message = refusal.getMessage();
     if (message.isBlank()
         || message.length() > 1500

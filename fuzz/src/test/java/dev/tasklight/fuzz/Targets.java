@@ -1,5 +1,8 @@
 package dev.tasklight.fuzz;
 
+import dev.tasklight.comm.internal.launch.PmiTarget;
+import dev.tasklight.comm.internal.transport.tcp.CardTarget;
+import dev.tasklight.comm.internal.transport.tcp.HandshakeTarget;
 import dev.tasklight.examples.internal.cholesky.MatrixTarget;
 import dev.tasklight.examples.internal.workflow.WorkflowTarget;
 import java.nio.file.Path;
@@ -10,6 +13,9 @@ import java.util.function.Function;
 enum Targets {
   TRACE(TraceTarget::new),
   FRAMES(scratch -> new FramesTarget()),
+  HANDSHAKE(scratch -> new HandshakeTarget()),
+  CARD(scratch -> new CardTarget()),
+  PMI(scratch -> new PmiTarget()),
   CODECS(scratch -> new CodecsTarget()),
   KEYS(scratch -> new KeysTarget()),
   PROFILE(scratch -> new ProfileTarget()),

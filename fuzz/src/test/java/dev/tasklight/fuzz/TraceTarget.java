@@ -53,6 +53,7 @@ record TraceTarget(Path scratch) implements FuzzTarget {
       trace.notes();
       trace.metadata();
       if (input.length % 8 == 0) { // A merge waits for the disk.
+        Files.deleteIfExists(scratch.resolve("merged.tlt"));
         Merger.merge(run, scratch.resolve("merged.tlt"));
         try (Trace merged = Trace.open(scratch.resolve("merged.tlt"))) {
           boolean same = EventCheck.read(merged, Window.ALL) == digest;

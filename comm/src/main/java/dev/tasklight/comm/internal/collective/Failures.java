@@ -7,11 +7,11 @@ import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.trace.MessageKind;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ public final class Failures implements Handler, Messenger.Listener {
   private final BitSet knowOfLoss = new BitSet();
   private final Function<Failure, RuntimeException> exceptionOf;
   private final Map<Integer, Failure> firstByChannel = new ConcurrentHashMap<>();
-  private final List<Consumer<Failure>> observers = new CopyOnWriteArrayList<>();
+  private final List<Consumer<Failure>> observers = new ArrayList<>();
   private volatile boolean rankLost;
   private volatile Consumer<Throwable> heapRelief = error -> {};
 
@@ -53,9 +53,13 @@ public final class Failures implements Handler, Messenger.Listener {
     return failures;
   }
 
-  /** Adds an observer of first failures. It is called like a handler, and so must not wait. */
-  public void observe(Consumer<Failure> observer) {
+  /**
+   * Adds an observer of first failures, those already known included. It is called like a handler,
+   * and so must not wait.
+   */
+  public synchronized void observe(Consumer<Failure> observer) {
     observers.add(observer);
+    firstByChannel.values().forEach(observer);
   }
 
   public void raise(Caller caller, int channel, String message, @Nullable Throwable cause) {

@@ -12,7 +12,6 @@ import java.util.List;
 /** Speaks PMI-1, one line each way, on the socket that Hydra or srun left open for this rank. */
 final class Pmi1Exchange implements Exchange {
   private static final int INTERRUPTED = 4;
-  private static final int LONGEST_LINE = 4096;
 
   private final NativeLibrary libc = Libc.process();
   private final int socket;
@@ -26,7 +25,7 @@ final class Pmi1Exchange implements Exchange {
     this.rank = rank;
     this.ranks = ranks;
     ask("cmd=init pmi_version=1 pmi_subversion=1");
-    store = field(ask("cmd=get_my_kvsname"), "kvsname");
+    store = ask("cmd=get_my_kvsname").field("kvsname");
   }
 
   /** The name of the job's key-value store, which is Hydra's only name for the job. */
@@ -41,7 +40,7 @@ final class Pmi1Exchange implements Exchange {
     ask("cmd=barrier_in");
     List<String> words = new ArrayList<>();
     for (int peer = 0; peer < ranks; peer++) {
-      words.add(field(ask("cmd=get" + key + peer), "value"));
+      words.add(ask("cmd=get" + key + peer).field("value"));
     }
     return words;
   }
@@ -60,21 +59,12 @@ final class Pmi1Exchange implements Exchange {
     // MPI_Finalize has said it on the same socket, and closed that.
   }
 
-  private String ask(String request) throws IOException {
+  private Pmi1Reply ask(String request) throws IOException {
     byte[] line = (request + "\n").getBytes(UTF_8);
     for (int sent = 0; sent < line.length; ) {
       sent += transfer("write", Arrays.copyOfRange(line, sent, line.length));
     }
-    StringBuilder answer = new StringBuilder();
-    byte[] piece = new byte[LONGEST_LINE];
-    while (answer.indexOf("\n") < 0) {
-      answer.append(new String(piece, 0, transfer("read", piece), UTF_8));
-    }
-    String reply = answer.toString().strip();
-    if (reply.contains(" rc=") && !field(reply, "rc").equals("0")) {
-      throw new IOException("the launcher's PMI server answered '" + reply + "'");
-    }
-    return reply;
+    return Pmi1Reply.read(piece -> transfer("read", piece));
   }
 
   private int transfer(String function, byte[] bytes) throws IOException {
@@ -92,14 +82,5 @@ final class Pmi1Exchange implements Exchange {
                 + " on, and a process can join its job only once");
       }
     }
-  }
-
-  private static String field(String reply, String name) throws IOException {
-    for (String pair : reply.split(" ", -1)) {
-      if (pair.startsWith(name + "=")) {
-        return pair.substring(name.length() + 1);
-      }
-    }
-    throw new IOException("the launcher's PMI server gave no " + name + " in '" + reply + "'");
   }
 }

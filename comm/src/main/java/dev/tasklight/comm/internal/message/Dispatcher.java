@@ -58,12 +58,6 @@ final class Dispatcher {
     }
     channels.set(channel.id, channel);
     channel.epoch = epoch;
-    if (epoch == Long.MAX_VALUE) {
-      closed.add(channel);
-      if (closed.size() > CLOSED_CHANNELS_KEPT) {
-        channels.set(closed.remove().id, null);
-      }
-    }
     List<Parked> waiting = parked.remove(channel.id);
     for (Parked message : waiting == null ? List.<Parked>of() : waiting) {
       parkedBytes -= weight(message);
@@ -73,6 +67,14 @@ final class Dispatcher {
       } else {
         park(channel.id, message);
       }
+    }
+  }
+
+  void retire(Caller caller, Channel channel) {
+    openEpoch(caller, channel, Long.MAX_VALUE);
+    closed.add(channel);
+    if (closed.size() > CLOSED_CHANNELS_KEPT) {
+      channels.set(closed.remove().id, null);
     }
   }
 

@@ -85,17 +85,25 @@ public final class Messenger {
     if (kind == MessageKind.SEED) {
       credit.spend(peer, bytes);
     }
-    synchronized (outbox) {
-      long sequence = outbox.takeSequence();
-      boolean counted = counting;
-      boolean recorded = false;
-      if (counted) {
-        traffic.countSent(peer, kind, bytes);
-        recorded =
-            caller.recorder.messageSent(kind, peer, sequence, bytes, message.edge, message.cause);
+    try {
+      synchronized (outbox) {
+        long sequence = outbox.takeSequence();
+        boolean counted = counting;
+        boolean recorded = false;
+        if (counted) {
+          traffic.countSent(peer, kind, bytes);
+          recorded =
+              caller.recorder.messageSent(kind, peer, sequence, bytes, message.edge, message.cause);
+        }
+        outbox.add(message, sequence, counted, recorded);
+        transmitter.list(outbox);
       }
-      outbox.add(message, sequence, counted, recorded);
-      transmitter.list(outbox);
+    } catch (OutOfMemoryError e) {
+      // Counted and never sent, it would keep the job from closing in good order.
+      if (kind != MessageKind.FAILURE) {
+        listener().onError(caller, "sending a message", e);
+      }
+      throw e;
     }
     message.body = null;
     caller.unflushedBytes += bytes + 1;
@@ -186,6 +194,12 @@ public final class Messenger {
   /** Lets a channel's messages of up to this epoch be handled, starting with those parked. */
   public void openEpoch(Caller caller, Channel channel, long epoch) {
     lock.holding(caller, () -> dispatcher.openEpoch(caller, channel, epoch));
+    flush(caller);
+  }
+
+  /** Hands a finished channel's handler whatever is parked or still comes, of any epoch. */
+  public void retire(Caller caller, Channel channel) {
+    lock.holding(caller, () -> dispatcher.retire(caller, channel));
     flush(caller);
   }
 

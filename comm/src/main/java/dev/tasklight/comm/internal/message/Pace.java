@@ -24,23 +24,23 @@ public record Pace(int crowding) {
 
   /** For a thread that waits for a message or for room. */
   Backoff ofWaiter(boolean alert) {
-    return backoff(alert ? 300_000 : 50_000, Math.max(4, crowding) * MILLISECOND_NS);
+    return backoff(alert ? 300_000 : 50_000, longestParkNs());
   }
 
   /** For how long the progress thread sleeps, given how long no frame has moved. */
   long progressParkNs(long quietNs, boolean othersDrive) {
     long least = othersDrive ? MILLISECOND_NS : LEAST_PARK_NS * crowding;
-    long most = Math.max(crowding, quietNs > 100 * MILLISECOND_NS ? 4 : 1) * MILLISECOND_NS;
+    long most = quietNs > 100 * MILLISECOND_NS ? longestParkNs() : crowding * MILLISECOND_NS;
     return Math.max(least, Math.min(most, quietNs));
   }
 
-  /** The same, while workers have long polled all the time: each waking interrupts one of them. */
-  long unneededProgressParkNs() {
+  /** The longest that a thread sleeps if it may be the one to find a message. */
+  long longestParkNs() {
     return Math.max(4, crowding) * MILLISECOND_NS;
   }
 
-  private Backoff backoff(long yieldUntilNs, long longestParkNs) {
+  private Backoff backoff(long yieldUntilNs, long mostParkNs) {
     int parkShare = Math.max(1, 8 / crowding);
-    return new Backoff(yieldUntilNs / crowding, LEAST_PARK_NS * crowding, longestParkNs, parkShare);
+    return new Backoff(yieldUntilNs / crowding, LEAST_PARK_NS * crowding, mostParkNs, parkShare);
   }
 }

@@ -37,7 +37,8 @@ public final class ProgressLoop {
         lastMovedNs = nowNs;
       }
       if (briskLooks >= BRISK_LOOKS) {
-        LockSupport.parkNanos(messenger.pace().unneededProgressParkNs());
+        // Each waking interrupts a worker, and would find nothing to do.
+        LockSupport.parkNanos(messenger.pace().longestParkNs());
       } else if (!moved) {
         LockSupport.parkNanos(messenger.pace().progressParkNs(nowNs - lastMovedNs, othersDrive));
       }

@@ -30,6 +30,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FailuresTest {
   private record Rank(Transport transport, Messenger messenger, Failures failures) {}
 
+  private static final int RUN = 0;
+
   private final Caller caller = new Caller(Recorder.off().attach(ThreadRole.USER, "test"));
   private final List<Rank> job = new ArrayList<>();
 
@@ -72,6 +74,27 @@ class FailuresTest {
     leaver.messenger().close(caller, false);
     stepUntil(() -> job.get(1).failures().isRankLost(), 1);
     assertThat(causeOn(1)).isEqualTo("the first cause");
+  }
+
+  @Test
+  void aRunsFailureReachesAPeerBeforeTheLossThatFollowsIt() throws Exception {
+    start("local", 60);
+    job.get(2).failures().raise(caller, RUN, "a task threw", null);
+    job.get(2).failures().raiseLoss(caller, "rank 2 has left", null);
+    // Rank 0 stands still, so nothing reaches rank 1 through the tree.
+    stepUntil(() -> job.get(1).failures().isRankLost(), 1);
+    assertThat(job.get(1).failures().find(RUN).message()).isEqualTo("a task threw");
+  }
+
+  @Test
+  void anObserverLearnsOfAFailureThatCameBeforeIt() throws Exception {
+    start("local", 60);
+    Failures failures = job.get(0).failures();
+    List<String> observed = new ArrayList<>();
+    failures.raise(caller, RUN, "early", null);
+    failures.observe(failure -> observed.add(failure.message()));
+    failures.raiseLoss(caller, "late", null);
+    assertThat(observed).containsExactly("early", "late");
   }
 
   private void start(String name, int timeoutSeconds) throws Exception {

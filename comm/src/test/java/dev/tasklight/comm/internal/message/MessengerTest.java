@@ -28,6 +28,7 @@ class MessengerTest {
   private final Messenger receiver = new Messenger(transports.get(1), Pace.UNCROWDED);
   private final Caller caller = newCaller();
   private final List<Long> receivedSizes = new ArrayList<>();
+  private final List<Throwable> errors = new ArrayList<>();
   private final Channel outgoing = new Channel(0, (c, kind, peer, source, in) -> {});
   private final Channel incoming =
       new Channel(0, (c, kind, peer, source, in) -> receivedSizes.add(in.remaining()));
@@ -127,12 +128,32 @@ class MessengerTest {
 
   @Test
   void aPeerCanStillBeReachedAfterTheTransportHasThrown() {
+    Messenger flaky = throwingOnceIn("trySend");
+    receiver.openEpoch(caller, incoming, 0);
+    flaky.sendMsg(
+        caller, 1, caller.work(MessageKind.VALUE, outgoing, Message.NO_EDGE, Source.NONE));
+    flaky.progress(caller);
+    flaky.progress(caller);
+    receiver.progress(caller);
+    assertThat(errors).hasSize(1);
+    assertThat(receivedSizes).containsExactly(0L);
+  }
+
+  @Test
+  void aTransportThatThrowsWhileItsRankDrainsIsReportedAndTheRankGoesOnClosing() {
+    Messenger flaky = throwingOnceIn("hasPendingSends");
+    assertThat(flaky.isDrained(caller)).isFalse();
+    assertThat(errors).singleElement().extracting(Throwable::getMessage).isEqualTo("planted");
+    assertThat(flaky.isDrained(caller)).isTrue();
+  }
+
+  private Messenger throwingOnceIn(String call) {
     AtomicBoolean broken = new AtomicBoolean(true);
     Transport real = transports.get(0);
     InvocationHandler failOnce =
         (proxy, method, arguments) -> {
-          if (method.getName().equals("trySend") && broken.getAndSet(false)) {
-            throw new OutOfMemoryError("planted");
+          if (method.getName().equals(call) && broken.getAndSet(false)) {
+            throw new InternalError("planted");
           }
           return method.invoke(real, arguments);
         };
@@ -141,7 +162,6 @@ class MessengerTest {
         new Messenger(
             (Transport) Proxy.newProxyInstance(getClass().getClassLoader(), types, failOnce),
             Pace.UNCROWDED);
-    List<Throwable> errors = new ArrayList<>();
     flaky.listen(
         new Messenger.Listener() {
           @Override
@@ -152,14 +172,7 @@ class MessengerTest {
             errors.add(error);
           }
         });
-    receiver.openEpoch(caller, incoming, 0);
-    flaky.sendMsg(
-        caller, 1, caller.work(MessageKind.VALUE, outgoing, Message.NO_EDGE, Source.NONE));
-    flaky.progress(caller);
-    flaky.progress(caller);
-    receiver.progress(caller);
-    assertThat(errors).hasSize(1);
-    assertThat(receivedSizes).containsExactly(0L);
+    return flaky;
   }
 
   private void send(Caller from, int bytes) {

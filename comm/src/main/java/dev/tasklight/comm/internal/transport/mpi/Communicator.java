@@ -2,6 +2,7 @@ package dev.tasklight.comm.internal.transport.mpi;
 
 import dev.tasklight.comm.internal.launch.Launch;
 import dev.tasklight.comm.internal.transport.TransportException;
+import java.util.concurrent.CompletableFuture;
 
 /** A private duplicate of MPI_COMM_WORLD, so that our frames never meet the program's own. */
 final class Communicator {
@@ -18,8 +19,12 @@ final class Communicator {
   Communicator(MpiLibrary library, Launch launch) {
     this.library = library;
     abi = library.bind();
-    calls = HotCalls.bind();
+    // MPI_Init mostly sleeps, for longer than binding takes.
+    var binding =
+        CompletableFuture.supplyAsync(
+            HotCalls::bind, work -> new Thread(work, "tasklight-bind").start());
     ownsMpi = initialise(library);
+    calls = binding.join();
     rank = library.ask("MPI_Comm_rank", abi.world());
     ranks = library.ask("MPI_Comm_size", abi.world());
     if (rank != launch.rank() || ranks != launch.ranks()) {

@@ -72,7 +72,7 @@ public final class MpiTransport implements Transport {
 
   @Override
   public boolean hasPendingSends() {
-    return !left && !sends.isEmpty();
+    return !left && !sends.testAll();
   }
 
   /** MPI wants every message received before it ends, so the ranks compare counts and drain. */
@@ -82,7 +82,7 @@ public final class MpiTransport implements Transport {
       return;
     }
     long expected = framesSentHere();
-    while (receives.received() < expected || !sends.isEmpty()) {
+    while (receives.received() < expected || !sends.testAll()) {
       drain();
     }
     left = true;

@@ -28,7 +28,8 @@ final class SendPool {
     this.inFlightTo = new int[comm.ranks];
   }
 
-  boolean isEmpty() {
+  /** Asks MPI whether every send has completed. */
+  boolean testAll() {
     reap();
     return inFlight == 0;
   }

@@ -3,6 +3,7 @@ package dev.tasklight.comm.internal.transport.tcp;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.security.SecureRandom;
 import java.util.HexFormat;
 
 /** What a rank tells the others at the start. Only rank 0's has the secret. */
@@ -15,6 +16,14 @@ record Card(InetSocketAddress address, String secret) {
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
       throw new IOException("a rank gave no tcp address; all ranks must use the same transport", e);
     }
+  }
+
+  /** The secret of rank 0's card. */
+  JobSecret jobSecret(SecureRandom random) throws IOException {
+    if (secret.isEmpty()) {
+      throw new IOException("rank 0 gave no secret with its tcp address");
+    }
+    return new JobSecret(secret, random);
   }
 
   String toWord() {

@@ -56,7 +56,7 @@ public final class TcpTransport implements Transport {
         cards.add(Card.parse(word));
       }
       List<InetSocketAddress> addresses = cards.stream().map(Card::address).toList();
-      JobSecret shared = new JobSecret(cards.get(0).secret(), random);
+      JobSecret shared = cards.get(0).jobSecret(random);
       return new TcpTransport(
           new Mesh(loop, launch.rank(), addresses, shared, timeout), listener, exchange);
     } catch (IOException | RuntimeException e) {
