@@ -56,7 +56,7 @@ public interface Run extends AutoCloseable {
   /** How many tasks have run on this rank. It is exact after a fence. */
   long tasksRun();
 
-  /** Drops whatever work is left on this rank. Never waits. */
+  /** Drops whatever work is left on this rank. Never waits. Not for a body or another callback. */
   @Override
   void close();
 }

@@ -8,6 +8,7 @@ import dev.tasklight.trace.Note;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -182,6 +183,30 @@ class FailureTest {
             assertThatThrownBy(run::quiesce)
                 .hasMessageContaining("lost its waiting tasks")
                 .hasCauseInstanceOf(OutOfMemoryError.class);
+          }
+        });
+  }
+
+  @Test
+  void aGraphThatLostTasksHeldByALimitToAFullHeapFailsInsteadOfWaitingForThem() {
+    Jobs.run(
+        1,
+        2,
+        world -> {
+          CountDownLatch sacrificed = new CountDownLatch(1);
+          Graph bystander = world.graph("bystander");
+          var limited = bystander.longTemplate("limited").limit(1);
+          limited.body((k, t) -> sacrificed.await());
+          Graph greedy = world.graph("greedy");
+          var glutton = greedy.longTemplate("glutton");
+          glutton.body((k, t) -> Arrays.fill(new long[Integer.MAX_VALUE], 1));
+          try (Run run = bystander.start()) {
+            run.invoke(limited, 0);
+            run.invoke(limited, 1);
+            assertThatThrownBy(() -> Jobs.fromOneTask(world, greedy, glutton))
+                .hasCauseInstanceOf(OutOfMemoryError.class);
+            sacrificed.countDown();
+            assertThatThrownBy(run::fence).hasMessageContaining("lost its waiting tasks");
           }
         });
   }

@@ -215,4 +215,26 @@ class GraphBasicsTest {
           assertThat(lastArrived).isTrue();
         });
   }
+
+  @Test
+  void aBodyDoesNotInheritTheInterruptThatAnotherLeft() {
+    Jobs.run(
+        1,
+        1,
+        world -> {
+          Graph g = world.graph("g");
+          var step = g.longTemplate("step");
+          var go = step.awaits("go");
+          var next = step.edgeTo(go);
+          step.body(
+              (k, t) -> {
+                assertThat(Thread.currentThread().isInterrupted()).isFalse();
+                Thread.currentThread().interrupt();
+                if (k < 3) {
+                  next.signal(t, k + 1);
+                }
+              });
+          Jobs.seedAndFence(world, g, run -> run.signal(go, 0));
+        });
+  }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tasklight.testing.Command;
 import dev.tasklight.testing.Mpirun;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -34,6 +35,44 @@ class LargeJobIT {
     assertThat(job.within(Duration.ofMinutes(4)).run().outOrFail())
         .contains("1073741824 bytes whole")
         .contains("the codec encoding 'in' of refused 0 failed on rank 0", "more than 2 GiB");
+  }
+
+  @Test
+  void sixMillionTasksWaitAndThenAreReadyInLessRoomThanTheirObjectsWouldTake() {
+    Command job = Command.of(Command.javaLine(), "-Xmx680m", Pile.class.getName(), "--threads=1");
+    assertThat(job.within(Duration.ofMinutes(2)).run().outOrFail()).contains("tasks 6000001");
+  }
+
+  /** One generator, on the only worker, sends all of one input and then all of the next. */
+  static final class Pile {
+    public static void main(String[] args) {
+      try (World world = World.init(args)) {
+        Graph g = world.graph("pile");
+        var source = g.longTemplate("source");
+        var task = g.longTemplate("task");
+        List<LongEdge<Long>> edges =
+            List.of(
+                source.edgeTo(task.reads("first", Codecs.LONG)),
+                source.edgeTo(task.reads("second", Codecs.LONG)));
+        task.body((k, t) -> {});
+        source.body(
+            (k, t) -> {
+              for (LongEdge<Long> edge : edges) {
+                for (long key = 0; key < 6_000_000; key++) {
+                  edge.send(t, key, key);
+                  if (key % 256 == 0) {
+                    t.flush();
+                  }
+                }
+              }
+            });
+        try (Run run = g.start()) {
+          run.invoke(source, 0);
+          run.fence();
+          System.out.println("tasks " + run.tasksRun());
+        }
+      }
+    }
   }
 
   static final class Flood {

@@ -114,6 +114,32 @@ class MisuseTest {
   }
 
   @Test
+  void aCallbackThatClosesItsRunFailsItInsteadOfWaitingForItself() {
+    World.Main program =
+        world -> {
+          Graph g = world.graph("g");
+          AtomicReference<Run> running = new AtomicReference<>();
+          var task = g.longTemplate("task").keymap(k -> 1);
+          task.priority(
+              k -> {
+                running.get().close();
+                return 0;
+              });
+          task.body((k, t) -> {});
+          try (Run run = g.start()) {
+            running.set(run);
+            world.barrier();
+            if (world.rank() == 0) {
+              run.invoke(task, 0);
+            }
+            run.fence();
+          }
+        };
+    assertThatThrownBy(() -> Jobs.run(2, 1, program))
+        .hasMessageContaining("Run.close cannot be called from a body or another callback");
+  }
+
+  @Test
   void aBodyCanNeitherSeedNorCallACollective() {
     for (String call : List.of("invoke", "barrier")) {
       World.Main program =

@@ -14,6 +14,7 @@ import dev.tasklight.internal.task.LiveGraph;
 import dev.tasklight.internal.task.Seeder;
 import dev.tasklight.internal.task.Services;
 import dev.tasklight.internal.task.StuckReport;
+import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.Source;
 import dev.tasklight.trace.NoteKind;
 import java.util.Locale;
@@ -151,16 +152,20 @@ public final class GraphRun {
   }
 
   public void close() {
+    if (isClosed()) {
+      return;
+    }
+    // A callback may hold a lock that closing needs.
+    Agent agent = runs.agents.outside("Run.close");
     Phase last = swapPhase(Phase.CLOSED);
     if (last == Phase.CLOSED) {
       return;
     }
-    Agent agent = runs.agents.any();
     if ((last == Phase.SEEDED || last == Phase.FENCING) && !graph.hasEnded()) {
       String message =
           ("rank " + services.rank() + " closed its run of graph '" + graph.spec.name + "'")
               + " with work that no fence has covered; that work is dropped";
-      System.err.println("tasklight: " + message);
+      Console.say(message);
       services.failures().raise(agent, graph.channel.id(), message, null);
     }
     graph.close(agent);

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
 
 /** The graphs that are running on this rank. It starts them, and ends those that fail anywhere. */
 public final class Runs {
@@ -18,20 +19,20 @@ public final class Runs {
   final Agents agents;
   private final Map<String, GraphRun> byName = new ConcurrentHashMap<>();
   private final AtomicInteger nextChannel = new AtomicInteger();
-  private final Runnable onAcknowledged;
+  private final IntConsumer onClosed;
   private final Runnable onAgreed;
   private volatile boolean closed;
 
   /**
    * Makes an empty set of runs.
    *
-   * @param onAcknowledged called when the program closes a run, and so no longer counts on it
+   * @param onClosed given the channel of a run that the program closes, and so no longer counts on
    * @param onAgreed called when all ranks have started a graph, whatever failed before
    */
-  public Runs(Services services, Agents agents, Runnable onAcknowledged, Runnable onAgreed) {
+  public Runs(Services services, Agents agents, IntConsumer onClosed, Runnable onAgreed) {
     this.services = services;
     this.agents = agents;
-    this.onAcknowledged = onAcknowledged;
+    this.onClosed = onClosed;
     this.onAgreed = onAgreed;
   }
 
@@ -85,9 +86,7 @@ public final class Runs {
 
   void forget(GraphRun run) {
     byName.remove(run.graph.spec.name, run);
-    if (services.failures().find(run.graph.channel.id()) != null) {
-      onAcknowledged.run();
-    }
+    onClosed.accept(run.graph.channel.id());
   }
 
   private void endIfFailed(GraphRun run) {

@@ -4,7 +4,6 @@ import dev.tasklight.comm.internal.collective.Call;
 import dev.tasklight.internal.schedule.Agent;
 import dev.tasklight.internal.task.LiveGraph;
 import dev.tasklight.internal.task.Services;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * Finds out, with all ranks, that a graph has gone quiet: the four-counter method.
@@ -18,12 +17,6 @@ final class Termination {
   private static final int RECEIVED = 1;
   private static final int BUSY = 2;
   private static final int WAITING = 3;
-
-  /** Pausing for this share of the time waited keeps waves few, and the end found promptly. */
-  private static final int PAUSE_SHARE = 64;
-
-  private static final int LULL_SHARE = 8;
-  private static final long LONGEST_PAUSE_NS = 10_000_000;
 
   private final Services services;
   private final LiveGraph graph;
@@ -40,7 +33,7 @@ final class Termination {
 
   /** Waits until the graph is quiet everywhere, and returns how many tasks are left waiting. */
   long await() {
-    long beginNs = System.nanoTime();
+    Lull lull = new Lull(graph, () -> graph.channel.sent() + graph.channel.received());
     // The first wave waits for no work, so that a rank in another call is noticed at once.
     long[] previous = wave(isQuiet());
     while (true) {
@@ -50,7 +43,7 @@ final class Termination {
         return totals[WAITING];
       }
       if (totals[SENT] != totals[RECEIVED] || previous[BUSY] == 0) {
-        awaitLull(beginNs);
+        lull.await();
       }
       previous = totals;
     }
@@ -65,27 +58,6 @@ final class Termination {
     return services
         .collectives()
         .sum(agent, call, sent, receivedBeforeQuiet, quiet ? 0 : 1, waiting);
-  }
-
-  /** While work still comes and goes here, a wave cannot end the fence, and only disturbs. */
-  private void awaitLull(long beginNs) {
-    long seen = messages();
-    LockSupport.parkNanos(pauseNs(beginNs, PAUSE_SHARE));
-    while (messages() != seen && !graph.hasEnded() && !graph.isSacrificed()) {
-      seen = messages();
-      // The time limit serves where the workers stay busy with another graph.
-      if (graph.tally.awaitLull(pauseNs(beginNs, LULL_SHARE))) {
-        return;
-      }
-    }
-  }
-
-  private static long pauseNs(long beginNs, int share) {
-    return Math.min(LONGEST_PAUSE_NS, (System.nanoTime() - beginNs) / share);
-  }
-
-  private long messages() {
-    return graph.channel.sent() + graph.channel.received();
   }
 
   private boolean isQuiet() {

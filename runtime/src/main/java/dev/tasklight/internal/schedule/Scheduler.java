@@ -1,17 +1,19 @@
 package dev.tasklight.internal.schedule;
 
+import dev.tasklight.TasklightException;
 import dev.tasklight.comm.internal.message.Messenger;
-import dev.tasklight.profile.internal.Recorder;
-import dev.tasklight.trace.ThreadRole;
+import dev.tasklight.profile.internal.ThreadRecorder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's workers: starts them, puts them to sleep and wakes them, and stops them. */
@@ -43,6 +45,8 @@ public final class Scheduler {
   private final List<Tally> tallies = new CopyOnWriteArrayList<>();
   private final AtomicIntegerArray asleep;
   private final AtomicInteger sleepers = new AtomicInteger();
+  private final Semaphore setUp = new Semaphore(0);
+  private volatile @Nullable Throwable setUpFailure;
   private volatile boolean stopped;
 
   /** Makes a scheduler whose workers, if {@code watched}, show which job they are running. */
@@ -53,16 +57,28 @@ public final class Scheduler {
     asleep = new AtomicIntegerArray(workers);
   }
 
-  /** Starts the workers. A worker's own failure, such as running out of memory, ends it. */
-  public void start(Recorder recorder, BiConsumer<Agent, Throwable> onFailure) {
+  /**
+   * Starts the workers, and throws if one cannot start. Later, a worker's own failure, such as
+   * running out of memory, ends it.
+   *
+   * @param recorderOf called by each worker on its own thread, with its index
+   */
+  public void start(
+      IntFunction<ThreadRecorder> recorderOf, BiConsumer<Agent, Throwable> onFailure) {
     for (int i = 0; i < workers(); i++) {
       int index = i;
       String name = "tasklight-" + messenger.rank() + "-worker-" + index;
-      threads.add(new WorkerThread(() -> work(recorder, index, onFailure), name));
+      threads.add(new WorkerThread(() -> work(recorderOf, index, onFailure), name));
     }
     for (Thread thread : threads) {
       thread.setDaemon(true);
       thread.start();
+    }
+    setUp.acquireUninterruptibly(workers());
+    if (setUpFailure != null) {
+      throw new TasklightException(
+          "a worker could not start on rank " + messenger.rank() + ": " + setUpFailure,
+          setUpFailure);
     }
   }
 
@@ -113,7 +129,7 @@ public final class Scheduler {
     return stopped;
   }
 
-  boolean runsSeveralGraphs() {
+  public boolean runsSeveralGraphs() {
     return tallies.size() > 1;
   }
 
@@ -154,7 +170,7 @@ public final class Scheduler {
     }
     asleep.set(index, 1);
     sleepers.incrementAndGet();
-    Thread.interrupted(); // A body may have left the flag set, and then nothing would park.
+    Thread.interrupted(); // A callback may have left the flag set, and then nothing would park.
     if (queues.isEmpty() && !stopped) {
       LockSupport.parkNanos(longestNs);
     }
@@ -163,9 +179,18 @@ public final class Scheduler {
     }
   }
 
-  private void work(Recorder recorder, int index, BiConsumer<Agent, Throwable> onFailure) {
-    Worker worker = new Worker(this, recorder.attach(ThreadRole.WORKER, "worker " + index), index);
-    threads.get(index).worker = worker;
+  private void work(
+      IntFunction<ThreadRecorder> recorderOf, int index, BiConsumer<Agent, Throwable> onFailure) {
+    Worker worker;
+    try {
+      worker = new Worker(this, recorderOf.apply(index), index);
+      threads.get(index).worker = worker;
+    } catch (RuntimeException | Error e) {
+      setUpFailure = e; // With no agent, this thread cannot tell the other ranks.
+      return;
+    } finally {
+      setUp.release();
+    }
     try {
       worker.work();
     } catch (RuntimeException | Error e) {

@@ -31,6 +31,11 @@ public final class Tally {
     add(agent, CLOSED);
   }
 
+  /** Closes the unit of a job that will never run. It needs no agent, which would take memory. */
+  public void closeDropped() {
+    counts.incrementAndGet(cell(Agent.OUTSIDE, CLOSED));
+  }
+
   public void countRun(Worker worker) {
     add(worker, RAN);
   }
@@ -81,12 +86,16 @@ public final class Tally {
   }
 
   private void add(Agent agent, int which) {
-    int at = (agent.index + 2) * STRIDE + which;
+    int at = cell(agent.index, which);
     if (agent.index == Agent.OUTSIDE) {
       counts.incrementAndGet(at);
     } else {
       counts.setRelease(at, counts.getPlain(at) + 1);
     }
+  }
+
+  private static int cell(int agentIndex, int which) {
+    return (agentIndex + 2) * STRIDE + which;
   }
 
   private long sum(int which) {

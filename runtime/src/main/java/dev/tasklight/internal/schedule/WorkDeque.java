@@ -23,6 +23,11 @@ final class WorkDeque {
     return ends.get(TOP) >= ends.get(BOTTOM);
   }
 
+  /** For the owner. */
+  long size() {
+    return ends.getPlain(BOTTOM) - ends.getAcquire(TOP);
+  }
+
   void push(Job job) {
     long bottom = ends.getPlain(BOTTOM);
     long top = ends.getAcquire(TOP);

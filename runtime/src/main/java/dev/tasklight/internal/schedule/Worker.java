@@ -57,6 +57,16 @@ public final class Worker extends Agent {
     }
   }
 
+  /** How many jobs of priority 0 this worker has queued. Others may be stealing some. */
+  public long queuedJobs() {
+    return deque.size();
+  }
+
+  /** Takes the last job of priority 0 that this worker submitted and that is still queued. */
+  public @Nullable Job takeBackNewest() {
+    return deque.pop();
+  }
+
   public boolean isCurrentThread() {
     return thread.equals(Thread.currentThread());
   }

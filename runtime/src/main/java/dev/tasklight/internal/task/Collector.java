@@ -61,7 +61,7 @@ final class Collector {
       if (fresh) {
         open();
       } else {
-        task = stripe.get(position);
+        task = stripe.claim(position, send);
       }
       Folding folding = send.inlet.folds ? folding() : null;
       if (folding == null && fill()) {

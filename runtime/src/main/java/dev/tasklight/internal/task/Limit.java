@@ -38,10 +38,10 @@ final class Limit {
     worker.submit(admitted);
   }
 
+  /** Drops the held tasks, for which a fence then waits no longer. It allocates nothing. */
   synchronized void clear() {
-    Job dropped = held.poll();
-    while (dropped != null) {
-      dropped = held.poll();
+    for (Job dropped = held.poll(); dropped != null; dropped = held.poll()) {
+      ((Instance) dropped).node.graph.tally.closeDropped();
     }
   }
 }

@@ -88,7 +88,7 @@ public final class LiveGraph {
   public void close(Caller caller) {
     end();
     inbound.close();
-    services.messenger().openEpoch(caller, channel, Long.MAX_VALUE);
+    services.messenger().retire(caller, channel);
     dropWaiting();
   }
 

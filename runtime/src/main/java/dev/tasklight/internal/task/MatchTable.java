@@ -17,7 +17,7 @@ final class MatchTable {
   MatchTable(KeyType keyType, int workers) {
     this.keyType = keyType;
     stripes = new Stripe[Integer.highestOneBit(workers * STRIPES_PER_WORKER)];
-    Arrays.setAll(stripes, i -> new Stripe(keyType));
+    Arrays.setAll(stripes, i -> new Stripe(keyType, PackedTasks.WORTHWHILE_PILE / stripes.length));
     shift = Long.numberOfLeadingZeros(stripes.length - 1);
   }
 

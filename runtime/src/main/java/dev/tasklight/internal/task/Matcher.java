@@ -30,22 +30,23 @@ final class Matcher {
   private static @Nullable Instance matchPlain(Instance send) {
     int input = send.inlet.index;
     Object value = send.value0;
+    long source = send.source0;
     Stripe stripe = send.node.table.stripeOf(send);
     stripe.lock();
     try {
       int position = stripe.find(send);
       if (position < 0) {
         send.value0 = null;
-        send.set(input, value, send.source0);
+        send.set(input, value, source);
         send.missing = send.node.inlets.length - 1;
-        stripe.add(send);
+        stripe.addFresh(send);
         return null;
       }
-      Instance task = stripe.get(position);
+      Instance task = stripe.claim(position, send);
       if (task.value(input) != null) {
         throw secondValue(send);
       }
-      task.set(input, value, send.source0);
+      task.set(input, value, source);
       if (--task.missing > 0) {
         return null;
       }

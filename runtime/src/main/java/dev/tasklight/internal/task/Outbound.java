@@ -50,6 +50,7 @@ final class Outbound {
       encode(agent, send, out);
     }
     messenger.sendMsg(agent, rank, message.body(out));
+    out.reset(); // Or a large value's bytes would stay until this thread sends again.
   }
 
   /** Sends one object to the given ranks: encoded once for each codec, and once to each rank. */
@@ -83,7 +84,7 @@ final class Outbound {
     }
   }
 
-  /** Splits the stops among a few of themselves, each of which takes care of its share. */
+  /** Splits the stops among a few of themselves, which each serve a share. Empties the value. */
   void spread(Agent agent, List<Stop> stops, WireWriter value, long cause) {
     int shares = Math.min(FAN_OUT, stops.size());
     for (int share = 0; share < shares; share++) {
@@ -101,6 +102,7 @@ final class Outbound {
       }
       messenger.sendMsg(agent, route.get(0).rank(), message.body(value));
     }
+    value.reset();
   }
 
   private static void writeTarget(Instance send, WireWriter out) {

@@ -4,7 +4,6 @@ import dev.tasklight.internal.key.KeyType;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -15,27 +14,43 @@ import org.jspecify.annotations.Nullable;
  */
 final class Stripe {
   private static final int FIRST_CAPACITY = 4;
-  private static final int RUN_BITS = 2;
+  private static final long[] NO_SLOTS = {0};
+  private static final Instance[] NO_TASKS = {};
+  private static final int[] NO_INDICES = {};
   private static final int SPINS = 64;
   private static final VarHandle LOCKED = lockedHandle();
 
+  /** Keys that differ only in so many low bits form a run, and have adjacent slots. */
+  private static final int RUN_BITS = 5;
+
+  /** A probe steps over a run, or each key would walk through it. Odd, so it visits every slot. */
+  private static final int STEP = (1 << RUN_BITS) + 1;
+
+  /** Times {@link #STEP}, this overflows to 1. */
+  private static final int STEP_INVERSE = 0x3E0F83E1;
+
   private final KeyType keyType;
+  private final int crowdedSize;
 
   @SuppressWarnings("UnusedVariable") // Through LOCKED.
   private volatile int locked;
 
   /** Linear probing. Each is 0, or a key's hash above its task's index plus one. */
-  private long[] slots = new long[2 * FIRST_CAPACITY];
+  private long[] slots = NO_SLOTS;
 
-  private @Nullable Instance[] tasks = new Instance[FIRST_CAPACITY];
+  /** Null at an index that is free, or whose task is in the {@link #crowd}. */
+  private @Nullable Instance[] tasks = NO_TASKS;
+
+  private @Nullable Crowd crowd;
 
   /** The indices of {@link #tasks}: from {@link #size} on, those that are free. */
-  private int[] free = IntStream.range(0, FIRST_CAPACITY).toArray();
+  private int[] free = NO_INDICES;
 
   private int size;
 
-  Stripe(KeyType keyType) {
+  Stripe(KeyType keyType, int crowdedSize) {
     this.keyType = keyType;
+    this.crowdedSize = crowdedSize;
   }
 
   void lock() {
@@ -56,28 +71,41 @@ final class Stripe {
   int find(Instance like) {
     int hash = hash(like);
     int mask = slots.length - 1;
-    for (int at = hash & mask; slots[at] != 0; at = (at + 1) & mask) {
-      if (hashIn(slots[at]) == hash) {
-        Instance task = get(at);
-        if (task.bits == like.bits && keyType.equalGivenBits(task.key, like.key)) {
-          return at;
-        }
+    for (int at = hash & mask; slots[at] != 0; at = (at + STEP) & mask) {
+      if (hashIn(slots[at]) == hash && matches(indexIn(slots[at]), like)) {
+        return at;
       }
     }
     return -1;
   }
 
-  Instance get(int position) {
-    return Objects.requireNonNull(tasks[indexIn(slots[position])]);
+  /** Returns the task that a send has found. If that was packed, the send now is the task. */
+  Instance claim(int position, Instance send) {
+    int index = indexIn(slots[position]);
+    Instance task = tasks[index];
+    if (task != null) {
+      return task;
+    }
+    crowd().moveInto(index, send);
+    tasks[index] = send;
+    return send;
   }
 
   void add(Instance task) {
-    if (size == tasks.length) {
-      grow();
-    }
-    int index = free[size++];
+    int index = freeIndex();
     tasks[index] = task;
-    place(slots, ((long) hash(task) << Integer.SIZE) | (index + 1));
+    enter(task, index);
+  }
+
+  /** Adds a task that has one input and that nothing else refers to, so that it may be packed. */
+  void addFresh(Instance task) {
+    if (size < crowdedSize) {
+      add(task);
+      return;
+    }
+    int index = freeIndex();
+    crowd().put(index, task);
+    enter(task, index);
   }
 
   void remove(int position) {
@@ -87,8 +115,8 @@ final class Stripe {
     // Closes the gap, so that no probe stops short and no tombstones pile up.
     int mask = slots.length - 1;
     int gap = position;
-    for (int at = (gap + 1) & mask; slots[at] != 0; at = (at + 1) & mask) {
-      if (((at - hashIn(slots[at])) & mask) >= ((at - gap) & mask)) {
+    for (int at = (gap + STEP) & mask; slots[at] != 0; at = (at + STEP) & mask) {
+      if (steps(hashIn(slots[at]), at, mask) >= steps(gap, at, mask)) {
         slots[gap] = slots[at];
         gap = at;
       }
@@ -97,27 +125,57 @@ final class Stripe {
   }
 
   void forEach(Consumer<Instance> action) {
-    for (Instance task : tasks) {
-      if (task != null) {
-        action.accept(task);
+    for (long slot : slots) {
+      if (slot != 0) {
+        Instance task = tasks[indexIn(slot)];
+        action.accept(task != null ? task : crowd().copyOf(indexIn(slot)));
       }
     }
   }
 
-  /** Drops all tasks. It allocates nothing, since it is also the cure for a full heap. */
+  /**
+   * Drops all tasks and their room. It allocates nothing, since it is also the cure for a full
+   * heap.
+   */
   void clear() {
-    Arrays.fill(slots, 0);
-    Arrays.fill(tasks, null);
-    for (int i = 0; i < free.length; i++) {
-      free[i] = i;
-    }
+    slots = NO_SLOTS;
+    tasks = NO_TASKS;
+    crowd = null;
+    free = NO_INDICES;
     size = 0;
   }
 
+  private boolean matches(int index, Instance like) {
+    Instance task = tasks[index];
+    return task == null
+        ? crowd().matches(index, like)
+        : task.bits == like.bits && keyType.equalGivenBits(task.key, like.key);
+  }
+
+  private Crowd crowd() {
+    if (crowd == null) {
+      crowd = new Crowd();
+    }
+    return crowd;
+  }
+
+  private int freeIndex() {
+    if (size == tasks.length) {
+      grow();
+    }
+    return free[size];
+  }
+
+  private void enter(Instance task, int index) {
+    size++;
+    place(slots, ((long) hash(task) << Integer.SIZE) | (index + 1));
+  }
+
   private void grow() {
-    long[] moreSlots = new long[2 * slots.length];
-    int[] moreFree = IntStream.range(0, 2 * size).toArray();
-    tasks = Arrays.copyOf(tasks, 2 * size);
+    int capacity = Math.max(FIRST_CAPACITY, 2 * size);
+    long[] moreSlots = new long[2 * capacity];
+    int[] moreFree = IntStream.range(0, capacity).toArray();
+    tasks = Arrays.copyOf(tasks, capacity);
     for (long slot : slots) {
       if (slot != 0) {
         place(moreSlots, slot);
@@ -131,9 +189,14 @@ final class Stripe {
     int mask = into.length - 1;
     int at = hashIn(slot) & mask;
     while (into[at] != 0) {
-      at = (at + 1) & mask;
+      at = (at + STEP) & mask;
     }
     into[at] = slot;
+  }
+
+  /** How many steps take a probe from one position to another. */
+  private static int steps(int from, int to, int mask) {
+    return ((to - from) * STEP_INVERSE) & mask;
   }
 
   /**

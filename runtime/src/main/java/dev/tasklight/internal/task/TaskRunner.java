@@ -37,11 +37,13 @@ final class TaskRunner {
       if (checked) {
         Audit.of(task).verifyStaged();
       }
+      long queuedBefore = worker.queuedJobs();
       // When checking, nothing moves, so a later change to a flushed value can only be the body's.
       Instance best = Router.route(task, worker, worker.recorder.flush(worker.taskId()), !checked);
       if (best != null) {
         graph.submit(best, worker);
       }
+      Backlog.packIfLong(graph, worker, queuedBefore);
     } catch (RuntimeException | Error e) {
       graph.fail(worker, task, e); // Here, since the body might catch it.
     }
@@ -82,6 +84,9 @@ final class TaskRunner {
       failed = false;
     } finally {
       task.worker = null;
+      // Cleared now and not before the next body, which could lose the interrupt of a closing
+      // World.
+      Thread.interrupted();
       if (recorded) {
         recorder.taskEnd(failed);
       }

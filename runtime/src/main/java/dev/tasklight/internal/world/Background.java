@@ -55,10 +55,7 @@ final class Background {
   }
 
   private void run() {
-    Agent agent =
-        new Agent(
-            services.scheduler(), services.recorder().attach(ThreadRole.PROGRESS, "progress"));
-    agents.adopt(agent);
+    Agent agent = agents.attach(ThreadRole.PROGRESS, "progress");
     boolean stopped = false;
     while (!stopped) {
       try {

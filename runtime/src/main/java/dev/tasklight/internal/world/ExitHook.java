@@ -1,24 +1,28 @@
 package dev.tasklight.internal.world;
 
+import dev.tasklight.internal.run.Agents;
 import dev.tasklight.internal.schedule.Agent;
 import dev.tasklight.internal.schedule.Threads;
+import dev.tasklight.internal.task.HeapReserve;
 import dev.tasklight.internal.task.Services;
 import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.Recorder;
-import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.ThreadRole;
+import dev.tasklight.trace.internal.SignalNote;
 import java.time.Duration;
 import java.util.Optional;
 
 /** What a rank does when its JVM exits while its {@code World} is open. */
 final class ExitHook {
   private final Services services;
+  private final Agents agents;
   private final Trouble trouble;
   private final Thread thread = new Thread(this::run, "tasklight-exit");
   private volatile boolean announced;
 
-  ExitHook(Services services, Trouble trouble) {
+  ExitHook(Services services, Agents agents, Trouble trouble) {
     this.services = services;
+    this.agents = agents;
     this.trouble = trouble;
     Runtime.getRuntime().addShutdownHook(thread);
   }
@@ -44,6 +48,7 @@ final class ExitHook {
   private void run() {
     Optional<String> signal = Optional.empty();
     try {
+      HeapReserve.release();
       signal = signal();
     } finally {
       // Before the disk is touched, and even with a full heap.
@@ -57,7 +62,7 @@ final class ExitHook {
 
   private void saveTrace(Optional<String> signal) {
     Recorder recorder = services.recorder();
-    signal.ifPresent(name -> recorder.note(NoteKind.WARNING, "the process got " + name));
+    signal.ifPresent(name -> recorder.note(SignalNote.KIND, SignalNote.text(name)));
     recorder.services().saveOpenChunks();
     if (services.rank() == 0) {
       recorder.directory().ifPresent(path -> Console.say("the trace so far is in " + path));
@@ -75,8 +80,7 @@ final class ExitHook {
 
   private void announceExit() {
     announced = true;
-    Agent agent =
-        new Agent(services.scheduler(), services.recorder().attach(ThreadRole.USER, "exit"));
+    Agent agent = agents.attach(ThreadRole.USER, "exit");
     String message = "rank " + services.rank() + " exited without closing its World";
     boolean firstCause = trouble.failure() == null;
     if (firstCause) {

@@ -21,6 +21,9 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class InProcessJob {
   private static final Duration POLL = Duration.ofMillis(100);
 
+  /** Stands for the thread that runs the job, among those that threw. */
+  private static final int CALLER = -1;
+
   private final Options options;
   private final World.Main main;
   private final List<Thread> threads = new ArrayList<>();
@@ -63,6 +66,10 @@ public final class InProcessJob {
   private void runRank(Transport transport, Seat seat) {
     try (Rank rank = Rank.open(transport, options, seat)) {
       joined.add(rank);
+      Throwable earlyInterrupt = thrown.get(CALLER);
+      if (earlyInterrupt != null) {
+        rank.failJob(earlyInterrupt);
+      }
       try {
         main.run(rank);
       } catch (Throwable e) {
@@ -81,7 +88,7 @@ public final class InProcessJob {
       if (Thread.currentThread().isInterrupted()) {
         InterruptedException interrupt =
             new InterruptedException("World.inProcess was interrupted");
-        thrown.putIfAbsent(-1, interrupt);
+        thrown.putIfAbsent(CALLER, interrupt);
         joined.forEach(rank -> rank.failJob(interrupt));
         break;
       } else if (!thrown.isEmpty() && !threads.stream().allMatch(Thread::isAlive)) {

@@ -9,6 +9,7 @@ import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.transport.TransportException;
 import dev.tasklight.comm.internal.transport.Transports;
 import dev.tasklight.internal.schedule.Threads;
+import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.Recorders;
 import java.time.Duration;
 
@@ -37,13 +38,21 @@ public final class ProcessRank {
     Transport transport;
     try {
       transport = Transports.open(launch, options.transport());
-    } catch (IllegalArgumentException unknownTransport) {
-      return Rank.open(
-          Transports.open(launch, null), Options.refusing(unknownTransport), seat(launch, 1));
+    } catch (IllegalArgumentException wrongSetting) {
+      return Rank.open(openDefault(launch), Options.refusing(wrongSetting), seat(launch, 1));
     }
     int workers = options.threads().orElseGet(launch::fairThreads);
-    launch.bindingWarning(workers).ifPresent(System.err::println);
+    launch.bindingWarning(workers).ifPresent(Console::say);
     return Rank.open(transport, options, seat(launch, workers));
+  }
+
+  /** Opens the transport over which the ranks refuse together, unless the mistake concerns it. */
+  private static Transport openDefault(Launch launch) {
+    try {
+      return Transports.open(launch, null);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(String.valueOf(e.getMessage()), launch.rank());
+    }
   }
 
   private static Seat seat(Launch launch, int workers) {

@@ -62,8 +62,8 @@ public final class Rank implements World {
     services =
         new Services(messenger, collectives, failures, scheduler, recorder, options.checked());
     agents = new Agents(scheduler, recorder);
-    runs = new Runs(services, agents, trouble::acknowledge, trouble::recover);
-    exitHook = seat.ownProcess() ? new ExitHook(services, trouble) : null;
+    runs = new Runs(services, agents, trouble::notice, trouble::recover);
+    exitHook = seat.ownProcess() ? new ExitHook(services, agents, trouble) : null;
     reaper = seat.ownProcess() && info.ranks() > 1 ? new Reaper(info.rank(), trouble) : null;
     background = new Background(services, agents);
     seat.recording().ifPresent(recorder::setOn);
@@ -178,7 +178,7 @@ public final class Rank implements World {
       return;
     }
     runs.close();
-    trouble.notice();
+    trouble.notice(Failure.JOB);
     // The tasks of a process that is exiting are cut off with it, and have not failed.
     if (exitHook == null || !exitHook.hasAnnouncedExit()) {
       services.scheduler().stop(Duration.ofSeconds(1));
@@ -192,7 +192,7 @@ public final class Rank implements World {
       boolean exiting = exitHook != null && !exitHook.cancel();
       tracing.close(exiting);
       services.messenger().close(agent, together);
-      agents.forgetCaller();
+      agents.close();
       if (reaper != null && !together) {
         reaper.haltSoon();
       }
@@ -208,6 +208,10 @@ public final class Rank implements World {
     }
   }
 
+  Trouble trouble() {
+    return trouble;
+  }
+
   Services services() {
     return services;
   }
@@ -219,7 +223,7 @@ public final class Rank implements World {
     services
         .scheduler()
         .start(
-            services.recorder(),
+            index -> services.recorder().attach(ThreadRole.WORKER, "worker " + index),
             (worker, error) -> services.failures().raiseError(worker, "a worker", error));
     if (ranks() > 1) {
       background.add(tracing.clock::refresh);

@@ -4,6 +4,7 @@ import dev.tasklight.comm.internal.collective.Failure;
 import dev.tasklight.internal.schedule.Threads;
 import dev.tasklight.profile.internal.Console;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sees to it that a process of a failed job ends. It is only for a rank that has its JVM to itself
@@ -15,7 +16,6 @@ final class Reaper {
 
   private final int rank;
   private final Trouble trouble;
-  private final long createdNs = System.nanoTime();
 
   Reaper(int rank, Trouble trouble) {
     this.rank = rank;
@@ -24,8 +24,9 @@ final class Reaper {
 
   /** Ends the process if the program is too busy to learn of a failure. */
   void patrol() {
-    if (!trouble.isNoticed() && trouble.isOverdue(createdNs)) {
-      halt();
+    Failure neglected = trouble.unnoticedFor(Trouble.GRACE);
+    if (neglected != null) {
+      halt(neglected);
     }
   }
 
@@ -35,15 +36,14 @@ final class Reaper {
         new Thread(
             () -> {
               Threads.sleep(LAST_WORDS);
-              halt();
+              halt(trouble.failure());
             },
             "tasklight-reaper");
     thread.setDaemon(true);
     thread.start();
   }
 
-  private void halt() {
-    Failure failure = trouble.failure();
+  private void halt(@Nullable Failure failure) {
     String cause = failure == null ? "a failure" : failure.fullText();
     Console.say("ending rank " + rank + ", since the job has failed: " + cause);
     Runtime.getRuntime().halt(1);

@@ -5,6 +5,9 @@ import dev.tasklight.TasklightException;
 import dev.tasklight.comm.internal.collective.Failure;
 import dev.tasklight.internal.schedule.Scheduler;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,52 +33,61 @@ final class Trouble {
     }
   }
 
-  private @Nullable Failure failure;
-  private long sinceNs;
-  private boolean noticed;
+  private record Known(Failure failure, long sinceNs) {}
+
+  /** First to last. Noticing one says nothing of the others. */
+  private final List<Known> known = new ArrayList<>();
+
+  /** By channel, and for good, since the notice can come before the news. */
+  private final BitSet noticedRuns = new BitSet();
+
+  private boolean allNoticed;
 
   synchronized void begin(Failure news) {
-    if (failure == null) {
-      failure = news;
-      sinceNs = System.nanoTime();
+    known.add(new Known(news, System.nanoTime()));
+  }
+
+  /** Notes that the program no longer counts on the channel's run, or on the job and so on any. */
+  synchronized void notice(int channel) {
+    if (channel == Failure.JOB) {
+      allNoticed = true;
+    } else {
+      noticedRuns.set(channel);
     }
   }
 
-  synchronized void notice() {
-    noticed = true;
-  }
-
-  /** Counts the closing of a failed run as notice, unless that failure is already forgotten. */
-  synchronized void acknowledge() {
-    noticed |= failure != null;
-  }
-
-  /** Forgets a failure that the program has noticed and outlived. */
+  /** Forgets the runs' failures that the program has noticed and outlived. */
   synchronized void recover() {
-    if (noticed && failure != null && failure.channel() != Failure.JOB) {
-      failure = null;
-      noticed = false;
-    }
+    known.removeIf(each -> isOfNoticedRun(each.failure()));
   }
 
+  /** The first that is not forgotten. */
   synchronized @Nullable Failure failure() {
-    return failure;
+    return known.isEmpty() ? null : known.get(0).failure();
   }
 
-  synchronized boolean isNoticed() {
-    return noticed;
+  /** The first that has gone unnoticed for at least so long. It allocates nothing. */
+  synchronized @Nullable Failure unnoticedFor(Duration time) {
+    for (int i = 0; i < known.size() && !allNoticed; i++) {
+      Known each = known.get(i);
+      if (!isOfNoticedRun(each.failure()) && System.nanoTime() - each.sinceNs() >= time.toNanos()) {
+        return each.failure();
+      }
+    }
+    return null;
   }
 
   /** Whether a failure has lasted out its grace, counted from no earlier than the given time. */
   synchronized boolean isOverdue(long notBeforeNs) {
     long nowNs = System.nanoTime();
-    return failure != null && Math.min(nowNs - sinceNs, nowNs - notBeforeNs) > GRACE.toNanos();
+    return !known.isEmpty()
+        && Math.min(nowNs - known.get(0).sinceNs(), nowNs - notBeforeNs) > GRACE.toNanos();
   }
 
   /** Makes the exception by which the program learns of a failure. */
   RuntimeException exceptionOf(Failure thrown) {
     if (Scheduler.WorkerThread.currentWorker() == null) {
-      notice();
+      notice(thrown.channel());
     }
     Throwable cause = thrown.cause();
     if (cause == null && !thrown.stackTrace().isEmpty()) {
@@ -84,5 +96,9 @@ final class Trouble {
     return thrown.channel() == Failure.JOB
         ? new TasklightException(thrown.message(), cause)
         : new TaskFailedException(thrown.message(), thrown.rank(), cause);
+  }
+
+  private boolean isOfNoticedRun(Failure failure) {
+    return failure.channel() != Failure.JOB && noticedRuns.get(failure.channel());
   }
 }

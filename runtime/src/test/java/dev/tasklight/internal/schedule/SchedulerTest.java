@@ -1,0 +1,22 @@
+package dev.tasklight.internal.schedule;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tasklight.comm.internal.transport.LocalTransport;
+import dev.tasklight.internal.world.BareRank;
+import dev.tasklight.profile.internal.ThreadRecorder;
+import java.util.function.IntFunction;
+import org.junit.jupiter.api.Test;
+
+class SchedulerTest {
+  @Test
+  void aWorkerThatCannotStartFailsTheStartInsteadOfLeavingJobsUnrun() {
+    Scheduler scheduler = BareRank.on(LocalTransport.connect(1).get(0)).scheduler();
+    IntFunction<ThreadRecorder> noRoom =
+        index -> {
+          throw new OutOfMemoryError("planted");
+        };
+    assertThatThrownBy(() -> scheduler.start(noRoom, (worker, error) -> {}))
+        .hasMessageContainingAll("a worker could not start on rank 0", "planted");
+  }
+}

@@ -1,0 +1,27 @@
+package dev.tasklight.internal.world;
+
+import dev.tasklight.comm.internal.collective.Collectives;
+import dev.tasklight.comm.internal.collective.Failures;
+import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.comm.internal.message.Pace;
+import dev.tasklight.comm.internal.transport.Transport;
+import dev.tasklight.internal.schedule.Scheduler;
+import dev.tasklight.internal.task.Services;
+import dev.tasklight.profile.internal.Recorder;
+
+/** The parts of a rank with none of its threads, so that nothing moves unless a test moves it. */
+public final class BareRank {
+  private BareRank() {}
+
+  public static Services on(Transport transport) {
+    Messenger messenger = new Messenger(transport, Pace.UNCROWDED);
+    Failures failures = Failures.attachTo(messenger, transport, new Trouble()::exceptionOf);
+    return new Services(
+        messenger,
+        new Collectives(messenger, failures),
+        failures,
+        new Scheduler(messenger, 1, false),
+        Recorder.off(),
+        false);
+  }
+}

@@ -1,0 +1,120 @@
+package dev.tasklight.internal.world;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tasklight.World;
+import dev.tasklight.comm.internal.collective.Failure;
+import dev.tasklight.comm.internal.message.Caller;
+import dev.tasklight.comm.internal.transport.LocalTransport;
+import dev.tasklight.comm.internal.transport.Transport;
+import dev.tasklight.internal.run.Agents;
+import dev.tasklight.internal.task.HeapReserve;
+import dev.tasklight.internal.task.Services;
+import dev.tasklight.testing.Command;
+import dev.tasklight.trace.Note;
+import dev.tasklight.trace.ThreadRole;
+import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.internal.SignalNote;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ExitHookTest {
+  @Test
+  void anExitWithAFullHeapStillReachesTheOtherRanks() {
+    Command.Result job =
+        Command.java(
+                "-Xmx8m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", FullHeap.class.getName())
+            .run();
+    assertThat(job.out()).as(job.err()).contains("rank 1 exited without closing its World");
+  }
+
+  @Test
+  void aSignalLeavesTheNoteThatTheAnalysesLookFor(@TempDir Path dir) throws IOException {
+    Command.Result job =
+        Command.java(Signalled.class.getName(), "--profile=trace(dir=" + dir + ")").run();
+    try (Trace trace = Trace.open(dir)) {
+      assertThat(trace.notes())
+          .as(job.err())
+          .filteredOn(SignalNote::matches)
+          .extracting(Note::text)
+          .containsExactly("the process got SIGTERM");
+    }
+  }
+
+  static final class Signalled {
+    public static void main(String[] args) throws InterruptedException {
+      World.init(args);
+      Command.of("sh", "-c", "kill -TERM " + ProcessHandle.current().pid()).run();
+      Thread.sleep(Long.MAX_VALUE);
+    }
+  }
+
+  /** Rank 1 exits with just enough room to start its hook. Rank 0 prints what it hears. */
+  static final class FullHeap {
+    private static final int SLEEPERS = 12;
+    private static final int FRAMES = 5_000;
+    private static Object[] hoard;
+    private static byte[] room = new byte[16 << 10];
+
+    public static void main(String[] args) throws InterruptedException {
+      List<Transport> transports = LocalTransport.connect(2);
+      Services peer = BareRank.on(transports.get(0));
+      Services rank = BareRank.on(transports.get(1));
+      new ExitHook(rank, new Agents(rank.scheduler(), rank.recorder()), new Trouble());
+      Caller listener = new Caller(peer.recorder().attach(ThreadRole.USER, "peer"));
+      peer.messenger().progress(listener);
+      // The hook lists all stacks to find a signal. These outweigh the reserve, so that fails.
+      CountDownLatch ready = new CountDownLatch(SLEEPERS + 1);
+      for (int i = 0; i < SLEEPERS; i++) {
+        new Thread(null, () -> sleepBelow(FRAMES, ready), "sleeper", 4 << 20).start();
+      }
+      new Thread(() -> listen(peer, listener, ready)).start();
+      ready.await();
+      HeapReserve.replenish();
+      fillHeap();
+      room = null;
+      System.exit(0);
+    }
+
+    private static void sleepBelow(int frames, CountDownLatch ready) {
+      if (frames > 0) {
+        sleepBelow(frames - 1, ready);
+      }
+      ready.countDown();
+      while (true) {
+        LockSupport.park();
+      }
+    }
+
+    private static void listen(Services peer, Caller listener, CountDownLatch ready) {
+      while (!peer.failures().isRankLost()) {
+        peer.messenger().progress(listener);
+        LockSupport.parkNanos(1_000_000);
+        if (ready.getCount() == 1) {
+          ready.countDown();
+        }
+      }
+      System.out.println(peer.failures().find(Failure.JOB).message());
+      Runtime.getRuntime().halt(0);
+    }
+
+    private static void fillHeap() {
+      for (int length = 1 << 12; length > 0; length /= 64) {
+        try {
+          while (true) {
+            Object[] link = new Object[length];
+            link[0] = hoard;
+            hoard = link;
+          }
+        } catch (OutOfMemoryError full) {
+          // Shorter links may still fit.
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.tasklight.internal.world;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.tasklight.UsageException;
+import dev.tasklight.World;
+import dev.tasklight.testing.Command;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ProcessRankTest {
+  @Test
+  void aRankThatIsBoundToFewerCoresThanItHasWorkersWarns() {
+    assumeTrue(Runtime.getRuntime().availableProcessors() > 1, "one core cannot be too few");
+    Command.Result job =
+        Command.java("-XX:ActiveProcessorCount=1", Joiner.class.getName(), "--threads", 2)
+            .env("PRTE_BOUND_AT_LAUNCH", "1")
+            .run();
+    assertThat(job.err()).contains("tasklight: the launcher bound this rank to 1 core");
+  }
+
+  @Test
+  void aWrongSettingOfTheOnlyTransportIsAUsageError(@TempDir Path rendezvous) {
+    Command.Result job =
+        Command.java(Joiner.class.getName())
+            .env("TASKLIGHT_RANK", "0")
+            .env("TASKLIGHT_RANKS", "2")
+            .env("TASKLIGHT_RENDEZVOUS", rendezvous.toString())
+            .env("TASKLIGHT_TCP_TIMEOUT", "soon")
+            .run();
+    assertThat(job.err()).contains(UsageException.class.getName() + ": TASKLIGHT_TCP_TIMEOUT must");
+  }
+
+  static final class Joiner {
+    public static void main(String[] args) {
+      World.init(args).close();
+    }
+  }
+}
