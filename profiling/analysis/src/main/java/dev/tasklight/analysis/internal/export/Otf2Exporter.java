@@ -8,6 +8,7 @@ import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedThread;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -52,11 +53,11 @@ public final class Otf2Exporter implements Exporter {
   }
 
   private static void requireReplaceable(Path locations) throws IOException {
-    if (!Files.exists(locations)) {
+    if (!Files.exists(locations, LinkOption.NOFOLLOW_LINKS)) {
       return;
     }
     try (Stream<Path> files = Files.walk(locations)) {
-      if (!Files.isDirectory(locations)
+      if (!Files.isDirectory(locations, LinkOption.NOFOLLOW_LINKS)
           || files
               .skip(1)
               .anyMatch(file -> !String.valueOf(file.getFileName()).matches("\\d+\\.(evt|def)"))) {

@@ -44,6 +44,7 @@ public final class ExecutedGraph implements Closeable {
   long taskNs;
   long lastTask = NONE;
   boolean paused;
+  boolean anyFailure;
 
   /** Whether any task is not whole, or any node has lost an input. */
   boolean anyLoss;
@@ -131,6 +132,11 @@ public final class ExecutedGraph implements Closeable {
   /** The task that ended last, or {@link #NONE}. */
   public long lastTask() {
     return lastTask;
+  }
+
+  /** Whether any task's body threw. */
+  public boolean hasFailedTask() {
+    return anyFailure;
   }
 
   /** Whether recording was ever off in the window. */

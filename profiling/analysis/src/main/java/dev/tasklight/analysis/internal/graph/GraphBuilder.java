@@ -30,6 +30,7 @@ final class GraphBuilder implements TraceVisitor {
   private final long[] lastTaskOfGraph;
   private final long[] lastFenceOfRank;
   private final long[] heldUpNsOfThread;
+  private final long[] taskOfThread;
   private boolean anyTask;
 
   GraphBuilder(ExecutedGraph graph) {
@@ -39,6 +40,7 @@ final class GraphBuilder implements TraceVisitor {
     lastTaskOfGraph = new long[graph.graphCount()];
     lastFenceOfRank = new long[trace.ranks().size()];
     heldUpNsOfThread = new long[trace.threads().size()];
+    taskOfThread = new long[trace.threads().size()];
     Arrays.fill(lastTaskOfGraph, NONE);
     Arrays.fill(lastFenceOfRank, NONE);
   }
@@ -64,14 +66,16 @@ final class GraphBuilder implements TraceVisitor {
     boolean invoked = cause == Sources.Kind.SEED || cause == Sources.Kind.MESSAGE;
     link(node, thread, task.cause(), invoked ? INVOCATION : ORDER_ONLY);
     name(node, thread, task.id());
+    taskOfThread[thread.index()] = node;
   }
 
   @Override
   public void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
-    long node = graph.find(thread.rank(), task.id());
+    long node = taskOfThread[thread.index()];
     nodes.set(node, Nodes.END, timeNs);
     if (ending == Ending.FAILED) {
       nodes.raise(node, Nodes.FAILED);
+      graph.anyFailure = true;
     } else if (ending != Ending.NORMAL) {
       lose(node, ending == Ending.CUT_OFF ? Nodes.CUT_OFF | Nodes.NO_END : Nodes.NO_END);
     }

@@ -1,9 +1,11 @@
 package dev.tasklight.analysis.internal.report;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.analysis.internal.time.WorkerClocks;
 import dev.tasklight.analysis.internal.time.WorkerTime;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -24,6 +26,14 @@ public record Balance(double ratio, List<RankLoad> ranks, List<WorkerLoad> worke
   /** What one worker did. */
   public record WorkerLoad(int rank, String name, long tasks, WorkerTime time) {}
 
+  RankLoad busiest() {
+    return Collections.max(ranks, Comparator.comparingDouble(RankLoad::taskNsPerWorker));
+  }
+
+  RankLoad leastBusy() {
+    return Collections.min(ranks, Comparator.comparingDouble(RankLoad::taskNsPerWorker));
+  }
+
   static Balance of(ExecutedGraph graph, WorkerClocks clocks) {
     long[] ofRank = new long[graph.selection().trace().ranks().size()];
     graph
@@ -38,11 +48,9 @@ public record Balance(double ratio, List<RankLoad> ranks, List<WorkerLoad> worke
             (thread, time) ->
                 workers.add(
                     new WorkerLoad(thread.rank(), thread.name(), graph.taskCount(thread), time)));
-    // Threads are numbered as they start; by length and then name, worker 2 precedes worker 10.
     workers.sort(
         Comparator.comparingInt(WorkerLoad::rank)
-            .thenComparingInt(worker -> worker.name().length())
-            .thenComparing(WorkerLoad::name));
+            .thenComparing(WorkerLoad::name, Text.NUMBERED_NAMES));
     List<RankLoad> ranks =
         graph.selection().ranks().stream()
             .map(

@@ -40,7 +40,7 @@ final class Circumstances {
     return setup;
   }
 
-  static List<String> caveats(ExecutedGraph graph) {
+  static List<String> caveats(ExecutedGraph graph, long tasks) {
     Selection selection = graph.selection();
     Trace trace = selection.trace();
     List<String> caveats = new ArrayList<>();
@@ -52,6 +52,15 @@ final class Circumstances {
               + Units.time(selection.toNs())
               + " on "
               + Text.ranks(selection.ranks().stream().map(TracedRank::rank).toList())
+              + ".");
+    }
+    if (tasks == 0
+        && !trace.templates().isEmpty()
+        && (selection.cutsStart() || selection.cutsEnd())) {
+      caveats.add(
+          "It holds no task. Its times count from when recording began, not from the first task,"
+              + " and the trace ends at "
+              + Units.time(trace.endNs())
               + ".");
     }
     caveats.addAll(Fate.ofIncompleteRanks(selection));

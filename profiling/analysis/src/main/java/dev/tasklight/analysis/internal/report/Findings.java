@@ -179,10 +179,8 @@ final class Findings {
   }
 
   private void imbalance(double share) {
-    Comparator<Balance.RankLoad> byLoad =
-        Comparator.comparingDouble(Balance.RankLoad::taskNsPerWorker);
-    Balance.RankLoad most = Collections.max(report.balance().ranks(), byLoad);
-    Balance.RankLoad least = Collections.min(report.balance().ranks(), byLoad);
+    Balance.RankLoad most = report.balance().busiest();
+    Balance.RankLoad least = report.balance().leastBusy();
     if (report.balance().ratio() > 1 - LEAST_SHARE / 2) {
       add(
           Kind.IMBALANCE,

@@ -2,48 +2,50 @@ package dev.tasklight.analysis.internal.report;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.select.Fate;
+import dev.tasklight.analysis.internal.select.FirstStop;
+import dev.tasklight.analysis.internal.select.Selection;
 import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Ending;
-import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedRegion;
-import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedThread;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The pass that notes what was still open when a rank's trace ended. */
 final class LastActivities implements TraceVisitor {
   private static final int MOST_FAILED = 5;
 
-  private final List<Rank> ranks = new ArrayList<>();
+  private final List<List<String>> insideByRank = new ArrayList<>();
 
-  /** Tasks are kept as their sources, to be found in the graph. */
-  private static final class Rank {
+  /** The nodes of one rank's last tasks. */
+  private static final class Tasks {
     private final List<Long> running = new ArrayList<>();
     private final List<Long> failed = new ArrayList<>();
-    private final List<String> inside = new ArrayList<>();
-    private long lastFinished = Sources.NONE;
+    private long lastFinished = ExecutedGraph.NONE;
+
+    void add(ExecutedGraph graph, long task) {
+      Ending ending = graph.ending(task);
+      if (ending == Ending.CUT_OFF) {
+        running.add(task);
+      } else if (ending == Ending.FAILED) {
+        failed.add(task);
+      } else if (ending == Ending.NORMAL
+          && (lastFinished == ExecutedGraph.NONE
+              || graph.endNs(task) >= graph.endNs(lastFinished))) {
+        lastFinished = task;
+      }
+    }
   }
 
   LastActivities(Trace trace) {
-    trace.ranks().forEach(rank -> ranks.add(new Rank()));
-  }
-
-  @Override
-  public void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
-    Rank rank = ranks.get(thread.rank());
-    if (ending == Ending.NORMAL) {
-      rank.lastFinished = task.id();
-    } else if (ending == Ending.CUT_OFF) {
-      rank.running.add(task.id());
-    } else if (ending == Ending.FAILED && rank.failed.size() < MOST_FAILED) {
-      rank.failed.add(task.id());
-    }
+    trace.ranks().forEach(rank -> insideByRank.add(new ArrayList<>()));
   }
 
   @Override
@@ -72,30 +74,43 @@ final class LastActivities implements TraceVisitor {
   }
 
   private void note(TracedThread thread, String what) {
-    ranks.get(thread.rank()).inside.add(thread.name() + ": " + what);
+    insideByRank.get(thread.rank()).add(thread.name() + ": " + what);
   }
 
   /** Every rank of the window if anything went wrong in the job, and otherwise none. */
   List<LastActivity> result(ExecutedGraph graph) {
-    boolean wentWrong =
-        !Fate.isFinished(graph.selection().trace())
-            || ranks.stream().anyMatch(rank -> !rank.failed.isEmpty());
-    if (!wentWrong || graph.selection().cutsEnd()) {
+    Selection selection = graph.selection();
+    boolean wentWrong = !Fate.isFinished(selection.trace()) || graph.hasFailedTask();
+    if (!wentWrong || selection.cutsEnd()) {
       return List.of();
     }
-    return graph.selection().ranks().stream().map(rank -> describe(graph, rank)).toList();
+    List<Tasks> byRank = Stream.generate(Tasks::new).limit(insideByRank.size()).toList();
+    for (long node = 0; node < graph.size(); node++) {
+      if (graph.isTask(node)) {
+        byRank.get(graph.rank(node)).add(graph, node);
+      }
+    }
+    List<Integer> first = FirstStop.of(selection).map(FirstStop::ranks).orElse(List.of());
+    return selection.ranks().stream()
+        .map(rank -> describe(graph, rank, byRank.get(rank.rank()), first.contains(rank.rank())))
+        .toList();
   }
 
-  private LastActivity describe(ExecutedGraph graph, TracedRank traced) {
-    Rank rank = ranks.get(traced.rank());
-    Function<Long, TaskRef> find = source -> TaskRef.of(graph, graph.find(traced.rank(), source));
+  private LastActivity describe(
+      ExecutedGraph graph, TracedRank rank, Tasks tasks, boolean stoppedFirst) {
+    Function<Long, TaskRef> name = task -> TaskRef.of(graph, task);
     return new LastActivity(
-        traced.rank(),
-        traced.state(),
-        traced.endNs(),
-        rank.running.stream().map(find).toList(),
-        rank.failed.stream().map(find).toList(),
-        rank.inside,
-        rank.lastFinished == Sources.NONE ? null : find.apply(rank.lastFinished));
+        rank.rank(),
+        rank.state(),
+        rank.endNs(),
+        stoppedFirst,
+        tasks.running.stream().map(name).toList(),
+        tasks.failed.stream()
+            .sorted(Comparator.comparingLong(graph::endNs))
+            .limit(MOST_FAILED)
+            .map(name)
+            .toList(),
+        insideByRank.get(rank.rank()),
+        tasks.lastFinished == ExecutedGraph.NONE ? null : name.apply(tasks.lastFinished));
   }
 }

@@ -21,25 +21,26 @@ import java.util.TreeMap;
 /** The pass that builds the tree of regions and times the iterations of loops. */
 final class RegionTally implements TraceVisitor {
   private final Labels labels;
-  private final Node root = new Node("", false);
+  private final Node root = new Node(new Name("", false));
   private final List<Deque<Frame>> stacks = new ArrayList<>();
   private final Map<String, Loop> loops = new LinkedHashMap<>();
-  private final boolean anyRegions;
+
   private long firstBeginNs = Long.MAX_VALUE;
   private long lastEndNs;
 
   private record Frame(Node node, long beginNs) {}
 
+  /** A region may be called as a template is, and is still another thing. */
+  private record Name(String text, boolean template) {}
+
   private static final class Node {
-    private final String name;
-    private final boolean template;
-    private final Map<String, Node> children = new LinkedHashMap<>();
+    private final Name name;
+    private final Map<Name, Node> children = new LinkedHashMap<>();
     private final Map<Integer, long[]> byRank = new HashMap<>();
     private long calls;
 
-    Node(String name, boolean template) {
+    Node(Name name) {
       this.name = name;
-      this.template = template;
     }
 
     LongSummaryStatistics inclusive() {
@@ -67,22 +68,18 @@ final class RegionTally implements TraceVisitor {
 
   RegionTally(Trace trace) {
     labels = new Labels(trace);
-    anyRegions = !trace.regions().isEmpty();
+
     trace.threads().forEach(thread -> stacks.add(new ArrayDeque<>()));
   }
 
   @Override
   public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
-    if (anyRegions) {
-      enter(thread, timeNs, labels.of(task.template()), true);
-    }
+    enter(thread, timeNs, labels.of(task.template()), true);
   }
 
   @Override
   public void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
-    if (anyRegions) {
-      leave(thread, timeNs);
-    }
+    leave(thread, timeNs);
   }
 
   @Override
@@ -105,8 +102,7 @@ final class RegionTally implements TraceVisitor {
     Deque<Frame> stack = stacks.get(thread.index());
     Node parent = stack.isEmpty() ? root : stack.element().node();
     stack.push(
-        new Frame(
-            parent.children.computeIfAbsent(name, fresh -> new Node(name, template)), timeNs));
+        new Frame(parent.children.computeIfAbsent(new Name(name, template), Node::new), timeNs));
   }
 
   private long leave(TracedThread thread, long timeNs) {
@@ -141,17 +137,17 @@ final class RegionTally implements TraceVisitor {
         toVisit.push(
             new Visit(
                 child,
-                visit.depth() < 0 ? child.name : visit.path() + "/" + child.name,
+                visit.depth() < 0 ? child.name.text() : visit.path() + "/" + child.name.text(),
                 visit.depth() + 1));
       }
-      if (visit.depth() >= 0 && !(node.template && children.isEmpty())) {
+      if (visit.depth() >= 0 && !(node.name.template() && children.isEmpty())) {
         LongSummaryStatistics time = node.inclusive();
         all.add(
             new RegionStats(
                 visit.path(),
-                node.name,
+                node.name.text(),
                 visit.depth(),
-                node.template,
+                node.name.template(),
                 node.calls,
                 time.getSum(),
                 time.getSum() - insideNs,

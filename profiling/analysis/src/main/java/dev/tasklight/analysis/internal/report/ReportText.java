@@ -5,8 +5,6 @@ import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.analysis.internal.text.Units;
 import dev.tasklight.analysis.internal.time.WorkerTime;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -110,14 +108,12 @@ public final class ReportText {
     }
     text.heading("Worker time: " + Units.time(report.workerTime().totalNs())).table(table);
     if (report.ranks() > 1) {
-      Balance.RankLoad busiest =
-          Collections.max(
-              balance.ranks(), Comparator.comparingDouble(Balance.RankLoad::taskNsPerWorker));
+
       text.line(
           "Load balance "
               + Units.percent(balance.ratio(), 1)
               + ": the mean task time over that of the busiest rank, "
-              + busiest.rank()
+              + balance.busiest().rank()
               + ".");
     }
     if (report.gc().pauses() > 0) {

@@ -5,6 +5,7 @@ import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.replay.Losses;
 import dev.tasklight.analysis.internal.select.Fate;
 import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.store.Meanwhile;
 import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.analysis.internal.time.GcPauses;
 import dev.tasklight.analysis.internal.time.IdleCause;
@@ -19,8 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -48,8 +47,13 @@ public final class Reporter implements Closeable {
     regions = new RegionTally(trace);
     counters = new CounterTally(trace);
     lastActivities = new LastActivities(trace);
-    List<TraceVisitor> passes =
-        new ArrayList<>(List.of(clocks, pauses, messages, regions, counters, lastActivities));
+    List<TraceVisitor> passes = new ArrayList<>(List.of(clocks, pauses, messages, lastActivities));
+    if (!trace.regions().isEmpty()) {
+      passes.add(regions);
+    }
+    if (!trace.counters().isEmpty()) {
+      passes.add(counters);
+    }
     passes.addAll(List.of(others));
     graph = ExecutedGraph.read(selection, scratch, passes.toArray(TraceVisitor[]::new));
     Report facts = facts();
@@ -81,23 +85,26 @@ public final class Reporter implements Closeable {
   /** The graph no longer changes, so the longer walks over it share the cores. */
   private Report facts() {
     Selection selection = graph.selection();
-    Supplier<List<TemplateStats>> templates = meanwhile(() -> TemplateTally.of(graph, counters));
-    Supplier<Span> span = meanwhile(() -> Span.of(graph));
-    Supplier<Long> dependencies = meanwhile(this::countDependencies);
+    Supplier<List<TemplateStats>> templates =
+        Meanwhile.start(() -> TemplateTally.of(graph, counters));
+    Supplier<Span> span = Meanwhile.start(() -> Span.of(graph));
+    Supplier<Long> dependencies = Meanwhile.start(this::countDependencies);
     Epochs epochs = EpochTally.of(graph);
     List<IdleCause> idleCauses = IdleCauses.of(graph, clocks, pauses);
     Messages traffic = messages.result(graph, clocks.waiting());
     long count = templates.get().stream().mapToLong(TemplateStats::count).sum();
     Report.TaskTotals tasks = new Report.TaskTotals(count, graph.taskNs(), dependencies.get());
+    long startNs = count > 0 ? graph.startNs() : regions.startNs();
+    long wallNs = count > 0 ? graph.wallNs() : regions.wallNs();
     return new Report(
         selection.ranks().size(),
         selection.workers(),
-        tasks.count() > 0 ? graph.startNs() : regions.startNs(),
-        tasks.count() > 0 ? graph.wallNs() : regions.wallNs(),
+        startNs,
+        wallNs,
         Circumstances.setup(selection),
         new TreeMap<>(selection.trace().metadata()),
         Fate.isFinished(selection.trace()),
-        Circumstances.caveats(graph),
+        Circumstances.caveats(graph, count),
         List.of(),
         tasks,
         clocks.total(),
@@ -107,7 +114,7 @@ public final class Reporter implements Closeable {
         CriticalPath.of(graph),
         traffic,
         Balance.of(graph, clocks),
-        gcTotals(),
+        gcTotals(startNs, startNs + wallNs),
         epochs,
         regions.loops(),
         regions.regions(),
@@ -116,29 +123,17 @@ public final class Reporter implements Closeable {
         lastActivities.result(graph));
   }
 
-  private static <T> Supplier<T> meanwhile(Supplier<T> walk) {
-    CompletableFuture<T> result = CompletableFuture.supplyAsync(walk);
-    return () -> {
-      try {
-        return result.join();
-      } catch (CompletionException e) {
-        throw e.getCause() instanceof RuntimeException cause ? cause : e;
-      }
-    };
-  }
-
   private long countDependencies() {
     long[] count = {0};
     Dependencies.forEach(graph, (producer, consumer, input, message) -> count[0]++);
     return count[0];
   }
 
-  private Report.GcTotals gcTotals() {
+  private Report.GcTotals gcTotals(long fromNs, long toNs) {
     LongSummaryStatistics all = new LongSummaryStatistics();
     long workerNs = 0;
     for (TracedRank rank : graph.selection().ranks()) {
-      LongSummaryStatistics own =
-          pauses.between(rank.rank(), graph.startNs(), graph.startNs() + graph.wallNs());
+      LongSummaryStatistics own = pauses.between(rank.rank(), fromNs, toNs);
       all.combine(own);
       workerNs += own.getSum() * rank.workers();
     }

@@ -30,7 +30,8 @@ public final class Fate {
       sentences.add(
           "The trace of "
               + Text.ranks(unclosed)
-              + " was never closed: the job died, or is still running.");
+              + " was never closed: the job died, or is still running."
+              + FirstStop.of(selection).map(first -> " " + first.describe()).orElse(""));
     }
     return sentences;
   }

@@ -1,5 +1,6 @@
 package dev.tasklight.analysis.internal.select;
 
+import dev.tasklight.trace.internal.Durations;
 import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.regex.Matcher;
@@ -9,16 +10,14 @@ import java.util.regex.Pattern;
 public final class Quantities {
   private static final String NUMBER =
       "\\s*((?:\\d{1,18}\\.?\\d{0,18}|\\.\\d{1,18})(?:[eE][-+]?\\d{1,2})?)\\s*";
-  private static final Pattern TIME =
-      Pattern.compile(
-          NUMBER + "(ns|us|µs|μs|ms|s|min|m|h)\\s*|\\s*0\\s*", Pattern.CASE_INSENSITIVE);
+
   private static final Pattern BANDWIDTH =
       Pattern.compile(NUMBER + "(?:([kKMGT])(i)?)?(?:(bit|b)|B)(?:/s|ps)?\\s*");
 
   private Quantities() {}
 
   static boolean isTime(String text) {
-    return TIME.matcher(text).matches();
+    return Durations.parseNs(text).isPresent();
   }
 
   /** Reads a number that has no sign and no unit. */
@@ -30,23 +29,7 @@ public final class Quantities {
 
   /** Reads such as {@code 90s}, {@code 1.5ms} or {@code 0}. */
   public static long timeNs(String text) {
-    Matcher parts = TIME.matcher(text);
-    if (!parts.matches()) {
-      throw notATime(text);
-    }
-    if (parts.group(1) == null) {
-      return 0;
-    }
-    double unitNs =
-        switch (parts.group(2).toLowerCase(Locale.ROOT)) {
-          case "ns" -> 1;
-          case "ms" -> 1e6;
-          case "s" -> 1e9;
-          case "m", "min" -> 60e9;
-          case "h" -> 3600e9;
-          default -> 1e3;
-        };
-    return Math.round(Double.parseDouble(parts.group(1)) * unitNs);
+    return Durations.parseNs(text).orElseThrow(() -> notATime(text));
   }
 
   static BadRequestException notATime(String text) {

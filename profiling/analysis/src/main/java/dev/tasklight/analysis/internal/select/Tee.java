@@ -12,26 +12,45 @@ import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.TracedThread;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each event to several visitors, so that they share one read of the trace. */
 final class Tee implements TraceVisitor {
   private final TraceVisitor[] visitors;
 
+  // Most events are of tasks, and the JIT inlines a call only if it has at most two receivers.
+  private final TraceVisitor[] ofTaskBegins;
+  private final TraceVisitor[] ofTaskEnds;
+
   Tee(List<TraceVisitor> visitors) {
     this.visitors = visitors.toArray(TraceVisitor[]::new);
+    ofTaskBegins = overriding("taskBegin", visitors);
+    ofTaskEnds = overriding("taskEnd", visitors);
+  }
+
+  private static TraceVisitor[] overriding(String event, List<TraceVisitor> visitors) {
+    return visitors.stream()
+        .filter(
+            visitor ->
+                Stream.of(visitor.getClass().getMethods())
+                    .anyMatch(
+                        method ->
+                            method.getName().equals(event)
+                                && method.getDeclaringClass() != TraceVisitor.class))
+        .toArray(TraceVisitor[]::new);
   }
 
   @Override
   public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
-    for (TraceVisitor visitor : visitors) {
+    for (TraceVisitor visitor : ofTaskBegins) {
       visitor.taskBegin(thread, timeNs, task);
     }
   }
 
   @Override
   public void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
-    for (TraceVisitor visitor : visitors) {
+    for (TraceVisitor visitor : ofTaskEnds) {
       visitor.taskEnd(thread, timeNs, task, ending);
     }
   }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scratch implements Closeable {
   static final int SEGMENT_BYTES = 1 << 19;
+
+  /** An analysis that has used this much gets more in blocks of that size, zeroed in advance. */
+  private static final int BLOCK_BYTES = 16 << 20;
+
   private static final int MAPPING_BYTES = 64 << 20;
   private static final long MOST_DIRECT_BYTES = 4L << 30;
 
@@ -27,7 +32,9 @@ public final class Scratch implements Closeable {
   private final Path directory;
   private long directBytesLeft;
   private @Nullable FileChannel file;
-  private ByteBuffer mapping = ByteBuffer.allocate(0);
+  private long usedBytes;
+  private ByteBuffer block = ByteBuffer.allocate(0);
+  private @Nullable Supplier<ByteBuffer> comingBlock;
 
   /** The JVM allows as much direct memory as heap. Half is left to the reader and the writers. */
   public Scratch() {
@@ -54,15 +61,32 @@ public final class Scratch implements Closeable {
   }
 
   private ByteBuffer fresh() {
-    if (directBytesLeft >= SEGMENT_BYTES) {
-      directBytesLeft -= SEGMENT_BYTES;
-      return ByteBuffer.allocateDirect(SEGMENT_BYTES);
+    if (!block.hasRemaining()) {
+      block = nextBlock();
     }
-    if (!mapping.hasRemaining()) {
-      mapping = mapMore();
+    usedBytes += SEGMENT_BYTES;
+    int start = block.position();
+    return block.position(start + SEGMENT_BYTES).slice(start, SEGMENT_BYTES);
+  }
+
+  private ByteBuffer nextBlock() {
+    ByteBuffer next;
+    if (comingBlock != null) {
+      next = comingBlock.get();
+    } else {
+      next = spend(SEGMENT_BYTES) ? ByteBuffer.allocateDirect(SEGMENT_BYTES) : mapMore();
     }
-    int start = mapping.position();
-    return mapping.position(start + SEGMENT_BYTES).slice(start, SEGMENT_BYTES);
+    comingBlock =
+        usedBytes >= BLOCK_BYTES && spend(BLOCK_BYTES)
+            ? Meanwhile.start(() -> ByteBuffer.allocateDirect(BLOCK_BYTES))
+            : null;
+    return next;
+  }
+
+  private boolean spend(int directBytes) {
+    boolean affordable = directBytesLeft >= directBytes;
+    directBytesLeft -= affordable ? directBytes : 0;
+    return affordable;
   }
 
   private ByteBuffer mapMore() {

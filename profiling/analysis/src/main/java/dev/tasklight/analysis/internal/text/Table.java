@@ -37,9 +37,14 @@ public final class Table {
   public <T> Table rows(List<T> items, int most, Function<T, List<String>> cells) {
     items.stream().limit(most).map(cells).forEach(this::row);
     if (items.size() > most) {
-      footer = "and " + Units.count(items.size() - most) + " more (--all lists them)";
+      footer = more(items.size() - most);
     }
     return this;
+  }
+
+  /** The line under a list that was cut short. */
+  public static String more(int left) {
+    return "and " + Units.count(left) + " more (--all lists them)";
   }
 
   List<String> lines() {

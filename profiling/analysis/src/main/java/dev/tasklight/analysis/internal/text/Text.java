@@ -1,5 +1,6 @@
 package dev.tasklight.analysis.internal.text;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -7,6 +8,10 @@ import java.util.StringJoiner;
 
 /** Builds a report for a terminal: headings, wrapped paragraphs and aligned tables. */
 public final class Text {
+  /** By length and then by name, so that worker 2 precedes worker 10. */
+  public static final Comparator<String> NUMBERED_NAMES =
+      Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
+
   private static final int WIDTH = 100;
   private static final String INDENT = "  ";
 

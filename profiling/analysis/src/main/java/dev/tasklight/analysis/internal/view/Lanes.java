@@ -1,6 +1,7 @@
 package dev.tasklight.analysis.internal.view;
 
 import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.TracedThread;
 import java.util.Comparator;
@@ -19,8 +20,7 @@ final class Lanes {
             .sorted(
                 Comparator.comparingInt(TracedThread::rank)
                     .thenComparing(TracedThread::role)
-                    .thenComparingInt(thread -> thread.name().length())
-                    .thenComparing(TracedThread::name))
+                    .thenComparing(TracedThread::name, Text.NUMBERED_NAMES))
             .toList();
     laneOfThread = new int[selection.trace().threads().size()];
     for (int lane = 0; lane < threads.size(); lane++) {

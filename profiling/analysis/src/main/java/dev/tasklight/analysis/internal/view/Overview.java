@@ -4,6 +4,7 @@ import dev.tasklight.analysis.internal.report.CriticalPath;
 import dev.tasklight.analysis.internal.report.Finding;
 import dev.tasklight.analysis.internal.report.Messages;
 import dev.tasklight.analysis.internal.report.Report;
+import dev.tasklight.analysis.internal.report.Trouble;
 import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.analysis.internal.time.WorkerTime;
 import java.util.List;
@@ -37,9 +38,9 @@ record Overview(
   static Overview of(Report report) {
     CriticalPath path = report.criticalPath();
     Stream<String> notes =
-        report.notes().stream()
+        Trouble.in(report).stream()
             .limit(MOST_NOTES)
-            .map(note -> "Rank " + note.rank() + ": " + Text.shortened(note.text(), 600));
+            .map(trouble -> trouble.title() + ": " + Text.shortened(trouble.text(), 600));
     return new Overview(
         report.ranks(),
         report.workers(),

@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.tasklight.analysis.internal.Runs;
 import dev.tasklight.analysis.internal.graph.WaitChain.Wait;
 import dev.tasklight.trace.MessageKind;
+import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.TracedRegion;
+import dev.tasklight.trace.Window;
 import dev.tasklight.trace.internal.synthetic.SyntheticThread;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -39,6 +41,15 @@ class ReportTest {
     assertThat(report.balance().ratio()).isEqualTo(375.0 / 470);
     assertThat(report.caveats()).isEmpty();
     assertThat(report.lastActivity()).isEmpty();
+  }
+
+  @Test
+  void aWindowBeforeTheFirstTaskSaysWhereTimesCountFrom() throws IOException {
+    Path run = Runs.handOver(directory);
+    assertThat(Runs.report(run, Window.between(0, 50)).caveats())
+        .anyMatch(caveat -> caveat.contains("not from the first task"));
+    assertThat(Runs.report(run, Window.between(0, 400)).caveats())
+        .noneMatch(caveat -> caveat.contains("no task"));
   }
 
   @Test
@@ -224,5 +235,71 @@ class ReportTest {
     } finally {
       Locale.setDefault(usual);
     }
+  }
+
+  @Test
+  void aRegionIsKeptApartFromATemplateOfItsName() throws IOException {
+    Runs.write(
+        directory,
+        1,
+        1,
+        run -> {
+          run.worker(0, 0).task(run.template("solve"), 0, 10, 20);
+          run.rank(0)
+              .thread(ThreadRole.USER, "main")
+              .regionBegin(run.region("solve", TracedRegion.Kind.REGION), 30)
+              .end(100);
+        });
+    assertThat(Runs.report(directory).regions())
+        .extracting("path", "template", "calls", "inclusiveNs")
+        .containsExactly(tuple("solve", false, 1L, 70L));
+  }
+
+  @Test
+  void aProgramWithOnlyRegionsHasItsCollectionsCounted() throws IOException {
+    Runs.write(
+        directory,
+        1,
+        0,
+        run -> {
+          run.rank(0)
+              .thread(ThreadRole.USER, "main")
+              .regionBegin(run.region("copy", TracedRegion.Kind.REGION), 40)
+              .end(100);
+          run.rank(0).thread(ThreadRole.SYSTEM, "system").gc(50, 70);
+        });
+    assertThat(Runs.report(directory).gc()).isEqualTo(new Report.GcTotals(1, 20, 20, 0));
+  }
+
+  @Test
+  void warningsThatAreLeftOutAreCountedAndCancellingIsNone() throws IOException {
+    Runs.write(
+        directory,
+        1,
+        1,
+        run -> {
+          run.rank(0).definitions().note(0, NoteKind.CANCEL, "converged");
+          for (int i = 0; i < 12; i++) {
+            run.rank(0).definitions().note(i, NoteKind.WARNING, "misuse " + i);
+          }
+        });
+    assertThat(ReportText.render(Runs.report(directory), false))
+        .contains("misuse 9", "and 2 more")
+        .doesNotContain("converged");
+  }
+
+  @Test
+  void aDeadRankIsListedBeforeThoseWhoseTasksItsDeathInterrupted() throws IOException {
+    Runs.write(
+        directory,
+        2,
+        1,
+        run -> {
+          run.worker(0, 0).taskBegin(run.template("t"), 0, 10, Sources.NONE);
+          run.worker(0, 0).writer().end(90, true);
+          run.rank(1).dieAt(50);
+        });
+    assertThat(ReportText.render(Runs.report(directory), false))
+        .containsSubsequence("doing last", "rank 1  cut off", "rank 0  closed", "failed   t(i=0)");
   }
 }

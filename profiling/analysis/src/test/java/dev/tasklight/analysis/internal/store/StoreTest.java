@@ -29,6 +29,16 @@ class StoreTest {
   }
 
   @Test
+  void aLargeTableKeepsItsValuesThroughSegmentsBlocksAndTheFile() throws IOException {
+    long count = 5_000_000;
+    try (Scratch scratch = new Scratch(34 << 20, directory);
+        Longs longs = new Longs(scratch)) {
+      LongStream.range(0, count).forEach(longs::add);
+      assertThat(LongStream.range(0, count).filter(i -> longs.get(i) != i)).isEmpty();
+    }
+  }
+
+  @Test
   void memoryThatIsUsedAgainStartsAsZeros() {
     Scratch scratch = new Scratch();
     try (Longs first = new Longs(scratch)) {
