@@ -3,8 +3,15 @@ package dev.tasklight.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.examples.internal.Examples;
+import dev.tasklight.testing.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -32,6 +39,28 @@ class UsageTest {
           """)
   void aWrongArgumentIsNamedOnceAndEndsEveryRankWithCode2(String command, String message) {
     assertThat(Job.run(3, command).error(2)).contains(message).doesNotContain("on rank 0");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "chain --bad --profile=trace(dir=out), 2",
+    "cholesky --threads 1 --matrix typo.mtx, 2",
+    "workflow --profile -- --help, 0"
+  })
+  void aProgramThatDoesNotStartLeavesAnEarlierTraceAlone(
+      String command, int exitCode, @TempDir Path dir) throws IOException {
+    Path earlier = Files.createFile(Files.createDirectory(dir.resolve("out")).resolve("trace.tlt"));
+    Command.Result result =
+        Command.java(Examples.class.getName(), List.of(command.split(" ")))
+            .in(dir)
+            .env("TASKLIGHT_PROFILE", "trace(dir=out)")
+            .run();
+
+    assertThat(result.exitCode()).isEqualTo(exitCode);
+    assertThat(result.out() + result.err()).hasLineCount(1);
+    try (Stream<Path> files = Files.walk(dir)) {
+      assertThat(files).containsExactly(dir, dir.resolve("out"), earlier);
+    }
   }
 
   @Test

@@ -9,7 +9,6 @@ import java.util.stream.Stream;
 
 /** Where {@code export} or {@code view} writes. */
 record Destination(Path path) {
-  private static final Path STANDARD_OUTPUT = Path.of("/dev/stdout");
 
   void requireNoTrace(Path source) throws IOException {
     boolean exists = Files.isRegularFile(path);
@@ -23,7 +22,7 @@ record Destination(Path path) {
 
   /** Says that it is written, unless the words would land in it. */
   void announce(PrintWriter out, String remark) throws IOException {
-    if (!Files.exists(STANDARD_OUTPUT) || !Files.isSameFile(path, STANDARD_OUTPUT)) {
+    if (!StandardOutput.is(path)) {
       out.println("Wrote " + path + remark);
     }
   }

@@ -5,6 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -19,6 +20,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
     synopsisSubcommandLabel = "COMMAND",
     versionProvider = Main.Version.class)
 public final class Main {
+  /** What users of mpirun and srun type from habit. */
+  private static final Pattern LAUNCHERS_OPTION =
+      Pattern.compile(
+          "(-[HNx]|--?(hosts?|hostfile|machinefile|bind-to|map-by|mca|oversubscribe|mpi|nodes))(=.*)?");
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -65,7 +71,12 @@ public final class Main {
     Locale.setDefault(Locale.ROOT);
     PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
     PrintWriter err = new PrintWriter(System.err, true, StandardCharsets.UTF_8);
-    System.exit(execute(out, err, args));
+    int exitCode = execute(out, err, args);
+    if (out.checkError() && !StandardOutput.isPipe()) {
+      err.println("tasklight: could not write all of the output; is the disk full?");
+      exitCode = CommandException.USAGE;
+    }
+    System.exit(exitCode);
   }
 
   /** Runs one command line and returns its exit code. Commands print through picocli's writers. */
@@ -116,6 +127,10 @@ public final class Main {
       String word = unmatched.getUnmatched().get(0);
       if (command.getCommand() instanceof RunCommand && word.matches("-[DX].+")) {
         remedy = "To give it to each rank's JVM, put --jvm-opt before it.";
+      } else if (command.getCommand() instanceof RunCommand
+          && LAUNCHERS_OPTION.matcher(word).matches()) {
+        remedy =
+            "To give it to the launcher, put --launcher-opt before it, and before each word of its value.";
       } else if (!unmatched.getSuggestions().isEmpty()) {
         remedy = "Did you mean " + unmatched.getSuggestions().get(0) + "? " + remedy;
       }

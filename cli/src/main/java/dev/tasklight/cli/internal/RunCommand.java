@@ -6,6 +6,7 @@ import dev.tasklight.cli.internal.run.Starter;
 import dev.tasklight.cli.internal.run.Supervisor;
 import dev.tasklight.comm.internal.transport.TransportException;
 import dev.tasklight.comm.internal.transport.Transports;
+import dev.tasklight.examples.internal.Examples;
 import dev.tasklight.profile.internal.ProfileConfig;
 import dev.tasklight.profile.internal.ProfileException;
 import dev.tasklight.profile.internal.config.TraceOptions;
@@ -33,6 +34,9 @@ import picocli.CommandLine.Spec;
     footer = "Everything after NAME, CLASS or JAR goes to the program.",
     sortOptions = false)
 final class RunCommand implements Callable<Integer> {
+  private static final String NAME_ONE_PROGRAM =
+      "name one program: --example NAME, -cp PATH CLASS or -jar JAR";
+
   @Option(
       names = {"-np", "-n"},
       paramLabel = "N",
@@ -150,7 +154,8 @@ final class RunCommand implements Callable<Integer> {
     if (trace == null) {
       return "";
     }
-    String directory = trace.dir().isEmpty() ? "the newest tasklight-* directory" : trace.dir();
+    String directory =
+        trace.dir().isEmpty() ? "the newest tasklight-* directory" : trace.dir().replace("%j", "*");
     return "\nWhatever it recorded is in " + directory + ", for 'tasklight report' to read.";
   }
 
@@ -163,8 +168,8 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private Program program() {
-    if (classPath != null && !classAndArgs.isEmpty()) {
-      return Program.ofClass(classPath, classAndArgs.get(0), afterFirst(classAndArgs));
+    if (!classAndArgs.isEmpty()) {
+      return namedClass(classAndArgs.get(0));
     }
     if (classPath == null && !jar.isEmpty()) {
       return Program.ofJar(jar.get(0), afterFirst(jar));
@@ -173,11 +178,45 @@ final class RunCommand implements Callable<Integer> {
       ExampleCommand.checkName(example.get(0));
       return Program.example(example);
     }
-    throw new IllegalArgumentException(
-        "name one program: --example NAME, -cp PATH CLASS or -jar JAR"
-            + ("trace".equals(profile)
-                ? "; and join a profile string to its option, as --profile=CONFIG"
-                : ""));
+    throw new IllegalArgumentException(NAME_ONE_PROGRAM);
+  }
+
+  private Program namedClass(String word) {
+    try {
+      if (classPath == null) {
+        throw new IllegalArgumentException(withoutItsOption(word));
+      }
+      return Program.ofClass(classPath, word, afterFirst(classAndArgs));
+    } catch (IllegalArgumentException e) {
+      if ("trace".equals(profile) && isProfileString(word)) {
+        throw new IllegalArgumentException(
+            "'"
+                + word
+                + "' was taken for the program; join a profile string to its option, as --profile=CONFIG",
+            e);
+      }
+      throw e;
+    }
+  }
+
+  private static String withoutItsOption(String word) {
+    if (Examples.names().contains(word)) {
+      return "put --example before " + word;
+    }
+    if (word.endsWith(".jar")) {
+      return "put -jar before " + word;
+    }
+    return NAME_ONE_PROGRAM + "; if " + word + " is yours, put -cp PATH before it";
+  }
+
+  /** No class has such punctuation, so a word with it counts even if it has a mistake. */
+  private static boolean isProfileString(String word) {
+    try {
+      ProfileConfig.parse(word);
+      return true;
+    } catch (ProfileException e) {
+      return word.matches(".*[(=,].*");
+    }
   }
 
   /** The options of World.init go as properties, which leaves the program's arguments alone. */

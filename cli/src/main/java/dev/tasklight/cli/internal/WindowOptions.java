@@ -83,7 +83,12 @@ final class WindowOptions {
     } catch (UncheckedIOException e) {
       throw new CommandException(CommandException.USAGE, String.valueOf(e.getMessage()), e);
     } catch (IOException e) {
-      throw FileErrors.explain(e);
+      throw FileErrors.explain(e, path);
+    } catch (OutOfMemoryError e) {
+      throw new CommandException(
+          CommandException.USAGE,
+          path + ": out of memory; choose a window, or give more with TASKLIGHT_JAVA_OPTS=-Xmx...",
+          e);
     }
   }
 

@@ -1,9 +1,11 @@
 package dev.tasklight.cli.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tasklight.testing.Command;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.internal.format.FileNames;
@@ -16,6 +18,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -100,6 +103,14 @@ class AnalysisCommandsTest {
                 .at("/tasks/total_ns")
                 .asLong())
         .isEqualTo(500_000);
+  }
+
+  @Test
+  void aDirectoryOfRunsIsAnsweredWithOneOfThem() {
+    Path run = run("process-1", 1_000_000);
+    Result result = tasklight("report", directory);
+    assertThat(result.exitCode()).isEqualTo(2);
+    assertThat(result.err()).contains("name a run inside it, such as " + run).hasLineCount(1);
   }
 
   @Test
@@ -210,5 +221,31 @@ class AnalysisCommandsTest {
                 .toArray());
     assertThat(result.exitCode()).isEqualTo(2);
     assertThat(result.err()).contains(message).hasLineCount(1);
+  }
+
+  @Test
+  void aReportThatCannotBeSavedFailsButAReaderMayLeaveEarly() {
+    Path run = run("a", 1_000_000);
+    Function<String, Command.Result> reportInto =
+        target ->
+            Command.of("sh", "-c", "\"$@\" " + target, "sh", Command.javaLine())
+                .with(Launching.QUICK_JVM, Main.class.getName(), "report", run)
+                .run();
+    Command.Result full = reportInto.apply(">/dev/full");
+    assertThat(full.exitCode()).isEqualTo(2);
+    assertThat(full.err()).contains("could not write all of the output").hasLineCount(1);
+    assertThat(reportInto.apply("| true").err()).isEmpty();
+  }
+
+  @Test
+  void anAnalysisThatRunsOutOfMemoryNamesTheRemedy() {
+    Path run = run("a", 1_000_000);
+    WindowOptions.Analysis<Void> greedy =
+        selection -> {
+          throw new OutOfMemoryError();
+        };
+    assertThatThrownBy(() -> new WindowOptions().analyse(run, greedy))
+        .isInstanceOf(CommandException.class)
+        .hasMessageContainingAll("out of memory", "window", "-Xmx");
   }
 }

@@ -202,6 +202,10 @@ class ExportDetailsTest {
                     "export", trace, "--format", "dot", "-o", trace.resolve(FileNames.rankFile(0)))
                 .err())
         .contains("must not replace a trace");
+    Path link = Files.createSymbolicLink(directory.resolve("link"), kept.getParent());
+    assertThat(InProcess.tasklight("export", trace, "--format", "otf2", "-o", link + ".otf2").err())
+        .contains("is in the way");
+    assertThat(link).isSymbolicLink();
     assertThat(kept).hasContent("mine");
   }
 

@@ -104,6 +104,18 @@ class RunCommandTest {
         "-np 2 --threads 0 --example chain | --threads must be at least 1",
         "-np 2 --frobnicate --example chain | --frobnicate",
         "-np 2 -cp /nowhere Missing | found no class Missing in /nowhere",
+        "-np 2 -cp /nowhere Missing.class | not its file",
+        "-np 2 -cp /nowhere classes/Missing | not its file",
+        "-np 2 -cp /nowhere Missing.java | there is no file Missing.java",
+        "-np 2 Paths | if Paths is yours, put -cp PATH before it",
+        "-np 2 cholesky | put --example before cholesky",
+        "-np 2 solver.jar | put -jar before solver.jar",
+        "-np 2 --profile report --example chain | 'report' was taken for the program",
+        "-np 2 -cp /nowhere --profile report Paths | --profile=CONFIG",
+        "-np 2 --profile trace(dri=out) --example chain | --profile=CONFIG",
+        "-np 2 --profile Paths | put -cp PATH before it",
+        "-np 2 --hostfile hosts --example chain | put --launcher-opt before it",
+        "-np 2 --mpi=pmi2 --example chain | put --launcher-opt before it",
         "-np 2 -jar /nowhere.jar | there is no file /nowhere.jar",
         "-np 2 -jar pom.xml | cannot read pom.xml as a jar"
       })
@@ -111,5 +123,15 @@ class RunCommandTest {
     assertThat(run(words)).isEqualTo(2);
     assertThat(err.toString()).contains(message).doesNotContain("\tat ");
     assertThat(err.toString().lines()).hasSizeLessThanOrEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"137, exit code 137 (signal 9)", "255, exit code 255"})
+  void anExitCodeIsCalledASignalOnlyIfItCanBeOne(int code, String message) throws IOException {
+    Path launcher =
+        Files.writeString(directory.resolve("mpirun"), "#!/bin/sh\nexit " + code + "\n");
+    assertThat(launcher.toFile().setExecutable(true)).isTrue();
+    assertThat(run("-np 2 --launcher " + launcher + " --example chain")).isEqualTo(1);
+    assertThat(err.toString()).endsWith(message + "\n");
   }
 }

@@ -42,7 +42,7 @@ public final class Examples {
    */
   public static int run(String name, String[] args) {
     System.getProperties().putIfAbsent("tasklight.program", name); // Names the trace.
-    try (World world = World.init(args)) {
+    try (World world = World.init(Preflight.argumentsForWorld(program(name), args))) {
       return run(name, world, System.out, System.err);
     } catch (UsageException e) {
       if (e.rank() <= 0) {
@@ -57,7 +57,11 @@ public final class Examples {
 
   /** The same in a world that the caller made. */
   public static int run(String name, World world, PrintStream out, PrintStream err) {
-    return new Harness(name, world, out, err).run(PROGRAMS.getOrDefault(name, Examples::unknown));
+    return new Harness(name, world, out, err).run(program(name));
+  }
+
+  private static Function<Options, Program> program(String name) {
+    return PROGRAMS.getOrDefault(name, Examples::unknown);
   }
 
   private static Program unknown(Options options) {

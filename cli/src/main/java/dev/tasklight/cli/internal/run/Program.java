@@ -32,16 +32,30 @@ public record Program(String classPath, String mainClass, List<String> args) {
 
   public static Program ofClass(String userPath, String mainClass, List<String> args) {
     Program program = new Program(runtimePath() + File.pathSeparator + userPath, mainClass, args);
-    if (!mainClass.endsWith(".java") && !program.hasMainClass()) {
-      throw new IllegalArgumentException("found no class " + mainClass + " in " + userPath);
+    if (mainClass.endsWith(".java")) {
+      requireFile(mainClass);
+    } else if (!program.hasMainClass()) {
+      boolean isFileName = mainClass.endsWith(".class") || mainClass.contains("/");
+      throw new IllegalArgumentException(
+          "found no class "
+              + mainClass
+              + " in "
+              + userPath
+              + (isFileName
+                  ? "; give the class's name, such as org.example.Main, not its file"
+                  : ""));
     }
     return program;
   }
 
-  public static Program ofJar(String jar, List<String> args) {
-    if (!new File(jar).isFile()) {
-      throw new IllegalArgumentException("there is no file " + jar);
+  private static void requireFile(String path) {
+    if (!new File(path).isFile()) {
+      throw new IllegalArgumentException("there is no file " + path);
     }
+  }
+
+  public static Program ofJar(String jar, List<String> args) {
+    requireFile(jar);
     try (JarFile file = new JarFile(jar)) {
       Manifest manifest = file.getManifest();
       String main =

@@ -21,6 +21,7 @@ public final class Supervisor {
 
   private static final int USAGE = 2;
   private static final int KILLED_BY = 128;
+  private static final int LAST_SIGNAL = 64;
 
   /**
    * How a job ended.
@@ -64,7 +65,8 @@ public final class Supervisor {
       if (code != 0) {
         awaitAll(handles(), GRACE);
         boolean usage = code == USAGE || exits.stream().anyMatch(other -> other.code() == USAGE);
-        String signal = code > KILLED_BY ? " (signal " + (code - KILLED_BY) + ")" : "";
+        boolean killed = code > KILLED_BY && code <= KILLED_BY + LAST_SIGNAL;
+        String signal = killed ? " (signal " + (code - KILLED_BY) + ")" : "";
         return new Outcome(usage, exit.title() + " ended with exit code " + code + signal);
       }
     }
