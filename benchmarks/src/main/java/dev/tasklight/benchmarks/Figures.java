@@ -1,6 +1,7 @@
 package dev.tasklight.benchmarks;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -16,12 +17,26 @@ record Figures(Map<String, Double> byName) {
     return new Figures(byName);
   }
 
+  static Figures mean(List<Figures> runs) {
+    Map<String, Double> mean = new LinkedHashMap<>();
+    for (Figures run : runs) {
+      run.byName.forEach((name, value) -> mean.merge(name, value / runs.size(), Double::sum));
+    }
+    return new Figures(mean);
+  }
+
   double get(String name) {
     return Objects.requireNonNull(byName.get(name), () -> name + " is not among " + byName);
   }
 
   double perTask(String name) {
     return get(name) / get("tasks");
+  }
+
+  Figures least(Figures other) {
+    Map<String, Double> least = new LinkedHashMap<>(byName);
+    other.byName.forEach((name, value) -> least.merge(name, value, Math::min));
+    return new Figures(least);
   }
 
   Figures with(String name, double value) {

@@ -28,7 +28,7 @@ final class JmhRows {
   }
 
   List<Comparison> regions(int rounds) {
-    Side on = region("recording", "region", lab.traceProfile());
+    Side on = region("recording", "region", lab.unmergedTraceProfile());
     Side clocks = region("two nanoTime calls", "twoClockReads", "off");
     Side off = region("not recording", "region", "off");
     Side empty = region("an empty loop", "emptyLoop", "off");
@@ -49,7 +49,7 @@ final class JmhRows {
   /** One round, since what a task allocates does not depend on how fast the machine is. */
   Comparison allocation(String workload, long n, long tasks) {
     String job = workload + " --n " + n;
-    Side traced = tasks("traced", job, lab.traceProfile());
+    Side traced = tasks("traced", job, lab.unmergedTraceProfile());
     Side plain = tasks("untraced", job, "off");
     Side.interleave(1, traced, plain);
     // No object is as small as a byte, so under one a task means none a task.

@@ -75,7 +75,8 @@ final class Lab implements AutoCloseable {
   }
 
   Side oursTracedOnTwoRanks(String job) {
-    return oursOnTwoRanks("traced", job, "--profile=" + traceInto(scratch.resolve("trace-of-two")));
+    String profile = traceInto(scratch.resolve("trace-of-two"), "");
+    return oursOnTwoRanks("traced", job, "--profile=" + profile);
   }
 
   Side peer(String name, Supplier<Command> command) {
@@ -160,16 +161,17 @@ final class Lab implements AutoCloseable {
     return scratch.resolve("trace");
   }
 
-  String traceProfile() {
-    return traceInto(trace());
+  /** For JMH, which would count a merge at the end as part of the last iteration. */
+  String unmergedTraceProfile() {
+    return traceInto(trace(), ",merge=later");
   }
 
   String traceOption() {
-    return "--profile=" + traceProfile();
+    return "--profile=" + traceInto(trace(), "");
   }
 
-  private static String traceInto(Path directory) {
-    return "trace(dir=\"" + directory + "\")";
+  private static String traceInto(Path directory, String moreOptions) {
+    return "trace(dir=\"" + directory + "\"" + moreOptions + ")";
   }
 
   /** Returns the size of the last trace, or 0 if there is none. */

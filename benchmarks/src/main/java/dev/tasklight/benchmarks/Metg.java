@@ -26,16 +26,20 @@ final class Metg {
   }
 
   List<Comparison> run(int rounds, Optional<Path> chart) {
-    // Large tasks come first, and warm the JVM up for the small ones. Each size takes about as
-    // long.
+    // Large tasks come first, and warm the JVM up for the small ones. Each takes about as long.
     List<String> sizes =
         iterations.stream()
-            .map(iter -> iter + ":" + lab.count(Math.min(8000, 16L * MOST_ITERATIONS / iter)))
+            .map(iter -> iter + ":" + lab.count(Math.min(3000, 4L * MOST_ITERATIONS / iter)))
             .toList();
-    Side ours = lab.oursOnTwoRanks("Tasklight", "sweep --sizes " + String.join(",", sizes));
+    // A curve is held to its own peak, so one slow moment at any size could decide the result.
+    int sweeps = (int) lab.count(3);
+    Side ours =
+        lab.oursOnTwoRanks("Tasklight", "sweep --sizes " + String.join(",", sizes)).leastOf(sweeps);
     Side mpi =
-        lab.peer("C on Open MPI", () -> lab.mpirun().with(lab.built(Peer.MPI_STENCIL), sizes));
-    Side starpu = lab.peer("StarPU", () -> lab.starpu(Peer.STARPU_STENCIL, 2).with(sizes));
+        lab.peer("C on Open MPI", () -> lab.mpirun().with(lab.built(Peer.MPI_STENCIL), sizes))
+            .leastOf(sweeps);
+    Side starpu =
+        lab.peer("StarPU", () -> lab.starpu(Peer.STARPU_STENCIL, 2).with(sizes)).leastOf(sweeps);
     Side.interleave(rounds, ours, mpi, starpu);
     chart.ifPresent(file -> MetgChart.write(file, medianCurves(ours, mpi, starpu)));
     String title = "METG(50%), stencil_1d";

@@ -111,18 +111,20 @@ final class Rows {
 
   private List<Comparison> tracing() {
     long n = lab.side(1000, 2);
-    Side plain = lab.ours("untraced", onWorkers(1, "wavefront", n));
+    Side both =
+        lab.oursTraced(
+            "extra-time --threads 1 --turns " + lab.count(21) + " --n " + lab.side(500, 2));
+    Side.interleave(rounds, both);
     Side traced = lab.oursTraced(onWorkers(1, "wavefront", n));
     Side jfr = lab.ours("Flight Recorder", onWorkers(1, "wavefront-jfr", n));
-    Side.interleave(rounds, traced, plain, jfr);
+    Side.interleave(1, traced, jfr); // A size does not depend on how fast the machine is.
     ToDoubleFunction<Figures> size = figures -> figures.perTask("trace_bytes");
-    Series base = plain.nsPerTask();
     return List.of(
         new Comparison(
             "tracing: extra time",
             NS,
-            traced.nsPerTask().minus(base),
-            jfr.nsPerTask().minus(base),
+            both.series("ours_ns"),
+            both.series("jfr_ns").named("Flight Recorder"),
             ratioAtMost(0.7)),
         new Comparison(
             "tracing: size", "bytes/task", traced.series(size), jfr.series(size), oursAtMost(14)));
@@ -150,7 +152,9 @@ final class Rows {
     String job = workload + " --threads 1 --n ";
     Side large =
         sideOf.apply(job + lab.side(Math.round(n * Math.pow(10, 1.0 / dimensions)), dimensions));
-    Side usual = sideOf.apply(job + lab.side(n, dimensions));
+    // The same work on both sides, since one short run often falls between two collections.
+    Side usual =
+        sideOf.apply(job + lab.side(n, dimensions)).meanOf((int) Math.min(10, lab.count(10)));
     Side.interleave(rounds, large, usual);
     return new Comparison(
         title + ", 10 times the size",
@@ -231,7 +235,7 @@ final class Rows {
 
   private List<Comparison> cholesky() {
     long n = lab.side(8192, 3);
-    Side ours = lab.oursOnTwoRanks("ours", "cholesky --tile 512 --n " + n);
+    Side ours = lab.oursOnTwoRanks("ours", "cholesky --tile 1024 --n " + n);
     Side peer =
         lab.peer(
             "OpenBLAS",

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** One party to a comparison, and what it gave in each round. */
 final class Side {
@@ -27,6 +28,17 @@ final class Side {
         sides[round % 2 == 0 ? i : sides.length - 1 - i].runOnce();
       }
     }
+  }
+
+  /** A side whose every figure in a round is the least of several runs. */
+  Side leastOf(int runs) {
+    return new Side(
+        name, () -> Stream.generate(trial).limit(runs).reduce(Figures::least).orElseThrow());
+  }
+
+  /** A side whose every figure in a round is the mean of several runs. */
+  Side meanOf(int runs) {
+    return new Side(name, () -> Figures.mean(Stream.generate(trial).limit(runs).toList()));
   }
 
   private void runOnce() {

@@ -47,6 +47,7 @@ public final class Contestant {
           Map.entry("flood", Flood::new),
           Map.entry("sweep", StencilSweep::new),
           Map.entry("on-and-off", OnAndOff::new),
+          Map.entry("extra-time", ExtraTime::new),
           Map.entry("wavefront-jfr", FlightRecordedWavefront::new));
 
   private static final double WARM_UP =

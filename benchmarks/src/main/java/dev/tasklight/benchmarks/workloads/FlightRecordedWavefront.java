@@ -14,6 +14,11 @@ import jdk.jfr.StackTrace;
 
 /** The wavefront on one rank, traced as one would without our recorder: a JFR event per task. */
 final class FlightRecordedWavefront implements Program {
+  enum Jfr {
+    ON,
+    OFF
+  }
+
   record Ij(int i, int j) {}
 
   @StackTrace(false)
@@ -24,10 +29,12 @@ final class FlightRecordedWavefront implements Program {
 
   private final int n;
   private final int repeats;
+  private final Jfr jfr;
 
   FlightRecordedWavefront(Options options) {
     n = options.integer("n", 1000, 1, 1_000_000);
     repeats = options.integer("repeat", 1, 1, 1000);
+    jfr = options.choice("jfr", Jfr.ON);
   }
 
   @Override
@@ -57,7 +64,11 @@ final class FlightRecordedWavefront implements Program {
 
     try (Recording recording = new Recording();
         Run run = g.start()) {
-      recording.enable(CellEvent.class);
+      if (jfr == Jfr.ON) {
+        recording.enable(CellEvent.class);
+      } else {
+        recording.disable(CellEvent.class);
+      }
       recording.start();
       Runnable seedBorders =
           () -> {

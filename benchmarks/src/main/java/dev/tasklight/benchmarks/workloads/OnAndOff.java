@@ -39,12 +39,17 @@ final class OnAndOff implements Program {
   }
 
   private double seconds(World world, boolean recording) {
+    return measure(world, recording, "seconds", job);
+  }
+
+  /** Runs a job with recording on or off, and returns one of its figures. */
+  static double measure(World world, boolean recording, String figure, String... job) {
     if (recording) {
       world.profiler().on();
     } else {
       world.profiler().off();
     }
     return Double.parseDouble(
-        Objects.requireNonNull(Contestant.run(world, job).values().get("seconds")));
+        Objects.requireNonNull(Contestant.run(world, job).values().get(figure)));
   }
 }

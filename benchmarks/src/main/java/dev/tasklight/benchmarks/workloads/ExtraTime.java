@@ -1,0 +1,46 @@
+package dev.tasklight.benchmarks.workloads;
+
+import dev.tasklight.World;
+import dev.tasklight.benchmarks.workloads.FlightRecordedWavefront.Jfr;
+import dev.tasklight.examples.internal.Options;
+import dev.tasklight.examples.internal.Program;
+import dev.tasklight.examples.internal.Results;
+import java.util.Arrays;
+import java.util.Locale;
+
+/**
+ * What our recorder and Flight Recorder each add to a task of the wavefront. The untraced run lies
+ * between the two traced ones, a moment from each, since the machine's speed drifts by more.
+ */
+final class ExtraTime implements Program {
+  private final String n;
+  private final int turns;
+
+  ExtraTime(Options options) {
+    n = Integer.toString(options.integer("n", 1000, 1, 1_000_000));
+    turns = options.integer("turns", 1, 1, 100_000);
+  }
+
+  @Override
+  public Results run(World world) {
+    double[] ours = new double[turns];
+    double[] theirs = new double[turns];
+    for (int turn = 0; turn < turns; turn++) {
+      double recorded = nsPerTask(world, true, Jfr.OFF);
+      double untraced = nsPerTask(world, false, Jfr.OFF);
+      ours[turn] = recorded - untraced;
+      theirs[turn] = nsPerTask(world, false, Jfr.ON) - untraced;
+    }
+    return new Results(0, 0).put("ours_ns", median(ours)).put("jfr_ns", median(theirs));
+  }
+
+  private double nsPerTask(World world, boolean recording, Jfr jfr) {
+    String[] job = {"wavefront-jfr", "--n", n, "--jfr", jfr.name().toLowerCase(Locale.ROOT)};
+    return OnAndOff.measure(world, recording, "ns_per_task", job);
+  }
+
+  private static double median(double[] values) {
+    Arrays.sort(values);
+    return values[values.length / 2];
+  }
+}
