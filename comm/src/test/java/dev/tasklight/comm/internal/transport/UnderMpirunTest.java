@@ -7,10 +7,12 @@ import dev.tasklight.testing.Jdk;
 import dev.tasklight.testing.Mpirun;
 import dev.tasklight.testing.PrivateNetwork;
 import dev.tasklight.testing.Requires;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -72,6 +74,31 @@ class UnderMpirunTest {
     assertThat(job.outOrFail().lines())
         .containsExactlyInAnyOrderElementsOf(TransportContract.verdicts(2, "tcp"));
     assertThat(job.err()).contains("libmpi.so.40 is not MPICH's");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aLibraryThatLacksAFunctionIsNamedWithIt(Jdk jdk, @TempDir Path directory)
+      throws IOException {
+    Path source =
+        Files.writeString(
+            directory.resolve("stub.c"),
+            """
+            #include <string.h>
+            int MPI_Get_library_version(char *text, int *n) { strcpy(text, "MPICH"); return 0; }
+            int MPI_Finalized(int *flag) { *flag = 0; return 0; }
+            int MPI_Initialized(int *flag) { *flag = 1; return 0; }
+            int MPI_Query_thread(int *level) { *level = 3; return 0; }
+            """);
+    Path stub = directory.resolve("libstub.so");
+    Command.of(Requires.program("gcc"), "-shared", "-fPIC", "-o", stub, source).run().outOrFail();
+    Command.Result job =
+        Mpirun.MPICH
+            .ranks(2)
+            .with(quick(jdk), "-Dtasklight.mpi.library=" + stub, CONTRACT, "mpi")
+            .run();
+    assertThat(job.exitCode()).isNotZero();
+    assertThat(job.err()).contains("cannot call " + stub, "looking up function 'MPI_");
   }
 
   private static Command.Result secondRankWith(Mpirun mpirun, String option, String name) {

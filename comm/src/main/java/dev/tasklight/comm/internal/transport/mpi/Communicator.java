@@ -3,6 +3,7 @@ package dev.tasklight.comm.internal.transport.mpi;
 import dev.tasklight.comm.internal.launch.Launch;
 import dev.tasklight.comm.internal.transport.TransportException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /** A private duplicate of MPI_COMM_WORLD, so that our frames never meet the program's own. */
 final class Communicator {
@@ -24,7 +25,7 @@ final class Communicator {
         CompletableFuture.supplyAsync(
             HotCalls::bind, work -> new Thread(work, "tasklight-bind").start());
     ownsMpi = initialise(library);
-    calls = binding.join();
+    calls = await(binding, library);
     rank = library.ask("MPI_Comm_rank", abi.world());
     ranks = library.ask("MPI_Comm_size", abi.world());
     if (rank != launch.rank() || ranks != launch.ranks()) {
@@ -51,6 +52,17 @@ final class Communicator {
     library.call("MPI_Comm_free", handleCell.address());
     if (ownsMpi) {
       library.call("MPI_Finalize");
+    }
+  }
+
+  private static HotCalls await(CompletableFuture<HotCalls> binding, MpiLibrary library) {
+    try {
+      return binding.join();
+    } catch (CompletionException e) {
+      throw new TransportException(
+          ("cannot call " + library.file() + " (" + e.getCause() + ")")
+              + "; name another in TASKLIGHT_MPI_LIBRARY, or use --transport tcp",
+          e);
     }
   }
 
