@@ -1,6 +1,5 @@
 package dev.tasklight.internal.schedule;
 
-import dev.tasklight.TasklightException;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.profile.internal.ThreadRecorder;
 import java.time.Duration;
@@ -8,12 +7,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's workers: starts them, puts them to sleep and wakes them, and stops them. */
@@ -45,8 +44,7 @@ public final class Scheduler {
   private final List<Tally> tallies = new CopyOnWriteArrayList<>();
   private final AtomicIntegerArray asleep;
   private final AtomicInteger sleepers = new AtomicInteger();
-  private final Semaphore setUp = new Semaphore(0);
-  private volatile @Nullable Throwable setUpFailure;
+  private final SetUp setUp = new SetUp();
   private volatile boolean stopped;
 
   /** Makes a scheduler whose workers, if {@code watched}, show which job they are running. */
@@ -68,18 +66,14 @@ public final class Scheduler {
     for (int i = 0; i < workers(); i++) {
       int index = i;
       String name = "tasklight-" + messenger.rank() + "-worker-" + index;
-      threads.add(new WorkerThread(() -> work(recorderOf, index, onFailure), name));
+      Supplier<Worker> attachment = () -> attach(recorderOf.apply(index), index);
+      threads.add(new WorkerThread(() -> work(attachment, onFailure), name));
     }
     for (Thread thread : threads) {
       thread.setDaemon(true);
       thread.start();
     }
-    setUp.acquireUninterruptibly(workers());
-    if (setUpFailure != null) {
-      throw new TasklightException(
-          "a worker could not start on rank " + messenger.rank() + ": " + setUpFailure,
-          setUpFailure);
-    }
+    setUp.await(workers(), "a worker", messenger.rank());
   }
 
   /** Ends the workers, interrupting bodies, and waits a while for those that take no notice. */
@@ -179,17 +173,16 @@ public final class Scheduler {
     }
   }
 
-  private void work(
-      IntFunction<ThreadRecorder> recorderOf, int index, BiConsumer<Agent, Throwable> onFailure) {
-    Worker worker;
-    try {
-      worker = new Worker(this, recorderOf.apply(index), index);
-      threads.get(index).worker = worker;
-    } catch (RuntimeException | Error e) {
-      setUpFailure = e; // With no agent, this thread cannot tell the other ranks.
+  private Worker attach(ThreadRecorder recorder, int index) {
+    Worker worker = new Worker(this, recorder, index);
+    threads.get(index).worker = worker;
+    return worker;
+  }
+
+  private void work(Supplier<Worker> attachment, BiConsumer<Agent, Throwable> onFailure) {
+    Worker worker = setUp.attempt(attachment);
+    if (worker == null) {
       return;
-    } finally {
-      setUp.release();
     }
     try {
       worker.work();

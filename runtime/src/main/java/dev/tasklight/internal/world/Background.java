@@ -2,29 +2,31 @@ package dev.tasklight.internal.world;
 
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.ProgressLoop;
-import dev.tasklight.internal.run.Agents;
 import dev.tasklight.internal.schedule.Agent;
+import dev.tasklight.internal.schedule.SetUp;
 import dev.tasklight.internal.schedule.Threads;
 import dev.tasklight.internal.task.Services;
-import dev.tasklight.trace.ThreadRole;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** A rank's one thread beside its workers, which keeps messages moving and does small chores. */
 final class Background {
   private final Services services;
-  private final Agents agents;
+  private final Supplier<Agent> attachment;
   private final List<Consumer<Caller>> chores = new CopyOnWriteArrayList<>();
   private final ProgressLoop loop;
   private final Thread thread;
+  private final SetUp setUp = new SetUp();
 
-  Background(Services services, Agents agents) {
+  /** The thread gets its agent from {@code attachment}, which it calls itself. */
+  Background(Services services, Supplier<Agent> attachment) {
     this.services = services;
-    this.agents = agents;
+    this.attachment = attachment;
     loop = new ProgressLoop(services.messenger(), this::doChores);
     thread = new Thread(this::run, "tasklight-" + services.rank() + "-progress");
     thread.setDaemon(true);
@@ -35,10 +37,11 @@ final class Background {
     chores.add(chore);
   }
 
-  /** Starts the thread, unless there is nothing for it to do. */
+  /** Starts the thread, unless there is nothing for it to do, and throws if it cannot start. */
   void start() {
     if (services.ranks() > 1 || !chores.isEmpty()) {
       thread.start();
+      setUp.await(1, "the progress thread", services.rank());
     }
   }
 
@@ -55,7 +58,10 @@ final class Background {
   }
 
   private void run() {
-    Agent agent = agents.attach(ThreadRole.PROGRESS, "progress");
+    Agent agent = setUp.attempt(attachment);
+    if (agent == null) {
+      return;
+    }
     boolean stopped = false;
     while (!stopped) {
       try {

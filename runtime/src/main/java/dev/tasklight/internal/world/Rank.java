@@ -65,7 +65,7 @@ public final class Rank implements World {
     runs = new Runs(services, agents, trouble::notice, trouble::recover);
     exitHook = seat.ownProcess() ? new ExitHook(services, agents, trouble) : null;
     reaper = seat.ownProcess() && info.ranks() > 1 ? new Reaper(info.rank(), trouble) : null;
-    background = new Background(services, agents);
+    background = new Background(services, () -> agents.attach(ThreadRole.PROGRESS, "progress"));
     seat.recording().ifPresent(recorder::setOn);
   }
 
