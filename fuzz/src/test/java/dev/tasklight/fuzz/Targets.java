@@ -3,6 +3,7 @@ package dev.tasklight.fuzz;
 import dev.tasklight.comm.internal.launch.PmiTarget;
 import dev.tasklight.comm.internal.transport.tcp.CardTarget;
 import dev.tasklight.comm.internal.transport.tcp.HandshakeTarget;
+import dev.tasklight.comm.internal.transport.tcp.StreamTarget;
 import dev.tasklight.examples.internal.cholesky.MatrixTarget;
 import dev.tasklight.examples.internal.workflow.WorkflowTarget;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ enum Targets {
   TRACE(TraceTarget::new),
   FRAMES(scratch -> new FramesTarget()),
   HANDSHAKE(scratch -> new HandshakeTarget()),
+  STREAM(scratch -> new StreamTarget()),
   CARD(scratch -> new CardTarget()),
   PMI(scratch -> new PmiTarget()),
   CODECS(scratch -> new CodecsTarget()),
