@@ -160,6 +160,26 @@
       <build>
         <plugins>
           <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <!-- Later ones do not run on Maven 3.8. -->
+            <version>2.7.1</version>
+            <configuration>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <includedScopes>compile,runtime</includedScopes>
+              <excludedGroups>dev\.tasklight</excludedGroups>
+              <failOnMissing>true</failOnMissing>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <artifactId>maven-assembly-plugin</artifactId>
             <version>3.8.0</version>
             <configuration>

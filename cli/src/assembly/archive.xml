@@ -38,5 +38,9 @@
       <source>../CONTRIBUTING.md</source>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>${project.build.directory}/THIRD-PARTY.txt</source>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
 </assembly>

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
@@ -76,6 +77,18 @@ class ArchiveIT {
           .asString()
           .endsWith("shared objects file");
     }
+  }
+
+  @Test
+  void everyJarThatIsNotOursIsListedWithItsLicence() throws IOException {
+    Path installed = unpackInto("tools");
+    List<String> artifacts =
+        Stream.of(installed.resolve("lib").toFile().list())
+            .filter(jar -> !jar.startsWith("tasklight-"))
+            .map(jar -> ":" + jar.replace(".jar", ":"))
+            .toList();
+    assertThat(artifacts).contains(":jna:");
+    assertThat(installed.resolve("THIRD-PARTY.txt")).content().contains(artifacts);
   }
 
   @Test
