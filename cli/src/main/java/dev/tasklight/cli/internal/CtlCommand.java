@@ -18,7 +18,7 @@ import picocli.CommandLine.Spec;
         "Switch recording on or off, or reinitialise the counters, on all ranks of a running job.")
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 final class CtlCommand implements Callable<Integer> {
-  private enum Action {
+  enum Action {
     ON,
     OFF,
     REINIT

@@ -9,7 +9,6 @@ import java.util.stream.Stream;
 
 /** Where {@code export} or {@code view} writes. */
 record Destination(Path path) {
-
   void requireNoTrace(Path source) throws IOException {
     boolean exists = Files.isRegularFile(path);
     String name = (exists ? path.toRealPath() : path).toString();

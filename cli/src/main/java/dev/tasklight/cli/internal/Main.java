@@ -1,5 +1,7 @@
 package dev.tasklight.cli.internal;
 
+import dev.tasklight.cli.internal.CtlCommand.Action;
+import dev.tasklight.cli.internal.ExportCommand.Format;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -89,7 +91,8 @@ public final class Main {
     line.setOut(out)
         .setErr(err)
         .setExpandAtFiles(false)
-        .setCaseInsensitiveEnumValuesAllowed(true)
+        .registerConverter(Format.class, word -> Choice.of("format", word, Format.values()))
+        .registerConverter(Action.class, word -> Choice.of("action", word, Action.values()))
         .setParameterExceptionHandler((error, words) -> explainUsage(error))
         .setExecutionExceptionHandler((error, command, parsed) -> explainFailure(error, err));
     try {

@@ -210,6 +210,19 @@ class ExportDetailsTest {
   }
 
   @Test
+  void aFormatIsTakenInAnyCaseAndAWrongOneGetsTheNearest() throws IOException {
+    Path trace = trace(1);
+    Path output = directory.resolve("export");
+    assertThat(InProcess.tasklight("export", trace, "--format", "perfeto", "-o", output).err())
+        .contains("unknown format 'perfeto'; did you mean 'perfetto'?");
+    assertThat(InProcess.tasklight("export", trace, "--format", "xml", "-o", output).err())
+        .contains("expected one of perfetto, chrome, paje");
+    assertThat(output).doesNotExist();
+    InProcess.tasklight("export", trace, "--format", "Dot", "-o", output);
+    assertThat(output).content().contains("digraph");
+  }
+
+  @Test
   void withoutLibotf2TheErrorSaysWhatToInstall() {
     Command.Result result =
         Command.java(

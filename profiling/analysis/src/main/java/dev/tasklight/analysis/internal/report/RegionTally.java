@@ -24,7 +24,6 @@ final class RegionTally implements TraceVisitor {
   private final Node root = new Node(new Name("", false));
   private final List<Deque<Frame>> stacks = new ArrayList<>();
   private final Map<String, Loop> loops = new LinkedHashMap<>();
-
   private long firstBeginNs = Long.MAX_VALUE;
   private long lastEndNs;
 
@@ -68,7 +67,6 @@ final class RegionTally implements TraceVisitor {
 
   RegionTally(Trace trace) {
     labels = new Labels(trace);
-
     trace.threads().forEach(thread -> stacks.add(new ArrayDeque<>()));
   }
 

@@ -108,7 +108,6 @@ public final class ReportText {
     }
     text.heading("Worker time: " + Units.time(report.workerTime().totalNs())).table(table);
     if (report.ranks() > 1) {
-
       text.line(
           "Load balance "
               + Units.percent(balance.ratio(), 1)
