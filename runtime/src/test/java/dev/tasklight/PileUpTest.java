@@ -3,12 +3,14 @@ package dev.tasklight;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedThread;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -100,6 +102,34 @@ class PileUpTest {
           assertThat(pairs.ran).isEqualTo(TASKS);
           assertThat(pairs.sumOfKeys).isEqualTo((long) TASKS * (TASKS - 1) / 2);
         });
+  }
+
+  @Test
+  void burstsAfterAPileHasLeftInScatteredOrderDoNotCostAPageEach() {
+    int staying = TASKS / 4;
+    int leaving = TASKS - staying;
+    long[] allocated = {0};
+    Jobs.run(
+        1,
+        1,
+        world -> {
+          Pairs pairs = new Pairs(world);
+          pairs.run(
+              (unused, t) -> {
+                generate(t, key -> pairs.toFirst.send(t, key, (long) key));
+                generate(t, leaving, k -> pairs.toSecond.signal(t, staying + k * 7919L % leaving));
+                allocated[0] -= allocatedBytes();
+                for (int burst = 0; burst < TASKS / SENDS_PER_FLUSH; burst++) {
+                  long first = TASKS + (long) burst * SENDS_PER_FLUSH;
+                  generate(t, SENDS_PER_FLUSH, k -> pairs.toFirst.send(t, first + k, first + k));
+                  generate(t, SENDS_PER_FLUSH, k -> pairs.toSecond.signal(t, first + k));
+                }
+                allocated[0] += allocatedBytes();
+                generate(t, staying, key -> pairs.toSecond.signal(t, key));
+              });
+          assertThat(pairs.ran).isEqualTo(2 * TASKS);
+        });
+    assertThat(allocated[0] / TASKS).as("bytes a task").isBetween(1L, 1000L);
   }
 
   @Test
@@ -204,8 +234,16 @@ class PileUpTest {
         });
   }
 
+  private static long allocatedBytes() {
+    return ((ThreadMXBean) ManagementFactory.getThreadMXBean()).getCurrentThreadAllocatedBytes();
+  }
+
   private static void generate(Task t, IntConsumer send) {
-    for (int k = 0; k < TASKS; k++) {
+    generate(t, TASKS, send);
+  }
+
+  private static void generate(Task t, int sends, IntConsumer send) {
+    for (int k = 0; k < sends; k++) {
       send.accept(k);
       if ((k + 1) % SENDS_PER_FLUSH == 0) {
         t.flush();

@@ -1,6 +1,7 @@
 package dev.tasklight.internal.task;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -10,18 +11,23 @@ final class Crowd {
 
   private static final class Page {
     final PackedTasks tasks;
+    final boolean stays;
     int size;
 
-    Page(LiveGraph graph) {
+    Page(LiveGraph graph, boolean stays) {
       tasks = new PackedTasks(graph, PAGE_ROWS);
+      this.stays = stays;
     }
   }
 
-  /** Null where a page would be empty. */
+  /** Null where a page would be empty, unless it stays. */
   private @Nullable Page[] pages = {};
 
-  /** The last one emptied, so that a task that comes and goes does not cost a page each time. */
-  private @Nullable Page spare;
+  /**
+   * The pages that were ever made. One made a second time stays, or each task that comes and goes
+   * could cost a page: free indices are as scattered as the tasks that left them.
+   */
+  private final BitSet madeBefore = new BitSet();
 
   void put(int index, Instance task) {
     int number = index / PAGE_ROWS;
@@ -29,8 +35,8 @@ final class Crowd {
       pages = Arrays.copyOf(pages, 2 * number + 1);
     }
     if (pages[number] == null) {
-      pages[number] = spare != null ? spare : new Page(task.node.graph);
-      spare = null;
+      pages[number] = new Page(task.node.graph, madeBefore.get(number));
+      madeBefore.set(number);
     }
     Page page = pageOf(index);
     page.tasks.put(index % PAGE_ROWS, task);
@@ -51,9 +57,8 @@ final class Crowd {
     page.tasks.copyInputs(index % PAGE_ROWS, send);
     send.missing = send.node.inlets.length - 1;
     page.tasks.clear(index % PAGE_ROWS);
-    if (--page.size == 0) {
+    if (--page.size == 0 && !page.stays) {
       pages[index / PAGE_ROWS] = null;
-      spare = page;
     }
   }
 
