@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries the profilers' questions and answers as control messages. */
 public final class ProfilerLink implements Handler {
-
   /** A quicker rank may ask before this one has its recorder. */
   private final List<Consumer<Peers>> early = new ArrayList<>();
 
@@ -46,13 +45,12 @@ public final class ProfilerLink implements Handler {
     }
   }
 
-  /** Called once the rank's messages move by themselves. */
-  public void start(Services services, Agents agents, Runs runs) {
+  /** Begins to answer the other ranks' profilers, and lets this one ask. */
+  public void connect(Services services, Agents agents, Runs runs) {
     RankServices profiler = services.recorder().services();
     profiler.registry().addProvider(new RuntimeCounters(services, runs));
     profiler.peers().connect(new MessageCourier(services, agents));
     deliverTo(profiler.peers());
-    profiler.start();
   }
 
   private synchronized void deliverTo(Peers ready) {

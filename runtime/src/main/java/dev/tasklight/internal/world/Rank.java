@@ -83,9 +83,10 @@ public final class Rank implements World {
     try {
       rank.start(options);
     } catch (RuntimeException | Error e) {
-      rank.failJob(e);
-      rank.close();
-      throw e;
+      try (rank) {
+        rank.failJob(e);
+        throw e;
+      }
     }
     return rank;
   }
@@ -219,7 +220,16 @@ public final class Rank implements World {
   private void start(Options options) {
     services.failures().observe(this::onFailure);
     services.failures().relieveHeapWith(runs::relieveHeap);
-    tracing.begin(agents.any(), services.failures());
+    try {
+      tracing.begin(agents.any(), services.failures());
+      startThreads(options);
+    } finally { // As the job closes, rank 0 asks even a rank that could not start.
+      tracing.link.connect(services, agents, runs);
+    }
+    services.recorder().services().start();
+  }
+
+  private void startThreads(Options options) {
     services
         .scheduler()
         .start(
@@ -238,7 +248,6 @@ public final class Rank implements World {
       background.add(watchdog::patrol);
     }
     background.start();
-    tracing.link.start(services, agents, runs);
   }
 
   private void onFailure(Failure failure) {
