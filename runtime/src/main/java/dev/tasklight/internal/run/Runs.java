@@ -3,21 +3,30 @@ package dev.tasklight.internal.run;
 import dev.tasklight.internal.model.GraphCheck;
 import dev.tasklight.internal.model.GraphSpec;
 import dev.tasklight.internal.schedule.Agent;
+import dev.tasklight.internal.schedule.Tally;
 import dev.tasklight.internal.task.HeapReserve;
 import dev.tasklight.internal.task.LiveGraph;
 import dev.tasklight.internal.task.Services;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 
 /** The graphs that are running on this rank. It starts them, and ends those that fail anywhere. */
 public final class Runs {
+  private static final Duration PATIENCE_WITH_DROPPED_WORK = Duration.ofSeconds(2);
+
   final Services services;
   final Agents agents;
   private final Map<String, GraphRun> byName = new ConcurrentHashMap<>();
+  private final Queue<Tally> ofSacrificedRuns = new ConcurrentLinkedQueue<>();
   private final AtomicInteger nextChannel = new AtomicInteger();
   private final IntConsumer onClosed;
   private final Runnable onAgreed;
@@ -40,6 +49,7 @@ public final class Runs {
   public GraphRun prepare(GraphSpec spec) {
     checkOpen();
     Agent agent = agents.outside("start");
+    awaitDroppedWork();
     List<String> problems = new ArrayList<>(GraphCheck.problems(spec));
     if (byName.containsKey(spec.name)) {
       problems.add("a graph of that name is already running");
@@ -87,6 +97,19 @@ public final class Runs {
   void forget(GraphRun run) {
     byName.remove(run.graph.spec.name, run);
     onClosed.accept(run.graph.channel.id());
+    if (run.graph.isSacrificed()) {
+      ofSacrificedRuns.add(run.graph.tally);
+    }
+  }
+
+  /** After a full heap, ready tasks keep their memory until the workers have dropped them. */
+  private void awaitDroppedWork() {
+    long deadlineNs = System.nanoTime() + PATIENCE_WITH_DROPPED_WORK.toNanos();
+    for (Tally tally = ofSacrificedRuns.poll(); tally != null; tally = ofSacrificedRuns.poll()) {
+      while (tally.pending() > 0 && System.nanoTime() - deadlineNs < 0) {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+      }
+    }
   }
 
   private void endIfFailed(GraphRun run) {

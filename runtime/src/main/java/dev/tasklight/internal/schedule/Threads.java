@@ -12,11 +12,12 @@ public final class Threads {
     join(List.of(Thread.currentThread()), time);
   }
 
-  /** Waits until all have ended, or the time is up. */
+  /** Waits until all have ended, or the time is up. It allocates nothing. */
   public static void join(List<? extends Thread> threads, Duration patience) {
     long deadlineNs = System.nanoTime() + patience.toNanos();
     boolean interrupted = false;
-    for (Thread thread : threads) {
+    for (int i = 0; i < threads.size(); i++) {
+      Thread thread = threads.get(i);
       while (thread.isAlive() && deadlineNs - System.nanoTime() > 0) {
         try {
           TimeUnit.NANOSECONDS.timedJoin(thread, deadlineNs - System.nanoTime());

@@ -14,9 +14,15 @@ public final class HeapReserve {
 
   private HeapReserve() {}
 
+  /** Takes the memory back, if there is room for it. */
   public static void replenish() {
-    if (RESERVE.get() == null) {
-      RESERVE.set(new byte[BYTES]);
+    try {
+      if (RESERVE.get() == null) {
+        RESERVE.set(new byte[BYTES]);
+      }
+    } catch (OutOfMemoryError stillFull) {
+      // The graph may well fit, and the next one's start tries again.
+      return;
     }
   }
 

@@ -83,7 +83,7 @@ public final class InProcessJob {
 
   /** Waits for all ranks. As a launcher would, it stops those that outlast one that has failed. */
   private void await() {
-    while (threads.stream().anyMatch(Thread::isAlive)) {
+    while (ranksAlive() > 0) {
       Threads.join(threads, POLL);
       if (Thread.currentThread().isInterrupted()) {
         InterruptedException interrupt =
@@ -91,13 +91,22 @@ public final class InProcessJob {
         thrown.putIfAbsent(CALLER, interrupt);
         joined.forEach(rank -> rank.failJob(interrupt));
         break;
-      } else if (!thrown.isEmpty() && !threads.stream().allMatch(Thread::isAlive)) {
+      } else if (!thrown.isEmpty() && ranksAlive() < threads.size()) {
         break;
       }
     }
     Threads.join(threads, Duration.ofSeconds(2));
     threads.forEach(Thread::interrupt);
     Threads.join(threads, Trouble.GRACE.multipliedBy(2));
+  }
+
+  /** It allocates nothing, since a task may have filled the heap for a moment. */
+  private int ranksAlive() {
+    int alive = 0;
+    for (int i = 0; i < threads.size(); i++) {
+      alive += threads.get(i).isAlive() ? 1 : 0;
+    }
+    return alive;
   }
 
   private void rethrow() {
