@@ -52,9 +52,8 @@ class FullHeapIT {
                 }
               }
             });
-        try (Run run = g.start()) {
-          run.invoke(source, 0);
-          run.fence();
+        try {
+          Jobs.fromOneTask(world, g, source);
         } catch (TaskFailedException e) {
           System.out.println(e.getCause().getClass().getSimpleName());
         }

@@ -24,20 +24,20 @@ public final class Tally {
   }
 
   public void open(Agent agent) {
-    add(agent, OPENED);
+    add(agent.index, OPENED);
   }
 
   public void close(Agent agent) {
-    add(agent, CLOSED);
+    add(agent.index, CLOSED);
   }
 
   /** Closes the unit of a job that will never run. It needs no agent, which would take memory. */
   public void closeDropped() {
-    counts.incrementAndGet(cell(Agent.OUTSIDE, CLOSED));
+    add(Agent.OUTSIDE, CLOSED);
   }
 
   public void countRun(Worker worker) {
-    add(worker, RAN);
+    add(worker.index, RAN);
   }
 
   public long ran() {
@@ -85,17 +85,13 @@ public final class Tally {
     }
   }
 
-  private void add(Agent agent, int which) {
-    int at = cell(agent.index, which);
-    if (agent.index == Agent.OUTSIDE) {
+  private void add(int agentIndex, int which) {
+    int at = (agentIndex + 2) * STRIDE + which;
+    if (agentIndex == Agent.OUTSIDE) {
       counts.incrementAndGet(at);
     } else {
       counts.setRelease(at, counts.getPlain(at) + 1);
     }
-  }
-
-  private static int cell(int agentIndex, int which) {
-    return (agentIndex + 2) * STRIDE + which;
   }
 
   private long sum(int which) {

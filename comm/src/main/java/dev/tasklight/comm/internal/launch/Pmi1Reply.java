@@ -2,12 +2,12 @@ package dev.tasklight.comm.internal.launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tasklight.profile.internal.config.Spelling;
 import java.io.IOException;
 
 /** What a PMI-1 server answers: a line of {@code name=value} pairs. */
 record Pmi1Reply(String line) {
   private static final int LONGEST_LINE = 4096;
-  private static final int LONGEST_QUOTE = 200;
 
   interface Source {
     /** Waits for some bytes, puts them at the array's start, and returns how many. */
@@ -44,8 +44,6 @@ record Pmi1Reply(String line) {
 
   /** If the descriptor is not the launcher's after all, the line can be anything. */
   private IOException refusal(String deed) {
-    String start = line.length() > LONGEST_QUOTE ? line.substring(0, LONGEST_QUOTE) + "..." : line;
-    return new IOException(
-        "the launcher's PMI server " + deed + " '" + start.replaceAll("\\p{Cc}", "?") + "'");
+    return new IOException("the launcher's PMI server " + deed + " " + Spelling.quote(line));
   }
 }
