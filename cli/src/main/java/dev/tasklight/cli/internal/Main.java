@@ -7,7 +7,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,9 +22,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     versionProvider = Main.Version.class)
 public final class Main {
   /** What users of mpirun and srun type from habit. */
-  private static final Pattern LAUNCHERS_OPTION =
-      Pattern.compile(
-          "(-[HNx]|--?(hosts?|hostfile|machinefile|bind-to|map-by|mca|oversubscribe|mpi|nodes))(=.*)?");
+  private static final String LAUNCHERS_OPTION =
+      "(-[HNx]|--?(hosts?|hostfile|machinefile|bind-to|map-by|mca|oversubscribe|mpi|nodes))(=.*)?";
 
   @Option(
       names = {"-h", "--help"},
@@ -130,8 +128,7 @@ public final class Main {
       String word = unmatched.getUnmatched().get(0);
       if (command.getCommand() instanceof RunCommand && word.matches("-[DX].+")) {
         remedy = "To give it to each rank's JVM, put --jvm-opt before it.";
-      } else if (command.getCommand() instanceof RunCommand
-          && LAUNCHERS_OPTION.matcher(word).matches()) {
+      } else if (command.getCommand() instanceof RunCommand && word.matches(LAUNCHERS_OPTION)) {
         remedy =
             "To give it to the launcher, put --launcher-opt before it, and before each word of its value.";
       } else if (!unmatched.getSuggestions().isEmpty()) {

@@ -2,6 +2,7 @@ package dev.tasklight.trace.internal.format;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,22 +57,25 @@ public final class FileNames {
     if (!Files.isRegularFile(file)) {
       return false;
     }
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] start = in.readNBytes(Long.BYTES);
-      return start.length == 0
-          || (start.length == Long.BYTES && Blocks.wrap(start).getLong() == Blocks.MAGIC);
-    }
+    ByteBuffer start = firstBytes(file, Long.BYTES);
+    return start.limit() == 0 || (start.limit() == Long.BYTES && start.getLong(0) == Blocks.MAGIC);
   }
 
   /** Whether the first block of a file is one of this run's. */
   public static boolean isOfRun(Path file, long run) throws IOException {
-    if (!isOursOrEmpty(file)) {
+    if (!Files.isRegularFile(file)) {
       return false;
     }
     int at = Blocks.FILE_HEADER_BYTES + Blocks.RUN;
+    ByteBuffer start = firstBytes(file, at + Long.BYTES);
+    return start.limit() == at + Long.BYTES
+        && start.getLong(0) == Blocks.MAGIC
+        && start.getLong(at) == run;
+  }
+
+  private static ByteBuffer firstBytes(Path file, int most) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      byte[] start = in.readNBytes(at + Long.BYTES);
-      return start.length == at + Long.BYTES && Blocks.wrap(start).getLong(at) == run;
+      return Blocks.wrap(in.readNBytes(most));
     }
   }
 
