@@ -43,6 +43,11 @@ public final class ValueEncoder extends WireWriter implements Encoder {
       public V decode(WireReader in) {
         return ValueDecoder.decode(codec, in);
       }
+
+      @Override
+      public V copy(V value) {
+        return codec.copy(value);
+      }
     };
   }
 }

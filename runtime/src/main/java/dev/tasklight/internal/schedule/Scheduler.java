@@ -30,16 +30,15 @@ public final class Scheduler {
       return Thread.currentThread() instanceof WorkerThread thread ? thread.worker : null;
     }
 
-    /** The job that is running, if the scheduler keeps watch. */
+    /** The job that is running, or null. */
     public @Nullable Job job() {
       Worker running = worker;
-      return running == null ? null : running.watchedJob();
+      return running == null ? null : running.job();
     }
   }
 
   final ReadyQueues queues;
   final Messenger messenger;
-  final boolean watched;
   private final List<WorkerThread> threads = new ArrayList<>();
   private final List<Tally> tallies = new CopyOnWriteArrayList<>();
   private final AtomicIntegerArray asleep;
@@ -47,10 +46,8 @@ public final class Scheduler {
   private final SetUp setUp = new SetUp();
   private volatile boolean stopped;
 
-  /** Makes a scheduler whose workers, if {@code watched}, show which job they are running. */
-  public Scheduler(Messenger messenger, int workers, boolean watched) {
+  public Scheduler(Messenger messenger, int workers) {
     this.messenger = messenger;
-    this.watched = watched;
     queues = new ReadyQueues(workers);
     asleep = new AtomicIntegerArray(workers);
   }
@@ -83,6 +80,28 @@ public final class Scheduler {
     Threads.join(threads, patience.dividedBy(10));
     threads.forEach(Thread::interrupt);
     Threads.join(threads, patience);
+  }
+
+  /** Interrupts the workers that are in a body of the graph, which must have ended. */
+  public void interruptBodiesOf(Object graph) {
+    for (int i = 0; i < threads.size(); i++) {
+      Worker worker = threads.get(i).worker;
+      if (worker != null) {
+        worker.interruptIfIn(graph);
+      }
+    }
+  }
+
+  /** Returns a thread that is still in a body of the graph, or null. It allocates nothing. */
+  public @Nullable WorkerThread findBodyOf(Object graph) {
+    for (int i = 0; i < threads.size(); i++) {
+      WorkerThread thread = threads.get(i);
+      Worker worker = thread.worker;
+      if (worker != null && worker.mayRun(graph) && thread.isAlive()) {
+        return thread;
+      }
+    }
+    return null;
   }
 
   public int workers() {

@@ -18,20 +18,30 @@ public final class Worker extends Agent {
   /** Longer than a quick exchange of messages leaves a worker idle. */
   private static final long LULL_NS = 100_000;
 
+  /**
+   * Shows other threads which job is running. Each stint has a new one, because a store into a
+   * young object skips the costly part of the collector's write barrier.
+   */
+  private static final class Stint {
+    @Nullable Job job;
+  }
+
   private final Thread thread = Thread.currentThread();
   private final ReadyQueues queues;
   private final WorkDeque deque;
   private final PriorityHeap heap;
   private final Messenger messenger;
   private final boolean alone;
-  private final boolean watched;
   private final Backoff backoff;
   private int jobsPerStint = 1;
   private long lastUnflushed;
   private boolean idle;
-  private volatile @Nullable Job watchedJob;
+  private Stint stint = new Stint();
 
-  private @Nullable Object context;
+  /** Guards changes to {@link #graph}, so that an interrupt reaches only that graph's bodies. */
+  private final Object graphLock = new Object();
+
+  private @Nullable Object graph;
   private long taskId;
 
   Worker(Scheduler scheduler, ThreadRecorder recorder, int index) {
@@ -42,7 +52,6 @@ public final class Worker extends Agent {
     messenger = scheduler.messenger;
     backoff = messenger.pace().ofIdleWorker();
     alone = messenger.ranks() == 1;
-    watched = scheduler.watched;
   }
 
   @Override
@@ -71,28 +80,55 @@ public final class Worker extends Agent {
     return thread.equals(Thread.currentThread());
   }
 
-  /** Notes what the running job belongs to and its identity in the trace, for its body's calls. */
-  public void enter(Object jobContext, long id) {
-    // Mostly neither changes, and then this writes nothing.
-    if (context != jobContext) {
-      context = jobContext;
-    }
-    if (taskId != id) {
-      taskId = id;
+  /**
+   * Declares that this worker is about to run a body of the graph. The caller checks that the graph
+   * has not ended only after this, so whoever ends it either stops the body or sees the worker.
+   */
+  public void enter(Object newGraph) {
+    if (graph != newGraph) {
+      switchTo(newGraph);
     }
   }
 
-  public boolean isIn(Object jobContext) {
-    return context == jobContext;
+  /** Declares that this worker runs no body until it next calls {@link #enter}. */
+  public void leave() {
+    if (graph != null) {
+      switchTo(null);
+    }
+  }
+
+  /** Only for this worker's own thread. */
+  public boolean isIn(Object someGraph) {
+    return graph == someGraph;
+  }
+
+  /** Notes the running task's identity in the trace, for its body's calls. */
+  public void setTaskId(long id) {
+    taskId = id;
   }
 
   public long taskId() {
     return taskId;
   }
 
-  /** The job that is running, if the scheduler was asked to keep watch. */
-  @Nullable Job watchedJob() {
-    return watchedJob;
+  /** The job that is running. Another thread may see it a moment late. */
+  @Nullable Job job() {
+    return stint.job;
+  }
+
+  /** Whether this worker may be in a body of the graph. Any thread may ask. */
+  boolean mayRun(Object someGraph) {
+    synchronized (graphLock) {
+      return graph == someGraph;
+    }
+  }
+
+  void interruptIfIn(Object someGraph) {
+    synchronized (graphLock) {
+      if (graph == someGraph) {
+        thread.interrupt();
+      }
+    }
   }
 
   void work() {
@@ -112,9 +148,12 @@ public final class Worker extends Agent {
 
   /** Runs jobs until the stint ends or there are none. Returns the one that is due next. */
   private @Nullable Job runStint(Job first) {
+    Stint current = new Stint();
+    stint = current;
     Job job = first;
     for (int left = jobsPerStint; left > 0 && job != null; left--) {
-      job = watched ? runWatched(job) : job.run(this);
+      current.job = job;
+      job = job.run(this);
       if (job != null && (job.priority < heap.best() || job.priority < 0)) {
         submit(job);
         job = null;
@@ -126,6 +165,7 @@ public final class Worker extends Agent {
         flushUnlessMoreFollows(job != null);
       }
     }
+    current.job = null;
     return job;
   }
 
@@ -136,7 +176,7 @@ public final class Worker extends Agent {
     if (next != null) {
       long endNs = System.nanoTime();
       long stintNs = STINT_NS;
-      if (!alone && messenger.progress(this) > 0) {
+      if (receive()) {
         // Receiving faster than running would only pile up tasks that no cache can hold.
         stintNs = Math.min(LONGEST_STINT_NS, STINT_NS + 2 * (System.nanoTime() - endNs));
       }
@@ -164,11 +204,20 @@ public final class Worker extends Agent {
     return oldest;
   }
 
-  private @Nullable Job runWatched(Job job) {
-    watchedJob = job;
-    Job successor = job.run(this);
-    watchedJob = null;
-    return successor;
+  private void switchTo(@Nullable Object newGraph) {
+    synchronized (graphLock) {
+      graph = newGraph;
+      Thread.interrupted(); // An interrupt that was meant for the last graph must not hit the next.
+    }
+  }
+
+  /** Handles what has arrived, which may be any graph's. Returns whether anything moved. */
+  private boolean receive() {
+    if (alone) {
+      return false;
+    }
+    leave();
+    return messenger.progress(this) > 0;
   }
 
   private void flushUnlessMoreFollows(boolean hasJob) {
@@ -182,13 +231,14 @@ public final class Worker extends Agent {
 
   private @Nullable Job idleUntilJob() {
     recorder.begin(Activity.IDLE);
+    leave();
     scheduler.wakeQuietGraphs();
     idle = true;
     lastUnflushed = 0;
     backoff.reset();
     Job job = null;
     while (job == null && !scheduler.isStopped()) {
-      boolean moved = !alone && messenger.progress(this) > 0;
+      boolean moved = receive();
       job = queues.take(index);
       if (moved) {
         backoff.reset();

@@ -15,7 +15,10 @@ final class TaskRunner {
   static @Nullable Instance run(Instance task, Worker worker) {
     LiveGraph graph = task.node.graph;
     Instance successor = null;
-    if (!graph.hasEnded()) {
+    worker.enter(graph);
+    if (graph.hasEnded()) {
+      worker.leave();
+    } else {
       try {
         successor = runAndRoute(task, worker);
       } catch (Throwable e) {
@@ -76,7 +79,7 @@ final class TaskRunner {
     if (recorded) {
       recordBegin(task, recorder);
     }
-    worker.enter(node.graph, id);
+    worker.setTaskId(id);
     task.worker = worker;
     boolean failed = true;
     try {
@@ -84,9 +87,7 @@ final class TaskRunner {
       failed = false;
     } finally {
       task.worker = null;
-      // Cleared now and not before the next body, which could lose the interrupt of a closing
-      // World.
-      Thread.interrupted();
+      Thread.interrupted(); // A flag that the body leaves set must not hit the next one.
       if (recorded) {
         recorder.taskEnd(failed);
       }

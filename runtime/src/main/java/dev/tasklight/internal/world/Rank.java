@@ -55,7 +55,7 @@ public final class Rank implements World {
     Messenger messenger = new Messenger(transport, seat.pace());
     Failures failures = Failures.attachTo(messenger, transport, trouble::exceptionOf);
     Collectives collectives = new Collectives(messenger, failures);
-    Scheduler scheduler = new Scheduler(messenger, info.workers(), options.watchdog().isPresent());
+    Scheduler scheduler = new Scheduler(messenger, info.workers());
     messenger.watchBacklog(scheduler::backlog);
     tracing = startTracing(messenger, collectives, scheduler, options, info);
     Recorder recorder = tracing.recorder;

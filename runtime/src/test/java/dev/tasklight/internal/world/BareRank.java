@@ -20,7 +20,7 @@ public final class BareRank {
         messenger,
         new Collectives(messenger, failures),
         failures,
-        new Scheduler(messenger, 1, false),
+        new Scheduler(messenger, 1),
         Recorder.off(),
         false);
   }

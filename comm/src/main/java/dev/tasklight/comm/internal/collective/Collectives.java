@@ -89,7 +89,9 @@ public final class Collectives {
       UnaryOperator<V> decide) {
     enter(call);
     try {
-      V result = value;
+      // The caller keeps its value, so neither `combine` nor the result may be given it.
+      boolean onlySent = tree.children().isEmpty() && tree.parent() != RankTree.NO_PARENT;
+      V result = onlySent ? value : format.copy(value);
       for (int child : tree.children()) {
         result = combine.apply(result, format.decode(receive(caller, child, Way.UP, call)));
       }
@@ -120,7 +122,10 @@ public final class Collectives {
         return values;
       }
       for (int peer = 0; peer < messenger.ranks(); peer++) {
-        values.add(peer == root ? value : format.decode(receive(caller, peer, Way.DIRECT, call)));
+        values.add(
+            peer == root
+                ? format.copy(value)
+                : format.decode(receive(caller, peer, Way.DIRECT, call)));
       }
       return values;
     } catch (RuntimeException | Error e) {

@@ -30,4 +30,9 @@ public interface Format<V> {
   WireWriter encode(V value);
 
   V decode(WireReader in);
+
+  /** Returns a value that a collective may change or hand back. The runtime's own need no copy. */
+  default V copy(V value) {
+    return value;
+  }
 }

@@ -3,6 +3,7 @@ package dev.tasklight.comm.internal.message;
 import dev.tasklight.profile.internal.Source;
 import dev.tasklight.profile.internal.ThreadRecorder;
 import dev.tasklight.trace.MessageKind;
+import org.jspecify.annotations.Nullable;
 
 /** One thread's state for sending and receiving. Only that thread touches it. */
 public class Caller {
@@ -13,6 +14,7 @@ public class Caller {
   private final Message handlerMessage = new Message();
 
   boolean handling;
+  @Nullable Runnable onInterrupt;
   long unflushedBytes;
   long lastSendNs;
   long lastFlushNs;
@@ -24,6 +26,11 @@ public class Caller {
   /** Whether this thread is inside a receive handler, where it must not wait. */
   public final boolean isHandling() {
     return handling;
+  }
+
+  /** Names what to do if this thread is interrupted while it waits. By default it waits on. */
+  public final void whenInterrupted(@Nullable Runnable action) {
+    onInterrupt = action;
   }
 
   /** Grows with each message that this thread sends, until it flushes them. */

@@ -178,9 +178,15 @@ public final class Messenger {
       while (!done.getAsBoolean()) {
         if (progress(caller) == 0) {
           backoff.idle();
-          interrupted |= Thread.interrupted();
         } else if (alert) {
           backoff.reset();
+        }
+        // Cleared until the wait is over, since a thread with the flag set cannot park.
+        if (Thread.interrupted()) {
+          interrupted = true;
+          if (caller.onInterrupt != null) {
+            caller.onInterrupt.run();
+          }
         }
       }
     } finally {
