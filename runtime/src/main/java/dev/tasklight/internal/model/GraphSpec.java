@@ -37,13 +37,6 @@ public final class GraphSpec {
     return gate;
   }
 
-  /** The templates with an edge to the input. */
-  public List<TemplateSpec> feeders(InputSpec input) {
-    return templates.stream()
-        .filter(template -> template.edges.stream().anyMatch(edge -> edge.reach().contains(input)))
-        .toList();
-  }
-
   public void freeze() {
     frozen = true;
   }

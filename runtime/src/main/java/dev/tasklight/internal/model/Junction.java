@@ -1,7 +1,11 @@
 package dev.tasklight.internal.model;
 
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Queue;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An edge of a template, or a port: something that passes values on to all its targets. */
@@ -15,7 +19,7 @@ public final class Junction implements Destination {
   public final int index;
 
   private final GraphSpec graph;
-  private final List<Destination> targets = new ArrayList<>();
+  private final Set<Destination> targets = new LinkedHashSet<>();
 
   Junction(GraphSpec graph, String name, @Nullable TemplateSpec sender, int index) {
     this.graph = graph;
@@ -50,9 +54,20 @@ public final class Junction implements Destination {
     return targets.stream().flatMap(target -> target.reach().stream()).toList();
   }
 
+  /** Visits each port once, however many paths lead to it. */
   private boolean leadsTo(Junction other) {
-    return this == other
-        || targets.stream().anyMatch(target -> target instanceof Junction j && j.leadsTo(other));
+    if (other.sender != null) {
+      return false; // Nothing can be connected to an edge.
+    }
+    Set<Junction> reached = new HashSet<>(List.of(this));
+    for (Queue<Junction> open = new ArrayDeque<>(reached); !open.isEmpty(); ) {
+      for (Destination target : open.remove().targets) {
+        if (target instanceof Junction port && reached.add(port)) {
+          open.add(port);
+        }
+      }
+    }
+    return reached.contains(other);
   }
 
   @Override

@@ -1,55 +1,85 @@
 package dev.tasklight.internal.task;
 
 import dev.tasklight.internal.key.KeyType;
-import java.util.Arrays;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tasks of one template that have some of their inputs, in stripes that workers seldom share.
+ *
+ * <p>A graph can have thousands of templates, most of which never use more than a few stripes. So a
+ * stripe is made when a task first needs it, and so is its row of the table.
  */
 final class MatchTable {
   private static final int STRIPES_PER_WORKER = 16;
+  private static final int ROW_BITS = 5;
+  private static final int ROW_LENGTH = 1 << ROW_BITS;
+  private static final VarHandle ROW = MethodHandles.arrayElementVarHandle(Stripe[][].class);
+  private static final VarHandle STRIPE = MethodHandles.arrayElementVarHandle(Stripe[].class);
+
+  /** A link in the list of the stripes that exist. */
+  private record Made(Stripe stripe, @Nullable Made earlier) {}
 
   private final KeyType keyType;
-  private final Stripe[] stripes;
+  private final int stripes;
   private final int shift;
+  private final Stripe[][] rows;
+  private volatile @Nullable Made latest;
 
   MatchTable(KeyType keyType, int workers) {
     this.keyType = keyType;
-    stripes = new Stripe[Integer.highestOneBit(workers * STRIPES_PER_WORKER)];
-    Arrays.setAll(stripes, i -> new Stripe(keyType, PackedTasks.WORTHWHILE_PILE / stripes.length));
-    shift = Long.numberOfLeadingZeros(stripes.length - 1);
+    stripes = Integer.highestOneBit(workers * STRIPES_PER_WORKER);
+    shift = Long.numberOfLeadingZeros(stripes - 1);
+    rows = new Stripe[Math.max(1, stripes / ROW_LENGTH)][];
   }
 
   Stripe stripeOf(Instance task) {
-    return stripes[(int) ((keyType.neighbourhood(task.bits) * 0x9E3779B97F4A7C15L) >>> shift)];
+    int index = (int) ((keyType.neighbourhood(task.bits) * 0x9E3779B97F4A7C15L) >>> shift);
+    // Both reads pair with the writes in make.
+    Stripe[] row = (Stripe[]) ROW.getAcquire(rows, index >>> ROW_BITS);
+    Stripe stripe = row == null ? null : (Stripe) STRIPE.getAcquire(row, index & (ROW_LENGTH - 1));
+    return stripe != null ? stripe : make(index >>> ROW_BITS, index & (ROW_LENGTH - 1));
   }
 
   /** Exact only while the graph is quiet. */
   long size() {
     long size = 0;
-    for (Stripe stripe : stripes) {
-      size += stripe.size();
+    for (Made made = latest; made != null; made = made.earlier) {
+      size += made.stripe.size();
     }
     return size;
   }
 
   void forEach(Consumer<Instance> action) {
-    for (Stripe stripe : stripes) {
-      stripe.lock();
+    for (Made made = latest; made != null; made = made.earlier) {
+      made.stripe.lock();
       try {
-        stripe.forEach(action);
+        made.stripe.forEach(action);
       } finally {
-        stripe.unlock();
+        made.stripe.unlock();
       }
     }
   }
 
   void clear() {
-    for (Stripe stripe : stripes) {
-      stripe.lock();
-      stripe.clear();
-      stripe.unlock();
+    for (Made made = latest; made != null; made = made.earlier) {
+      made.stripe.lock();
+      made.stripe.clear();
+      made.stripe.unlock();
     }
+  }
+
+  private synchronized Stripe make(int row, int column) {
+    if (rows[row] == null) {
+      ROW.setRelease(rows, row, new Stripe[ROW_LENGTH]);
+    }
+    if (rows[row][column] == null) {
+      Stripe stripe = new Stripe(keyType, PackedTasks.WORTHWHILE_PILE / stripes);
+      latest = new Made(stripe, latest);
+      STRIPE.setRelease(rows[row], column, stripe);
+    }
+    return rows[row][column];
   }
 }

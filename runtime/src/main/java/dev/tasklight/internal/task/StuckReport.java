@@ -1,20 +1,16 @@
 package dev.tasklight.internal.task;
 
+import dev.tasklight.internal.model.Feeders;
 import dev.tasklight.internal.model.GraphSpec;
-import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.model.TemplateSpec;
 import dev.tasklight.internal.task.Lacks.Group;
 import dev.tasklight.internal.task.Lacks.Need;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -36,12 +32,16 @@ public final class StuckReport {
 
   private final Lacks lacks;
   private final GraphSpec graph;
+  private final Feeders feeders;
   private final Set<TemplateSpec> waiting;
+  private final Set<TemplateSpec> waitingOrDownstream;
 
   private StuckReport(Lacks lacks) {
     this.lacks = lacks;
     graph = lacks.graph.spec;
     waiting = lacks.groups.keySet().stream().map(lacks::templateOf).collect(Collectors.toSet());
+    feeders = new Feeders(graph);
+    waitingOrDownstream = Feeders.downstreamOf(waiting);
   }
 
   public static String of(Lacks lacks, long waitingTasks) {
@@ -68,9 +68,8 @@ public final class StuckReport {
 
   private void list(Need need, Group group, StringJoiner lines) {
     TemplateSpec template = lacks.templateOf(need);
-    List<String> feeders = feeders(need).stream().map(feeder -> feeder.name).toList();
-    String fedBy =
-        " (fed by " + (feeders.isEmpty() ? "seeds alone" : String.join(", ", feeders)) + ")";
+    List<String> names = feedersOf(need).stream().map(feeder -> feeder.name).toList();
+    String fedBy = " (fed by " + (names.isEmpty() ? "seeds alone" : String.join(", ", names)) + ")";
     for (Lacks.Sample sample : group.samples) {
       String task = template.name + " " + template.keyType.print(sample.key(), sample.bits());
       lines.add(
@@ -83,25 +82,17 @@ public final class StuckReport {
   }
 
   private Suspicion suspicionOf(Need need) {
-    List<TemplateSpec> feeders = feeders(need);
-    if (!Collections.disjoint(feeders, waiting)) {
+    Set<TemplateSpec> senders = feedersOf(need);
+    if (senders.stream().anyMatch(waiting::contains)) {
       return Suspicion.A_FEEDER_WAITS;
     }
-    Set<TemplateSpec> upstream = new HashSet<>(feeders);
-    for (Queue<TemplateSpec> open = new ArrayDeque<>(feeders); !open.isEmpty(); ) {
-      for (InputSpec input : open.remove().inputs) {
-        graph.feeders(input).stream().filter(upstream::add).forEach(open::add);
-      }
-    }
-    return Collections.disjoint(upstream, waiting)
-        ? Suspicion.NOTHING_UPSTREAM_WAITS
-        : Suspicion.NO_FEEDER_WAITS;
+    return senders.stream().anyMatch(waitingOrDownstream::contains)
+        ? Suspicion.NO_FEEDER_WAITS
+        : Suspicion.NOTHING_UPSTREAM_WAITS;
   }
 
-  private List<TemplateSpec> feeders(Need need) {
-    return need.isGate()
-        ? List.of()
-        : graph.feeders(lacks.templateOf(need).inputs.get(need.index()));
+  private Set<TemplateSpec> feedersOf(Need need) {
+    return need.isGate() ? Set.of() : feeders.of(lacks.templateOf(need).inputs.get(need.index()));
   }
 
   private static String count(long number, String noun) {
