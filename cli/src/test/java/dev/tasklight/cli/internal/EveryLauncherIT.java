@@ -22,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs beside a real one-node Slurm, in a network that has only loopback. */
 class EveryLauncherIT {
@@ -108,6 +109,35 @@ class EveryLauncherIT {
     JsonNode report = Launching.json("report", trace);
     assertThat(report.at("/tasks/count").asLong()).isEqualTo(100);
     assertThat(report.at("/messages/matrix")).hasToString("[[0,50],[49,0]]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "local",
+        "mpjrun",
+        "mpirun.openmpi",
+        "mpirun.mpich",
+        "srun --launcher-opt --mpi=pmix",
+        "srun --launcher-opt --mpi=pmi2"
+      })
+  void aProcessThatARankStartsRunsAloneAndLeavesTheTraceBe(String launcher) throws IOException {
+    Path trace = Files.createTempDirectory(directory, "trace");
+
+    Command.Result job =
+        slurm
+            .command(TASKLIGHT, "run", "-np", 2, "--launcher", List.of(launcher.split(" ")))
+            .with(program(UserPrograms.StartsACommand.class))
+            .with("sh", "-c", "\"$@\"; exit $?", "sh", Command.javaLine(), Launching.QUICK_JVM)
+            .with(UserPrograms.Sums.class.getName())
+            .env("TASKLIGHT_PROFILE", "trace(dir=" + trace + ")")
+            .env("TASKLIGHT_JAVA_OPTS", Launching.QUICK_JVM)
+            .run();
+
+    assertThat(job.outOrFail()).contains("4950 on 1 ranks over local", "4950 from 2 parents");
+    Launching.assertWhole(trace);
+    assertThat(Launching.json("report", trace).at("/messages/matrix"))
+        .hasToString("[[0,50],[49,0]]");
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.tasklight.Codecs;
 import dev.tasklight.Graph;
 import dev.tasklight.Run;
 import dev.tasklight.World;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -53,6 +54,22 @@ final class UserPrograms {
                   + world.transport()
                   + " "
                   + List.of(world.args()));
+        }
+      }
+    }
+  }
+
+  /** Its last rank runs the arguments as a command, and prints what that printed. */
+  public static final class StartsACommand {
+    public static void main(String[] args) throws IOException {
+      try (World world = World.init(args)) {
+        if (world.rank() == world.ranks() - 1) {
+          Process child = new ProcessBuilder(world.args()).redirectErrorStream(true).start();
+          child.getInputStream().transferTo(System.out);
+        }
+        long sum = sumAlongAChain(world, 100);
+        if (world.rank() == 0) {
+          System.out.println(sum + " from " + world.ranks() + " parents");
         }
       }
     }

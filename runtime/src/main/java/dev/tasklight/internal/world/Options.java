@@ -1,5 +1,6 @@
 package dev.tasklight.internal.world;
 
+import dev.tasklight.comm.internal.launch.Environment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -45,8 +46,12 @@ public record Options(
   }
 
   public static Options read(String[] args) {
+    return read(args, Environment.of(System.getenv()));
+  }
+
+  static Options read(String[] args, Environment environment) {
     try {
-      return read(args, System::getProperty, System::getenv);
+      return read(args, System::getProperty, name -> environment.variable(name).orElse(null));
     } catch (IllegalArgumentException e) {
       return refusing(e);
     }

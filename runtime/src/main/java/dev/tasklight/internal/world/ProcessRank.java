@@ -23,7 +23,7 @@ public final class ProcessRank {
   public static World join(String[] args) {
     Launch launch = detect(args);
     try {
-      return join(launch, Options.read(launch.args()));
+      return join(launch, Options.read(launch.args(), launch.environment()));
     } catch (TransportException e) {
       throw new TasklightException(String.valueOf(e.getMessage()), e);
     } catch (UsageException e) {
@@ -62,7 +62,7 @@ public final class ProcessRank {
 
   private static Launch detect(String[] args) {
     try {
-      return Launch.detect(System.getenv(), args);
+      return Launch.ofThisProcess(args);
     } catch (IllegalArgumentException e) {
       throw new UsageException(String.valueOf(e.getMessage()), 0);
     }

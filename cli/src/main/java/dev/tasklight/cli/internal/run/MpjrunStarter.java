@@ -56,9 +56,10 @@ final class MpjrunStarter implements Starter {
         scratch.resolve("conf"), home.directory().resolve("conf").toAbsolutePath());
     Files.createDirectory(scratch.resolve("logs"));
     Path java = Files.createDirectory(scratch.resolve("bin")).resolve("java");
+    // It takes itself off the PATH, or a java that a rank starts would note its exit code too.
     Files.writeString(
         java,
-        "#!/bin/sh\n"
+        "#!/bin/sh\nPATH=${PATH#*:}\n"
             + Text.shellWord(Job.java())
             + " \"$@\"\necho $? >"
             + Text.shellWord(scratch.resolve("status").toString())

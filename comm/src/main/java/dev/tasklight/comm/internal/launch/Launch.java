@@ -36,6 +36,35 @@ public final class Launch {
     return new Launch(environment, Placement.detect(environment, words), words);
   }
 
+  /**
+   * Finds this process's place, and takes it. A process that a rank has started inherits the
+   * launcher's variables but not the place, so it is a job of its own.
+   *
+   * @throws IllegalArgumentException if the variables make no sense, or another process has the
+   *     place
+   */
+  public static Launch ofThisProcess(String[] args) {
+    Ancestry ancestry = new Ancestry();
+    Launch launch = detect(ancestry.withoutInherited(System.getenv()), args);
+    Optional<ProcessEntry> holder =
+        launch.isJoinedByVariables() ? ancestry.holderOfPlace() : Optional.empty();
+    if (holder.isPresent()) {
+      throw new IllegalArgumentException(
+          ("process " + holder.get().pid() + " is already rank " + launch.rank() + " of this job;")
+              + " to run alone, a process that a rank starts must stay its descendant, or start"
+              + " without the launcher's variables");
+    }
+    ProcessEntry.markThisProcess();
+    return launch;
+  }
+
+  /** Whether the variables alone say which other processes this one is to join. */
+  private boolean isJoinedByVariables() {
+    return ranks() > 1
+        && launcher() != Launcher.MPJRUN
+        && System.getProperty("tasklight.rendezvous") == null;
+  }
+
   public Launcher launcher() {
     return placement.launcher();
   }

@@ -1,0 +1,61 @@
+package dev.tasklight.cli.internal;
+
+import static dev.tasklight.cli.internal.Launching.QUICK_JVM;
+import static dev.tasklight.cli.internal.Launching.TASKLIGHT;
+import static dev.tasklight.cli.internal.Launching.program;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tasklight.testing.Command;
+import dev.tasklight.testing.Requires;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Which process is the rank. {@link EveryLauncherIT} has the plain child of each launcher. */
+class ChildProcessIT {
+  private static final List<Object> SUMS =
+      List.of(Command.javaLine(), QUICK_JVM, UserPrograms.Sums.class.getName());
+
+  @Test
+  void theJavaThatAWrapperScriptStartsIsTheRank() {
+    Requires.program("mpirun.mpich");
+
+    Command.Result job =
+        Command.of("mpirun.mpich", "-hosts", "127.0.0.1", "-iface", "lo", "-np", 2)
+            .with("sh", "-c", "\"$@\"; exit $?", "sh", SUMS)
+            .run();
+
+    assertThat(job.outOrFail()).contains("4950 on 2 ranks");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"local,local", "local,mpirun.mpich", "mpirun.mpich,mpirun.mpich"})
+  void aRankCanLaunchAJobOfItsOwn(String outer, String inner) {
+    Requires.program("mpirun.mpich");
+
+    Command.Result job =
+        run(outer, UserPrograms.StartsACommand.class)
+            .with(run(inner, UserPrograms.Sums.class).line())
+            .run();
+
+    assertThat(job.outOrFail())
+        .containsOnlyOnce("4950 on")
+        .contains("4950 on 2 ranks", "4950 from 2 parents");
+  }
+
+  @Test
+  void aChildThatHasLostItsAncestorsSaysWhoHasItsPlace() {
+    Command.Result job =
+        run("local", UserPrograms.StartsACommand.class)
+            .with("sh", "-c", "\"$@\" &", "sh", SUMS)
+            .run();
+
+    assertThat(job.outOrFail()).contains("is already rank 1 of this job", "4950 from 2 parents");
+  }
+
+  private static Command run(String launcher, Class<?> main) {
+    return Command.of(TASKLIGHT, "run", "-np", 2, "--launcher", launcher, program(main))
+        .env("TASKLIGHT_JAVA_OPTS", QUICK_JVM);
+  }
+}
