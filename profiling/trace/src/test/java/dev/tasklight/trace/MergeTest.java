@@ -7,12 +7,17 @@ import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.DefinitionWriter;
 import dev.tasklight.trace.internal.read.Merger;
+import dev.tasklight.trace.internal.read.ReplacementLock;
 import dev.tasklight.trace.internal.synthetic.SyntheticTrace;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -99,6 +104,51 @@ class MergeTest {
     assertThatThrownBy(() -> Merger.merge(dir.resolve("run"), merged))
         .hasMessageContainingAll("trace.tlt", "different runs");
     assertThat(merged).hasBinaryContent(other);
+  }
+
+  @Test
+  void whatAKillLeavesOfTheGatherIsNoDamageOnceTheRanksOwnFilesAreThere() throws IOException {
+    Path run = killedRun("run");
+    byte[] whole = Files.readAllBytes(run.resolve("rank-1.tlr"));
+    Files.write(run.resolve("rank-1.copy0.tlr"), new byte[0]);
+    Files.write(run.resolve("rank-1.copy1.tlr"), Arrays.copyOf(whole, whole.length - 7));
+    Merger.merge(run, dir.resolve("saved.tlt"));
+
+    for (Path path : List.of(run, dir.resolve("saved.tlt"))) {
+      assertThat(EventLog.of(path)).hasSize(EVENTS);
+      try (Trace trace = Trace.open(path)) {
+        assertThat(trace.damage()).isEmpty();
+      }
+    }
+
+    Files.delete(run.resolve("rank-1.tlr"));
+    try (Trace trace = Trace.open(run)) {
+      assertThat(trace.damage()).isNotEmpty();
+    }
+  }
+
+  @Test
+  void aMergeLooksAtWhatItReplacesOnlyOnceNoOtherMergeCanChangeIt() throws Exception {
+    Path run = killedRun("run");
+    Path fuller = dir.resolve("fuller.tlt");
+    Path saved = dir.resolve("saved.tlt");
+    Merger.merge(run, fuller);
+    spoilLastChunk(run.resolve("rank-1.tlr"));
+    FutureTask<Boolean> lesser = new FutureTask<>(() -> Merger.merge(run, saved));
+    Thread merging = new Thread(lesser);
+
+    ReplacementLock.hold(
+        saved,
+        () -> {
+          merging.start();
+          while (merging.isAlive() && merging.getState() != Thread.State.BLOCKED) {
+            LockSupport.parkNanos(1_000_000);
+          }
+          Files.move(fuller, saved);
+        });
+
+    assertThatThrownBy(lesser::get).hasMessageContaining("holds more of this run");
+    assertThat(EventLog.of(saved)).hasSize(EVENTS);
   }
 
   @Test

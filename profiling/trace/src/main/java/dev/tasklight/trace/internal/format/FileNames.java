@@ -15,6 +15,7 @@ public final class FileNames {
   public static final String MERGED = "trace.tlt";
   private static final String RANK_PREFIX = "rank-";
   private static final String PART_SUFFIX = ".tlr";
+  private static final String COPY = "copy";
   private static final String RING_SUFFIX = ".ring";
 
   private FileNames() {}
@@ -26,6 +27,11 @@ public final class FileNames {
   /** A further file of blocks: a segment, the rank's state, or a copy of its open chunks. */
   public static String part(int rank, String part) {
     return RANK_PREFIX + rank + "." + part + PART_SUFFIX;
+  }
+
+  /** One of a rank's files, as rank 0 fetched it from another host. */
+  public static String copy(int rank, int number) {
+    return part(rank, COPY + number);
   }
 
   public static String ring(int rank, int number) {
@@ -77,6 +83,20 @@ public final class FileNames {
     try (InputStream in = Files.newInputStream(file)) {
       return Blocks.wrap(in.readNBytes(most));
     }
+  }
+
+  /**
+   * The parts of a directory that are to be read. A rank's own files outrank rank 0's copies of
+   * them, which a kill during the gather leaves empty or cut.
+   */
+  public static List<Path> partsToRead(Path directory) throws IOException {
+    return list(directory).stream().filter(file -> isPart(file) && !isSpareCopy(file)).toList();
+  }
+
+  private static boolean isSpareCopy(Path part) {
+    int rank = rankOf(part);
+    return String.valueOf(part.getFileName()).startsWith(RANK_PREFIX + rank + "." + COPY)
+        && Files.exists(part.resolveSibling(rankFile(rank)));
   }
 
   /** The files of a directory, by rank and then by name. */

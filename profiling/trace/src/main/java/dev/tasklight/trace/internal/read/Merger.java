@@ -52,10 +52,14 @@ public final class Merger {
         contents.copyTo(file, loader);
         file.finish();
       }
-      if (!run.isFinal()) {
-        checkNothingIsLost(draft, output);
-      }
-      Files.move(draft, output, StandardCopyOption.ATOMIC_MOVE);
+      ReplacementLock.hold(
+          output,
+          () -> {
+            if (!run.isFinal()) {
+              checkNothingIsLost(draft, output);
+            }
+            Files.move(draft, output, StandardCopyOption.ATOMIC_MOVE);
+          });
     } finally {
       Files.deleteIfExists(draft);
     }

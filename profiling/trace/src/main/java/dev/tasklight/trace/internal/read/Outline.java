@@ -37,7 +37,7 @@ final class Outline implements BlockListener {
   static @Nullable Outline ofClosedParts(Path directory) {
     Path merged = directory.resolve(FileNames.MERGED);
     try {
-      List<Path> files = FileNames.list(directory).stream().filter(FileNames::isPart).toList();
+      List<Path> files = FileNames.partsToRead(directory);
       Outline parts = new Outline(directory, files);
       if (Files.exists(merged)) {
         RunData earlier = new Outline(merged, List.of(merged)).run;

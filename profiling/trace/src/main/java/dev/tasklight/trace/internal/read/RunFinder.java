@@ -114,8 +114,8 @@ final class RunFinder {
         RingScanner.scan(file, run);
       }
     }
-    for (Path file : FileNames.list(directory)) {
-      if (FileNames.isPart(file) && Files.isRegularFile(file)) {
+    for (Path file : FileNames.partsToRead(directory)) {
+      if (Files.isRegularFile(file)) {
         FileScanner.scan(file, run);
       }
     }
@@ -132,7 +132,8 @@ final class RunFinder {
     }
     List<Path> rings = new ArrayList<>();
     for (String spool : spools) {
-      if (new File(spool).isDirectory()) {
+      // A spool is private to the user who ran the job.
+      if (new File(spool).isDirectory() && new File(spool).canRead()) {
         FileNames.list(Path.of(spool)).stream().filter(FileNames::isRing).forEach(rings::add);
       }
     }
