@@ -91,6 +91,36 @@ class ProfilerAcrossProcessesTest {
   }
 
   @Test
+  void byDefaultATraceLeavesASmallDiskToTheProgramAndSaysWhatItLacks() throws IOException {
+    requireNamespaces();
+    Files.createDirectory(dir.resolve("out"));
+    String small = "mount -t tmpfs -o size=3400k none out && \"$@\" && cp -r out saved";
+    Command.Result result =
+        run(Command.of("unshare", "--mount", "sh", "-c", small, "sh"), "trace(dir=out)");
+
+    assertThat(result.outOrFail()).contains("leaves: " + Program.HOPS);
+    assertThat(result.err()).containsOnlyOnce("a tenth of the free space");
+    assertThat(Files.size(dir.resolve("saved/trace.tlt"))).isLessThan(3400 * 1024 / 20);
+    assertThat(InProcess.tasklight("check", dir.resolve("saved")).exitCode()).isZero();
+    assertThat(InProcess.tasklight("report", dir.resolve("saved")).outOrFail())
+        .contains("The size limit dropped");
+  }
+
+  @Test
+  void aSpoolThatOneRankCannotUseLeavesAnEarlierTraceInPlace() throws IOException {
+    Path earlier = Files.createFile(Files.createDirectory(dir.resolve("out")).resolve("trace.tlt"));
+    Files.createFile(Files.createDirectory(dir.resolve("elsewhere")).resolve("spool"));
+    String elsewhere = "[ $PMI_RANK = 0 ] || cd elsewhere; exec \"$@\"";
+    Command.Result result =
+        run(Mpirun.MPICH.ranks(2).with("sh", "-c", elsewhere, "sh"), "trace(dir=out,spool=spool)");
+
+    assertThat(result.exitCode()).isNotZero();
+    assertThat(result.err()).contains("on rank 1", "cannot write to the spool directory");
+    assertThat(earlier).exists();
+    assertThat(dir.resolve("out").toFile().list()).containsExactly("trace.tlt");
+  }
+
+  @Test
   void aDirectoryThatOneRankCannotWriteIsRefusedBeforeAnyTaskRuns() throws IOException {
     requireNamespaces();
     Files.createDirectory(dir.resolve("out"));

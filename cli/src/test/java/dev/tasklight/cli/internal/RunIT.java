@@ -43,6 +43,17 @@ class RunIT {
     assertThat(directory).isEmptyDirectory();
   }
 
+  @Test
+  void anExampleIsTracedUnderMpjrunAndOneThatIsRefusedLeavesThatTraceAlone() throws IOException {
+    List<String> example = List.of("--profile=trace(dir=out)", "--example", "wavefront", "--n");
+    run("mpjrun").with(example, 20).run().outOrFail();
+    assertThat(run("local").with(example, "many").run().exitCode()).isEqualTo(2);
+
+    assertThat(directory.resolve("out").toFile().list()).containsExactly("trace.tlt");
+    assertThat(ProfiledJobs.json("report", directory.resolve("out")).at("/tasks/count").asLong())
+        .isEqualTo(400);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"local", "mpjrun"})
   void oneFailedRankEndsTheJobWithItsCause(String launcher) {

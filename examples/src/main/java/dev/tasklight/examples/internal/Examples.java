@@ -42,7 +42,7 @@ public final class Examples {
    */
   public static int run(String name, String[] args) {
     System.getProperties().putIfAbsent("tasklight.program", name); // Names the trace.
-    try (World world = World.init(Preflight.argumentsForWorld(program(name), args))) {
+    try (World world = World.init(args)) {
       return run(name, world, System.out, System.err);
     } catch (UsageException e) {
       if (e.rank() <= 0) {

@@ -4,6 +4,7 @@ import dev.tasklight.Codec;
 import dev.tasklight.Codecs;
 import dev.tasklight.TaskFailedException;
 import dev.tasklight.World;
+import dev.tasklight.profile.internal.Recorders;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.function.Function;
@@ -37,6 +38,7 @@ public final class Harness {
       Options options = new Options(world.args());
       program = constructor.apply(options);
       if (options.wantsHelp()) {
+        leaveNoProfile();
         printOnce(out, "usage: tasklight example " + name + " " + options.synopsis());
         return 0;
       }
@@ -66,10 +68,16 @@ public final class Harness {
     if (all.isEmpty()) {
       return false;
     }
+    leaveNoProfile();
     Refusal first = all.get(0);
     String where = all.size() == world.ranks() ? "" : " (on rank " + first.rank() + ")";
     printOnce(err, name + ": " + first.message() + where);
     return true;
+  }
+
+  /** Agreeing on a refusal takes a collective, which would count as a run worth tracing. */
+  private static void leaveNoProfile() {
+    Recorders.current().claim().forgo();
   }
 
   private int print(Results results) {

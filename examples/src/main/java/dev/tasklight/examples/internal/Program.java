@@ -1,15 +1,9 @@
 package dev.tasklight.examples.internal;
 
 import dev.tasklight.World;
-import java.util.Optional;
 
 /** One rank's part of a bundled program. Its constructor reads its {@link Options}. */
 public interface Program {
-  /** The file that {@link #load} will read, if there is one. */
-  default Optional<String> inputFile() {
-    return Optional.empty();
-  }
-
   /**
    * Reads or makes this rank's input, without talking to other ranks.
    *

@@ -49,6 +49,7 @@ public final class Runs {
   public GraphRun prepare(GraphSpec spec) {
     checkOpen();
     Agent agent = agents.outside("start");
+    services.recorder().claim().make();
     awaitDroppedWork();
     List<String> problems = new ArrayList<>(GraphCheck.problems(spec));
     if (byName.containsKey(spec.name)) {

@@ -261,6 +261,7 @@ public final class Rank implements World {
   private <V> V collective(String label, BiFunction<Agent, Call, V> steps) {
     runs.checkOpen();
     Agent agent = agents.outside(label);
+    services.recorder().claim().expect();
     agent.recorder.begin(Activity.COLLECTIVE);
     try {
       V result = steps.apply(agent, Call.onWorld(label));

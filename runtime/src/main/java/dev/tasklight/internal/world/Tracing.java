@@ -13,14 +13,19 @@ import dev.tasklight.comm.internal.message.Traffic;
 import dev.tasklight.internal.codec.ValueEncoder;
 import dev.tasklight.internal.counters.ProfilerLink;
 import dev.tasklight.internal.schedule.Agent;
+import dev.tasklight.profile.internal.Claim;
+import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.ProfileConfig;
 import dev.tasklight.profile.internal.ProfileException;
 import dev.tasklight.profile.internal.RankInfo;
 import dev.tasklight.profile.internal.Recorder;
 import dev.tasklight.profile.internal.RunId;
 import dev.tasklight.trace.MessageKind;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The start and the end of a job's trace, on which all ranks agree. */
 final class Tracing {
@@ -76,7 +81,10 @@ final class Tracing {
     }
     refusals = collectives.allReduce(agent, SET_UP, refusals, WORDS, Tracing::first);
     if (!refusals.isEmpty()) {
+      recorder.claim().discard();
       recorder.close();
+      // The first rank to exit gets the others killed, so all clear up first.
+      collectives.barrier(agent, SET_UP);
       throw new UsageException(refusals.get(0), rank.rank());
     }
     return new Tracing(
@@ -95,6 +103,10 @@ final class Tracing {
   /** Ends the trace with every counted message received, and merges it. All ranks call this. */
   void finish(Agent agent, Failures failures) {
     if (!recorder.isEnabled()) {
+      return;
+    }
+    if (!settleClaim(agent)) {
+      collectives.barrier(agent, Call.CLOSE);
       return;
     }
     clock.measure(agent, failures::isRankLost);
@@ -128,6 +140,31 @@ final class Tracing {
     recorder.services().peers().close();
   }
 
+  /** Has all ranks keep the profile or all drop it, and returns whether it is kept. */
+  private boolean settleClaim(Agent agent) {
+    Claim claim = recorder.claim();
+    List<String> own = List.of(claim.interest().name());
+    BinaryOperator<List<String>> weightier =
+        BinaryOperator.maxBy(Comparator.comparing(Tracing::interestOf));
+    Claim.Interest ofJob =
+        interestOf(collectives.allReduce(agent, Call.CLOSE, own, WORDS, weightier));
+    if (claim.isKeptAtClose(ofJob)) {
+      claim.make();
+      return true;
+    }
+    if (ofJob == Claim.Interest.NOTHING && messenger.rank() == 0) {
+      recorder
+          .directory()
+          .ifPresent(path -> Console.say("nothing ran, so the earlier trace stays in " + path));
+    }
+    claim.discard();
+    return false;
+  }
+
+  private static Claim.Interest interestOf(List<String> words) {
+    return Claim.Interest.valueOf(words.get(0));
+  }
+
   private static List<String> first(List<String> refusals, List<String> others) {
     return refusals.isEmpty() ? others : refusals;
   }
@@ -135,7 +172,7 @@ final class Tracing {
   /** What rank 0 decides for all. */
   private record Plan(String refusal, String profile, RunId run, String clockId) {
     static final String OFF = "off";
-    private static final RunId NO_RUN = new RunId(0, "");
+    private static final RunId NO_RUN = RunId.untraced(0);
 
     static Plan make(String profile, RankInfo rankZero) {
       try {
@@ -143,7 +180,7 @@ final class Tracing {
         config.help().ifPresent(System.out::println);
         return config.isOff()
             ? new Plan("", OFF, NO_RUN, "")
-            : new Plan("", profile, RunId.claim(config, rankZero), Recorder.clockId());
+            : new Plan("", profile, RunId.reserve(config, rankZero), Recorder.clockId());
       } catch (ProfileException e) {
         return refusing(String.valueOf(e.getMessage()));
       }
@@ -154,12 +191,12 @@ final class Tracing {
     }
 
     static Plan of(List<String> words) {
-      RunId run = new RunId(Long.parseLong(words.get(2)), words.get(3));
-      return new Plan(words.get(0), words.get(1), run, words.get(4));
+      RunId run = RunId.of(words.subList(3, words.size()));
+      return new Plan(words.get(0), words.get(1), run, words.get(2));
     }
 
     List<String> words() {
-      return List.of(refusal, profile, Long.toString(run.id()), run.directory(), clockId);
+      return Stream.concat(Stream.of(refusal, profile, clockId), run.words().stream()).toList();
     }
   }
 }

@@ -41,11 +41,6 @@ public final class Cholesky implements Program {
   }
 
   @Override
-  public Optional<String> inputFile() {
-    return file;
-  }
-
-  @Override
   public void load(World world) {
     matrix =
         file.isPresent()

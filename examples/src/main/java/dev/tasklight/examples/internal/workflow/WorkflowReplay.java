@@ -17,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.atomic.DoubleAccumulator;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
@@ -45,11 +44,6 @@ public final class WorkflowReplay implements Program {
   public WorkflowReplay(Options options) {
     file = options.operand("FILE.json");
     scale = options.number("scale", 0.001, 0, 1000);
-  }
-
-  @Override
-  public Optional<String> inputFile() {
-    return Optional.of(file);
   }
 
   @Override

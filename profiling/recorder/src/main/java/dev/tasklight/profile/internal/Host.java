@@ -14,11 +14,11 @@ final class Host {
 
   private Host() {}
 
-  static void describe(RankInfo rank, ProfileConfig config, DefinitionWriter out) {
+  static void describe(RankInfo rank, ProfileConfig config, Secrets secrets, DefinitionWriter out) {
     out.setup("program", rank.program());
-    out.setup("args", String.join(" ", rank.args()));
+    out.setup("args", String.join(" ", secrets.inArguments(rank.args())));
     out.setup("transport", rank.transport());
-    out.setup("profile", config.text);
+    out.setup("profile", secrets.inProfile(config.text));
     out.setup("job", rank.jobId());
     out.setup("host", firstLine("/proc/sys/kernel/hostname").orElseGet(Host::nameInEnvironment));
     out.setup("pid", Long.toString(ProcessHandle.current().pid()));

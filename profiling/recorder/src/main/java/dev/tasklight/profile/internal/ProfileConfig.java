@@ -54,7 +54,7 @@ public final class ProfileConfig {
           paused             wait for Profiler.on() or `tasklight ctl DIR on`
           after=TIME         start to record after, say, 90s
           for=TIME           stop after recording this long
-          max-size=SIZE      for the whole job, say 2GB (half the free space)
+          max-size=SIZE      for the whole job, say 2GB (a twentieth of the free space)
           keep=first|last    which part to keep at that size
         report               print a tree of times at exit
           output=PATH        or stdout (stderr)

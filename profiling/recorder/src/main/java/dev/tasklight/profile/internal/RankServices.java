@@ -85,6 +85,7 @@ public final class RankServices implements RankProfiler {
 
   /** Called once every rank can answer. An adopted recorder's services may be running already. */
   public synchronized void start() {
+    recorder.claim().follow(recorder.schedule());
     if (peers.rank() != 0 || !finishers.isEmpty()) {
       return;
     }
@@ -121,8 +122,12 @@ public final class RankServices implements RankProfiler {
     finishers.clear();
   }
 
-  /** Copies what is only in the rings to the run's directory, which may outlast them. */
+  /**
+   * For a process that is exiting: copies what is only in the rings to the run's directory, which
+   * may outlast them. A program that never got to work leaves no files.
+   */
   public void saveOpenChunks() {
+    recorder.claim().settleAlone();
     recorder.drainer.flush();
   }
 

@@ -43,8 +43,10 @@ public final class Recorder {
   final Journal journal;
   final Drainer drainer;
   final AttachedThreads threads = new AttachedThreads();
+  final Secrets secrets = new Secrets();
   private final DefinitionWriter definitions;
 
+  private final Claim claim;
   private final Lanes lanes = new Lanes(this);
   private final SharedStream samples;
   private final Map<String, String> metadata = new LinkedHashMap<>();
@@ -66,6 +68,7 @@ public final class Recorder {
     profile = config.report() == null ? null : new LiveProfile();
     Journal blocks = new Journal(config.trace() != null, profile);
     journal = blocks;
+    claim = new Claim(blocks, config.isOff());
     definitions = new DefinitionWriter(0, 0, block -> blocks.append(block, block.length));
     names = new Names(config, definitions);
     drainer = new Drainer(journal, definitions, this::saveMetadata);
@@ -158,7 +161,13 @@ public final class Recorder {
 
   /** Writes down up to 64 KiB of text, even during a pause. */
   public void note(NoteKind kind, String text) {
-    definitions.note(System.nanoTime(), kind, text);
+    if (config.trace() == null) {
+      return;
+    }
+    if (kind != NoteKind.FAILURE) {
+      claim.expect(); // A signal, for one, is worth a trace of what led up to it.
+    }
+    definitions.note(System.nanoTime(), kind, secrets.inMessage(text));
   }
 
   /** The runtime's own count of messages, for {@code check} to hold the trace against. */
@@ -171,6 +180,7 @@ public final class Recorder {
     if (closed.getAndSet(true)) {
       return;
     }
+    claim.settleAlone();
     schedule.close();
     if (gcPauses != null) {
       gcPauses.close();
@@ -192,9 +202,14 @@ public final class Recorder {
   public void mergeRun() {
     TraceOptions trace = config.trace();
     RunId placed = run;
-    if (trace != null && placed != null) {
+    if (trace != null && placed != null && !claim.isDiscarded()) {
       RunDirectory.finish(Path.of(placed.directory()), placed.id(), !trace.mergeLater());
     }
+  }
+
+  /** The rank's hold on the trace's directory, which it takes only once the program is at work. */
+  public Claim claim() {
+    return claim;
   }
 
   public ProfileConfig config() {
@@ -208,7 +223,7 @@ public final class Recorder {
   /** The run's directory, if a trace is written. */
   public Optional<Path> directory() {
     return Optional.ofNullable(run)
-        .filter(id -> !id.directory().isEmpty())
+        .filter(id -> !id.directory().isEmpty() && !claim.isDiscarded())
         .map(id -> Path.of(id.directory()));
   }
 
@@ -229,8 +244,9 @@ public final class Recorder {
   }
 
   public void metadata(String key, String value) {
+    String shown = secrets.inValue(key, value);
     synchronized (metadata) {
-      if (!value.equals(metadata.put(key, value))) {
+      if (!shown.equals(metadata.put(key, shown))) {
         unsavedMetadata.add(key);
       }
     }
@@ -243,6 +259,7 @@ public final class Recorder {
   }
 
   public void laneSpan(String lane, RegionName region, long beginNs, long endNs) {
+    claim.make();
     if (recording.on) {
       lanes.span(lane, region, beginNs, endNs);
     }
@@ -281,17 +298,22 @@ public final class Recorder {
     boolean hasFiles = run != null;
     rank = info;
     run = id;
-    if (trace == null) {
-      return;
+    secrets.learnFrom(info.args());
+    if (trace != null) {
+      describe(info);
+      if (!hasFiles) {
+        journal.place(RankFiles.create(trace, info, id, definitions));
+      }
     }
+    claim.place(id);
+  }
+
+  private void describe(RankInfo info) {
     Instant now = Instant.now();
     long sinceStartNs = System.nanoTime() - startNs;
     long epochNs = now.getEpochSecond() * 1_000_000_000 + now.getNano() - sinceStartNs;
     definitions.rank(info.ranks(), info.workers(), clockId(), startNs, epochNs);
-    Host.describe(info, config, definitions);
-    if (!hasFiles) {
-      journal.place(RankFiles.create(trace, info, id, definitions));
-    }
+    Host.describe(info, config, secrets, definitions);
   }
 
   void begin() {

@@ -31,11 +31,14 @@ public final class Recorders {
     return anyWantsEvents;
   }
 
+  /** For an annotation, which shows that the program is at work. */
   public static ThreadRecorder currentThread() {
     ThreadRecorder bound = BOUND.get();
-    return bound != null && !bound.recorder.isClosed()
-        ? bound
-        : find().attach(ThreadRole.USER, Thread.currentThread().getName());
+    if (bound == null || bound.recorder.isClosed()) {
+      bound = find().attach(ThreadRole.USER, Thread.currentThread().getName());
+    }
+    bound.recorder.claim().make();
+    return bound;
   }
 
   public static Recorder current() {

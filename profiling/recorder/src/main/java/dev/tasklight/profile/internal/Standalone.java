@@ -36,7 +36,7 @@ final class Standalone {
     }
   }
 
-  /** The run that a job of one rank should go on with, instead of claiming another. */
+  /** The run that a job of one rank should go on with, instead of reserving another. */
   static synchronized @Nullable RunId runToContinue(ProfileConfig config, RankInfo rankZero) {
     RunId run = recorder == null ? null : recorder.run();
     if (run != null && (rankZero.ranks() > 1 || !isSameProfile(config))) {
@@ -105,6 +105,7 @@ final class Standalone {
     Recorder early = recorder;
     if (early != null && (early.run() != null || placeOrGiveUp(early))) {
       recorder = null;
+      early.claim().make();
       early.services().finish();
       early.close();
       early.mergeRun();
@@ -125,14 +126,13 @@ final class Standalone {
 
   /** The processes of a launcher know nothing of each other here, so each gets files of its own. */
   private static void place(Recorder early) {
-    List<String> command = List.of(System.getProperty("sun.java.command", "java").split(" ", -1));
     String job = System.getenv().getOrDefault("SLURM_JOB_ID", "");
-    List<String> args = command.subList(1, command.size());
+    List<String> args = ProgramArguments.find();
     RankInfo rank = new RankInfo(0, 1, 0, "none", ProgramName.find(), job, args);
     if (isLaunched()) {
       early.config.separateOutputs("process-" + ProcessHandle.current().pid());
     }
-    early.place(rank, RunId.claimNew(early.config, rank));
+    early.place(rank, RunId.reserveNew(early.config, rank));
     early.services().start();
   }
 

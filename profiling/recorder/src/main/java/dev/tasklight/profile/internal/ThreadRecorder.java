@@ -258,7 +258,8 @@ public final class ThreadRecorder {
 
   public void value(RegionName region, String name, String value) {
     if (spans.isInnermostRecorded(region)) {
-      writer.value(System.nanoTime(), names.name(name), value);
+      writer.value(
+          System.nanoTime(), names.name(name), recorder.secrets.inRegionValue(name, value));
     }
   }
 

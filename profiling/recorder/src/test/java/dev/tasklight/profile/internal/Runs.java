@@ -30,7 +30,9 @@ final class Runs {
   static Recorder start(Path dir, String profile) {
     ProfileConfig config = ProfileConfig.parse(profile.replace("DIR", dir.toString()));
     RankInfo rank = new RankInfo(0, 1, 1, "local", "test", "77", List.of());
-    return Recorder.start(config, rank, RunId.claim(config, rank));
+    Recorder recorder = Recorder.start(config, rank, RunId.reserve(config, rank));
+    recorder.claim().make();
+    return recorder;
   }
 
   static void finish(Recorder recorder) {

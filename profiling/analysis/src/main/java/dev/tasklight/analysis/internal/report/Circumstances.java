@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -64,10 +65,12 @@ final class Circumstances {
               + ".");
     }
     caveats.addAll(Fate.ofIncompleteRanks(selection));
-    List<Integer> withGaps = selection.ranksWhere(rank -> !rank.gaps().isEmpty());
-    if (!withGaps.isEmpty()) {
-      caveats.add("A size limit or a failing disk dropped events of " + Text.ranks(withGaps) + ".");
-    }
+    loss(selection, TracedRank.Gap.Cause.SIZE_LIMIT)
+        .ifPresent(
+            loss ->
+                caveats.add("The size limit dropped " + loss + " A larger max-size= keeps more."));
+    loss(selection, TracedRank.Gap.Cause.DISK_FAILURE)
+        .ifPresent(loss -> caveats.add("A failing disk dropped " + loss));
     if (!trace.damage().isEmpty()) {
       caveats.add("The trace is damaged: 'tasklight check' says where.");
     }
@@ -86,5 +89,28 @@ final class Circumstances {
               + ". Their time cannot be told from the runtime's, so both count as unrecorded.");
     }
     return caveats;
+  }
+
+  /** How many events one cause dropped, of which ranks, and when. */
+  private static Optional<String> loss(Selection selection, TracedRank.Gap.Cause cause) {
+    List<TracedRank.Gap> gaps =
+        selection.ranks().stream()
+            .flatMap(rank -> rank.gaps().stream())
+            .filter(gap -> gap.cause() == cause)
+            .toList();
+    if (gaps.isEmpty()) {
+      return Optional.empty();
+    }
+    List<Integer> ranks =
+        selection.ranksWhere(rank -> rank.gaps().stream().anyMatch(gap -> gap.cause() == cause));
+    return Optional.of(
+        Units.count(gaps.stream().mapToLong(TracedRank.Gap::droppedEvents).sum(), "event")
+            + " of "
+            + Text.ranks(ranks)
+            + ", from "
+            + Units.time(gaps.stream().mapToLong(TracedRank.Gap::fromNs).min().orElseThrow())
+            + " to "
+            + Units.time(gaps.stream().mapToLong(TracedRank.Gap::toNs).max().orElseThrow())
+            + ". The figures here leave them out.");
   }
 }

@@ -81,7 +81,7 @@ public final class TraceGather {
    * Not the original's name, in case the file system is shared after all and only slow to show it.
    */
   private Path copy(int rank, int number) {
-    return directory.resolve(FileNames.part(rank, "copy" + number));
+    return directory.resolve(FileNames.copy(rank, number));
   }
 
   private void fetch(int rank) throws IOException {

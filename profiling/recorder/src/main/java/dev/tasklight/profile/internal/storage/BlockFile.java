@@ -12,13 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A new file that blocks are appended to. It is no channel, which an interrupt would close. */
 final class BlockFile implements Closeable {
-  final Path path;
+  private final RankDirectory directory;
+  private final String name;
   private final RandomAccessFile out;
   private final @Nullable Object identity;
   private long size;
 
-  BlockFile(Path path) throws IOException {
-    this.path = Files.createFile(path);
+  BlockFile(RankDirectory directory, String name) throws IOException {
+    this.directory = directory;
+    this.name = name;
+    Path path = Files.createFile(directory.resolve(name));
     identity = identityOf(path);
     out = new RandomAccessFile(path.toFile(), "rw");
     try {
@@ -30,12 +33,16 @@ final class BlockFile implements Closeable {
     }
   }
 
+  Path path() {
+    return directory.resolve(name);
+  }
+
   /**
    * Throws if the path no longer leads to this file. A new job may have moved it aside, once our
    * rank 0 was dead, and then the names in the directory are that job's.
    */
   void checkInPlace() throws IOException {
-    if (!Objects.equals(identity, identityOf(path))) {
+    if (!Objects.equals(identity, identityOf(path()))) {
       throw new IOException("its files have been moved");
     }
   }

@@ -4,7 +4,6 @@ import dev.tasklight.profile.internal.report.LiveProfile;
 import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.Chunks;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,6 +32,22 @@ public final class Journal {
     waiting.forEach(block -> store(block, block.length));
     waiting.clear();
     waitingBytes = 0;
+  }
+
+  /** Moves an earlier run aside, and this rank's files into its place. */
+  public synchronized void claimDirectory() {
+    if (files != null) {
+      files.claimDirectory();
+    }
+  }
+
+  /** Removes the rank's files, and takes no more blocks. */
+  public synchronized void discardFiles() {
+    closed = true;
+    if (files != null) {
+      files.discard();
+      files = null;
+    }
   }
 
   public synchronized long waitingBytes() {
@@ -90,14 +105,9 @@ public final class Journal {
   }
 
   private ByteBuffer memory(int slots, int slotBytes) {
-    try {
-      return files == null
-          ? ByteBuffer.allocateDirect(slots * slotBytes)
-          : files.mapRing(slots, slotBytes);
-    } catch (IOException diskIsFull) {
-      // Nothing is lost yet. If the drainer cannot write either, it says so.
-      return ByteBuffer.allocateDirect(slots * slotBytes);
-    }
+    return files == null
+        ? ByteBuffer.allocateDirect(slots * slotBytes)
+        : files.newRing(slots, slotBytes);
   }
 
   private void store(byte[] block, int size) {

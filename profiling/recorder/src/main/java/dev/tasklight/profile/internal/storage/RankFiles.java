@@ -30,10 +30,15 @@ public final class RankFiles {
   private static final Set<BlockType> UNBOUNDED =
       Set.of(BlockType.THREAD, BlockType.THREAD_END, BlockType.METADATA, BlockType.PROBE);
 
+  /** Without these few, a rank's file could not be read at all. */
+  private static final Set<BlockType> ESSENTIAL =
+      Set.of(BlockType.RANK, BlockType.SCHEMA, BlockType.SETUP);
+
   final long run;
   final int rank;
-  private final Path directory;
-  private final Path openChunks;
+  private final Path home;
+  private final RankDirectory directory;
+  private final boolean hasDefaultLimit;
   private final Share share;
   private final RingFiles rings;
   private final BlockFile main;
@@ -48,16 +53,23 @@ public final class RankFiles {
   private RankFiles(TraceOptions options, RankInfo info, RunId id) throws IOException {
     run = id.id();
     rank = info.rank();
-    directory = Files.createDirectories(Path.of(id.directory()));
-    // Rank 0 has cleared the directory, but a host that does not share it has a copy of its own.
-    RunDirectory.moveAside(directory, file -> FileNames.rankOf(file) == rank);
-    long maxBytes =
-        options.maxBytes() < 0 ? directory.toFile().getUsableSpace() / 2 : options.maxBytes();
-    share = new Share(maxBytes, info);
-    openChunks = directory.resolve(FileNames.part(rank, "open"));
-    rings = new RingFiles(run, rank, directory, options.spool());
-    main = new BlockFile(directory.resolve(FileNames.rankFile(rank)));
-    state = new BlockFile(directory.resolve(FileNames.part(rank, "state")));
+    home = Path.of(id.directory());
+    directory = new RankDirectory(id, info);
+    try {
+      rings = new RingFiles(run, rank, directory.path(), options.spool());
+    } catch (IOException | ProfileException e) {
+      directory.discard();
+      throw e;
+    }
+    hasDefaultLimit = options.maxBytes() < 0;
+    // The trace is gathered and merged on rank 0's disk, which may be smaller than ours.
+    long freeBytes = Math.min(id.freeBytes(), home.toFile().getUsableSpace());
+    share =
+        hasDefaultLimit
+            ? Share.ofFreeSpace(freeBytes, rings.freeBytes(), info)
+            : Share.ofLimit(options.maxBytes(), info);
+    main = new BlockFile(directory, FileNames.rankFile(rank));
+    state = new BlockFile(directory, FileNames.part(rank, "state"));
     state.rewrite(new byte[STATE_BYTES]);
     segments = options.keepLast() ? new Segments(directory, rank, share.segmentBytes()) : null;
   }
@@ -77,28 +89,68 @@ public final class RankFiles {
     }
   }
 
+  void claimDirectory() {
+    try {
+      directory.claim();
+      rings.movedTo(directory.path());
+    } catch (IOException | ProfileException e) {
+      Console.say(
+          "the trace of rank "
+              + rank
+              + " stays in "
+              + directory.path()
+              + ": "
+              + ProfileException.reason(e));
+    }
+  }
+
+  /** Leaves the directory as it was before the run. */
+  void discard() {
+    close();
+    if (rank == 0) {
+      RunDirectory.release(home, run);
+    }
+    try {
+      directory.discard();
+    } catch (IOException | ProfileException e) {
+      Console.say("cannot clear " + directory.path() + ": " + ProfileException.reason(e));
+    }
+  }
+
   long maxRingBytes() {
     return share.maxRingBytes();
   }
 
-  ByteBuffer mapRing(int slots, int slotBytes) throws IOException {
-    main.checkInPlace();
-    ByteBuffer memory = rings.create(slots, slotBytes);
-    share.addRings(memory.capacity());
-    return memory;
+  /** Memory for a ring: a mapped file if there is room for one. */
+  ByteBuffer newRing(int slots, int slotBytes) {
+    int bytes = slots * slotBytes;
+    share.addRings(bytes);
+    if (!share.fitsRingFile(bytes)) {
+      return ByteBuffer.allocateDirect(bytes);
+    }
+    try {
+      main.checkInPlace();
+      ByteBuffer memory = rings.create(slots, slotBytes);
+      share.addRingFiles(bytes);
+      return memory;
+    } catch (IOException diskIsFull) {
+      // Nothing is lost yet. If the drainer cannot write either, it says so.
+      return ByteBuffer.allocateDirect(bytes);
+    }
   }
 
   void deleteRing(ByteBuffer memory) {
+    share.addRings(-memory.capacity());
     try {
       main.checkInPlace();
-      share.addRings(rings.delete(memory) ? -memory.capacity() : 0);
+      share.addRingFiles(rings.delete(memory) ? -memory.capacity() : 0);
     } catch (IOException e) {
       fail(e, System.nanoTime());
     }
   }
 
   void definition(BlockType type, byte[] block) {
-    if (failed == null && (share.fits(block.length) || !UNBOUNDED.contains(type))) {
+    if (failed == null && hasRoomFor(type, block.length)) {
       try {
         main.append(block, block.length);
         share.addBlocks(block.length);
@@ -133,20 +185,23 @@ public final class RankFiles {
     if (failed != null) {
       return;
     }
-    Path draft = Path.of(openChunks + ".tmp");
+    String draftName = FileNames.part(rank, "open") + ".tmp";
+    Path draft = directory.resolve(draftName);
+    long roomBytes = share.maxOpenBytes();
     try {
       main.checkInPlace();
       // A full heap may have cut the last attempt short.
       Files.deleteIfExists(draft);
-      try (BlockFile file = new BlockFile(draft)) {
+      try (BlockFile file = new BlockFile(directory, draftName)) {
         for (byte[] block : blocks) {
-          if (!isAfterCut(ChunkHead.of(block, block.length))) {
+          if (block.length <= roomBytes && !isAfterCut(ChunkHead.of(block, block.length))) {
+            roomBytes -= block.length;
             Blocks.seal(block, BlockType.CHUNK, run, rank, block.length - Blocks.HEADER_BYTES);
             file.append(block, block.length);
           }
         }
       }
-      Files.move(draft, openChunks, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(draft, openChunks(), StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       fail(e, System.nanoTime());
     }
@@ -174,11 +229,53 @@ public final class RankFiles {
         state;
         segments) {
       main.checkInPlace();
-      Files.deleteIfExists(openChunks);
-      Files.deleteIfExists(Path.of(openChunks + ".tmp"));
+      Files.deleteIfExists(openChunks());
+      Files.deleteIfExists(Path.of(openChunks() + ".tmp"));
       rings.deleteAll();
     } catch (IOException e) {
       fail(e, System.nanoTime());
+    }
+  }
+
+  private Path openChunks() {
+    return directory.resolve(FileNames.part(rank, "open"));
+  }
+
+  /** The default limit holds even for a program that makes names or failures without end. */
+  private boolean hasRoomFor(BlockType type, int bytes) {
+    if (!hasDefaultLimit || segments != null) {
+      return share.fits(bytes) || !UNBOUNDED.contains(type);
+    }
+    boolean fits =
+        UNBOUNDED.contains(type)
+            ? share.fitsBesideRingFiles(bytes)
+            : share.fitsWithReserve(bytes) || ESSENTIAL.contains(type);
+    if (!fits) {
+      // Later events might refer to what is left out here.
+      cutAt(System.nanoTime());
+    }
+    return fits;
+  }
+
+  private void cutAt(long fromNs) {
+    if (limited == null) {
+      sayLimitIsReached("later");
+      limited = new Gap(Gap.Cause.SIZE_LIMIT, fromNs, Long.MAX_VALUE, 0);
+      saveState(false);
+    }
+  }
+
+  /** Whoever gave {@code max-size} expects this. */
+  private void sayLimitIsReached(String lostEvents) {
+    if (hasDefaultLimit && limited == null) {
+      Console.say(
+          "rank "
+              + rank
+              + " leaves its "
+              + lostEvents
+              + " events out of the trace, which may take a tenth of the free space at "
+              + home
+              + "; give trace(max-size=SIZE) to allow more");
     }
   }
 
@@ -189,8 +286,7 @@ public final class RankFiles {
   /** Under keep=first. Chunks that began before the cut are still kept, while there is room. */
   private boolean isInFirstPart(ChunkHead head) {
     if (limited == null && !share.fitsBesideRings(head.cost())) {
-      limited = new Gap(Gap.Cause.SIZE_LIMIT, head.lastNs() + 1, Long.MAX_VALUE, 0);
-      saveState(false);
+      cutAt(head.lastNs() + 1);
     }
     if (limited != null && (isAfterCut(head) || !share.fits(head.cost()))) {
       limited = widen(limited, head);
@@ -208,11 +304,12 @@ public final class RankFiles {
       }
       long toNs = limited == null ? oldest.lastNs : Math.max(limited.toNs(), oldest.lastNs);
       long events = oldest.events + (limited == null ? 0 : limited.droppedEvents());
+      sayLimitIsReached("oldest");
       limited = new Gap(Gap.Cause.SIZE_LIMIT, Long.MIN_VALUE, toNs, events);
       saveState(false);
       oldest.file.close();
-      Files.deleteIfExists(openChunks);
-      Files.delete(oldest.file.path);
+      Files.deleteIfExists(openChunks());
+      Files.delete(oldest.file.path());
       share.addBlocks(-oldest.cost);
     }
   }
@@ -229,7 +326,7 @@ public final class RankFiles {
           "rank "
               + rank
               + " cannot write its trace to "
-              + directory
+              + home
               + " ("
               + ProfileException.reason(cause)
               + "); the program goes on, and the trace states the loss");

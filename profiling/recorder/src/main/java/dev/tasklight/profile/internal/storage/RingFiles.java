@@ -13,6 +13,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.IdentityHashMap;
 import java.util.Optional;
 import java.util.Set;
@@ -41,7 +42,7 @@ final class RingFiles {
 
   private final long run;
   private final int rank;
-  private final Path directory;
+  private Path directory;
   private final boolean spooled;
   private final IdentityHashMap<ByteBuffer, Path> files = new IdentityHashMap<>();
   private int made;
@@ -54,8 +55,11 @@ final class RingFiles {
       Path base = Path.of(spool.isEmpty() ? System.getProperty("java.io.tmpdir") : spool);
       String name = "tasklight-" + Long.toHexString(run) + "-" + rank;
       try {
-        directory =
-            Files.createDirectory(Files.createDirectories(base).resolve(name)).toAbsolutePath();
+        // Rings hold keys and values, and a spool is mostly in a place that all users can read.
+        directory = Files.createDirectories(base).resolve(name).toAbsolutePath();
+        Files.createDirectory(
+            directory,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
       } catch (IOException e) {
         throw ProfileException.of("cannot write to the spool directory " + base, e);
       }
@@ -67,6 +71,18 @@ final class RingFiles {
   /** Refuses a spool that rank 0 could not use, by trying it. */
   static void checkSpool(long run, Path runDirectory, String spool) throws IOException {
     new RingFiles(run, 0, runDirectory, spool).deleteAll();
+  }
+
+  /** The rank's files have been moved, and the rings with them unless they are in a spool. */
+  void movedTo(Path runDirectory) {
+    if (!spooled) {
+      directory = runDirectory;
+      files.replaceAll((memory, file) -> runDirectory.resolve(file.getFileName()));
+    }
+  }
+
+  long freeBytes() {
+    return directory.toFile().getUsableSpace();
   }
 
   Optional<Path> spool() {

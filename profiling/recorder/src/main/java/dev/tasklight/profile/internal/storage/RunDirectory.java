@@ -3,34 +3,25 @@ package dev.tasklight.profile.internal.storage;
 import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.ProfileException;
 import dev.tasklight.profile.internal.RankInfo;
+import dev.tasklight.profile.internal.RunId;
 import dev.tasklight.profile.internal.config.TraceOptions;
 import dev.tasklight.profile.internal.steering.ControlServer;
 import dev.tasklight.trace.internal.format.FileNames;
 import dev.tasklight.trace.internal.read.Merger;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Set;
-import java.util.function.Predicate;
 
 /** The rules of a run's directory: one job at a time, and nothing in it is ever overwritten. */
 public final class RunDirectory {
-  private static final Set<String> PAGES = Set.of("trace.html", "trace-window.html");
-  private static final String PAGE_MARK = "<meta name=\"generator\" content=\"Tasklight\">";
-  private static final int PAGE_HEAD_BYTES = 256;
-
   private RunDirectory() {}
 
-  /** Makes the directory, locks it, and moves an earlier run aside. Returns its real path. */
-  public static Path claim(TraceOptions options, RankInfo rankZero, long run) {
+  /** Makes the directory, checks it and locks it. An earlier run there is not touched yet. */
+  public static RunId reserve(TraceOptions options, RankInfo rankZero, long run) {
     long leastBytes = Share.MIN_BYTES * rankZero.ranks();
     if (options.maxBytes() >= 0 && options.maxBytes() < leastBytes) {
       throw new ProfileException(
@@ -43,6 +34,7 @@ public final class RunDirectory {
     String name =
         options.dir().isEmpty() ? defaultName(rankZero) : options.dir().replace("%j", safe(job));
     try {
+      boolean isNew = options.dir().isEmpty() || !Files.exists(Path.of(name));
       Path directory = options.dir().isEmpty() ? createUnique(name) : create(Path.of(name));
       directory = directory.toRealPath();
       if (!Files.isWritable(directory)) {
@@ -56,39 +48,24 @@ public final class RunDirectory {
       }
       try {
         RingFiles.checkSpool(run, directory, options.spool());
-        moveAside(directory, file -> true);
+        boolean isUsed = !EarlierRun.files(directory, file -> true).isEmpty();
         ControlServer.clear(directory);
+        String aside = isUsed ? EarlierRun.unusedSubdirectory(directory) : "";
+        long freeBytes = directory.toFile().getUsableSpace();
+        return new RunId(run, directory.toString(), isNew, aside, freeBytes);
       } catch (IOException | ProfileException e) {
         RunLock.release(directory, run);
         throw e;
       }
-      return directory;
     } catch (IOException e) {
       throw ProfileException.of("cannot write a trace to " + name, e);
     }
   }
 
-  /** Moves the chosen files of an earlier run into a new subdirectory. Others' files stay. */
-  static void moveAside(Path directory, Predicate<Path> chosen) throws IOException {
-    List<Path> earlier = new ArrayList<>();
-    for (Path file : FileNames.list(directory)) {
-      if (hasOurName(file) && chosen.test(file)) {
-        if (!FileNames.isOursOrEmpty(file)) {
-          throw new ProfileException(
-              file + " is in the way, and is not a trace; choose another dir=");
-        }
-        earlier.add(file);
-      } else if (chosen.test(file) && isPageOfARun(file)) {
-        earlier.add(file);
-      }
-    }
-    if (!earlier.isEmpty()) {
-      Path aside = createUnique(directory.resolve("earlier").toString());
-      for (Path file : earlier) {
-        Files.move(file, aside.resolve(file.getFileName()));
-      }
-      Console.say("moved the run that was in " + directory + " to " + aside);
-    }
+  /** Lets another job have the directory. */
+  static void release(Path directory, long run) {
+    clearMailbox(directory);
+    RunLock.release(directory, run);
   }
 
   /** Gives the directory up, and says where the trace is. A failed merge loses nothing. */
@@ -113,8 +90,7 @@ public final class RunDirectory {
               + shown
               + "`");
     } finally {
-      clearMailbox(directory);
-      RunLock.release(directory, run);
+      release(directory, run);
     }
   }
 
@@ -140,25 +116,6 @@ public final class RunDirectory {
         }
       }
     }
-  }
-
-  /** What {@code tasklight view DIR} wrote would otherwise seem to show the new run. */
-  private static boolean isPageOfARun(Path file) throws IOException {
-    if (!PAGES.contains(file.getFileName().toString())
-        || !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
-        || !Files.isReadable(file)) {
-      return false;
-    }
-    try (InputStream in = Files.newInputStream(file)) {
-      return new String(in.readNBytes(PAGE_HEAD_BYTES), StandardCharsets.UTF_8).contains(PAGE_MARK);
-    }
-  }
-
-  private static boolean hasOurName(Path file) {
-    Path finalName = file.resolveSibling(file.getFileName().toString().replace(".tmp", ""));
-    return FileNames.isPart(finalName)
-        || FileNames.isRing(finalName)
-        || file.endsWith(FileNames.MERGED);
   }
 
   private static Path create(Path directory) throws IOException {

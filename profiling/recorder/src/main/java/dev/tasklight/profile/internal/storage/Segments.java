@@ -3,7 +3,6 @@ package dev.tasklight.profile.internal.storage;
 import dev.tasklight.trace.internal.format.FileNames;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +20,13 @@ final class Segments implements Closeable {
     }
   }
 
-  private final Path directory;
+  private final RankDirectory directory;
   private final int rank;
   private final long segmentBytes;
   private final ArrayDeque<Segment> segments = new ArrayDeque<>();
   private long made;
 
-  Segments(Path directory, int rank, long segmentBytes) {
+  Segments(RankDirectory directory, int rank, long segmentBytes) {
     this.directory = directory;
     this.rank = rank;
     this.segmentBytes = segmentBytes;
@@ -36,8 +35,8 @@ final class Segments implements Closeable {
   void append(byte[] block, int size, ChunkHead head) throws IOException {
     if (segments.isEmpty() || segments.getLast().cost >= segmentBytes) {
       close();
-      Path file = directory.resolve(FileNames.part(rank, Long.toString(made++)));
-      segments.add(new Segment(new BlockFile(file)));
+      String name = FileNames.part(rank, Long.toString(made++));
+      segments.add(new Segment(new BlockFile(directory, name)));
     }
     Segment newest = segments.getLast();
     newest.file.append(block, size);
