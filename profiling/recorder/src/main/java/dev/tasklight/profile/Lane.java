@@ -21,7 +21,7 @@ public final class Lane {
   }
 
   /**
-   * Records finished work, from any thread. Spans may overlap.
+   * Records finished work, from any thread. Spans may overlap, and come in any order.
    *
    * @param beginNs when it began, on the clock of {@link System#nanoTime}
    */

@@ -3,6 +3,7 @@ package dev.tasklight.internal.schedule;
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.internal.codec.ValueEncoder;
 import dev.tasklight.profile.internal.ThreadRecorder;
+import org.jspecify.annotations.Nullable;
 
 /** A thread that can make jobs ready: a worker, the progress thread, or one of the program's. */
 public class Agent extends Caller {
@@ -13,8 +14,9 @@ public class Agent extends Caller {
   final int index;
 
   // As with messages, a handler may need one while its thread is in the middle of using the other.
-  private final ValueEncoder ownEncoder;
-  private final ValueEncoder handlerEncoder;
+  // Each is made at its first use, since most of a program's threads need neither.
+  private @Nullable ValueEncoder ownEncoder;
+  private @Nullable ValueEncoder handlerEncoder;
 
   public Agent(Scheduler scheduler, ThreadRecorder recorder) {
     this(scheduler, recorder, OUTSIDE);
@@ -24,13 +26,19 @@ public class Agent extends Caller {
     super(recorder);
     this.scheduler = scheduler;
     this.index = index;
-    ownEncoder = new ValueEncoder(scheduler.messenger.pool());
-    handlerEncoder = new ValueEncoder(scheduler.messenger.pool());
   }
 
   /** Returns this thread's encoder, emptied. */
   public final ValueEncoder encoder() {
     ValueEncoder encoder = isHandling() ? handlerEncoder : ownEncoder;
+    if (encoder == null) {
+      encoder = new ValueEncoder(scheduler.messenger.pool());
+      if (isHandling()) {
+        handlerEncoder = encoder;
+      } else {
+        ownEncoder = encoder;
+      }
+    }
     encoder.reset();
     return encoder;
   }

@@ -15,7 +15,7 @@ final class Details {
 
   static void end(Caller caller, Detail what, Node node, long beginNs, long bytesOrCount) {
     if (beginNs != UNWANTED) {
-      caller.recorder.detail(what, node.traceId, beginNs, bytesOrCount);
+      caller.recorder.detail(what, node.recorded.id(), beginNs, bytesOrCount);
     }
   }
 }

@@ -11,7 +11,8 @@ import dev.tasklight.internal.model.Junction;
 import dev.tasklight.internal.model.TemplateSpec;
 import dev.tasklight.internal.schedule.Agent;
 import dev.tasklight.internal.schedule.Tally;
-import dev.tasklight.profile.internal.Recorder;
+import dev.tasklight.profile.internal.RecordedGraph;
+import dev.tasklight.profile.internal.RecordedTemplate;
 import dev.tasklight.trace.InputDefinition;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,19 +51,19 @@ public final class LiveGraph {
     inbound = new Inbound(this, channelId);
     channel = new Channel(channelId, inbound);
     outbound = new Outbound(this);
-    Recorder recorder = services.recorder();
-    traceId = recorder.defineGraph(spec.name);
+    RecordedGraph recorded = services.recorder().defineGraph(spec.name);
+    traceId = recorded.id();
     for (TemplateSpec template : spec.templates) {
-      Node node = new Node(this, template, define(recorder, traceId, template), inlets);
+      Node node = new Node(this, template, define(recorded, template), inlets);
       nodes.add(node);
       if (template.sink) {
         sinks.put(node, new Results(template.keyType));
       }
     }
     for (GateSpec gate : spec.gates) {
-      gates.add(new GateState(gate, recorder.defineGate(traceId, gate.name)));
+      gates.add(new GateState(gate, recorded.gate(gate.name)));
     }
-    edgeTraceIds = link(nodes, recorder);
+    edgeTraceIds = link(nodes, recorded);
   }
 
   public boolean hasEnded() {
@@ -210,23 +211,22 @@ public final class LiveGraph {
     return edge == Message.NO_EDGE ? edge : edgeTraceIds[edge];
   }
 
-  private static int define(Recorder recorder, int graph, TemplateSpec template) {
+  private static RecordedTemplate define(RecordedGraph graph, TemplateSpec template) {
     List<InputDefinition> inputs =
         template.inputs.stream().map(input -> new InputDefinition(input.name, input.kind)).toList();
     KeyType key = template.keyType;
-    return recorder.defineTemplate(
-        graph, template.name, key.name(), key.fields(), inputs, template.sink);
+    return graph.template(template.name, key.name(), key.fields(), inputs, template.sink);
   }
 
   /** Points each node's edges at their inlets, and returns the trace's id of each link. */
-  private static int[] link(List<Node> nodes, Recorder recorder) {
+  private static int[] link(List<Node> nodes, RecordedGraph graph) {
     List<Integer> traceIds = new ArrayList<>();
     for (Node from : nodes) {
       Map<InputSpec, Link> links = new HashMap<>();
       Function<InputSpec, Link> newLink =
           input -> {
             Node to = nodes.get(input.template.index);
-            traceIds.add(recorder.defineEdge(from.traceId, to.traceId, input.index));
+            traceIds.add(graph.edge(from.recorded.id(), to.recorded.id(), input.index));
             return new Link(to.inlets[input.index], traceIds.size() - 1);
           };
       for (Junction edge : from.spec.edges) {

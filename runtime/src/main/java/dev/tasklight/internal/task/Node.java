@@ -4,6 +4,7 @@ import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.model.KeyFunction;
 import dev.tasklight.internal.model.TemplateSpec;
+import dev.tasklight.profile.internal.RecordedTemplate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,7 @@ final class Node {
   final LiveGraph graph;
   final TemplateSpec spec;
   final KeyType keyType;
-  final int traceId;
+  final RecordedTemplate recorded;
   final Inlet[] inlets;
   final Inlet invoker;
   final MatchTable table;
@@ -30,10 +31,10 @@ final class Node {
   private final @Nullable KeyFunction priority;
 
   /** Makes a node, and appends its inlets to those of the graph. */
-  Node(LiveGraph graph, TemplateSpec spec, int traceId, List<Inlet> allInlets) {
+  Node(LiveGraph graph, TemplateSpec spec, RecordedTemplate recorded, List<Inlet> allInlets) {
     this.graph = graph;
     this.spec = spec;
-    this.traceId = traceId;
+    this.recorded = recorded;
     keyType = spec.keyType;
     keymap = spec.keymap;
     priority = spec.priority;

@@ -44,7 +44,7 @@ final class Puller {
     } catch (RuntimeException | Error e) {
       throw Fault.inCallback("pull of '" + inlet.name + "'", request, e);
     }
-    request.source0 = agent.recorder.pull(inlet.node.traceId, inlet.index, request.source0);
+    request.source0 = agent.recorder.pull(inlet.node.recorded.id(), inlet.index, request.source0);
     return request;
   }
 }

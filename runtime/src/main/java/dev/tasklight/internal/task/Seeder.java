@@ -44,7 +44,7 @@ public final class Seeder {
 
   private void send(Agent agent, Instance seed) {
     try {
-      seed.source0 = agent.recorder.seed(seed.node.traceId, seed.inlet.index);
+      seed.source0 = agent.recorder.seed(seed.node.recorded.id(), seed.inlet.index);
       int rank = seed.node.rankOf(seed);
       if (rank == graph.rank) {
         deliverSnapshot(agent, seed);

@@ -74,7 +74,7 @@ final class TaskRunner {
   private static long runBody(Instance task, Worker worker) throws Exception {
     Node node = task.node;
     ThreadRecorder recorder = worker.recorder;
-    long id = recorder.taskOpen(node.traceId, task.priority);
+    long id = recorder.taskOpen(node.recorded, task.priority);
     boolean recorded = Source.isRecorded(id);
     if (recorded) {
       recordBegin(task, recorder);

@@ -10,8 +10,9 @@ public class Caller {
   public final ThreadRecorder recorder;
 
   // A handler may send while its thread waits in the middle of another send, so it has its own.
-  private final Message ownMessage = new Message();
-  private final Message handlerMessage = new Message();
+  // Each is made at its first use, since most of a program's threads need neither.
+  private @Nullable Message ownMessage;
+  private @Nullable Message handlerMessage;
 
   boolean handling;
   @Nullable Runnable onInterrupt;
@@ -49,6 +50,15 @@ public class Caller {
   }
 
   private Message scratch() {
-    return handling ? handlerMessage : ownMessage;
+    Message message = handling ? handlerMessage : ownMessage;
+    if (message == null) {
+      message = new Message();
+      if (handling) {
+        handlerMessage = message;
+      } else {
+        ownMessage = message;
+      }
+    }
+    return message;
   }
 }

@@ -6,9 +6,9 @@ import dev.tasklight.profile.internal.counters.CounterType;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
-import java.util.function.IntPredicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
@@ -41,13 +41,15 @@ record BuiltInCounters(Recorder recorder) implements Consumer<CounterRegistry> {
   private void offerWorkers(CounterRegistry registry, int workers) {
     AttachedThreads threads = recorder.threads;
     threads.idleClock.start();
-    for (String template : recorder.names.templateNames()) {
-      IntPredicate named = id -> recorder.names.isTemplateNamed(id, template);
+    List<String> templates = recorder.names.templateNames();
+    for (int i = 0; i < templates.size(); i++) {
+      String template = templates.get(i);
+      int counter = i;
       registry.offerEach(
-          CounterType.TASKS, template, workers, worker -> threads.load(worker).tasks(named));
+          CounterType.TASKS, template, workers, worker -> threads.load(worker).tasks(counter));
     }
     registry.offerEach(
-        CounterType.EXECUTED, "", workers, worker -> threads.load(worker).tasks(id -> true));
+        CounterType.EXECUTED, "", workers, worker -> threads.load(worker).allTasks());
     registry.offerEach(CounterType.IDLE_TIME, "", workers, worker -> threads.load(worker).idleNs());
     registry.offer(CounterType.IDLE_RATE.path, "total", idleRate(0, workers));
     for (int worker = 0; worker < workers; worker++) {

@@ -9,12 +9,16 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's lanes. A stream is ordered, so spans that overlap or come late take a further row. */
+/**
+ * A rank's lanes. A stream is in time order, so spans that overlap take further rows. Those that
+ * come too late for any row are written as they are, and the reader sorts them into rows.
+ */
 final class Lanes {
+  /** Bounds the search for a free row. The reader makes any further rows that are needed. */
   private static final int MAX_ROWS = 64;
 
   private final Recorder recorder;
-  private final Map<String, List<SharedStream>> rows = new HashMap<>();
+  private final Map<String, Rows> lanes = new HashMap<>();
 
   Lanes(Recorder recorder) {
     this.recorder = recorder;
@@ -22,34 +26,50 @@ final class Lanes {
 
   synchronized void span(String lane, RegionName region, long beginNs, long endNs) {
     int id = recorder.names.region(region);
-    if (id == Names.EXCLUDED || endNs < recorder.startNs) {
-      return;
-    }
-    SharedStream row = rowFreeAt(lane, Math.max(beginNs, recorder.startNs));
-    if (row == null) {
-      recorder.warnOnce(
-          "lane '"
-              + lane
-              + "' has more than "
-              + MAX_ROWS
-              + " spans that overlap or are out of order; some are left out");
-    } else {
-      row.span(Tags.REGION, id, beginNs, endNs, region.kind == TracedRegion.Kind.PHASE);
+    if (id != Names.EXCLUDED && endNs >= recorder.startNs) {
+      boolean phase = region.kind == TracedRegion.Kind.PHASE;
+      lanes
+          .computeIfAbsent(lane, Rows::new)
+          .add(id, Math.max(beginNs, recorder.startNs), endNs, phase);
     }
   }
 
-  private @Nullable SharedStream rowFreeAt(String lane, long timeNs) {
-    List<SharedStream> all = rows.computeIfAbsent(lane, name -> new ArrayList<>());
-    for (SharedStream row : all) {
-      if (row.lastNs() <= timeNs) {
-        return row;
+  /** The streams of one lane. */
+  private final class Rows {
+    private final String lane;
+    private final List<SharedStream> ordered = new ArrayList<>();
+    private final SharedStream late;
+    private long latestBeginNs = Long.MIN_VALUE;
+
+    Rows(String lane) {
+      this.lane = lane;
+      late = recorder.sharedStream(ThreadRole.LANE, lane);
+    }
+
+    void add(int region, long beginNs, long endNs, boolean phase) {
+      SharedStream row = rowFor(beginNs, endNs);
+      if (row == null) {
+        late.write(writer -> writer.lateSpan(System.nanoTime(), region, beginNs, endNs));
+      } else {
+        row.span(Tags.REGION, region, beginNs, endNs, phase);
+        latestBeginNs = Math.max(latestBeginNs, beginNs);
       }
     }
-    if (all.size() == MAX_ROWS) {
-      return null;
+
+    private @Nullable SharedStream rowFor(long beginNs, long endNs) {
+      for (SharedStream row : ordered) {
+        if (row.lastNs() <= beginNs) {
+          return row;
+        }
+      }
+      // A span that was over before the newest began is only late, and earns no row of its own.
+      if (endNs <= latestBeginNs || ordered.size() == MAX_ROWS) {
+        return null;
+      }
+      String name = ordered.isEmpty() ? lane : lane + " (" + (ordered.size() + 1) + ")";
+      SharedStream row = recorder.sharedStream(ThreadRole.LANE, name);
+      ordered.add(row);
+      return row;
     }
-    String name = all.isEmpty() ? lane : lane + " (" + (all.size() + 1) + ")";
-    all.add(recorder.sharedStream(ThreadRole.LANE, name));
-    return all.get(all.size() - 1);
   }
 }

@@ -1,109 +1,117 @@
 package dev.tasklight.profile.internal;
 
-import dev.tasklight.trace.InputDefinition;
-import dev.tasklight.trace.KeyField;
+import dev.tasklight.profile.internal.storage.Turnstile;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.format.DefinitionWriter;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.IntConsumer;
-import java.util.function.IntFunction;
 
-/** Gives one rank's things their ids, and writes each definition once, before its first use. */
+/**
+ * Gives one rank's things their ids, and writes each definition before its first use.
+ *
+ * <p>A program may run any number of graphs, so only the latest are remembered. One that starts
+ * again after it was forgotten is defined again under new ids, which the reader unites.
+ */
 final class Names {
   static final int EXCLUDED = -1;
+  static final int REMEMBERED_GRAPHS = 256;
+
   private static final int UNDEFINED = 0;
 
   private final ProfileConfig config;
   private final DefinitionWriter out;
+  private final Turnstile turnstile;
   private final Map<String, Integer> names = new ConcurrentHashMap<>();
-  private final Map<Integer, String> graphs = new HashMap<>();
-  private final Map<TracedTemplate, Integer> templates = new LinkedHashMap<>();
-  private final List<String> templateNames = new ArrayList<>();
-  private final Map<List<Integer>, Integer> edges = new HashMap<>();
   private final Map<String, Integer> counters = new ConcurrentHashMap<>();
-  private volatile boolean[] excludedTemplates = new boolean[0];
+
+  /** In the order of their last use. */
+  private final Map<String, RecordedGraph> graphs = new LinkedHashMap<>(16, 0.75f, true);
+
+  /** By the name of a template: see {@link RecordedTemplate#counter}. */
+  private final Map<String, Integer> taskCounters = new LinkedHashMap<>();
+
+  private int nextName;
+  private int nextTemplate;
+  private int nextEdge;
 
   /** By {@link RegionName#index}: the id plus 2, so that 0 is undefined and 1 is excluded. */
   private volatile int[] regionIds = new int[0];
 
   private int regions;
 
-  Names(ProfileConfig config, DefinitionWriter out) {
+  Names(ProfileConfig config, DefinitionWriter out, Turnstile turnstile) {
+    this.turnstile = turnstile;
     this.config = config;
     this.out = out;
   }
 
+  /** The id of a name that is used again and again, such as that of a value. */
   int name(String name) {
     Integer id = names.get(name);
-    return id != null ? id : define(names, name, next -> out.name(next, name));
+    return id != null ? id : turnstile.pass(() -> defineName(name));
   }
 
   int counter(String name, String unit) {
     Integer id = counters.get(name);
-    return id != null ? id : define(counters, name, next -> out.counter(next, name, unit));
+    return id != null ? id : turnstile.pass(() -> defineCounter(name, unit));
   }
 
-  synchronized int graph(String name) {
-    int id = name(name);
-    graphs.put(id, name);
-    return id;
+  synchronized RecordedGraph graph(String name) {
+    // Only a trace tells graphs apart. Otherwise all share one set of definitions.
+    String known = config.trace() == null ? "" : name;
+    RecordedGraph graph = graphs.computeIfAbsent(known, unused -> new RecordedGraph(this, known));
+    if (graphs.size() > REMEMBERED_GRAPHS) {
+      graphs.remove(graphs.keySet().iterator().next());
+    }
+    return graph;
   }
 
-  synchronized int template(
-      int graph,
-      String name,
-      String keyType,
-      List<KeyField> key,
-      List<InputDefinition> inputs,
-      boolean sink) {
-    String graphName = graphs.getOrDefault(graph, "");
+  synchronized int newName(String name) {
+    out.name(nextName, name);
+    return nextName++;
+  }
+
+  /** Gives a template its id, and applies the filter to it. */
+  synchronized RecordedTemplate newTemplate(TracedTemplate template) {
+    String name = template.name();
     boolean excluded = !config.filter.includesName(name);
-    IntFunction<TracedTemplate> numbered =
-        id -> new TracedTemplate(id, graphName, name, keyType, key, inputs, sink, excluded);
-    return define(
-        templates,
-        numbered.apply(0),
-        id -> {
-          out.template(numbered.apply(id));
-          templateNames.add(name);
-          boolean[] grown = Arrays.copyOf(excludedTemplates, id + 1);
-          grown[id] = excluded;
-          excludedTemplates = grown;
-        });
+    out.template(
+        new TracedTemplate(
+            nextTemplate,
+            template.graph(),
+            name,
+            template.keyType(),
+            template.key(),
+            template.inputs(),
+            template.sink(),
+            excluded));
+    if (!template.sink()) {
+      taskCounters.putIfAbsent(name, taskCounters.size());
+    }
+    return new RecordedTemplate(nextTemplate++, taskCounters.getOrDefault(name, -1), excluded);
   }
 
-  /** The names of the templates that have tasks, which sinks do not. */
+  synchronized int newEdge(int from, int to, int input) {
+    out.edge(nextEdge, from, to, input);
+    return nextEdge++;
+  }
+
+  /**
+   * The names of the templates that have tasks, which sinks do not, each at its counter's index.
+   */
   synchronized List<String> templateNames() {
-    return templates.keySet().stream()
-        .filter(t -> !t.sink())
-        .map(TracedTemplate::name)
-        .distinct()
-        .toList();
-  }
-
-  synchronized boolean isTemplateNamed(int id, String name) {
-    return id < templateNames.size() && templateNames.get(id).equals(name);
-  }
-
-  boolean isExcluded(int template) {
-    return excludedTemplates[template];
-  }
-
-  int edge(int from, int to, int input) {
-    return define(edges, List.of(from, to, input), id -> out.edge(id, from, to, input));
+    return List.copyOf(taskCounters.keySet());
   }
 
   /** The region's id, or {@link #EXCLUDED}. */
   int region(RegionName region) {
     int[] ids = regionIds;
     int entry = region.index < ids.length ? ids[region.index] : UNDEFINED;
-    return (entry == UNDEFINED ? defineRegion(region) : entry) - 2;
+    return (entry == UNDEFINED ? turnstile.pass(() -> defineRegion(region)) : entry) - 2;
   }
 
   private synchronized int defineRegion(RegionName region) {
@@ -125,14 +133,15 @@ final class Names {
     return ids[region.index];
   }
 
-  private synchronized <K> int define(Map<K, Integer> ids, K key, IntConsumer write) {
-    Integer known = ids.get(key);
-    if (known != null) {
-      return known;
+  private synchronized int defineName(String name) {
+    return names.computeIfAbsent(name, this::newName);
+  }
+
+  private synchronized int defineCounter(String name, String unit) {
+    if (!counters.containsKey(name)) {
+      out.counter(counters.size(), name, unit);
+      counters.put(name, counters.size());
     }
-    int id = ids.size();
-    write.accept(id);
-    ids.put(key, id);
-    return id;
+    return Objects.requireNonNull(counters.get(name));
   }
 }

@@ -8,8 +8,6 @@ import dev.tasklight.profile.internal.storage.Journal;
 import dev.tasklight.profile.internal.storage.RankFiles;
 import dev.tasklight.profile.internal.storage.RunDirectory;
 import dev.tasklight.profile.internal.storage.RunLock;
-import dev.tasklight.trace.InputDefinition;
-import dev.tasklight.trace.KeyField;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.ThreadRole;
@@ -70,8 +68,8 @@ public final class Recorder {
     journal = blocks;
     claim = new Claim(blocks, config.isOff());
     definitions = new DefinitionWriter(0, 0, block -> blocks.append(block, block.length));
-    names = new Names(config, definitions);
     drainer = new Drainer(journal, definitions, this::saveMetadata);
+    names = new Names(config, definitions, drainer.turnstile);
     SharedStream pauses = new SharedStream(drainer, ThreadRole.SYSTEM, "pauses", startNs);
     samples = new SharedStream(drainer, ThreadRole.SYSTEM, "counters", startNs);
     recording = new Switch(pauses, config.trace() == null && config.report() == null);
@@ -118,40 +116,13 @@ public final class Recorder {
 
   /** The calling thread's recorder. From now on, the thread's annotations go to this rank. */
   public ThreadRecorder attach(ThreadRole role, String name) {
-    Thread caller = Thread.currentThread();
-    ThreadRecorder thread =
-        threads.attach(
-            () ->
-                new ThreadRecorder(
-                    this,
-                    wantsEvents() ? drainer.open(role, name, caller, System.nanoTime()) : null,
-                    threads.newLoad(role, name)));
+    ThreadRecorder thread = threads.attach(this, role, name);
     Recorders.bind(thread);
     return thread;
   }
 
-  public int defineGraph(String name) {
+  public RecordedGraph defineGraph(String name) {
     return names.graph(name);
-  }
-
-  /** Defining the same template again, as each start of a graph does, gives the same id. */
-  public int defineTemplate(
-      int graph,
-      String name,
-      String keyType,
-      List<KeyField> key,
-      List<InputDefinition> inputs,
-      boolean sink) {
-    return names.template(graph, name, keyType, key, inputs, sink);
-  }
-
-  public int defineEdge(int fromTemplate, int toTemplate, int toInput) {
-    return names.edge(fromTemplate, toTemplate, toInput);
-  }
-
-  /** Gates are known by name alone. */
-  public int defineGate(int graph, String name) {
-    return names.name(name);
   }
 
   /** One ping-pong with rank 0. */

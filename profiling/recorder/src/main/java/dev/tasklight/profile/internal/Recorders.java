@@ -1,6 +1,8 @@
 package dev.tasklight.profile.internal;
 
+import dev.tasklight.profile.internal.storage.Turnstile;
 import dev.tasklight.trace.ThreadRole;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +17,9 @@ public final class Recorders {
   private static final InheritableThreadLocal<@Nullable Recorder> INHERITED =
       new InheritableThreadLocal<>();
   private static final List<Recorder> RANKS = new ArrayList<>();
+
+  /** Its patience covers the start of a recorder by the first thread that needs one. */
+  private static final Turnstile TURNSTILE = new Turnstile(Duration.ofSeconds(5));
 
   /** Stands in while there is no rank, and keeps what is said meanwhile for the first one. */
   private static @Nullable Recorder placeholder;
@@ -97,6 +102,10 @@ public final class Recorders {
     if (inherited != null && !inherited.isClosed()) {
       return inherited;
     }
+    return TURNSTILE.pass(Recorders::findOrStart);
+  }
+
+  private static Recorder findOrStart() {
     Standalone.startIfAskedFor();
     synchronized (Recorders.class) {
       if (RANKS.size() == 1) {

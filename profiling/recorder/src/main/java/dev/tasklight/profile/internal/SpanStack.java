@@ -19,13 +19,13 @@ final class SpanStack {
   private final EventWriter writer;
 
   /** A RegionName, an Activity, or one of the two above. */
-  private Object[] subjects = new Object[16];
+  private Object[] subjects = new Object[4];
 
-  private boolean[] recorded = new boolean[16];
+  private boolean[] recorded = new boolean[4];
   private int depth;
 
   /** Regions that had to be ended early, and whose own close is still to come. */
-  private final ArrayDeque<RegionName> orphans = new ArrayDeque<>();
+  private final ArrayDeque<RegionName> orphans = new ArrayDeque<>(0);
 
   SpanStack(Recorder recorder, EventWriter writer) {
     this.recorder = recorder;
@@ -54,6 +54,14 @@ final class SpanStack {
       return popInnermost(failed);
     }
     return popOutOfTurn(subject, failed);
+  }
+
+  /** Ends all that a thread which has died left open. */
+  void popAll() {
+    while (depth > 0) {
+      popInnermost(false);
+    }
+    orphans.clear();
   }
 
   private boolean popInnermost(boolean failed) {

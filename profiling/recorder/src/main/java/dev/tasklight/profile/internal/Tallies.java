@@ -8,8 +8,10 @@ import java.util.concurrent.atomic.AtomicLongArray;
 
 /** What one thread has added to users' counters, in all and in its running task. */
 final class Tallies {
+  private static final AtomicLongArray NO_TOTALS = new AtomicLongArray(0);
+
   /** Written by its thread only, and read by any. */
-  private volatile AtomicLongArray totals = new AtomicLongArray(0);
+  private volatile AtomicLongArray totals = NO_TOTALS;
 
   private final List<CounterName> touched = new ArrayList<>();
   private long[] deltas = new long[0];

@@ -12,8 +12,9 @@ import dev.tasklight.trace.internal.format.Tags;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records the events of one thread, and is used by that thread only. Nothing here allocates or
- * locks, and while recording is off an event costs one flag read.
+ * Records the events of one thread, and is used by that thread only. An event that fits the open
+ * chunk takes no lock and allocates nothing, and while recording is off an event costs one flag
+ * read.
  */
 public final class ThreadRecorder {
   final Recorder recorder;
@@ -50,18 +51,18 @@ public final class ThreadRecorder {
    * Returns the task's id. If {@link Source#isRecorded} says so, the fields of its key must follow,
    * then its inputs, {@link #taskBegin} and {@link #taskEnd}. The task's time runs from here.
    */
-  public long taskOpen(int template, long priority) {
+  public long taskOpen(RecordedTemplate template, long priority) {
     long ordinal = tasks++;
-    load.countTask(template);
+    load.countTask(template.counter());
     if (recording.on) {
-      if (names.isExcluded(template)) {
+      if (template.excluded()) {
         return SourceBits.of(SourceBits.TASK, false, stream, ordinal);
       }
       long nowNs = System.nanoTime();
       if (recording.on) {
         sayIfResumed(nowNs);
         taskOpenedNs = nowNs;
-        writer.taskOpen(template, ordinal, priority);
+        writer.taskOpen(template.id(), ordinal, priority);
         return SourceBits.of(SourceBits.TASK, true, stream, ordinal);
       }
     }
@@ -271,6 +272,12 @@ public final class ThreadRecorder {
 
   public void add(CounterName counter, long amount) {
     tallies.add(counter, amount, inRecordedTask);
+  }
+
+  /** Makes this ready for another thread, once its own has died. */
+  void vacate() {
+    inRecordedTask = false;
+    spans.popAll();
   }
 
   private long newSource(int kind) {

@@ -3,8 +3,6 @@ package dev.tasklight.profile.internal;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 
 /** How many tasks a worker has started and how long it has idled. One writer, any readers. */
 final class WorkerLoad {
@@ -38,13 +36,14 @@ final class WorkerLoad {
     this.clock = clock;
   }
 
-  void countTask(int template) {
-    if (template + 2 * PADDING >= tasks.length) {
-      long[] grown = Arrays.copyOf(tasks, 2 * template + 3 * PADDING);
+  /** See {@link RecordedTemplate#counter}. */
+  void countTask(int counter) {
+    if (counter + 2 * PADDING >= tasks.length) {
+      long[] grown = Arrays.copyOf(tasks, 2 * counter + 3 * PADDING);
       VarHandle.releaseFence();
       tasks = grown;
     }
-    tasks[PADDING + template]++;
+    tasks[PADDING + counter]++;
   }
 
   void beginIdle() {
@@ -56,13 +55,19 @@ final class WorkerLoad {
   }
 
   /** Exact after a fence, and at most a moment old before. */
-  long tasks(IntPredicate ofTemplate) {
+  long tasks(int counter) {
+    long[] counts = counts();
+    return PADDING + counter < counts.length ? counts[PADDING + counter] : 0;
+  }
+
+  long allTasks() {
+    return Arrays.stream(counts()).sum();
+  }
+
+  private long[] counts() {
     long[] counts = tasks;
     VarHandle.acquireFence();
-    return IntStream.range(PADDING, counts.length)
-        .filter(at -> ofTemplate.test(at - PADDING))
-        .mapToLong(at -> counts[at])
-        .sum();
+    return counts;
   }
 
   long idleNs() {

@@ -45,7 +45,7 @@ class DirectoryTest {
 
   private static void runCells(Recorder recorder, int from, int to) {
     ThreadRecorder thread = recorder.attach(ThreadRole.WORKER, "worker");
-    int cell = Runs.defineCell(recorder);
+    RecordedTemplate cell = Runs.defineCell(recorder);
     for (int i = from; i < to; i++) {
       Runs.runCell(thread, cell, i, 0, Source.NONE, Source.NONE);
     }

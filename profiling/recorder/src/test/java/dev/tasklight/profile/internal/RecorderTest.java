@@ -38,7 +38,7 @@ class RecorderTest {
     int n = 1000;
     Recorder recorder = Runs.start(dir, "trace(dir=DIR)");
     ThreadRecorder thread = recorder.attach(ThreadRole.WORKER, "worker");
-    int cell = Runs.defineCell(recorder);
+    RecordedTemplate cell = Runs.defineCell(recorder);
     long[] above = new long[n];
     var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     long allocated = 0;
@@ -71,7 +71,7 @@ class RecorderTest {
   void aRunningJobCanBeReadAndMergedUpToItsLastEvent() throws IOException {
     Recorder recorder = Runs.start(dir, "trace(dir=DIR/run,spool=DIR/spool)");
     ThreadRecorder thread = recorder.attach(ThreadRole.WORKER, "worker");
-    int cell = Runs.defineCell(recorder);
+    RecordedTemplate cell = Runs.defineCell(recorder);
     for (int i = 1; i <= 60_000; i++) {
       Runs.runCell(thread, cell, i, 0, Source.NONE, Source.NONE);
       if (i % 20_000 == 1) {
@@ -87,7 +87,7 @@ class RecorderTest {
   @RepeatedTest(6)
   void aRingThatIsBeingWrittenIsReadWithNoHole() throws Exception {
     Recorder recorder = Runs.start(dir, "trace(dir=DIR)");
-    int cell = Runs.defineCell(recorder);
+    RecordedTemplate cell = Runs.defineCell(recorder);
     Phaser attached = new Phaser(2);
     List<Trace> looks = new ArrayList<>();
     Thread writer =
@@ -133,7 +133,7 @@ class RecorderTest {
     Path run = dir.resolve("run");
     Recorder recorder = Runs.start(run, "trace(dir=DIR)");
     ThreadRecorder thread = recorder.attach(ThreadRole.WORKER, "worker");
-    int cell = Runs.defineCell(recorder);
+    RecordedTemplate cell = Runs.defineCell(recorder);
     Runs.runCell(thread, cell, 1, 0, 0, 0);
     Merger.merge(run, dir.resolve("seen.tlt"));
     Runs.runCell(thread, cell, 2, 0, 0, 0);
@@ -206,7 +206,7 @@ class RecorderTest {
     int tasks = limit * 3 / 2;
     Recorder recorder = Runs.start(dir, "trace(dir=DIR,max-size=" + limit + ",keep=" + keep + ")");
     ThreadRecorder thread = recorder.attach(ThreadRole.WORKER, "worker");
-    int cell = Runs.defineCell(recorder);
+    RecordedTemplate cell = Runs.defineCell(recorder);
     for (int i = 0; i < tasks; i++) {
       Runs.runCell(thread, cell, i, 0, Source.NONE, Source.NONE);
     }
@@ -229,7 +229,7 @@ class RecorderTest {
   @Test
   void thousandsOfShortLivedThreadsShareAFewRings() throws Exception {
     Recorder recorder = Runs.start(dir, "trace(dir=DIR)");
-    int cell = Runs.defineCell(recorder);
+    RecordedTemplate cell = Runs.defineCell(recorder);
     for (int i = 0; i < 2000; i++) {
       int key = i;
       Thread thread =
@@ -245,7 +245,7 @@ class RecorderTest {
   @Test
   void aBurstOfThreadsLeavesFewRingsBehind() throws Exception {
     Recorder recorder = Runs.start(dir, "trace(dir=DIR)");
-    int cell = Runs.defineCell(recorder);
+    RecordedTemplate cell = Runs.defineCell(recorder);
     Phaser allAlive = new Phaser(200);
     Runnable work =
         () -> {

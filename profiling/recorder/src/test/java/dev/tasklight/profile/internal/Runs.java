@@ -40,16 +40,16 @@ final class Runs {
     recorder.mergeRun();
   }
 
-  static int defineCell(Recorder recorder) {
+  static RecordedTemplate defineCell(Recorder recorder) {
     List<InputDefinition> inputs =
         List.of(
             new InputDefinition("north", InputKind.READS),
             new InputDefinition("west", InputKind.READS));
-    return recorder.defineTemplate(
-        recorder.defineGraph("wavefront"), "cell", "Ij", IJ, inputs, false);
+    return recorder.defineGraph("wavefront").template("cell", "Ij", IJ, inputs, false);
   }
 
-  static long runCell(ThreadRecorder thread, int cell, int i, int j, long north, long west) {
+  static long runCell(
+      ThreadRecorder thread, RecordedTemplate cell, int i, int j, long north, long west) {
     long id = thread.taskOpen(cell, 0);
     if (Source.isRecorded(id)) {
       thread.keyLong(i);

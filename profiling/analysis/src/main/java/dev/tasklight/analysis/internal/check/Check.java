@@ -14,7 +14,8 @@ import java.util.List;
  * @param cutMessages those whose other end a pause, a limit, a window or a rank's death left out
  * @param undeliveredMessages those that were still on their way when their receiver closed
  * @param missingSources events that were recorded and that others name, yet are not there
- * @param overheadNs an estimate of the time that recording took, over all threads
+ * @param overheadNs an estimate of the time that recording took, over all threads, with setting
+ *     them up
  * @param overheadShare that, as a fraction of the workers' time
  */
 public record Check(

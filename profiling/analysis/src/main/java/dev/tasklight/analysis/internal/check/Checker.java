@@ -156,9 +156,14 @@ public final class Checker {
   }
 
   private static long recordingNs(TracedRank rank) {
-    String clockReadNs = rank.setup().getOrDefault("clock_read_ns", "");
-    double readNs = clockReadNs.matches("\\d{1,9}(\\.\\d+)?") ? Double.parseDouble(clockReadNs) : 0;
-    return Math.round(rank.events() * (readNs + WRITE_NS));
+    double eventNs = measuredNs(rank, "clock_read_ns") + WRITE_NS;
+    return Math.round(rank.events() * eventNs + measuredNs(rank, "thread_setup_ns"));
+  }
+
+  /** A time that the rank measured and stated when it closed, or 0 if it did not. */
+  private static double measuredNs(TracedRank rank, String key) {
+    String text = rank.setup().getOrDefault(key, "");
+    return text.matches("\\d{1,15}(\\.\\d+)?") ? Double.parseDouble(text) : 0;
   }
 
   private static Check.Clock clockOf(TracedRank rank) {

@@ -21,7 +21,8 @@ import java.util.TreeSet;
 /** How a job was set up, and what its trace leaves out. */
 final class Circumstances {
   /** These differ between any two runs. */
-  private static final Set<String> INCIDENTAL = Set.of("pid", "job", "clock_read_ns", "profile");
+  private static final Set<String> INCIDENTAL =
+      Set.of("pid", "job", "clock_read_ns", "thread_setup_ns", "profile");
 
   private Circumstances() {}
 

@@ -58,6 +58,18 @@ class CheckTest {
   }
 
   @Test
+  void theOverheadIncludesSettingThreadsUp() throws IOException {
+    Check check =
+        check(
+            run -> {
+              run.rank(0).definitions().setup("thread_setup_ns", "5000000000");
+              run.rank(1).definitions().setup("thread_setup_ns", "700");
+            });
+    assertThat(check.events()).isZero();
+    assertThat(check.overheadNs()).isEqualTo(5_000_000_700L);
+  }
+
+  @Test
   void aLostSendIsUnmatchedAndMissedByTheCounters() throws IOException {
     Check check = check(CheckTest::loseASend);
     assertThat(check.ok()).isFalse();

@@ -11,18 +11,21 @@ import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.Chunks;
 import dev.tasklight.trace.internal.format.FieldReader;
 import dev.tasklight.trace.internal.format.FieldWriter;
-import dev.tasklight.trace.internal.read.Catalog;
 import dev.tasklight.trace.internal.read.ChunkDecoder;
 import dev.tasklight.trace.internal.read.Definitions;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Adds up a rank's tasks and regions from its blocks. Its memory grows only with the paths. */
+/**
+ * Adds up a rank's tasks and regions from its blocks. Its memory grows with the paths and the live
+ * threads.
+ */
 public final class LiveProfile {
-  private final Definitions definitions = new Definitions(new Catalog());
+  private final Definitions definitions = Definitions.ofTemplatesAndRegions();
   private final ProfileTree root = new ProfileTree();
   private final Map<Integer, Walker> walkers = new HashMap<>();
 
@@ -57,8 +60,8 @@ public final class LiveProfile {
   /** Follows one stream through the tree. */
   private final class Walker implements TraceVisitor {
     final ChunkDecoder decoder;
-    private final List<ProfileTree> path = new ArrayList<>();
-    private final long[] beginsNs = new long[Chunks.MAX_DEPTH];
+    private final List<ProfileTree> path = new ArrayList<>(2);
+    private long[] beginsNs = new long[2];
 
     Walker(int stream) {
       decoder =
@@ -97,6 +100,9 @@ public final class LiveProfile {
       ProfileTree node = (path.isEmpty() ? root : path.get(path.size() - 1)).child(name);
       node.calls++;
       node.firstVisitNs = Math.min(node.firstVisitNs, timeNs);
+      if (path.size() == beginsNs.length) {
+        beginsNs = Arrays.copyOf(beginsNs, 2 * path.size());
+      }
       beginsNs[path.size()] = timeNs;
       path.add(node);
     }

@@ -6,11 +6,16 @@ import dev.tasklight.trace.internal.format.Chunks;
 import dev.tasklight.trace.internal.format.DefinitionWriter;
 import dev.tasklight.trace.internal.format.EventWriter;
 import dev.tasklight.trace.internal.format.SourceBits;
-import java.util.ArrayDeque;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -18,29 +23,12 @@ import org.jspecify.annotations.Nullable;
 public final class Drainer {
   private static final long POLL_NS = 100_000_000;
   private static final long SAVE_NS = 1_000_000_000;
-  private static final int LARGE_SLOT_BYTES = 1 << 16;
-
-  /** Later threads are probably many and quiet, so they get small rings. */
-  private static final int LARGE_USER_RINGS = 8;
-
-  private static final int MOST_SPARE_RINGS = 32;
 
   /** A new stream: its number within the rank, and its writer. */
   public record Opened(int stream, EventWriter writer) {}
 
-  private static final class Feed {
-    final int stream;
-    final Ring ring;
-    final @Nullable Thread owner;
-    long chunks;
-    long savedState;
-
-    Feed(int stream, Ring ring, @Nullable Thread owner) {
-      this.stream = stream;
-      this.ring = ring;
-      this.owner = owner;
-    }
-  }
+  /** To be passed on the way to this rank's locks, where many virtual threads may come at once. */
+  public final Turnstile turnstile = new Turnstile(Duration.ofSeconds(2));
 
   private final Journal journal;
   private final DefinitionWriter definitions;
@@ -49,17 +37,27 @@ public final class Drainer {
   /** Inherits no thread-locals, or each rank would keep alive the one that its maker had before. */
   private final Thread thread = new Thread(null, this::run, "tasklight-drainer", 0, false);
 
-  private final List<Feed> feeds = new ArrayList<>();
-  private final ArrayDeque<Ring> spare = new ArrayDeque<>();
-  private final byte[] block = new byte[Blocks.HEADER_BYTES + LARGE_SLOT_BYTES];
+  private final Set<Feed> feeds = new LinkedHashSet<>();
+  private final ChunkMemory memory;
+  private final byte[] block = new byte[Blocks.HEADER_BYTES + ChunkMemory.LARGE_SLOT_BYTES];
+
+  /** Where streams without a ring write once the rank has closed. Nobody reads it. */
+  private @Nullable ByteBuffer nowhere;
+
+  private long savedNs;
   private int streams;
-  private int userRings;
+  private int openedSinceSweep;
+
+  /** The time spent on opening streams, and on ending those of dead threads. */
+  private long threadSetupNs;
+
   private volatile boolean closed;
 
   public Drainer(Journal journal, DefinitionWriter definitions, Runnable eachPass) {
     this.journal = journal;
     this.definitions = definitions;
     this.eachPass = eachPass;
+    memory = new ChunkMemory(journal, () -> LockSupport.unpark(thread));
   }
 
   public void start() {
@@ -77,27 +75,39 @@ public final class Drainer {
     if (closed || streams > SourceBits.MAX_ORIGIN) {
       return null;
     }
-    Feed feed = new Feed(streams++, ringFor(role), owner);
+    // A sweep visits every stream, so the more there are, the rarer it must be.
+    if (++openedSinceSweep >= feeds.size() / 8) {
+      retireDeadThreads();
+    }
+    long beginNs = System.nanoTime();
+    Feed feed = new Feed(this, streams++, role, owner);
+    feed.ring = memory.firstRing(role);
+    feed.slot = feed.ring == null ? memory.lendSlot(Chunks.SMALLEST_SLOT_BYTES) : null;
     feeds.add(feed);
     definitions.thread(feed.stream, role, name, startNs);
-    return new Opened(feed.stream, new EventWriter(feed.ring, feed.stream, startNs));
+    Opened opened = new Opened(feed.stream, new EventWriter(feed, feed.stream, startNs));
+    threadSetupNs += System.nanoTime() - beginNs;
+    return opened;
   }
 
   /** Passes on all that was recorded so far, the open chunks too. */
   public synchronized void flush() {
-    List<byte[]> open = new ArrayList<>();
     boolean changed = false;
     for (Feed feed : feeds) {
       drainSealed(feed);
-      int size = Chunks.copy(feed.ring.oldest(), block);
-      long state = size == 0 ? 0 : feed.chunks << 32 | size;
+      int length = feed.oldest().getInt(Chunks.STATE);
+      long state = length == 0 ? 0 : feed.chunks << 32 | length;
       changed |= state != feed.savedState;
       feed.savedState = state;
-      if (size > 0) {
-        open.add(Arrays.copyOf(block, size));
-      }
     }
     if (changed) {
+      List<byte[]> open = new ArrayList<>();
+      for (Feed feed : feeds) {
+        int size = Chunks.copy(feed.oldest(), block);
+        if (size > 0) {
+          open.add(Arrays.copyOf(block, size));
+        }
+      }
       journal.openChunks(open);
     }
   }
@@ -106,27 +116,45 @@ public final class Drainer {
   public synchronized void close() {
     if (!closed) {
       closed = true;
-      feeds.forEach(feed -> feed.ring.abandon());
+      feeds.forEach(Feed::abandon);
       feeds.forEach(this::end);
       feeds.clear();
-      spare.clear();
+      memory.clear();
+      definitions.setup("thread_setup_ns", Long.toString(threadSetupNs));
       journal.close();
       LockSupport.unpark(thread);
     }
   }
 
+  /**
+   * Called by the writer of a stream without a ring, when its next record does not fit its slot.
+   * Saves the slot's chunk, and returns the room for the next: in a ring, if one is free.
+   */
+  synchronized ByteBuffer replaceSlot(Feed feed, int leastBytes) {
+    if (closed) {
+      if (nowhere == null) {
+        nowhere = ByteBuffer.allocateDirect(Chunks.MIN_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+      }
+      return nowhere;
+    }
+    ByteBuffer full = feed.oldest();
+    Ring ring = memory.lendRing();
+    // With twice the room, a long list of open spans cannot take up most of each chunk.
+    ByteBuffer next =
+        ring != null ? ring.next() : memory.lendSlot(Math.min(2 * leastBytes, Chunks.MIN_BYTES));
+    passOldest(feed);
+    feed.ring = ring;
+    feed.slot = ring == null ? next : null;
+    release(full);
+    return next;
+  }
+
   private void run() {
-    long savedNs = System.nanoTime();
+    savedNs = System.nanoTime();
     while (!closed) {
       LockSupport.parkNanos(POLL_NS);
       try {
-        eachPass.run();
-        drain();
-        if (System.nanoTime() - savedNs >= SAVE_NS - POLL_NS) {
-          savedNs = System.nanoTime();
-          flush();
-          journal.heartbeat();
-        }
+        turnstile.run(this::pass);
       } catch (OutOfMemoryError programFilledTheHeap) {
         // Nothing was freed that was not saved, so the next pass can take over.
         Thread.onSpinWait();
@@ -137,6 +165,16 @@ public final class Drainer {
     }
   }
 
+  private void pass() {
+    eachPass.run();
+    drain();
+    if (System.nanoTime() - savedNs >= SAVE_NS - POLL_NS) {
+      savedNs = System.nanoTime();
+      flush();
+      journal.heartbeat();
+    }
+  }
+
   private synchronized void drain() {
     retireDeadThreads();
     feeds.forEach(this::drainSealed);
@@ -144,18 +182,21 @@ public final class Drainer {
 
   private synchronized void abandonRings() {
     closed = true;
-    feeds.forEach(feed -> feed.ring.abandon());
+    feeds.forEach(Feed::abandon);
   }
 
   private void drainSealed(Feed feed) {
-    for (int left = feed.ring.sealedChunks(); left > 0; left--) {
-      passOldest(feed);
-      feed.ring.freeOldest();
+    Ring ring = feed.ring;
+    if (ring != null) {
+      for (int left = ring.sealedChunks(); left > 0; left--) {
+        passOldest(feed);
+        ring.freeOldest();
+      }
     }
   }
 
   private void passOldest(Feed feed) {
-    int size = Chunks.copy(feed.ring.oldest(), block);
+    int size = Chunks.copy(feed.oldest(), block);
     if (size > 0) {
       journal.append(block, size);
       feed.chunks++;
@@ -169,35 +210,31 @@ public final class Drainer {
   }
 
   private void retireDeadThreads() {
+    openedSinceSweep = 0;
     for (Iterator<Feed> all = feeds.iterator(); all.hasNext(); ) {
       Feed feed = all.next();
       if (feed.owner != null && !feed.owner.isAlive()) {
+        long beginNs = System.nanoTime();
         all.remove();
         end(feed);
-        feed.ring.recycle();
-        if (spare.size() < MOST_SPARE_RINGS) {
-          spare.push(feed.ring);
+        if (feed.ring == null) {
+          release(feed.oldest());
+        } else if (feed.role == ThreadRole.USER) {
+          memory.giveBack(feed.ring);
         } else {
           journal.discard(feed.ring);
         }
+        threadSetupNs += System.nanoTime() - beginNs;
       }
     }
   }
 
-  private Ring ringFor(ThreadRole role) {
-    Runnable wake = () -> LockSupport.unpark(thread);
-    if (role == ThreadRole.WORKER) {
-      return journal.newRing(32, LARGE_SLOT_BYTES, wake);
-    }
-    if (role == ThreadRole.SYSTEM || role == ThreadRole.LANE) {
-      return journal.newRing(8, Chunks.MIN_BYTES, wake);
-    }
-    retireDeadThreads();
-    if (!spare.isEmpty()) {
-      return spare.pop();
-    }
-    return userRings++ < LARGE_USER_RINGS
-        ? journal.newRing(16, LARGE_SLOT_BYTES, wake)
-        : journal.newRing(4, Chunks.MIN_BYTES, wake);
+  /** Empties a slot, once its chunk is safe in the journal, and frees it for any stream. */
+  private void release(ByteBuffer slot) {
+    VarHandle.releaseFence();
+    slot.putLong(Chunks.STATE, 0);
+    // A reader of the running job must see it empty before it sees another stream's header.
+    VarHandle.releaseFence();
+    memory.giveBack(slot);
   }
 }

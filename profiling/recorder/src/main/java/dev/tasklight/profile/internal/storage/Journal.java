@@ -104,7 +104,8 @@ public final class Journal {
     }
   }
 
-  private ByteBuffer memory(int slots, int slotBytes) {
+  /** Memory for exactly these slots: a mapped file if there can be one. */
+  synchronized ByteBuffer memory(int slots, int slotBytes) {
     return files == null
         ? ByteBuffer.allocateDirect(slots * slotBytes)
         : files.newRing(slots, slotBytes);

@@ -10,6 +10,7 @@ import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.DefinitionWriter;
 import dev.tasklight.trace.internal.format.FileNames;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -193,13 +194,20 @@ public final class RankFiles {
       // A full heap may have cut the last attempt short.
       Files.deleteIfExists(draft);
       try (BlockFile file = new BlockFile(directory, draftName)) {
+        // There is a block for each thread, so they are written many at a time.
+        ByteArrayOutputStream batch = new ByteArrayOutputStream();
         for (byte[] block : blocks) {
           if (block.length <= roomBytes && !isAfterCut(ChunkHead.of(block, block.length))) {
             roomBytes -= block.length;
             Blocks.seal(block, BlockType.CHUNK, run, rank, block.length - Blocks.HEADER_BYTES);
-            file.append(block, block.length);
+            batch.writeBytes(block);
+          }
+          if (batch.size() >= ChunkMemory.LARGE_SLOT_BYTES) {
+            file.append(batch.toByteArray(), batch.size());
+            batch.reset();
           }
         }
+        file.append(batch.toByteArray(), batch.size());
       }
       Files.move(draft, openChunks(), StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {

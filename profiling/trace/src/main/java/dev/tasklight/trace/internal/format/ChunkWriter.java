@@ -18,6 +18,7 @@ abstract class ChunkWriter {
   private long events;
   private long sequence;
   private long lastNs;
+  private int flagsOfEachChunk;
 
   ChunkWriter(ChunkSink sink, int stream, long startNs) {
     this.sink = sink;
@@ -37,7 +38,7 @@ abstract class ChunkWriter {
 
   final void commit(int tag, long timeNs, FieldWriter fields) {
     if (position + fields.size() > limit) {
-      openNextChunk(timeNs);
+      openNextChunk(timeNs, fields.size());
     }
     publish(putFields(putHead(tag, timeNs), fields));
   }
@@ -45,7 +46,7 @@ abstract class ChunkWriter {
   /** Commits a record that has no fields. */
   final void commit(int tag, long timeNs) {
     if (position > limit) {
-      openNextChunk(timeNs);
+      openNextChunk(timeNs, 0);
     }
     publish(putHead(tag, timeNs));
   }
@@ -53,13 +54,18 @@ abstract class ChunkWriter {
   /** Commits a record whose one field is a number that is not negative. */
   final void commit(int tag, long timeNs, long field) {
     if (position > limit) {
-      openNextChunk(timeNs);
+      openNextChunk(timeNs, 0);
     }
     publish(putVarint(putHead(tag, timeNs), field));
   }
 
   final void flagLandmark() {
-    chunk.putInt(Chunks.FLAGS, Chunks.HAS_LANDMARKS);
+    chunk.putInt(Chunks.FLAGS, Chunks.HAS_LANDMARKS | flagsOfEachChunk);
+  }
+
+  /** Sets these flags in every chunk that is opened from now on, before its first record. */
+  final void flagEachChunk(int flags) {
+    flagsOfEachChunk = flags;
   }
 
   /** Like the others that put, returns the position after what it has written. */
@@ -110,13 +116,14 @@ abstract class ChunkWriter {
     out.putLong(Chunks.STATE, ++events << 32 | end);
   }
 
-  private void openNextChunk(long timeNs) {
-    chunk = sink.next();
+  private void openNextChunk(long timeNs, int fieldBytes) {
     lastNs = Math.max(lastNs, timeNs);
+    FieldWriter spans = openSpans(lastNs);
+    chunk = sink.next(Chunks.HEADER_BYTES + spans.size() + fieldBytes + SLACK);
     chunk.putLong(Chunks.SEQUENCE, sequence++).putLong(Chunks.FIRST_NS, lastNs);
     chunk.putLong(Chunks.BASE_ORDINAL, baseOrdinal());
-    chunk.putInt(Chunks.STREAM, stream).putInt(Chunks.FLAGS, 0);
-    position = putFields(Chunks.HEADER_BYTES, openSpans(lastNs));
+    chunk.putInt(Chunks.STREAM, stream).putInt(Chunks.FLAGS, flagsOfEachChunk);
+    position = putFields(Chunks.HEADER_BYTES, spans);
     limit = chunk.capacity() - SLACK;
     events = 0;
     if (sink.waitedNs() > 0) {

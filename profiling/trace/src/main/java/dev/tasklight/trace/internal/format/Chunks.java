@@ -29,8 +29,14 @@ public final class Chunks {
   /** It holds a mark, or an edge of a phase or a fence. */
   public static final int HAS_LANDMARKS = 1;
 
+  /** It holds spans of a lane that are not in time order. */
+  public static final int HAS_LATE_SPANS = 2;
+
   /** Enough for the deepest list of open spans and the longest record. */
   public static final int MIN_BYTES = 1 << 14;
+
+  /** The smallest slot of a ring file. A record that does not fit one gets a larger slot. */
+  public static final int SMALLEST_SLOT_BYTES = 1 << 9;
 
   public static final int MAX_DEPTH = 128;
 

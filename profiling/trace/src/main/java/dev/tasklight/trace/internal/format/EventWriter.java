@@ -79,6 +79,17 @@ public final class EventWriter extends SpanWriter {
     commit(Tags.SAMPLE, timeNs, fields.clear().unsigned(counter).real(value));
   }
 
+  /**
+   * Writes a whole span, which may lie anywhere in the past. A stream that has these must have
+   * nothing else, since the reader replaces it by rows in time order.
+   */
+  public void lateSpan(long nowNs, int region, long beginNs, long endNs) {
+    long timeNs = Math.max(lastNs(), Math.max(nowNs, endNs));
+    flagEachChunk(Chunks.HAS_LATE_SPANS);
+    fields.clear().unsigned(region).unsigned(timeNs - endNs).unsigned(endNs - beginNs);
+    commit(Tags.LATE_SPAN, timeNs, fields);
+  }
+
   public void resumed(long timeNs) {
     commit(Tags.RESUMED, timeNs);
   }

@@ -15,8 +15,21 @@ public final class FieldWriter {
   /** Room for one varint, and for reading the last bytes as a whole word. */
   private static final int SLACK = 24;
 
-  private byte[] bytes = new byte[INITIAL_BYTES];
+  private byte[] bytes;
   private int size;
+
+  public FieldWriter() {
+    this(INITIAL_BYTES);
+  }
+
+  private FieldWriter(int capacity) {
+    bytes = new byte[capacity];
+  }
+
+  /** A buffer that starts small, since each of very many threads may have one. */
+  static FieldWriter small() {
+    return new FieldWriter(Long.BYTES + SLACK);
+  }
 
   public FieldWriter clear() {
     size = 0;

@@ -21,15 +21,15 @@ public abstract class SpanWriter extends ChunkWriter {
     boolean landmark;
   }
 
-  final FieldWriter fields = new FieldWriter();
+  final FieldWriter fields = FieldWriter.small();
   final long ownTasks;
   long lastOrdinal = -1;
 
   /** The key and inputs of the task that is being opened; then its key, while it runs. */
-  private final FieldWriter task = new FieldWriter();
+  private final FieldWriter task = FieldWriter.small();
 
-  private final FieldWriter spans = new FieldWriter();
-  private final Open[] open = new Open[Chunks.MAX_DEPTH];
+  private final FieldWriter spans = FieldWriter.small();
+  private Open[] open = {};
   private int depth;
   private int template;
   private long ordinal;
@@ -40,7 +40,6 @@ public abstract class SpanWriter extends ChunkWriter {
   SpanWriter(ChunkSink sink, int stream, long startNs) {
     super(sink, stream, startNs);
     ownTasks = SourceBits.of(SourceBits.TASK, true, stream, 0);
-    Arrays.setAll(open, level -> new Open());
   }
 
   /** How many spans are open. No caller may go beyond {@link Chunks#MAX_DEPTH}. */
@@ -144,6 +143,10 @@ public abstract class SpanWriter extends ChunkWriter {
   }
 
   private void push(int tag, int id, long argument, boolean landmark) {
+    if (depth == open.length) {
+      open = Arrays.copyOf(open, depth + 1);
+      open[depth] = new Open();
+    }
     Open span = open[depth++];
     span.tag = tag;
     span.id = id;

@@ -29,6 +29,7 @@ public final class Tags {
   public static final int RESUMED = 25;
   public static final int RING_WAIT = 26;
   public static final int DETAIL = 27;
+  public static final int LATE_SPAN = 28;
 
   /** From here on, the tag less this is the template of a task with nothing unusual about it. */
   public static final int PLAIN_TASK = 128;
@@ -66,6 +67,7 @@ public final class Tags {
       25 resumed
       26 ring_wait u:duration
       27 detail u:what s:template u:duration s:amount
+      28 late_span u:region u:age u:duration
       """;
 
   private Tags() {}

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.function.IntFunction;
 
 /** The templates, edges, regions and counters of a run, each once however many ranks define it. */
-public final class Catalog {
+final class Catalog {
   final Interned<TracedTemplate> templates = new Interned<>();
   final Interned<TracedEdge> edges = new Interned<>();
   final Interned<TracedRegion> regions = new Interned<>();

@@ -6,6 +6,7 @@ import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedEdge;
+import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.TracedThread;
 import dev.tasklight.trace.internal.format.Blocks;
@@ -207,6 +208,7 @@ public final class ChunkDecoder {
       case Tags.MARK -> visitor.mark(thread, timeNs, in.text());
       case Tags.SAMPLE ->
           visitor.counterSample(thread, timeNs, definitions.counters.get(in.id()), in.real());
+      case Tags.LATE_SPAN -> visitLateSpan(visitor, timeNs);
       case Tags.RESUMED -> visitor.threadResumed(thread, timeNs);
       case Tags.RING_WAIT -> visitor.ringWait(thread, timeNs, timeNs + in.unsigned());
       case Tags.DETAIL -> {
@@ -217,6 +219,15 @@ public final class ChunkDecoder {
       }
       default -> definitions.skipUnknown(tag, in);
     }
+  }
+
+  /** Only the live report and {@link LateSpans} see these; neither needs them in time order. */
+  private void visitLateSpan(TraceVisitor visitor, long timeNs) {
+    TracedRegion region = definitions.regions.get(in.id());
+    long endNs = Blocks.checkTime(timeNs - in.unsigned());
+    long beginNs = Blocks.checkTime(endNs - in.unsigned());
+    visitor.regionBegin(thread, beginNs, region, 0);
+    visitor.regionEnd(thread, endNs, region, 0, Ending.NORMAL);
   }
 
   private void beginUnusualTask(TraceVisitor visitor, long timeNs) {

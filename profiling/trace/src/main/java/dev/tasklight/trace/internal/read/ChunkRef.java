@@ -25,6 +25,7 @@ final class ChunkRef {
   final long lastNs;
   final int events;
   final boolean hasLandmarks;
+  final boolean hasLateSpans;
 
   /** The block itself, if it came from a file that may since have changed. */
   byte @Nullable [] copy;
@@ -45,6 +46,7 @@ final class ChunkRef {
     lastNs = Blocks.checkTime(head.getLong(chunk + Chunks.LAST_NS));
     events = head.getInt(chunk + Chunks.EVENTS);
     hasLandmarks = (head.getInt(chunk + Chunks.FLAGS) & Chunks.HAS_LANDMARKS) != 0;
+    hasLateSpans = (head.getInt(chunk + Chunks.FLAGS) & Chunks.HAS_LATE_SPANS) != 0;
     if (sequence < 0 || events < 0 || lastNs < firstNs) {
       throw new MalformedException("a chunk's header is impossible");
     }

@@ -43,18 +43,33 @@ public final class Definitions {
   final IdTable<TracedCounter> counters = new IdTable<>("counter");
   final IdTable<String> names = new IdTable<>("name");
   private final Map<Integer, String> laterEncodings = new HashMap<>();
+  private final Map<Integer, Shape> shapesByIndex = new HashMap<>();
   private final Catalog catalog;
+  private final boolean named;
   private int ranks = SourceBits.MAX_ORIGIN + 1;
 
-  public Definitions(Catalog catalog) {
+  Definitions(Catalog catalog) {
+    this(catalog, true);
+  }
+
+  private Definitions(Catalog catalog, boolean named) {
     this.catalog = catalog;
+    this.named = named;
+  }
+
+  /**
+   * For a reader that needs the names of templates and regions only. Graphs, gates and values all
+   * have the empty name, so a further graph of known templates costs just a reference for each id.
+   */
+  public static Definitions ofTemplatesAndRegions() {
+    return new Definitions(new Catalog(), false);
   }
 
   /** Takes note of a block, if it defines something. */
   public void accept(BlockType type, FieldReader in) {
     switch (type) {
-      case NAME -> names.put(in.id(), in.text());
-      case TEMPLATE -> shapes.put(in.id(), new Shape(template(in)));
+      case NAME -> names.put(in.id(), name(in));
+      case TEMPLATE -> shapes.put(in.id(), shapeOf(template(in)));
       case EDGE -> edges.put(in.id(), edge(in));
       case REGION -> regions.put(in.id(), region(in));
       case COUNTER -> counters.put(in.id(), counter(in));
@@ -107,8 +122,17 @@ public final class Definitions {
     laterEncodings.put(Integer.valueOf(words[0]), encodings.toString());
   }
 
+  private String name(FieldReader in) {
+    String name = in.text();
+    return named ? name : "";
+  }
+
+  private Shape shapeOf(TracedTemplate template) {
+    return shapesByIndex.computeIfAbsent(template.index(), unused -> new Shape(template));
+  }
+
   private TracedTemplate template(FieldReader in) {
-    String graph = in.text();
+    String graph = name(in);
     String name = in.text();
     String keyType = in.text();
     boolean sink = in.flag();

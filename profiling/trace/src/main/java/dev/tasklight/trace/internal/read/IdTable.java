@@ -27,6 +27,11 @@ final class IdTable<T> {
     entries.set(id, entry);
   }
 
+  /** The id of an entry, or -1. */
+  int idOf(T entry) {
+    return entries.indexOf(entry);
+  }
+
   T get(long id) {
     T entry = id >= 0 && id < entries.size() ? entries.get((int) id) : null;
     if (entry == null) {

@@ -48,7 +48,7 @@ final class RingScanner {
     run.checkRun(id, file);
     run.ranksWithRings.add(rank);
     int slotBytes = Blocks.payload(head).below(Blocks.MAX_PAYLOAD_BYTES);
-    if (slotBytes < Chunks.MIN_BYTES) {
+    if (slotBytes < Chunks.SMALLEST_SLOT_BYTES) {
       throw new MalformedException("its slots are too small");
     }
     List<ByteBuffer> slots = new ArrayList<>();

@@ -42,6 +42,7 @@ public final class StoredTrace implements Trace {
     List<TracedThread> all = new ArrayList<>();
     for (RankData rank : run.ranks.values()) {
       ClockDomain domain = Objects.requireNonNull(domains.get(rank.rank));
+      LateSpans.layOut(rank, loader);
       RankView view = new RankView(rank, domain.map, all.size());
       views.add(view);
       all.addAll(view.threads());
