@@ -34,9 +34,9 @@ public interface Run extends AutoCloseable {
   /**
    * Waits, with all ranks, until the graph is quiet everywhere. The bodies' writes are then
    * visible, and this rank runs no more of them until its own next seed or fence. A failed fence
-   * throws on every rank and ends the run.
+   * throws on every rank and ends the run, once its bodies on this rank have stopped.
    *
-   * @throws TaskFailedException if a body or another callback threw
+   * @throws TaskFailedException if a body or another callback threw, or a fence was interrupted
    * @throws GraphStuckException if tasks are left that can never run
    */
   void fence();
@@ -56,7 +56,13 @@ public interface Run extends AutoCloseable {
   /** How many tasks have run on this rank. It is exact after a fence. */
   long tasksRun();
 
-  /** Drops whatever work is left on this rank. Never waits. Not for a body or another callback. */
+  /**
+   * Ends the run on this rank, without waiting for the others. Bodies that are still running are
+   * interrupted and waited for. Not for a body or another callback.
+   *
+   * @throws TaskFailedException if this rank has seeded work that no fence has covered, or if the
+   *     run has a failure that no call has thrown
+   */
   @Override
   void close();
 }

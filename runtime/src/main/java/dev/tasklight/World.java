@@ -36,7 +36,7 @@ public interface World extends AutoCloseable {
    * ended. Values between ranks go through their codecs, as they do between processes.
    *
    * <p>If ranks fail, this throws what the first of them threw, a checked exception wrapped in a
-   * {@link TasklightException}.
+   * {@link TasklightException}. What the others threw is added to it as suppressed.
    */
   static void inProcess(int ranks, String[] args, Main main) {
     InProcessJob.run(ranks, args, main);
@@ -66,7 +66,10 @@ public interface World extends AutoCloseable {
   /** Returns all values in rank order on the root, and an empty list elsewhere. */
   <V> List<V> gather(V value, Codec<V> codec, int root);
 
-  /** Combines all values in rank order with an associative function; all get the same result. */
+  /**
+   * Combines all values in rank order with an associative function; all get the same result. The
+   * function gets copies, which it may change.
+   */
   <V> V allReduce(V value, Codec<V> codec, BinaryOperator<V> combine);
 
   /**
@@ -83,6 +86,9 @@ public interface World extends AutoCloseable {
   /**
    * Leaves the job once every rank does, and merges the trace if there is one. A rank that waits
    * for this one in a fence or a collective throws instead of hanging.
+   *
+   * @throws TasklightException if {@linkplain Run#close closing a run} that is still open throws,
+   *     or if the job has a failure that no call has thrown
    */
   @Override
   void close();

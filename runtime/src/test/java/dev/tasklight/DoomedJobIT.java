@@ -27,6 +27,7 @@ class DoomedJobIT {
         "MPICH    | mpi | heap   | on rank 1: java.lang.OutOfMemoryError",
         "OPEN_MPI | tcp | table  | on rank 1: java.lang.OutOfMemoryError",
         "MPICH    | mpi | exit   | rank 1 exited without closing its World",
+        "MPICH    | tcp | return | exited without closing its World",
         "OPEN_MPI | tcp | kill   | rank 1",
         "OPEN_MPI | mpi | asleep | doom 1 failed on rank 1: java.io.IOException: planted",
       })
@@ -63,6 +64,11 @@ class DoomedJobIT {
     private static final List<long[]> HOARD = new ArrayList<>();
 
     public static void main(String[] args) throws InterruptedException {
+      if (args[0].equals("return")) {
+        System.out.println("pid " + ProcessHandle.current().pid());
+        World.init(args).barrier();
+        return;
+      }
       try (World world = World.init(args)) {
         String how = world.args()[0];
         System.out.println("pid " + ProcessHandle.current().pid());
@@ -88,7 +94,7 @@ class DoomedJobIT {
           if (world.rank() == 1 && how.equals("main")) {
             throw new ArithmeticException("planted");
           }
-          Thread.sleep(how.equals("asleep") ? Long.MAX_VALUE : 0);
+          Thread.sleep(how.equals("asleep") && world.rank() > 0 ? Long.MAX_VALUE : 0);
           run.fence();
         }
       }

@@ -115,9 +115,18 @@ class FailureTest {
           if (world.rank() == culprit) {
             throw new ArithmeticException("planted");
           }
-          assertThatThrownBy(world::barrier).hasMessageContainingAll("rank " + culprit, "planted");
+          world.barrier();
         };
-    assertThatThrownBy(() -> Jobs.run(4, 1, program)).isInstanceOf(ArithmeticException.class);
+    assertThatThrownBy(() -> Jobs.run(4, 1, program))
+        .isInstanceOf(ArithmeticException.class)
+        .satisfies(
+            e ->
+                assertThat(e.getSuppressed())
+                    .hasSize(3)
+                    .allSatisfy(
+                        other ->
+                            assertThat(other)
+                                .hasMessageContainingAll("rank " + culprit, "planted")));
   }
 
   @ParameterizedTest

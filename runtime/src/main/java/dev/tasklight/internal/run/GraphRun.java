@@ -2,6 +2,7 @@ package dev.tasklight.internal.run;
 
 import dev.tasklight.GraphStuckException;
 import dev.tasklight.comm.internal.collective.Call;
+import dev.tasklight.comm.internal.collective.Failure;
 import dev.tasklight.internal.key.KeyedMap;
 import dev.tasklight.internal.model.Destination;
 import dev.tasklight.internal.model.GateSpec;
@@ -14,7 +15,6 @@ import dev.tasklight.internal.task.LiveGraph;
 import dev.tasklight.internal.task.Seeder;
 import dev.tasklight.internal.task.Services;
 import dev.tasklight.internal.task.StuckReport;
-import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.Source;
 import dev.tasklight.trace.NoteKind;
 import java.util.Locale;
@@ -45,6 +45,7 @@ public final class GraphRun {
   private final Runs runs;
   private final Services services;
   private final Seeder seeder;
+  private final RunningBodies bodies;
   private volatile Phase phase = Phase.FRESH;
   private long epoch;
 
@@ -53,6 +54,7 @@ public final class GraphRun {
     this.graph = graph;
     services = runs.services;
     seeder = new Seeder(graph);
+    bodies = new RunningBodies(runs, graph);
   }
 
   /** Lets other ranks' work in. */
@@ -66,6 +68,8 @@ public final class GraphRun {
       for (InputSpec input : target.reach()) {
         seeder.seed(agent, input, key, slot, value);
       }
+    } catch (RuntimeException e) {
+      throw bodies.stopBefore(agent, e);
     } finally {
       graph.tally.close(agent);
     }
@@ -75,6 +79,8 @@ public final class GraphRun {
     Agent agent = enter("invoke");
     try {
       seeder.invoke(agent, template, key);
+    } catch (RuntimeException e) {
+      throw bodies.stopBefore(agent, e);
     } finally {
       graph.tally.close(agent);
     }
@@ -89,6 +95,8 @@ public final class GraphRun {
     enter("release");
     try {
       graph.release(gate, step, agent, Source.NONE);
+    } catch (RuntimeException e) {
+      throw bodies.stopBefore(agent, e);
     } finally {
       graph.tally.close(agent);
     }
@@ -97,10 +105,31 @@ public final class GraphRun {
   public void fence(Ending ending) {
     String name = ending.name().toLowerCase(Locale.ROOT);
     Agent agent = runs.agents.outside(name);
+    try {
+      fence(agent, ending, name);
+    } catch (RuntimeException e) {
+      throw bodies.stopBefore(agent, e);
+    } catch (Error e) {
+      bodies.stop(agent, e);
+      throw e;
+    }
+  }
+
+  private void fence(Agent agent, Ending ending, String name) {
     long fenced = advance(agent, Phase.FENCING, name);
+    Runnable onInterrupt =
+        () ->
+            graph.fail(
+                agent,
+                name + " of graph '" + graph.spec.name + "'",
+                new InterruptedException("its thread was interrupted"));
     Call call = callOf(name);
     agent.recorder.fenceBegin(graph.traceId, fenced);
+    agent.whenInterrupted(onInterrupt);
     try {
+      if (Thread.currentThread().isInterrupted()) {
+        onInterrupt.run();
+      }
       long waiting =
           services
               .collectives()
@@ -115,8 +144,10 @@ public final class GraphRun {
       throw e;
     } catch (Error e) {
       graph.fail(agent, name, e);
+      runs.seen.add(graph.channel.id());
       throw e;
     } finally {
+      agent.whenInterrupted(null);
       agent.recorder.fenceEnd(graph.traceId, fenced);
       leaveFence();
     }
@@ -129,7 +160,15 @@ public final class GraphRun {
   public Map<Object, Object> gather(TemplateSpec sink, int root) {
     Agent agent = runs.agents.outside("gather");
     Objects.checkIndex(root, services.ranks());
-    graph.checkRunning();
+    try {
+      graph.checkRunning();
+      return gather(agent, sink, root);
+    } catch (RuntimeException e) {
+      throw bodies.stopBefore(agent, e);
+    }
+  }
+
+  private Map<Object, Object> gather(Agent agent, TemplateSpec sink, int root) {
     Call call = callOf("gather of sink " + sink.name + " to rank " + root);
     Map<Object, Object> all = new KeyedMap<>(sink.keyType);
     services
@@ -161,15 +200,38 @@ public final class GraphRun {
     if (last == Phase.CLOSED) {
       return;
     }
-    if ((last == Phase.SEEDED || last == Phase.FENCING) && !graph.hasEnded()) {
-      String message =
-          ("rank " + services.rank() + " closed its run of graph '" + graph.spec.name + "'")
-              + " with work that no fence has covered; that work is dropped";
-      Console.say(message);
-      services.failures().raise(agent, graph.channel.id(), message, null);
+    int channel = graph.channel.id();
+    boolean unfenced = last == Phase.SEEDED || last == Phase.FENCING;
+    if (unfenced && !graph.hasEnded()) {
+      services.failures().raise(agent, channel, describeDrop("closed"), null);
     }
-    graph.close(agent);
-    runs.forget(this);
+    graph.end();
+    // The job's failure is for World.close to throw, unless it has cost this run work.
+    Failure failure = services.failures().find(channel);
+    boolean lost =
+        failure != null && (unfenced || failure.channel() == channel) && !runs.seen.covers(channel);
+    try {
+      if (failure != null && lost) {
+        throw bodies.stopBefore(agent, runs.seen.exceptionOf(failure));
+      }
+      bodies.stop(agent, null);
+    } finally {
+      graph.close(agent);
+      runs.unlist(this);
+      if (last != Phase.FENCING) {
+        runs.forget(this);
+      }
+    }
+  }
+
+  boolean hasUnfencedWork() {
+    return (phase == Phase.SEEDED || phase == Phase.FENCING) && !graph.hasEnded();
+  }
+
+  /** For example, "rank 0 closed its run of graph 'g' with work that no fence has covered". */
+  String describeDrop(String how) {
+    return ("rank " + services.rank() + " " + how + " its run of graph '" + graph.spec.name + "'")
+        + " with work that no fence has covered; that work is dropped";
   }
 
   /** Opens a unit of work for the calling thread, which a fence then waits for. */
@@ -180,7 +242,10 @@ public final class GraphRun {
     if (phase != Phase.SEEDED || graph.hasEnded()) {
       try {
         advance(agent, Phase.SEEDED, call);
-      } catch (RuntimeException | Error e) {
+      } catch (RuntimeException e) {
+        graph.tally.close(agent);
+        throw bodies.stopBefore(agent, e);
+      } catch (Error e) {
         graph.tally.close(agent);
         throw e;
       }
@@ -206,6 +271,8 @@ public final class GraphRun {
   private synchronized void leaveFence() {
     if (phase == Phase.FENCING) {
       phase = Phase.FENCED;
+    } else {
+      runs.forget(this); // Another thread closed the run, and left its failure for this fence.
     }
   }
 

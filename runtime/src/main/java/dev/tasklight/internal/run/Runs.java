@@ -1,5 +1,6 @@
 package dev.tasklight.internal.run;
 
+import dev.tasklight.comm.internal.collective.Failure;
 import dev.tasklight.internal.model.GraphCheck;
 import dev.tasklight.internal.model.GraphSpec;
 import dev.tasklight.internal.schedule.Agent;
@@ -17,7 +18,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntConsumer;
 
 /** The graphs that are running on this rank. It starts them, and ends those that fail anywhere. */
 public final class Runs {
@@ -28,21 +28,21 @@ public final class Runs {
   private final Map<String, GraphRun> byName = new ConcurrentHashMap<>();
   private final Queue<Tally> ofSacrificedRuns = new ConcurrentLinkedQueue<>();
   private final AtomicInteger nextChannel = new AtomicInteger();
-  private final IntConsumer onClosed;
-  private final Runnable onAgreed;
+  final SeenFailures seen;
+  final Duration bodyPatience;
   private volatile boolean closed;
+  private volatile boolean cutOff;
 
   /**
    * Makes an empty set of runs.
    *
-   * @param onClosed given the channel of a run that the program closes, and so no longer counts on
-   * @param onAgreed called when all ranks have started a graph, whatever failed before
+   * @param bodyPatience how long an ended run waits for its interrupted bodies
    */
-  public Runs(Services services, Agents agents, IntConsumer onClosed, Runnable onAgreed) {
+  public Runs(Services services, Agents agents, SeenFailures seen, Duration bodyPatience) {
     this.services = services;
     this.agents = agents;
-    this.onClosed = onClosed;
-    this.onAgreed = onAgreed;
+    this.seen = seen;
+    this.bodyPatience = bodyPatience;
   }
 
   /** Agrees on the graph with all ranks, and returns its run, which is yet to be opened. */
@@ -56,7 +56,7 @@ public final class Runs {
       problems.add("a graph of that name is already running");
     }
     int channel = Agreement.reach(services, agent, spec, problems, nextChannel::getAndIncrement);
-    onAgreed.run();
+    seen.outlive();
     spec.freeze();
     HeapReserve.replenish();
     GraphRun run = new GraphRun(this, new LiveGraph(spec, services, channel));
@@ -78,10 +78,52 @@ public final class Runs {
     }
   }
 
-  /** Closes all runs, for good. */
+  /** Closes all runs, for good. It throws the first's error, with the others' as suppressed. */
   public void close() {
     closed = true;
-    List.copyOf(byName.values()).forEach(GraphRun::close);
+    RuntimeException first = null;
+    for (GraphRun run : List.copyOf(byName.values())) {
+      try {
+        run.close();
+      } catch (RuntimeException e) {
+        if (first == null) {
+          first = e;
+        } else {
+          first.addSuppressed(e);
+        }
+      }
+    }
+    if (first != null) {
+      throw first;
+    }
+  }
+
+  /** Notes that the process is exiting. Its tasks are cut off with it, and have not failed. */
+  public void cutOff() {
+    cutOff = true;
+  }
+
+  public boolean areCutOff() {
+    return cutOff;
+  }
+
+  /** Describes what an exit would lose now: failures that the program has not seen, and work. */
+  public List<String> losses() {
+    List<String> losses = new ArrayList<>();
+    for (GraphRun run : byName.values()) {
+      int channel = run.graph.channel.id();
+      Failure failure = services.failures().find(channel);
+      if (failure == null && run.hasUnfencedWork()) {
+        losses.add(run.describeDrop("exited during"));
+      } else if (failure != null && failure.channel() == channel && !seen.covers(channel)) {
+        losses.add(failure.fullText());
+      }
+    }
+    Failure ofJob = services.failures().find(Failure.JOB);
+    if (ofJob != null && !seen.covers(Failure.JOB)) {
+      losses.add(ofJob.fullText());
+    }
+    return losses;
   }
 
   /** About how many tasks lack an input or stand at a gate. */
@@ -95,9 +137,15 @@ public final class Runs {
     }
   }
 
+  /** Drops what is known of a closed run's failure. */
   void forget(GraphRun run) {
+    services.failures().forget(run.graph.channel.id());
+    seen.forget(run.graph.channel.id());
+  }
+
+  /** Frees a closed run's name. */
+  void unlist(GraphRun run) {
     byName.remove(run.graph.spec.name, run);
-    onClosed.accept(run.graph.channel.id());
     if (run.graph.isSacrificed()) {
       ofSacrificedRuns.add(run.graph.tally);
     }

@@ -1,5 +1,6 @@
 package dev.tasklight.internal.task;
 
+import dev.tasklight.comm.internal.collective.Throwables;
 import org.jspecify.annotations.Nullable;
 
 /** A mistake of the program's, already put into words that name the task and the rank. */
@@ -33,7 +34,7 @@ final class Fault extends RuntimeException {
             + " failed on rank "
             + task.node.graph.rank
             + ": "
-            + cause,
+            + Throwables.describe(cause),
         cause);
   }
 }

@@ -1,5 +1,6 @@
 package dev.tasklight.internal.task;
 
+import dev.tasklight.comm.internal.collective.Throwables;
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.Channel;
 import dev.tasklight.comm.internal.message.Message;
@@ -160,7 +161,7 @@ public final class LiveGraph {
       String message =
           thrown instanceof Fault
               ? String.valueOf(thrown.getMessage())
-              : culprit + " failed on rank " + rank + ": " + thrown;
+              : culprit + " failed on rank " + rank + ": " + Throwables.describe(thrown);
       services.failures().raise(agent, channel.id(), message, cause);
       end();
     }

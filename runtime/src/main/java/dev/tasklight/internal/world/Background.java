@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -35,6 +36,18 @@ final class Background {
   /** Adds something quick to be done every few milliseconds. */
   void add(Consumer<Caller> chore) {
     chores.add(chore);
+  }
+
+  /** Does something once, if the thread is still running after the delay. */
+  void after(Duration delay, Runnable action) {
+    long dueNs = System.nanoTime() + delay.toNanos();
+    AtomicBoolean done = new AtomicBoolean();
+    add(
+        caller -> {
+          if (System.nanoTime() - dueNs > 0 && !done.getAndSet(true)) {
+            action.run();
+          }
+        });
   }
 
   /** Starts the thread, unless there is nothing for it to do, and throws if it cannot start. */

@@ -3,6 +3,7 @@ package dev.tasklight.internal.world;
 import dev.tasklight.TaskFailedException;
 import dev.tasklight.TasklightException;
 import dev.tasklight.World;
+import dev.tasklight.comm.internal.collective.Throwables;
 import dev.tasklight.comm.internal.message.Pace;
 import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.comm.internal.transport.Transport;
@@ -11,6 +12,7 @@ import dev.tasklight.profile.internal.Recorders;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,7 +79,10 @@ public final class InProcessJob {
         rank.failJob(e);
       }
     } catch (RuntimeException | Error e) {
-      thrown.putIfAbsent(transport.rank(), e);
+      Throwable earlier = thrown.putIfAbsent(transport.rank(), e);
+      if (earlier != null) {
+        earlier.addSuppressed(e);
+      }
     }
   }
 
@@ -95,9 +100,9 @@ public final class InProcessJob {
         break;
       }
     }
-    Threads.join(threads, Duration.ofSeconds(2));
+    Threads.join(threads, Shutdown.LAST_WORDS);
     threads.forEach(Thread::interrupt);
-    Threads.join(threads, Trouble.GRACE.multipliedBy(2));
+    Threads.join(threads, Shutdown.BODY_PATIENCE.plus(Shutdown.GRACE));
   }
 
   /** It allocates nothing, since a task may have filled the heap for a moment. */
@@ -121,12 +126,19 @@ public final class InProcessJob {
     // The rank where a task failed has the original exception, and the others only its text.
     if (first instanceof TaskFailedException remote
         && all.get(remote.rank()) instanceof TaskFailedException original) {
-      throw original;
-    } else if (first instanceof RuntimeException unchecked) {
-      throw unchecked;
-    } else if (first instanceof Error error) {
+      first = original;
+    }
+    // A set, since ranks share the heap and so may have thrown the very same exception.
+    Set<Throwable> kept = Collections.newSetFromMap(new IdentityHashMap<>());
+    kept.add(first);
+    Throwable result =
+        first instanceof RuntimeException || first instanceof Error
+            ? first
+            : new TasklightException("the program failed: " + Throwables.describe(first), first);
+    all.values().stream().filter(kept::add).forEach(result::addSuppressed);
+    if (result instanceof Error error) {
       throw error;
     }
-    throw new TasklightException("the program failed: " + first, first);
+    throw (RuntimeException) result;
   }
 }

@@ -17,6 +17,7 @@ import dev.tasklight.internal.api.GraphBuilder;
 import dev.tasklight.internal.codec.ValueEncoder;
 import dev.tasklight.internal.run.Agents;
 import dev.tasklight.internal.run.Runs;
+import dev.tasklight.internal.run.SeenFailures;
 import dev.tasklight.internal.schedule.Agent;
 import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.internal.task.Services;
@@ -28,10 +29,8 @@ import dev.tasklight.profile.internal.Recorder;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.ThreadRole;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -39,21 +38,19 @@ import org.jspecify.annotations.Nullable;
 /** The {@link World} of one rank. All of the rank's state hangs off it. */
 public final class Rank implements World {
   private final List<String> args;
-  private final Trouble trouble = new Trouble();
+  private final SeenFailures seen = new SeenFailures();
   private final Services services;
   private final Tracing tracing;
   private final Agents agents;
   private final Runs runs;
   private final Background background;
-  private final @Nullable ExitHook exitHook;
-  private final @Nullable Reaper reaper;
-  private final AtomicBoolean closed = new AtomicBoolean();
+  private final Shutdown shutdown;
 
   /** Joins a job over an open transport, which this rank then owns. All ranks do so together. */
   Rank(Transport transport, Options options, RankInfo info, Seat seat) {
     args = options.args();
     Messenger messenger = new Messenger(transport, seat.pace());
-    Failures failures = Failures.attachTo(messenger, transport, trouble::exceptionOf);
+    Failures failures = Failures.attachTo(messenger, transport, seen::exceptionOf);
     Collectives collectives = new Collectives(messenger, failures);
     Scheduler scheduler = new Scheduler(messenger, info.workers());
     messenger.watchBacklog(scheduler::backlog);
@@ -62,10 +59,9 @@ public final class Rank implements World {
     services =
         new Services(messenger, collectives, failures, scheduler, recorder, options.checked());
     agents = new Agents(scheduler, recorder);
-    runs = new Runs(services, agents, trouble::notice, trouble::recover);
-    exitHook = seat.ownProcess() ? new ExitHook(services, agents, trouble) : null;
-    reaper = seat.ownProcess() && info.ranks() > 1 ? new Reaper(info.rank(), trouble) : null;
+    runs = new Runs(services, agents, seen, Shutdown.BODY_PATIENCE);
     background = new Background(services, () -> agents.attach(ThreadRole.PROGRESS, "progress"));
+    shutdown = new Shutdown(services, agents, runs, seen, tracing, background, seat.ownProcess());
     seat.recording().ifPresent(recorder::setOn);
   }
 
@@ -174,43 +170,17 @@ public final class Rank implements World {
 
   @Override
   public void close() {
-    Agent agent = agents.outside("World.close");
-    if (closed.getAndSet(true)) {
-      return;
-    }
-    runs.close();
-    trouble.notice(Failure.JOB);
-    // The tasks of a process that is exiting are cut off with it, and have not failed.
-    if (exitHook == null || !exitHook.hasAnnouncedExit()) {
-      services.scheduler().stop(Duration.ofSeconds(1));
-    }
-    boolean together = false;
-    try {
-      together = Departure.leaveTogether(services, agent, tracing, trouble);
-    } finally {
-      Departure.drain(services.messenger(), agent, Duration.ofSeconds(together ? 30 : 1));
-      background.stop();
-      boolean exiting = exitHook != null && !exitHook.cancel();
-      tracing.close(exiting);
-      services.messenger().close(agent, together);
-      agents.close();
-      if (reaper != null && !together) {
-        reaper.haltSoon();
-      }
-    }
+    shutdown.close();
   }
 
   /** Tells the other ranks that this one's program has thrown, unless a known failure made it. */
   void failJob(Throwable thrown) {
-    // Asked first, since the program can meet a failure a moment before the trouble begins.
-    boolean known = services.failures().hasFailed(Failure.JOB) || trouble.failure() != null;
-    if (!closed.get() && !(thrown instanceof TasklightException && known)) {
+    shutdown.noteMainThrew();
+    boolean known = thrown instanceof TasklightException && !seen.recent().isEmpty();
+    if (!known && !shutdown.isLeaving()) {
+      seen.add(Failure.JOB);
       services.failures().raiseError(agents.any(), "the program", thrown);
     }
-  }
-
-  Trouble trouble() {
-    return trouble;
   }
 
   Services services() {
@@ -234,16 +204,13 @@ public final class Rank implements World {
         .scheduler()
         .start(
             index -> services.recorder().attach(ThreadRole.WORKER, "worker " + index),
-            (worker, error) -> services.failures().raiseError(worker, "a worker", error));
+            shutdown::onWorkerFailure);
     if (ranks() > 1) {
       background.add(tracing.clock::refresh);
-    }
-    if (reaper != null) {
-      Reaper ownReaper = reaper;
-      background.add(caller -> ownReaper.patrol());
+      background.add(shutdown::patrol);
     }
     if (options.watchdog().isPresent()) {
-      Watchdog watchdog = new Watchdog(options.watchdog().get(), services);
+      Watchdog watchdog = new Watchdog(options.watchdog().get(), services, shutdown::isLeaving);
       watchdog.watchCollectives();
       background.add(watchdog::patrol);
     }
@@ -252,7 +219,6 @@ public final class Rank implements World {
 
   private void onFailure(Failure failure) {
     runs.endFailed();
-    trouble.begin(failure);
     if (failure.rank() == rank()) {
       services.recorder().note(NoteKind.FAILURE, failure.fullText());
     }
@@ -265,7 +231,7 @@ public final class Rank implements World {
     agent.recorder.begin(Activity.COLLECTIVE);
     try {
       V result = steps.apply(agent, Call.onWorld(label));
-      trouble.recover();
+      seen.outlive();
       return result;
     } finally {
       agent.recorder.end(Activity.COLLECTIVE);
@@ -290,7 +256,7 @@ public final class Rank implements World {
       return Tracing.start(messenger, collectives, agent, options, info);
     } catch (RuntimeException | Error e) {
       // All ranks agree on a refusal, so they can leave in good order.
-      Departure.drain(messenger, agent, Duration.ofSeconds(1));
+      Shutdown.drain(messenger, agent, Shutdown.HASTY_DRAIN);
       messenger.close(agent, e instanceof UsageException);
       throw e;
     }

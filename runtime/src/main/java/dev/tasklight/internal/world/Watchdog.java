@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -42,9 +43,11 @@ public final class Watchdog {
 
   private final Setting setting;
   private final Services services;
+  private final BooleanSupplier leaving;
   private final Map<Thread, Sighting> sightings = new HashMap<>();
 
-  Watchdog(Setting setting, Services services) {
+  Watchdog(Setting setting, Services services, BooleanSupplier leaving) {
+    this.leaving = leaving;
     this.setting = setting;
     this.services = services;
   }
@@ -74,8 +77,11 @@ public final class Watchdog {
   private void alarm(Caller caller, String text) {
     services.recorder().note(NoteKind.WATCHDOG, text);
     System.err.println("tasklight watchdog: " + text);
-    if (setting.abort()) {
-      services.failures().raise(caller, Failure.JOB, "the watchdog ended the job: " + text, null);
+    String message = "the watchdog ended the job: " + text;
+    if (setting.abort() && leaving.getAsBoolean()) {
+      services.failures().raiseLoss(caller, message, null); // Nothing less ends the wait in close.
+    } else if (setting.abort()) {
+      services.failures().raise(caller, Failure.JOB, message, null);
     }
   }
 }

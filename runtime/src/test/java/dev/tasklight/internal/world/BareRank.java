@@ -5,6 +5,7 @@ import dev.tasklight.comm.internal.collective.Failures;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.comm.internal.message.Pace;
 import dev.tasklight.comm.internal.transport.Transport;
+import dev.tasklight.internal.run.SeenFailures;
 import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.internal.task.Services;
 import dev.tasklight.profile.internal.Recorder;
@@ -15,7 +16,7 @@ public final class BareRank {
 
   public static Services on(Transport transport) {
     Messenger messenger = new Messenger(transport, Pace.UNCROWDED);
-    Failures failures = Failures.attachTo(messenger, transport, new Trouble()::exceptionOf);
+    Failures failures = Failures.attachTo(messenger, transport, new SeenFailures()::exceptionOf);
     return new Services(
         messenger,
         new Collectives(messenger, failures),

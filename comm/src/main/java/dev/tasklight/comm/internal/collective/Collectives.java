@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * different calls some parent sees both, and fails the job with their names instead of hanging.
  */
 public final class Collectives {
-  /** Ends a {@link Call#CLOSE} that cannot complete. */
+  /** Ends a {@link Call#CLOSE} once a rank is lost. No other failure ends it. */
   public static final class AbandonedException extends RuntimeException {
     private static final long serialVersionUID = 1;
   }
@@ -36,27 +36,21 @@ public final class Collectives {
   private final Latecomers latecomers;
   private final Thread firstThread = Thread.currentThread();
   private volatile boolean soleThread = true;
-  private volatile BooleanSupplier abandonClose = () -> false;
 
   public Collectives(Messenger messenger, Failures failures) {
     this.messenger = messenger;
     this.failures = failures;
     tree = RankTree.of(messenger.rank(), messenger.ranks());
-    mailbox = new Mailbox(messenger);
+    mailbox = new Mailbox(messenger, failures);
     latecomers = new Latecomers(messenger, firstThread);
     messenger.register(MessageKind.COLLECTIVE, mailbox);
     messenger.register(MessageKind.WAVE, mailbox);
     messenger.register(MessageKind.WATCHDOG, latecomers);
-    failures.observe(failure -> mailbox.wakeWaiters());
+    failures.observe(mailbox::onFailure);
   }
 
   public Latecomers latecomers() {
     return latecomers;
-  }
-
-  /** Says when to give up on {@link Call#CLOSE}, which failures alone do not end. */
-  public void abandonCloseWhen(BooleanSupplier condition) {
-    abandonClose = condition;
   }
 
   public void barrier(Caller caller, Call call) {
@@ -186,12 +180,13 @@ public final class Collectives {
             tree.children(),
             letter ->
                 !letter.call().topic().equals(call.topic())
-                    && failures.find(letter.call().channel()) == null
                     && (call.isClose()
                         || letter.call().isClose()
                         || (soleThread && letter.soleThread())));
     // A child that left this call because the run failed has told us so first.
-    if (other != null && !failures.hasFailed(call.channel())) {
+    if (other != null
+        && !failures.hasFailed(other.call().channel())
+        && !failures.hasFailed(call.channel())) {
       raiseMismatch(caller, call, other);
     }
   }
@@ -220,14 +215,14 @@ public final class Collectives {
   private void checkFailure(Call call) {
     if (!call.isClose()) {
       failures.check(call.channel());
-    } else if (failures.isRankLost() || abandonClose.getAsBoolean()) {
+    } else if (failures.isRankLost()) {
       throw new AbandonedException();
     }
   }
 
   /** Unless a known failure is what ended the call, the other ranks still wait in it. */
   private void failOthers(Caller caller, Call call, Throwable error) {
-    if (!call.isClose() && failures.find(call.channel()) == null) {
+    if (!call.isClose() && !failures.hasFailed(call.channel())) {
       failures.raiseError(caller, call.label(), error);
     }
   }

@@ -2,8 +2,6 @@ package dev.tasklight.comm.internal.collective;
 
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.comm.internal.wire.WireWriter;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,11 +20,8 @@ public record Failure(
   private static final int MAX_TEXT_CHARS = 6_000;
 
   public static Failure of(int channel, int rank, String message, @Nullable Throwable cause) {
-    StringWriter stackTrace = new StringWriter();
-    if (cause != null) {
-      cause.printStackTrace(new PrintWriter(stackTrace));
-    }
-    return new Failure(channel, rank, cut(message), cut(stackTrace.toString().strip()), cause);
+    String stackTrace = cause == null ? "" : Throwables.stackTrace(cause);
+    return new Failure(channel, rank, cut(message), cut(stackTrace), cause);
   }
 
   static Failure read(WireReader in) {

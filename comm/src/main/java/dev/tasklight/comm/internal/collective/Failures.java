@@ -11,9 +11,12 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,12 +27,29 @@ import org.jspecify.annotations.Nullable;
  * After a loss it is about to leave, so it also tells every other rank that would see it go.
  */
 public final class Failures implements Handler, Messenger.Listener {
+  /** What a message of kind {@link MessageKind#FAILURE} says. */
+  private enum Notice {
+    /** A run or the job has failed. */
+    FAILED,
+    /** The job has failed, and some rank cannot close it in good order. */
+    LOST,
+    /** A rank has seen a failure and is closing its World. */
+    LEFT
+  }
+
   private final Messenger messenger;
   private final Transport transport;
   private final List<Integer> neighbours;
   private final BitSet knowOfLoss = new BitSet();
   private final Function<Failure, RuntimeException> exceptionOf;
   private final Map<Integer, Failure> firstByChannel = new ConcurrentHashMap<>();
+
+  /** One bit for each run is all that is kept of it, since its messages may still arrive. */
+  private final BitSet failedRuns = new BitSet();
+
+  private final BitSet closedRuns = new BitSet();
+  private final Set<Integer> leftOver = ConcurrentHashMap.newKeySet();
+  private volatile String latestMessage = "";
   private final List<Consumer<Failure>> observers = new ArrayList<>();
   private volatile boolean rankLost;
   private volatile Consumer<Throwable> heapRelief = error -> {};
@@ -63,7 +83,7 @@ public final class Failures implements Handler, Messenger.Listener {
   }
 
   public void raise(Caller caller, int channel, String message, @Nullable Throwable cause) {
-    if (find(channel) == null) {
+    if (!hasFailed(channel)) {
       spread(caller, Failure.of(channel, messenger.rank(), message, cause), messenger.rank());
       messenger.flush(caller);
     }
@@ -78,9 +98,44 @@ public final class Failures implements Handler, Messenger.Listener {
     return own != null ? own : firstByChannel.get(Failure.JOB);
   }
 
-  /** Like {@link #find}, but waits out a failure that is still being passed on or observed. */
+  /**
+   * Whether the run or the job has failed, even if the run has since been forgotten. It waits out a
+   * failure that is still being passed on or observed.
+   */
   public synchronized boolean hasFailed(int channel) {
-    return find(channel) != null;
+    return isKnown(channel) || isKnown(Failure.JOB);
+  }
+
+  /** Drops the failure of a run that this rank has closed. Later news of it is only passed on. */
+  public synchronized void forget(int channel) {
+    closedRuns.set(channel);
+    firstByChannel.remove(channel);
+  }
+
+  /** The message of the last failure that this rank heard of, or empty. */
+  public String latestMessage() {
+    return latestMessage;
+  }
+
+  /** Tells all ranks that this one has seen the channel's failure, and is leaving the job. */
+  public void announceLeaving(Caller caller, int channel) {
+    spreadLeaving(caller, channel, messenger.rank());
+    messenger.flush(caller);
+  }
+
+  /** Returns a failure that some rank has left the job over, if its channel passes the test. */
+  public @Nullable Failure findLeftOver(IntPredicate test) {
+    if (rankLost && test.test(Failure.JOB)) {
+      return find(Failure.JOB);
+    }
+    return leftOver.isEmpty()
+        ? null
+        : leftOver.stream()
+            .filter(test::test)
+            .map(firstByChannel::get)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null);
   }
 
   /** Throws if the channel's run, or the job, has failed. */
@@ -88,6 +143,8 @@ public final class Failures implements Handler, Messenger.Listener {
     Failure failure = find(channel);
     if (failure != null) {
       throw exceptionOf.apply(failure);
+    } else if (!latestMessage.isEmpty() && hasFailed(channel) && find(channel) == null) {
+      throw new IllegalStateException("the run has failed, and has been closed");
     }
   }
 
@@ -104,12 +161,10 @@ public final class Failures implements Handler, Messenger.Listener {
 
   @Override
   public void onMessage(Caller caller, MessageKind kind, int peer, long source, WireReader in) {
-    boolean loss = in.readBoolean();
-    Failure failure = Failure.read(in);
-    if (loss) {
-      lose(caller, failure, peer);
-    } else {
-      spread(caller, failure, peer);
+    switch (Notice.valueOf(in.readString())) {
+      case FAILED -> spread(caller, Failure.read(in), peer);
+      case LOST -> lose(caller, Failure.read(in), peer);
+      case LEFT -> spreadLeaving(caller, in.readInt(), peer);
     }
   }
 
@@ -141,14 +196,14 @@ public final class Failures implements Handler, Messenger.Listener {
 
   private String describe(String doing, Throwable error) {
     relieveHeapAfter(error);
-    return doing + " failed on rank " + messenger.rank() + ": " + error;
+    return doing + " failed on rank " + messenger.rank() + ": " + Throwables.describe(error);
   }
 
   private synchronized void spread(Caller caller, Failure failure, int from) {
-    if (!firstByChannel.containsKey(failure.channel())) {
+    if (!isKnown(failure.channel())) {
       for (int neighbour : neighbours) {
         if (neighbour != from) {
-          tell(caller, neighbour, failure, false);
+          tell(caller, neighbour, failure, Notice.FAILED);
         }
       }
       accept(failure);
@@ -164,10 +219,10 @@ public final class Failures implements Handler, Messenger.Listener {
         // The failed runs come first, since on their way through the tree they could be overtaken.
         for (Failure earlier : firstByChannel.values()) {
           if (earlier.channel() != Failure.JOB && !neighbours.contains(peer)) {
-            tell(caller, peer, earlier, false);
+            tell(caller, peer, earlier, Notice.FAILED);
           }
         }
-        tell(caller, peer, first, true);
+        tell(caller, peer, first, Notice.LOST);
         knowOfLoss.set(peer);
       }
     }
@@ -176,14 +231,44 @@ public final class Failures implements Handler, Messenger.Listener {
   }
 
   private void accept(Failure failure) {
-    if (firstByChannel.putIfAbsent(failure.channel(), failure) == null) {
-      observers.forEach(observer -> observer.accept(failure));
+    int channel = failure.channel();
+    if (isKnown(channel)) {
+      return;
+    }
+    if (channel != Failure.JOB) {
+      failedRuns.set(channel);
+    }
+    if (channel == Failure.JOB || !closedRuns.get(channel)) {
+      firstByChannel.put(channel, failure);
+    }
+    latestMessage = failure.message();
+    observers.forEach(observer -> observer.accept(failure));
+  }
+
+  private boolean isKnown(int channel) {
+    return channel == Failure.JOB ? firstByChannel.containsKey(channel) : failedRuns.get(channel);
+  }
+
+  private void spreadLeaving(Caller caller, int channel, int from) {
+    if (leftOver.add(channel)) {
+      for (int neighbour : neighbours) {
+        if (neighbour != from) {
+          Message notice = start(caller, Notice.LEFT);
+          notice.head().writeInt(channel);
+          messenger.sendMsg(caller, neighbour, notice);
+        }
+      }
     }
   }
 
-  private void tell(Caller caller, int peer, Failure failure, boolean loss) {
+  private static Message start(Caller caller, Notice kind) {
     Message notice = caller.control(MessageKind.FAILURE);
-    notice.head().writeBoolean(loss);
+    notice.head().writeString(kind.name());
+    return notice;
+  }
+
+  private void tell(Caller caller, int peer, Failure failure, Notice kind) {
+    Message notice = start(caller, kind);
     failure.write(notice.head());
     messenger.sendMsg(caller, peer, notice);
   }

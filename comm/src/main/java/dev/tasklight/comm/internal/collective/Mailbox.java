@@ -35,10 +35,12 @@ final class Mailbox implements Handler {
   record Letter(int peer, Way way, Call call, boolean soleThread, WireReader payload) {}
 
   private final Messenger messenger;
+  private final Failures failures;
   private final Map<Integer, List<Letter>> byPeer = new HashMap<>();
   private final Set<Thread> waiters = ConcurrentHashMap.newKeySet();
 
-  Mailbox(Messenger messenger) {
+  Mailbox(Messenger messenger, Failures failures) {
+    this.failures = failures;
     this.messenger = messenger;
   }
 
@@ -55,10 +57,31 @@ final class Mailbox implements Handler {
   public void onMessage(Caller caller, MessageKind kind, int peer, long source, WireReader in) {
     Letter letter =
         new Letter(peer, Way.valueOf(in.readString()), Call.read(in), in.readBoolean(), in.keep());
+    int channel = letter.call().channel();
+    if (isFailedRun(channel)) {
+      return;
+    }
     synchronized (this) {
       byPeer.computeIfAbsent(peer, p -> new ArrayList<>()).add(letter);
     }
+    dropIfFailed(channel); // Another thread may have failed the run meanwhile.
     wakeWaiters();
+  }
+
+  void onFailure(Failure failure) {
+    dropIfFailed(failure.channel());
+    wakeWaiters();
+  }
+
+  /** No rank goes on with a failed run's call, so nobody would take its rising letters. */
+  private void dropIfFailed(int channel) {
+    if (isFailedRun(channel)) {
+      synchronized (this) {
+        for (List<Letter> letters : byPeer.values()) {
+          letters.removeIf(letter -> letter.way() == Way.UP && letter.call().channel() == channel);
+        }
+      }
+    }
   }
 
   /** Removes and returns the peer's oldest letter on the topic, if there is one. */
@@ -95,7 +118,11 @@ final class Mailbox implements Handler {
     }
   }
 
-  void wakeWaiters() {
+  private boolean isFailedRun(int channel) {
+    return channel != Failure.JOB && failures.hasFailed(channel);
+  }
+
+  private void wakeWaiters() {
     for (Thread waiter : waiters) {
       if (!waiter.equals(Thread.currentThread())) {
         LockSupport.unpark(waiter);

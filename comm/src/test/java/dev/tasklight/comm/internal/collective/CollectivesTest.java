@@ -58,7 +58,7 @@ class CollectivesTest {
   private void childEntersBarrier() {
     Messenger child = new Messenger(transports.get(1), Pace.UNCROWDED);
     Caller caller = newCaller();
-    new Mailbox(child)
+    new Mailbox(child, failures)
         .post(caller, 0, Mailbox.Way.UP, Call.onWorld("barrier"), true, new WireWriter());
     child.flush(caller);
   }

@@ -2,12 +2,17 @@ package dev.tasklight.internal.world;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tasklight.Graph;
+import dev.tasklight.Run;
 import dev.tasklight.World;
 import dev.tasklight.comm.internal.collective.Failure;
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.run.Agents;
+import dev.tasklight.internal.run.Runs;
+import dev.tasklight.internal.run.SeenFailures;
+import dev.tasklight.internal.schedule.Threads;
 import dev.tasklight.internal.task.HeapReserve;
 import dev.tasklight.internal.task.Services;
 import dev.tasklight.testing.Command;
@@ -17,13 +22,16 @@ import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.internal.SignalNote;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-class ExitHookTest {
+class JvmExitTest {
   @Test
   void anExitWithAFullHeapStillReachesTheOtherRanks() {
     Command.Result job =
@@ -46,6 +54,61 @@ class ExitHookTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "unfenced | 1 | rank 0 exited during its run of graph 'g' with work that no fence has covered",
+        "failed   | 1 | task 0 failed on rank 0: java.io.IOException: planted",
+        "hook     | 1 | rank 0 closed its run of graph 'g' with work that no fence has covered",
+        "status   | 3 | with work that no fence has covered",
+        "fenced   | 0 | ''",
+      })
+  void aProgramThatEndsWithItsWorldOpenFailsIfThatLosesSomething(
+      String how, int exitCode, String error) {
+    Command.Result job =
+        Command.java("-XX:TieredStopAtLevel=1", Forgetful.class.getName(), how).run();
+
+    assertThat(job.exitCode()).as(job.err()).isEqualTo(exitCode);
+    assertThat(job.err()).contains(error);
+    assertThat(job.err().isEmpty()).as(job.err()).isEqualTo(error.isEmpty());
+    assertThat(job.out()).contains("the program's hook has finished");
+  }
+
+  static final class Forgetful {
+    public static void main(String[] args) throws InterruptedException {
+      World world = World.init(args);
+      String how = world.args()[0];
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> save(world, how)));
+      Graph g = world.graph("g");
+      var task = g.longTemplate("task");
+      task.body(
+          (k, t) -> {
+            if (how.equals("failed")) {
+              throw new IOException("planted");
+            }
+          });
+      Run run = g.start();
+      run.invoke(task, 0);
+      while (how.equals("failed") && !((Rank) world).services().failures().hasFailed(0)) {
+        Thread.sleep(1);
+      }
+      if (how.equals("fenced")) {
+        run.fence();
+      } else if (how.equals("status")) {
+        System.exit(3);
+      }
+    }
+
+    private static void save(World world, String how) {
+      Threads.sleep(Duration.ofMillis(200));
+      System.out.println("the program's hook has finished");
+      if (how.equals("hook")) {
+        world.close();
+      }
+    }
+  }
+
   static final class Signalled {
     public static void main(String[] args) throws InterruptedException {
       World.init(args);
@@ -65,7 +128,10 @@ class ExitHookTest {
       List<Transport> transports = LocalTransport.connect(2);
       Services peer = BareRank.on(transports.get(0));
       Services rank = BareRank.on(transports.get(1));
-      new ExitHook(rank, new Agents(rank.scheduler(), rank.recorder()), new Trouble());
+      Agents agents = new Agents(rank.scheduler(), rank.recorder());
+      SeenFailures seen = new SeenFailures();
+      Runs runs = new Runs(rank, agents, seen, Shutdown.BODY_PATIENCE);
+      new Shutdown(rank, agents, runs, seen, null, null, true);
       Caller listener = new Caller(peer.recorder().attach(ThreadRole.USER, "peer"));
       peer.messenger().progress(listener);
       // The hook lists all stacks to find a signal. These outweigh the reserve, so that fails.

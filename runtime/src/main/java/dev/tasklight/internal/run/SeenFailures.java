@@ -1,0 +1,73 @@
+package dev.tasklight.internal.run;
+
+import dev.tasklight.TaskFailedException;
+import dev.tasklight.TasklightException;
+import dev.tasklight.comm.internal.collective.Failure;
+import dev.tasklight.internal.schedule.Scheduler;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Which failures this rank's program has seen, that is, has had thrown at it. A failure that it has
+ * not seen must still be thrown, by {@code close} at the latest.
+ */
+public final class SeenFailures {
+  /** A failure on another rank, as a cause that prints that rank's stack trace. */
+  private static final class RemoteCause extends Exception {
+    private static final long serialVersionUID = 1;
+
+    RemoteCause(String stackTrace) {
+      super(stackTrace, null, false, false);
+    }
+
+    @Override
+    @SuppressWarnings("OverrideThrowableToString") // It stands in for the exception named inside.
+    public String toString() {
+      return String.valueOf(getMessage());
+    }
+  }
+
+  /** The channels of open runs, and {@link Failure#JOB}. */
+  private final Set<Integer> seen = new HashSet<>();
+
+  private final Set<Integer> sinceLastCollective = new HashSet<>();
+
+  /** Makes the exception that reports a failure. Thrown at a body, it tells the program nothing. */
+  public RuntimeException exceptionOf(Failure failure) {
+    if (Scheduler.WorkerThread.currentWorker() == null) {
+      add(failure.channel());
+    }
+    Throwable cause = failure.cause();
+    if (cause == null && !failure.stackTrace().isEmpty()) {
+      cause = new RemoteCause(failure.stackTrace());
+    }
+    return failure.channel() == Failure.JOB
+        ? new TasklightException(failure.message(), cause)
+        : new TaskFailedException(failure.message(), failure.rank(), cause);
+  }
+
+  public synchronized void add(int channel) {
+    seen.add(channel);
+    sinceLastCollective.add(channel);
+  }
+
+  /** A program that has seen the job fail need see no run's failure besides. */
+  public synchronized boolean covers(int channel) {
+    return seen.contains(channel) || seen.contains(Failure.JOB);
+  }
+
+  /** Notes that all ranks have completed a call, so the program has outlived what it saw before. */
+  public synchronized void outlive() {
+    sinceLastCollective.removeIf(channel -> channel != Failure.JOB);
+  }
+
+  /** The channels whose failures may be why the program is leaving now. */
+  public synchronized List<Integer> recent() {
+    return List.copyOf(sinceLastCollective);
+  }
+
+  synchronized void forget(int channel) {
+    seen.remove(channel);
+  }
+}
