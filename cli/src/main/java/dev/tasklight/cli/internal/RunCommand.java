@@ -156,7 +156,9 @@ final class RunCommand implements Callable<Integer> {
     }
     String directory =
         trace.dir().isEmpty() ? "the newest tasklight-* directory" : trace.dir().replace("%j", "*");
-    return "\nWhatever it recorded is in " + directory + ", for 'tasklight report' to read.";
+    return "\nIf it got to work, what it recorded is in "
+        + directory
+        + ", for 'tasklight report' to read.";
   }
 
   private int checkedRanks() {

@@ -101,7 +101,8 @@ class ProfilerAcrossProcessesTest {
     assertThat(result.outOrFail()).contains("leaves: " + Program.HOPS);
     assertThat(result.err()).containsOnlyOnce("a tenth of the free space");
     assertThat(Files.size(dir.resolve("saved/trace.tlt"))).isLessThan(3400 * 1024 / 20);
-    assertThat(InProcess.tasklight("check", dir.resolve("saved")).exitCode()).isZero();
+    assertThat(InProcess.tasklight("check", dir.resolve("saved")).outOrFail())
+        .contains("its size limit left events out");
     assertThat(InProcess.tasklight("report", dir.resolve("saved")).outOrFail())
         .contains("The size limit dropped");
   }

@@ -85,6 +85,16 @@ public final class Claim {
     }
   }
 
+  /**
+   * A signal or a warning is worth a trace of what led up to it, but is not worth an earlier run's
+   * place: a launcher also signals the slower ranks of a program that refuses its arguments.
+   */
+  synchronized void expectUnlessDisplacing() {
+    if (isKeptAtClose(Interest.NOTHING)) {
+      expect();
+    }
+  }
+
   boolean isDiscarded() {
     return discarded;
   }

@@ -136,7 +136,7 @@ public final class Recorder {
       return;
     }
     if (kind != NoteKind.FAILURE) {
-      claim.expect(); // A signal, for one, is worth a trace of what led up to it.
+      claim.expectUnlessDisplacing();
     }
     definitions.note(System.nanoTime(), kind, secrets.inMessage(text));
   }

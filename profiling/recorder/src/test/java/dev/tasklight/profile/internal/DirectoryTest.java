@@ -7,6 +7,7 @@ import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank;
+import dev.tasklight.trace.internal.SignalNote;
 import dev.tasklight.trace.internal.format.FileNames;
 import dev.tasklight.trace.internal.read.Merger;
 import java.io.IOException;
@@ -69,6 +70,19 @@ class DirectoryTest {
     }
     assertThat(Runs.files(dir)).containsExactly("trace.tlt");
     assertThat(Runs.keys(dir)).containsExactly(1L);
+  }
+
+  @Test
+  void aSignalBeforeAnyWorkLeavesATraceOnlyWhereThereWasNone() throws IOException {
+    leaveEarlierRun();
+    for (Path out : List.of(dir, dir.resolve("new"))) {
+      Recorder recorder = startJob(out, 1).get(0);
+      recorder.note(SignalNote.KIND, SignalNote.text("SIGTERM"));
+      Runs.finish(recorder);
+    }
+    assertThat(Runs.files(dir)).containsExactly("new", "trace.tlt");
+    assertThat(Runs.keys(dir)).containsExactly(1L);
+    assertThat(Runs.files(dir.resolve("new"))).containsExactly("trace.tlt");
   }
 
   @Test

@@ -12,7 +12,11 @@ public final class CheckText {
   private CheckText() {}
 
   public static String render(Check check) {
-    Text text = new Text().heading(check.ok() ? "The trace is whole." : "The trace is not whole.");
+    String sound =
+        check.droppedEvents() == 0
+            ? "The trace is whole."
+            : "The trace is sound, but its size limit left events out.";
+    Text text = new Text().heading(check.ok() ? sound : "The trace is not whole.");
     list(text, "!", check.problems());
     list(text, "-", check.warnings());
     text.table(
