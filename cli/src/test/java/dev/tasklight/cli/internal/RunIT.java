@@ -88,6 +88,16 @@ class RunIT {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"return,0", "throw,1"})
+  void underMpjrunARankThatExitsDoesNotCutOffTheOthers(String ending, int exitCode) {
+    Command.Result job =
+        run("mpjrun").with(program(UserPrograms.ExitsBeforeOthersSave.class), ending).run();
+
+    assertThat(job.out()).contains("saved");
+    assertThat(job.exitCode()).isEqualTo(exitCode);
+  }
+
   @Test
   void aJarThatHasInitialisedMpjItselfKeepsItsOwnMessages() throws IOException {
     Command job = run("mpjrun");

@@ -75,6 +75,24 @@ final class UserPrograms {
     }
   }
 
+  /** Rank 0 exits as soon as its World has closed. The others take a while, and may then throw. */
+  public static final class ExitsBeforeOthersSave {
+    public static void main(String[] args) throws InterruptedException {
+      int rank;
+      try (World world = World.init(args)) {
+        rank = world.rank();
+      }
+      if (rank > 0) {
+        Thread.sleep(1000);
+        System.out.println("saved");
+        if (List.of(args).contains("throw")) {
+          throw new IllegalStateException("the disk is full");
+        }
+      }
+      System.exit(0);
+    }
+  }
+
   /** Its second rank fails before it joins, while the first waits for it. */
   public static final class FailsEarly {
     public static void main(String[] args) {

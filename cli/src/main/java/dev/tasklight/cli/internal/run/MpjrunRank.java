@@ -1,7 +1,10 @@
 package dev.tasklight.cli.internal.run;
 
+import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,6 +19,12 @@ public final class MpjrunRank {
    */
   static final String SHIELD = "+";
 
+  /**
+   * The property that names a file for a failed rank to create. The JVM's exit code is that of the
+   * first rank to exit, which may have succeeded.
+   */
+  static final String FAILURE_FILE = "tasklight.mpjrun.failure";
+
   private static final int MPJ_WORDS = 3;
 
   /** Time for the other ranks to print their side of a failure. */
@@ -24,7 +33,7 @@ public final class MpjrunRank {
   private MpjrunRank() {}
 
   /** Takes {@code RANK RANKS DEVICE CLASS ARGS...}. */
-  public static void main(String[] words) throws InterruptedException {
+  public static void main(String[] words) throws InterruptedException, IOException {
     List<String> args = new ArrayList<>(List.of(words).subList(0, MPJ_WORDS));
     Stream.of(words).skip(MPJ_WORDS + 1).forEach(word -> args.add(word.substring(SHIELD.length())));
     int exitCode;
@@ -37,8 +46,12 @@ public final class MpjrunRank {
       exitCode = 1;
     }
     if (exitCode != 0) {
-      Thread.sleep(GRACE_MS);
-      System.exit(exitCode);
+      try {
+        Files.writeString(Path.of(System.getProperty(FAILURE_FILE)), "");
+      } finally {
+        Thread.sleep(GRACE_MS);
+        System.exit(exitCode);
+      }
     }
   }
 

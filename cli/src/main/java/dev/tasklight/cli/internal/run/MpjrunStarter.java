@@ -30,6 +30,7 @@ final class MpjrunStarter implements Starter {
     line.addAll(List.of("-np", String.valueOf(job.ranks())));
     line.addAll(job.launcherOptions());
     line.addAll(job.jvmLine(1));
+    line.add("-D" + MpjrunRank.FAILURE_FILE + "=" + scratch.resolve("failed"));
     String classPath =
         program.classPathEntries().stream()
             .map(File::getPath)
@@ -70,9 +71,11 @@ final class MpjrunStarter implements Starter {
   @Override
   public int exitCode(int launchers, Path scratch) throws IOException {
     Path status = scratch.resolve("status");
-    return launchers == 0 && Files.exists(status)
-        ? Integer.parseInt(Files.readString(status).strip())
-        : 1;
+    if (launchers != 0 || !Files.exists(status)) {
+      return 1;
+    }
+    int code = Integer.parseInt(Files.readString(status).strip());
+    return code == 0 && Files.exists(scratch.resolve("failed")) ? 1 : code;
   }
 
   private static MpjHome installation(Job job) {

@@ -122,6 +122,9 @@ final class MpjTransport implements Transport {
       throw new TransportException("under mpjrun, a thread of the rank's own must close its World");
     }
     closing = true;
+    if (onlyGroup != null) { // Before the goodbyes, after which another rank may exit.
+      SharedExit.waitForThisThread();
+    }
     for (int peer = 0; peer < ranks(); peer++) {
       if (peer != rank) {
         send(peer, GOODBYE, 0);
