@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
@@ -26,6 +29,39 @@ class CostsTest {
     long onTwo = bytesToStart(2);
 
     assertThat(bytesToStart(64)).isLessThan(onTwo + onTwo / 4);
+  }
+
+  @Test
+  void ranksThatCrowdTheCoresHardlyWakeWhileIdle() {
+    int cores = Runtime.getRuntime().availableProcessors();
+    int ranks = 128;
+    AtomicLong parksPerSecond = new AtomicLong();
+    Jobs.run(
+        ranks,
+        (cores + 1) / 2, // At least 64 workers to a core.
+        world -> {
+          world.barrier();
+          if (world.rank() == 0) {
+            Thread.sleep(500);
+            long beginNs = System.nanoTime();
+            long before = parksOfProgressThreads();
+            Thread.sleep(500);
+            long parks = parksOfProgressThreads() - before;
+            parksPerSecond.set(parks * 1_000_000_000 / (System.nanoTime() - beginNs));
+          }
+          world.barrier();
+        });
+
+    assertThat(parksPerSecond.get() / ranks).as("polling takes 62").isLessThan(12);
+  }
+
+  private static long parksOfProgressThreads() {
+    List<ThreadInfo> progress =
+        Arrays.stream(THREADS.getThreadInfo(THREADS.getAllThreadIds()))
+            .filter(thread -> thread != null && thread.getThreadName().endsWith("-progress"))
+            .toList();
+    assertThat(progress).isNotEmpty();
+    return progress.stream().mapToLong(ThreadInfo::getWaitedCount).sum();
   }
 
   @Test

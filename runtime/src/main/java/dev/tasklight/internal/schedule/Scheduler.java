@@ -121,6 +121,7 @@ public final class Scheduler {
 
   public void closeTally(Tally tally) {
     tallies.remove(tally);
+    tally.wakeWaiter();
   }
 
   /** About how many jobs are ready or running. */

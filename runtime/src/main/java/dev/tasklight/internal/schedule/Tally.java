@@ -70,6 +70,11 @@ public final class Tally {
     return woken;
   }
 
+  /** Lets a thread that waits for quiet see that the graph has ended instead. */
+  void wakeWaiter() {
+    LockSupport.unpark(waiter);
+  }
+
   void wakeIfInLull() {
     Thread thread = lullWaiter;
     if (thread != null && pending() == 0) {

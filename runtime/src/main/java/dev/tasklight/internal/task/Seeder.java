@@ -79,7 +79,7 @@ public final class Seeder {
   private void awaitBacklog(Agent agent, long mostTasks) {
     if (backlog() > mostTasks) {
       agent.recorder.begin(Activity.FLOW_WAIT);
-      messenger.awaitPatiently(agent, () -> graph.hasEnded() || backlog() <= mostTasks * 3 / 4);
+      messenger.pollPatiently(agent, () -> graph.hasEnded() || backlog() <= mostTasks * 3 / 4);
       agent.recorder.end(Activity.FLOW_WAIT);
     }
   }

@@ -33,7 +33,7 @@ final class Background {
     thread.setDaemon(true);
   }
 
-  /** Adds something quick to be done every few milliseconds. */
+  /** Adds something quick to be done every few milliseconds, or less often on a crowded host. */
   void add(Consumer<Caller> chore) {
     chores.add(chore);
   }

@@ -25,10 +25,13 @@ final class Dispatcher {
   private record Parked(MessageKind kind, int peer, long source, long epoch, WireReader payload) {}
 
   private final Map<MessageKind, Handler> controlHandlers = new ConcurrentHashMap<>();
-  private final List<@Nullable Channel> channels = new ArrayList<>();
+  private final Map<Integer, Channel> channels = new HashMap<>();
   private final Map<Integer, List<Parked>> parked = new HashMap<>();
   private final ArrayDeque<Channel> closed = new ArrayDeque<>();
   private long parkedBytes;
+
+  /** The channel of the last message, which spares most messages a look-up. */
+  private @Nullable Channel recent;
 
   void register(MessageKind kind, Handler handler) {
     controlHandlers.put(kind, handler);
@@ -44,7 +47,7 @@ final class Dispatcher {
           .onMessage(caller, header.kind, peer, source, payload);
       return;
     }
-    Channel channel = header.channel < channels.size() ? channels.get(header.channel) : null;
+    Channel channel = channel(header.channel);
     if (channel != null && header.epoch <= channel.epoch) {
       handle(caller, channel, header.kind, peer, source, payload);
     } else {
@@ -53,10 +56,8 @@ final class Dispatcher {
   }
 
   void openEpoch(Caller caller, Channel channel, long epoch) {
-    while (channels.size() <= channel.id) {
-      channels.add(null);
-    }
-    channels.set(channel.id, channel);
+    channels.put(channel.id, channel);
+    recent = channel;
     channel.epoch = epoch;
     List<Parked> waiting = parked.remove(channel.id);
     for (Parked message : waiting == null ? List.<Parked>of() : waiting) {
@@ -74,8 +75,15 @@ final class Dispatcher {
     openEpoch(caller, channel, Long.MAX_VALUE);
     closed.add(channel);
     if (closed.size() > CLOSED_CHANNELS_KEPT) {
-      channels.set(closed.remove().id, null);
+      channels.remove(closed.remove().id);
     }
+  }
+
+  private @Nullable Channel channel(int id) {
+    if (recent == null || recent.id != id) {
+      recent = channels.get(id);
+    }
+    return recent;
   }
 
   private static void handle(

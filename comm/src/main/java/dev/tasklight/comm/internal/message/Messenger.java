@@ -4,10 +4,10 @@ import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.wire.SegmentPool;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.MessageKind;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,11 @@ public final class Messenger {
 
   private final Transport transport;
   private final Pace pace;
-  private final Outbox[] outboxes;
+
+  /** Null until a peer's first message, since most ranks of a large job talk to few others. */
+  private final AtomicReferenceArray<@Nullable Outbox> outboxes;
+
+  private final Doorbell doorbell = new Doorbell();
   private final Transmitter transmitter;
   private final Dispatcher dispatcher = new Dispatcher();
   private final Traffic traffic;
@@ -49,13 +53,13 @@ public final class Messenger {
   private int transportErrors;
 
   public Messenger(Transport transport, Pace pace) {
-    this.pace = pace;
+    boolean rings = pace.wantsDoorbell() && transport.ringOnArrival(doorbell::ring);
+    this.pace = rings ? pace.withDoorbell() : pace;
     this.transport = transport;
     int ranks = transport.ranks();
-    outboxes = new Outbox[ranks];
-    Arrays.setAll(outboxes, peer -> new Outbox(peer, pool));
+    outboxes = new AtomicReferenceArray<>(ranks);
     lock = new ProgressLock(pace);
-    transmitter = new Transmitter(transport);
+    transmitter = new Transmitter(transport, doorbell);
     traffic = new Traffic(ranks);
     credit = new SeedCredit(this, ranks);
     inbox = new Inbox(this, dispatcher, credit, traffic);
@@ -69,7 +73,7 @@ public final class Messenger {
    * message then leaves with the next {@link #flush} or {@link #progress} of any thread.
    */
   public void sendMsg(Caller caller, int peer, Message message) {
-    Outbox outbox = outboxes[peer];
+    Outbox outbox = outbox(peer);
     MessageKind kind = message.kind;
     Channel channel = message.channel;
     long bytes = message.size();
@@ -107,12 +111,21 @@ public final class Messenger {
     }
     message.body = null;
     caller.unflushedBytes += bytes + 1;
+    // Collectives flush at once, so waking the progress thread for them would be in vain.
+    if (pace.doorbell() && kind != MessageKind.WAVE && kind != MessageKind.COLLECTIVE) {
+      doorbell.ring();
+    }
   }
 
   /** Sends what is queued, and handles what has arrived. Returns 0 if nothing moved. */
   public int progress(Caller caller) {
+    return Math.max(0, tryProgress(caller));
+  }
+
+  /** Like {@link #progress}, but returns -1 if another thread holds the transport. */
+  int tryProgress(Caller caller) {
     if (!lock.tryHold(caller)) {
-      return 0;
+      return -1;
     }
     int frames = 0;
     try {
@@ -161,16 +174,20 @@ public final class Messenger {
 
   /** Drives progress until the condition holds, staying alert for as long as frames move. */
   public void await(Caller caller, BooleanSupplier done) {
-    await(caller, done, true);
+    await(caller, done, pace.ofWaiter(true), true);
   }
 
   /** Drives progress now and then until the condition holds, leaving the cores to the workers. */
   public void awaitPatiently(Caller caller, BooleanSupplier done) {
-    await(caller, done, false);
+    await(caller, done, pace.ofWaiter(false), false);
   }
 
-  private void await(Caller caller, BooleanSupplier done, boolean alert) {
-    Backoff backoff = pace.ofWaiter(alert);
+  /** Like {@link #awaitPatiently}, for a condition whose coming true unparks nobody. */
+  public void pollPatiently(Caller caller, BooleanSupplier done) {
+    await(caller, done, pace.ofPoller(false), false);
+  }
+
+  private void await(Caller caller, BooleanSupplier done, Backoff backoff, boolean alert) {
     boolean interrupted = false;
     waitingThreads.incrementAndGet();
     try {
@@ -254,9 +271,9 @@ public final class Messenger {
   /** Marks the start and the end of the messages that are counted and traced. */
   public void setCounting(boolean on) {
     counting = on;
-    for (Outbox outbox : outboxes) {
+    for (int peer = 0; peer < ranks(); peer++) {
       // Waits out a send that saw the old setting.
-      queuedBytes(outbox);
+      queuedBytes(peer);
     }
   }
 
@@ -278,7 +295,13 @@ public final class Messenger {
   }
 
   public long queuedBytes(int peer) {
-    return queuedBytes(outboxes[peer]);
+    Outbox outbox = outboxes.get(peer);
+    if (outbox == null) {
+      return 0;
+    }
+    synchronized (outbox) {
+      return outbox.queuedBytes();
+    }
   }
 
   public int rank() {
@@ -286,7 +309,7 @@ public final class Messenger {
   }
 
   public int ranks() {
-    return outboxes.length;
+    return outboxes.length();
   }
 
   public String transportName() {
@@ -305,20 +328,27 @@ public final class Messenger {
     return polls.get();
   }
 
-  private static long queuedBytes(Outbox outbox) {
-    synchronized (outbox) {
-      return outbox.queuedBytes();
+  Doorbell doorbell() {
+    return doorbell;
+  }
+
+  private Outbox outbox(int peer) {
+    Outbox outbox = outboxes.get(peer);
+    if (outbox != null) {
+      return outbox;
     }
+    outboxes.compareAndSet(peer, null, new Outbox(peer, pool));
+    return Objects.requireNonNull(outboxes.get(peer));
   }
 
   private boolean hasRoom(int peer, MessageKind kind, long bytes) {
-    return outboxes[peer].hasRoomFor(bytes) && (kind != MessageKind.SEED || credit.allows(peer));
+    return outbox(peer).hasRoomFor(bytes) && (kind != MessageKind.SEED || credit.allows(peer));
   }
 
   private void awaitRoom(Caller caller, BooleanSupplier room) {
     caller.recorder.begin(Activity.FLOW_WAIT);
     try {
-      await(caller, room);
+      await(caller, room, pace.ofPoller(true), true);
     } finally {
       caller.recorder.end(Activity.FLOW_WAIT);
     }

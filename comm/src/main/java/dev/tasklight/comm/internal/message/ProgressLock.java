@@ -32,7 +32,7 @@ final class ProgressLock {
 
   /** Waits for progress to be free, and acts while holding it, unless it has ended. */
   void holding(Caller caller, Runnable action) {
-    Backoff backoff = pace.ofWaiter(true);
+    Backoff backoff = pace.ofPoller(true);
     while (!tryHold(caller)) {
       if (ended) {
         return;

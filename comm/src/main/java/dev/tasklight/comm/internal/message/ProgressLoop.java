@@ -13,13 +13,40 @@ public final class ProgressLoop {
   private final Consumer<Caller> chores;
   private volatile boolean stopped;
 
-  /** Makes a loop that also runs the chores, which must be quick, every few milliseconds. */
+  /** Makes a loop that also runs the chores, which must be quick, each time it wakes. */
   public ProgressLoop(Messenger messenger, Consumer<Caller> chores) {
     this.messenger = messenger;
     this.chores = chores;
   }
 
   public void run(Caller caller) {
+    if (messenger.pace().doorbell()) {
+      answerDoorbell(caller);
+    } else {
+      poll(caller);
+    }
+  }
+
+  private void answerDoorbell(Caller caller) {
+    Doorbell doorbell = messenger.doorbell();
+    Backoff retry = messenger.pace().ofPoller(false);
+    while (!stopped) {
+      chores.accept(caller);
+      doorbell.arm();
+      int frames = messenger.tryProgress(caller);
+      if (frames > 0) {
+        retry.reset();
+      } else if (frames == 0 && messenger.isDrained(caller)) {
+        retry.reset();
+        doorbell.await(messenger.pace().longestParkNs());
+      } else {
+        // No bell rings when another thread lets go of progress, or when a full peer makes room.
+        retry.idle();
+      }
+    }
+  }
+
+  private void poll(Caller caller) {
     long seenPolls = -1;
     long seenFrames = -1;
     long lastMovedNs = System.nanoTime();

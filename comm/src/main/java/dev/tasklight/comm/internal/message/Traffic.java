@@ -2,7 +2,10 @@ package dev.tasklight.comm.internal.message;
 
 import dev.tasklight.profile.internal.Recorder;
 import dev.tasklight.trace.MessageKind;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
 
 /** How many messages and bytes went each way, by peer and kind. Any thread may read it. */
 public final class Traffic {
@@ -19,23 +22,28 @@ public final class Traffic {
 
   private final int ranks;
 
-  /** Each cell has one writer at a time: the holder of the peer's outbox, or of progress. */
-  private final AtomicLongArray cells;
+  /**
+   * A row for each peer, null until its first message. Each cell has one writer at a time: the
+   * holder of the peer's outbox, or of progress.
+   */
+  private final AtomicReferenceArray<@Nullable AtomicLongArray> rows;
 
   Traffic(int ranks) {
     this.ranks = ranks;
-    cells = new AtomicLongArray(ranks * KINDS.length * COUNTS);
+    rows = new AtomicReferenceArray<>(ranks);
   }
 
   public long get(int peer, MessageKind kind, Count count) {
-    return cells.get(index(peer, kind, count));
+    AtomicLongArray row = rows.get(peer);
+    return row == null ? 0 : row.get(index(kind, count));
   }
 
   public long total(Count count) {
     long total = 0;
     for (int peer = 0; peer < ranks; peer++) {
-      for (MessageKind kind : KINDS) {
-        total += get(peer, kind, count);
+      AtomicLongArray row = rows.get(peer);
+      for (int i = 0; row != null && i < KINDS.length; i++) {
+        total += row.get(index(KINDS[i], count));
       }
     }
     return total;
@@ -55,21 +63,32 @@ public final class Traffic {
   }
 
   void countSent(int peer, MessageKind kind, long bytes) {
-    add(index(peer, kind, Count.SENT_BYTES), bytes);
-    add(index(peer, kind, Count.SENT), 1);
+    AtomicLongArray row = rowOf(peer);
+    add(row, index(kind, Count.SENT_BYTES), bytes);
+    add(row, index(kind, Count.SENT), 1);
   }
 
   void countReceived(int peer, MessageKind kind, long bytes) {
-    add(index(peer, kind, Count.RECEIVED_BYTES), bytes);
-    add(index(peer, kind, Count.RECEIVED), 1);
+    AtomicLongArray row = rowOf(peer);
+    add(row, index(kind, Count.RECEIVED_BYTES), bytes);
+    add(row, index(kind, Count.RECEIVED), 1);
   }
 
-  private void add(int index, long amount) {
-    cells.setRelease(index, cells.getPlain(index) + amount);
+  private AtomicLongArray rowOf(int peer) {
+    AtomicLongArray row = rows.get(peer);
+    if (row != null) {
+      return row;
+    }
+    rows.compareAndSet(peer, null, new AtomicLongArray(KINDS.length * COUNTS));
+    return Objects.requireNonNull(rows.get(peer));
+  }
+
+  private static void add(AtomicLongArray row, int index, long amount) {
+    row.setRelease(index, row.getPlain(index) + amount);
   }
 
   @SuppressWarnings("EnumOrdinal") // The table never leaves this JVM.
-  private static int index(int peer, MessageKind kind, Count count) {
-    return (peer * KINDS.length + kind.ordinal()) * COUNTS + count.ordinal();
+  private static int index(MessageKind kind, Count count) {
+    return kind.ordinal() * COUNTS + count.ordinal();
   }
 }

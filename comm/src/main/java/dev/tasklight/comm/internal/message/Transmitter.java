@@ -10,11 +10,13 @@ import org.jctools.queues.varhandle.MpscVarHandleArrayQueue;
 /** Empties outboxes into the transport. Any thread lists one; the holder of progress transmits. */
 final class Transmitter {
   private final Transport transport;
+  private final Doorbell doorbell;
   private final Queue<Outbox> newlyListed;
   private final Queue<Outbox> unfinished = new ArrayDeque<>();
   private boolean wasMoving;
 
-  Transmitter(Transport transport) {
+  Transmitter(Transport transport, Doorbell doorbell) {
+    this.doorbell = doorbell;
     this.transport = transport;
     newlyListed = new MpscVarHandleArrayQueue<>(Math.max(2, transport.ranks()));
   }
@@ -48,6 +50,9 @@ final class Transmitter {
     try {
       int frames = transmitAll();
       wasMoving = frames > 0;
+      if (!unfinished.isEmpty()) {
+        doorbell.ring(); // The progress thread has to try again if this one does not.
+      }
       return frames;
     } finally {
       if (traced) {

@@ -25,6 +25,7 @@ public final class LocalTransport implements Transport {
   /** What each sender has in the inbox, which is what bounds it. */
   private final AtomicIntegerArray queuedBytes;
 
+  private volatile Runnable bell = () -> {};
   private volatile boolean left;
 
   private LocalTransport(List<LocalTransport> job, int rank, int ranks) {
@@ -71,7 +72,14 @@ public final class LocalTransport implements Transport {
     }
     to.queuedBytes.addAndGet(rank, length + FRAME_OVERHEAD);
     ByteBuffer copy = ByteBuffer.wrap(Arrays.copyOfRange(bytes, offset, offset + length));
-    return to.inbox.add(new Frame(rank, tag, copy));
+    to.deliver(new Frame(rank, tag, copy));
+    return true;
+  }
+
+  @Override
+  public boolean ringOnArrival(Runnable newBell) {
+    bell = newBell;
+    return true;
   }
 
   @Override
@@ -111,10 +119,16 @@ public final class LocalTransport implements Transport {
       return;
     }
     left = true;
+    Frame notice = new Frame(rank, 0, null);
     for (LocalTransport peer : job) {
-      if (peer.rank != rank) {
-        peer.inbox.add(new Frame(rank, 0, null));
+      if (peer.rank != rank && !peer.left) {
+        peer.deliver(notice);
       }
     }
+  }
+
+  private void deliver(Frame frame) {
+    inbox.add(frame);
+    bell.run();
   }
 }

@@ -46,6 +46,15 @@ public interface Transport {
     return false;
   }
 
+  /**
+   * Has the bell rung, from any thread, whenever {@link #poll} has something new to hand over.
+   *
+   * @return false if this transport learns of arrivals only by polling
+   */
+  default boolean ringOnArrival(Runnable bell) {
+    return false;
+  }
+
   /** Advances sends, and hands over a bounded number of frames. Returns how many. */
   int poll(Receiver receiver);
 

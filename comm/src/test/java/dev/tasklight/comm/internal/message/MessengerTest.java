@@ -191,7 +191,7 @@ class MessengerTest {
     return receiver.progress(caller);
   }
 
-  private static Caller newCaller() {
+  static Caller newCaller() {
     return new Caller(Recorder.off().attach(ThreadRole.USER, "test"));
   }
 }
