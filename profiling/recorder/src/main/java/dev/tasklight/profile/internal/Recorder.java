@@ -259,7 +259,7 @@ public final class Recorder {
 
   /** The rank's times so far, for {@code report}. */
   public ProfileTree profile() {
-    drainer.flush();
+    drainer.turnstile.run(drainer::flush);
     return profile == null ? new ProfileTree() : profile.snapshot();
   }
 

@@ -41,6 +41,8 @@ public final class Recorders {
     ThreadRecorder bound = BOUND.get();
     if (bound == null || bound.recorder.isClosed()) {
       bound = find().attach(ThreadRole.USER, Thread.currentThread().getName());
+      // The first claim takes a lock, which a burst of new threads would all block on.
+      bound.recorder.drainer.turnstile.run(bound.recorder.claim()::make);
     }
     bound.recorder.claim().make();
     return bound;

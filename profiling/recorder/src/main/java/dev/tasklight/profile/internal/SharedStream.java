@@ -23,7 +23,7 @@ final class SharedStream {
 
   synchronized void write(Consumer<EventWriter> events) {
     if (opened == null) {
-      opened = drainer.open(role, name, null, startNs);
+      opened = drainer.turnstile.pass(() -> drainer.open(role, name, null, startNs));
     }
     if (opened != null) {
       events.accept(opened.writer());

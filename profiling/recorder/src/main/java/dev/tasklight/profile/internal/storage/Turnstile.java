@@ -42,7 +42,7 @@ public final class Turnstile {
         });
   }
 
-  public <T> T pass(Supplier<T> action) {
+  public <T extends @Nullable Object> T pass(Supplier<T> action) {
     Thread caller = Thread.currentThread();
     // Thread.isVirtual is not in Java 17.
     return caller.getClass().getName().equals("java.lang.VirtualThread")
@@ -50,7 +50,7 @@ public final class Turnstile {
         : passPlatform(action);
   }
 
-  private <T> T passVirtual(Thread caller, Supplier<T> action) {
+  private <T extends @Nullable Object> T passVirtual(Thread caller, Supplier<T> action) {
     if (caller.equals(virtualInside.get())) {
       return action.get();
     }
@@ -109,7 +109,7 @@ public final class Turnstile {
     return System.nanoTime() - sinceNs > patienceNs;
   }
 
-  private <T> T passPlatform(Supplier<T> action) {
+  private <T extends @Nullable Object> T passPlatform(Supplier<T> action) {
     if (platformInside.get() == 0) {
       platformSinceNs = System.nanoTime();
     }

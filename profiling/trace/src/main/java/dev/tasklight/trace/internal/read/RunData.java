@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** All that was found of a run in its files, but for the events inside the chunks. */
@@ -118,12 +119,13 @@ final class RunData implements BlockListener {
         String what = "the main file of rank " + rank.rank + " is missing, or its start is";
         damage.add(new Damage(source.toString(), rank.rank, what));
       }
+      Set<String> stated = damageOf(rank);
       for (StreamData stream : rank.streams.values()) {
         long missing = stream.missingChunks(!rank.gaps.isEmpty());
         String what =
             ("rank " + rank.rank + ", stream " + stream.stream + ": ")
                 + (missing == 1 ? "1 chunk is missing" : missing + " chunks are missing");
-        if (missing > 0 && damage.stream().noneMatch(d -> isAbout(d, rank, what))) {
+        if (missing > 0 && !stated.contains(what)) {
           damage.add(new Damage(source.toString(), rank.rank, what));
         }
       }
@@ -131,8 +133,11 @@ final class RunData implements BlockListener {
     return this;
   }
 
-  private static boolean isAbout(Damage known, RankData rank, String description) {
-    return known.rank() == rank.rank && known.description().equals(description);
+  private Set<String> damageOf(RankData rank) {
+    return damage.stream()
+        .filter(known -> known.rank() == rank.rank)
+        .map(Damage::description)
+        .collect(Collectors.toSet());
   }
 
   private RankData rank(int rank) {
