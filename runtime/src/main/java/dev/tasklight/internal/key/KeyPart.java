@@ -52,13 +52,13 @@ final class KeyPart {
             : typedGetter.asType(MethodType.methodType(Object.class, Object.class));
   }
 
-  /** A number that equal components share: the component itself, if it has a width. */
+  boolean isArray() {
+    return type.isArray();
+  }
+
+  /** A number that equal components share: the component itself, if it has a width. No arrays. */
   long hash(Object key) {
-    if (width > 0) {
-      return number(key);
-    }
-    Object value = object(key);
-    return value instanceof String ? value.hashCode() : Arrays.hashCode(integers(value));
+    return width > 0 ? number(key) : object(key).hashCode();
   }
 
   /** Takes the component out of a key's exact bits, given how many of those lie above it. */
@@ -70,9 +70,14 @@ final class KeyPart {
     if (width > 0) {
       return Long.compare(number(a), number(b));
     }
-    return object(a) instanceof String text
-        ? text.compareTo((String) object(b))
-        : Arrays.compare(integers(object(a)), integers(object(b)));
+    Object first = object(a);
+    Object second = object(b);
+    if (first instanceof int[] ints) {
+      return Arrays.compare(ints, (int[]) second);
+    }
+    return first instanceof long[] longs
+        ? Arrays.compare(longs, (long[]) second)
+        : ((String) first).compareTo((String) second);
   }
 
   void write(Object key, WireWriter out) {
@@ -97,9 +102,12 @@ final class KeyPart {
     }
     long[] integers = new long[in.readCount(1)];
     Arrays.setAll(integers, i -> in.readSignedVarint());
-    return type == long[].class
-        ? integers
-        : Arrays.stream(integers).mapToInt(i -> (int) i).toArray();
+    if (type == long[].class) {
+      return integers;
+    }
+    int[] ints = new int[integers.length];
+    Arrays.setAll(ints, i -> (int) integers[i]);
+    return ints;
   }
 
   void record(Object key, ThreadRecorder recorder) {
@@ -156,7 +164,8 @@ final class KeyPart {
     }
   }
 
-  private Object object(Object key) {
+  /** The component, if it is a string or an array. */
+  Object object(Object key) {
     try {
       return (Object) getter.invokeExact(key);
     } catch (Throwable e) {
@@ -165,9 +174,12 @@ final class KeyPart {
   }
 
   private static long[] integers(Object array) {
-    return array instanceof int[] ints
-        ? Arrays.stream(ints).asLongStream().toArray()
-        : (long[]) array;
+    if (!(array instanceof int[] ints)) {
+      return (long[]) array;
+    }
+    long[] longs = new long[ints.length];
+    Arrays.setAll(longs, i -> ints[i]);
+    return longs;
   }
 
   private static KeyField.Type fieldType(String name, Class<?> type) {

@@ -9,15 +9,25 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** How a key is built from its parts: what reading one from the wire and printing one need. */
+/** How a key is built from its parts: what reading, copying and printing one need. */
 sealed interface KeyShape {
   Object read(WireReader in);
 
   String print(@Nullable Object value);
+
+  /**
+   * Whether a key has to go through {@link #snapshot}: it holds an array, or a record without
+   * components, which nothing else would find to be null.
+   */
+  boolean needsSnapshot();
+
+  /** Returns an equal value that shares no array with this one. Throws if it meets a null. */
+  Object snapshot(Object value);
 
   /** Finds the shape of a type, and appends its parts in order. */
   static KeyShape of(Class<?> type, List<KeyPart> parts) {
@@ -44,7 +54,9 @@ sealed interface KeyShape {
       components.add(of(inner, innerPath, parts, enclosing));
     }
     enclosing.remove(type);
-    return new Composite(type, access, components);
+    boolean needsSnapshot =
+        components.isEmpty() || components.stream().anyMatch(KeyShape::needsSnapshot);
+    return new Composite(type, access, components, needsSnapshot);
   }
 
   /** A number, a string, an enum or an array. */
@@ -52,6 +64,19 @@ sealed interface KeyShape {
     @Override
     public Object read(WireReader in) {
       return part.read(in);
+    }
+
+    @Override
+    public boolean needsSnapshot() {
+      return part.isArray();
+    }
+
+    @Override
+    public Object snapshot(Object value) {
+      if (value instanceof int[] ints) {
+        return ints.clone();
+      }
+      return value instanceof long[] longs ? longs.clone() : Objects.requireNonNull(value);
     }
 
     @Override
@@ -64,13 +89,27 @@ sealed interface KeyShape {
   }
 
   /** A record. */
-  record Composite(Class<?> type, RecordAccess access, List<KeyShape> components)
+  record Composite(
+      Class<?> type, RecordAccess access, List<KeyShape> components, boolean needsSnapshot)
       implements KeyShape {
     @Override
     public Object read(WireReader in) {
       Object[] values = new Object[components.size()];
       for (int i = 0; i < values.length; i++) {
         values[i] = components.get(i).read(in);
+      }
+      return access.make(values);
+    }
+
+    @Override
+    public Object snapshot(Object value) {
+      Objects.requireNonNull(value);
+      if (!needsSnapshot) {
+        return value;
+      }
+      Object[] values = new Object[components.size()];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = components.get(i).snapshot(access.get(value, i));
       }
       return access.make(values);
     }

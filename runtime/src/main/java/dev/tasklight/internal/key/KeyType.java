@@ -8,6 +8,7 @@ import dev.tasklight.trace.KeyField;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -40,6 +41,7 @@ public final class KeyType {
   private final Class<?> type;
   private final boolean unboxed;
   private final KeyShape shape;
+  private final boolean needsSnapshot;
   private final KeyPart[] parts;
   private final @Nullable MethodHandle packer;
   private final long neighbourhoodMask;
@@ -49,6 +51,7 @@ public final class KeyType {
     this.unboxed = unboxed;
     List<KeyPart> found = new ArrayList<>();
     shape = KeyShape.of(type, found);
+    needsSnapshot = shape.needsSnapshot();
     parts = found.toArray(KeyPart[]::new);
     boolean exact =
         found.stream().allMatch(part -> part.width > 0)
@@ -84,11 +87,17 @@ public final class KeyType {
     return unboxed ? UNBOXED : key;
   }
 
+  /** Returns an equal key that the program cannot change: the key itself, unless it has arrays. */
+  public Object snapshot(Object key) {
+    return needsSnapshot ? copy(key) : key;
+  }
+
+  /** Throws {@link IllegalArgumentException} if the key is or holds null. */
   public long bits(Object key) {
     try {
       return packer != null ? (long) packer.invokeExact(key) : hash(key);
     } catch (NullPointerException e) {
-      throw new IllegalArgumentException("a key cannot be or hold null: " + shape.print(key), e);
+      throw holdsNull(key, e);
     } catch (Throwable e) {
       throw RecordAccess.unchecked(e);
     }
@@ -158,16 +167,43 @@ public final class KeyType {
     return 0;
   }
 
-  /** The high half hashes the neighbourhood, and the low half the key. */
+  private Object copy(Object key) {
+    try {
+      return shape.snapshot(key);
+    } catch (NullPointerException e) {
+      throw holdsNull(key, e);
+    }
+  }
+
+  private IllegalArgumentException holdsNull(Object key, NullPointerException cause) {
+    return new IllegalArgumentException("a key cannot be or hold null: " + shape.print(key), cause);
+  }
+
+  /**
+   * The high half hashes the neighbourhood, and the low half the key. Each element of an array
+   * counts as a part, so that {@code {i, j}} has the same neighbours as a record of i and j.
+   */
   private long hash(Object key) {
     long near = 0;
     long exact = 0;
     for (KeyPart part : parts) {
-      long value = part.hash(key);
-      near = (near + (value >> NEIGHBOUR_BITS) + 1) * 0x9E3779B97F4A7C15L;
-      exact = (exact + value + 1) * 0xD1B54A32D192ED03L;
+      Object array = part.isArray() ? part.object(key) : null;
+      long value = part.isArray() ? Array.getLength(array) : part.hash(key);
+      near = absorb(near, value >> NEIGHBOUR_BITS);
+      exact = absorb(exact, value);
+      for (int i = 0; array != null && i < value; i++) {
+        long element = array instanceof int[] ints ? ints[i] : ((long[]) array)[i];
+        near = absorb(near, element >> NEIGHBOUR_BITS);
+        exact = absorb(exact, element);
+      }
     }
     return (near & neighbourhoodMask) | (mix(exact) >>> Integer.SIZE);
+  }
+
+  /** The shift matters for parts that differ only in their high bits, as round doubles do. */
+  private static long absorb(long hash, long value) {
+    long product = (hash + value + 1) * 0x9E3779B97F4A7C15L;
+    return product ^ (product >>> Integer.SIZE);
   }
 
   /** One handle for the whole key, so that it compiles to a few loads and shifts. */

@@ -1,87 +1,190 @@
 package dev.tasklight.internal.task;
 
-import dev.tasklight.internal.codec.ValueEncoder;
+import dev.tasklight.internal.codec.Mutability;
+import dev.tasklight.internal.codec.Seal;
+import dev.tasklight.internal.model.TemplateSpec;
 import dev.tasklight.trace.InputKind;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.zip.CRC32C;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
-/** Checked mode: checksums of what a task has read and sent, none of which it may change. */
+/**
+ * Checks that one task changes neither its read-only inputs nor what it has sent. Nobody else may
+ * change those while it runs either, since takers get its objects only after its body has returned.
+ */
 final class Audit {
-  private record Seal(Inlet inlet, Object value, long checksum, boolean sent) {}
+  // A generator may flush more than the heap holds, so only its latest values stay under watch.
+  private static final int MOST_FLUSHED = 1024;
+  private static final long MOST_FLUSHED_BYTES = 4 << 20;
 
+  /** A value up to this size is verified whenever it is sent again. */
+  private static final long SMALL_BYTES = 256;
+
+  /** An allowance for the work that lies outside the timed steps, such as reading the clock. */
+  private static final long UNTIMED_NS = 100;
+
+  /** A value that must not change, and the input that it came from or was first sent to. */
+  private static final class Watched {
+    final Inlet inlet;
+    final Seal seal;
+    long sends;
+
+    Watched(Inlet inlet, Object value) {
+      this.inlet = inlet;
+      seal = Seal.of(inlet.codec, inlet.mutability, value);
+    }
+  }
+
+  private final long beginNs = System.nanoTime();
   private final Instance task;
-  private final List<Seal> seals = new ArrayList<>();
+  private final AuditSampler sampler;
+  private final List<Watched> inputs = new ArrayList<>();
+  private final List<Watched> staged = new ArrayList<>();
+  private final Queue<Watched> flushed = new ArrayDeque<>();
+  private final Map<Object, Watched> sentByValue = new IdentityHashMap<>();
 
-  /** The sends of one object to many keys need one seal. */
-  private final Set<Object> sentValues = Collections.newSetFromMap(new IdentityHashMap<>());
+  /** Found during a send, but thrown later, where the body cannot catch it. */
+  private @Nullable Watched changedBetweenSends;
 
-  private int verified;
+  private long flushedBytes;
+  private long sealedBytes;
+  private long spentNs;
 
   private Audit(Instance task) {
     this.task = task;
+    sampler = Objects.requireNonNull(task.node.audits);
   }
 
-  static Audit of(Instance task) {
-    Instance.Rest rest = task.rest();
-    if (rest.audit == null) {
-      rest.audit = new Audit(task);
-    }
-    return rest.audit;
+  /** Whether the template's tasks read or send anything that can change. */
+  static boolean appliesTo(TemplateSpec template, Inlet[] inlets) {
+    return Arrays.stream(inlets).anyMatch(inlet -> inlet.isReadOnly() && inlet.isMutable())
+        || template.edges.stream()
+            .flatMap(edge -> edge.reach().stream())
+            .anyMatch(target -> Mutability.of(target.codec) != Mutability.IMMUTABLE);
   }
 
-  void noteInputs() {
+  /** Seals the read-only inputs of a task whose body is about to run. */
+  static Audit begin(Instance task) {
+    Audit audit = new Audit(task);
+    task.rest().audit = audit;
     for (Inlet inlet : task.node.inlets) {
-      Object value = task.value(inlet.index);
-      if (value instanceof Gathering values && inlet.kind == InputKind.GATHERS) {
-        values.forEach(element -> seal(inlet, element, false));
-      } else if (value != null && inlet.isReadOnly()) {
-        seal(inlet, value, false);
+      if (inlet.isReadOnly() && inlet.isMutable()) {
+        Object input = Objects.requireNonNull(task.value(inlet.index));
+        List<?> values = inlet.kind == InputKind.GATHERS ? (Gathering) input : List.of(input);
+        values.forEach(value -> audit.inputs.add(audit.watch(inlet, value)));
+      }
+    }
+    audit.charge(audit.beginNs);
+    return audit;
+  }
+
+  void noteSent(Instance send) {
+    if (!send.inlet.isMutable()) {
+      return;
+    }
+    long sinceNs = System.nanoTime();
+    Watched sent = sentByValue.get(send.carried());
+    if (sent == null) {
+      sent = watch(send.inlet, send.carried());
+      sentByValue.put(send.carried(), sent);
+      staged.add(sent);
+    } else if (isDueAgain(sent) && sent.seal.isBroken()) {
+      changedBetweenSends = sent;
+    }
+    sent.sends++;
+    charge(sinceNs);
+  }
+
+  /** Verifies what a flush is about to deliver. */
+  void verifyStaged() {
+    long sinceNs = System.nanoTime();
+    verifySent(staged);
+    for (Watched sent : staged) {
+      flushed.add(sent);
+      flushedBytes += sent.seal.bytes();
+    }
+    staged.clear();
+    while (!sampler.picksEveryTask() && holdsTooMuch()) {
+      Watched oldest = flushed.remove();
+      verifySent(List.of(oldest));
+      sentByValue.remove(oldest.seal.value());
+      flushedBytes -= oldest.seal.bytes();
+    }
+    charge(sinceNs);
+  }
+
+  /** Verifies everything, once the body has returned and before its last sends are delivered. */
+  void end() {
+    long sinceNs = System.nanoTime();
+    for (Watched input : inputs) {
+      if (input.seal.isBroken()) {
+        throw Fault.of(
+            task,
+            ("changed its read-only input '" + input.inlet.name + "' (or another holder of the")
+                + " same value did, meanwhile); declare it with takes, or change a copy");
+      }
+    }
+    verifySent(flushed);
+    verifySent(staged);
+    long bodyNs = sinceNs - beginNs - spentNs;
+    charge(sinceNs);
+    sampler.audited(sealedBytes, spentNs, bodyNs);
+  }
+
+  /** Has the local receivers of an object verify it: the first and the last, or all if checked. */
+  void sealForReceivers(Parcel parcel) {
+    Watched sent = sentByValue.get(parcel.value);
+    for (int i = 0; sent != null && i < parcel.local.size(); i++) {
+      Instance send = parcel.local.get(i);
+      boolean chosen = i == 0 || i == parcel.local.size() - 1 || sampler.picksEveryTask();
+      // A fold uses its value at once, and nobody else has a copy that was made for a taker.
+      if (chosen && send.inlet.isMutable() && !send.inlet.folds && send.value0 == parcel.value) {
+        send.value0 = new Sealed(sent.seal, task, send.inlet);
       }
     }
   }
 
-  void noteSent(Instance send) {
-    if (!send.inlet.scalar && sentValues.add(send.carried())) {
-      seal(send.inlet, send.carried(), true);
+  private Watched watch(Inlet inlet, Object value) {
+    Watched watched = new Watched(inlet, value);
+    sealedBytes += watched.seal.bytes();
+    return watched;
+  }
+
+  /**
+   * A reused buffer may end as it began, so it is verified between sends too. For a large one that
+   * happens ever more rarely, or a broadcast would read it once for each key.
+   */
+  private static boolean isDueAgain(Watched sent) {
+    return sent.seal.bytes() <= SMALL_BYTES || Long.bitCount(sent.sends) == 1;
+  }
+
+  private boolean holdsTooMuch() {
+    return flushed.size() > (flushedBytes > MOST_FLUSHED_BYTES ? 1 : MOST_FLUSHED);
+  }
+
+  private void verifySent(Iterable<Watched> values) {
+    if (changedBetweenSends != null) {
+      throw changedAfterSending(changedBetweenSends);
+    }
+    for (Watched sent : values) {
+      if (sent.seal.isBroken()) {
+        throw changedAfterSending(sent);
+      }
     }
   }
 
-  /** Verifies what was sealed since the last flush. */
-  void verifyStaged() {
-    seals.subList(verified, seals.size()).forEach(this::verify);
-    verified = seals.size();
+  private Fault changedAfterSending(Watched sent) {
+    return Fault.of(
+        task, "changed a value after sending it to " + sent.inlet.spec() + "; use share instead");
   }
 
-  void verifyAll() {
-    seals.forEach(this::verify);
-  }
-
-  private void seal(Inlet inlet, Object value, boolean sent) {
-    if (!inlet.scalar) {
-      seals.add(new Seal(inlet, value, checksum(inlet, value), sent));
-    }
-  }
-
-  private void verify(Seal seal) {
-    if (checksum(seal.inlet(), seal.value()) != seal.checksum()) {
-      throw Fault.of(
-          task,
-          seal.sent()
-              ? "changed a value after sending it to " + seal.inlet().spec() + "; use share instead"
-              : ("changed its read-only input '" + seal.inlet().name + "' (or another reader of")
-                  + " the same value did, meanwhile); declare it with takes instead");
-    }
-  }
-
-  private static long checksum(Inlet inlet, Object value) {
-    ValueEncoder out = new ValueEncoder();
-    inlet.codec.encode(value, out);
-    CRC32C checksum = new CRC32C();
-    out.segments().forEach(segment -> checksum.update(segment.bytes(), 0, segment.length()));
-    return checksum.getValue();
+  private void charge(long sinceNs) {
+    spentNs += System.nanoTime() - sinceNs + UNTIMED_NS;
   }
 }

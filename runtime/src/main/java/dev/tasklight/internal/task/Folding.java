@@ -71,15 +71,15 @@ final class Folding {
 
   private Object fold(Instance send, Object value, Agent agent) {
     BinaryOperator<Object> fold = send.inlet.spec().fold;
-    Object folded = value;
-    if (fold != null && received > 0) {
-      try {
-        folded = Objects.requireNonNull(fold.apply(result, value), "the fold returned null");
-      } catch (RuntimeException | Error e) {
-        throw Fault.inCallback("fold of '" + send.inlet.name + "'", send, e);
-      }
+    // The result may keep any part of the value, and whoever gets the result may change it.
+    Object own = send.owned ? value : Ownership.copy(send, value, agent);
+    if (fold == null || received == 0) {
+      return own;
     }
-    // The next fold will own what this one gives, even where that is its second argument.
-    return folded == value && !send.owned ? Ownership.copy(send, value, agent) : folded;
+    try {
+      return Objects.requireNonNull(fold.apply(result, own), "the fold returned null");
+    } catch (RuntimeException | Error e) {
+      throw Fault.inCallback("fold of '" + send.inlet.name + "'", send, e);
+    }
   }
 }

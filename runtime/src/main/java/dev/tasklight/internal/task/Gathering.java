@@ -32,6 +32,15 @@ final class Gathering extends AbstractList<Object> implements RandomAccess {
     return ++filled == values.length;
   }
 
+  /** Replaces each {@link Sealed} by its value, once the task is about to run. */
+  void openSeals(Instance task) {
+    for (int slot = 0; slot < values.length; slot++) {
+      if (values[slot] instanceof Sealed sealed) {
+        values[slot] = sealed.open(task);
+      }
+    }
+  }
+
   boolean isWhole() {
     return filled == values.length;
   }

@@ -2,6 +2,7 @@ package dev.tasklight.internal.task;
 
 import dev.tasklight.Codec;
 import dev.tasklight.internal.codec.Derivation;
+import dev.tasklight.internal.codec.Mutability;
 import dev.tasklight.internal.codec.ScalarCodec;
 import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.model.TemplateSpec;
@@ -39,8 +40,10 @@ final class Inlet {
   final @Nullable InputSpec spec;
   final Mode mode;
 
-  /** Whether its values cannot change, so that who owns them does not matter. */
+  /** Whether its values are boxes, strings or signals, whose sends are not worth grouping. */
   final boolean scalar;
+
+  final Mutability mutability;
 
   /** Whether it counts what arrives, in a {@link Folding}. */
   final boolean folds;
@@ -75,6 +78,7 @@ final class Inlet {
     this.codec = codec;
     this.spec = spec;
     scalar = codec instanceof ScalarCodec;
+    mutability = Mutability.of(codec);
     folds = spec != null && kind != InputKind.GATHERS && !isSingle(spec);
     open = spec != null && kind == InputKind.REDUCES && spec.count == null;
     mode = spec == null ? Mode.GENERAL : modeOf(node.spec);
@@ -93,6 +97,11 @@ final class Inlet {
 
   Codec<Object> codecFor(int slot) {
     return slot == Slot.EXPECT ? COUNT_CODEC : codec;
+  }
+
+  /** Whether its values can change, so that it matters who owns them. */
+  boolean isMutable() {
+    return mutability != Mutability.IMMUTABLE;
   }
 
   boolean isReadOnly() {

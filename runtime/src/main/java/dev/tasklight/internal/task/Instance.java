@@ -29,6 +29,9 @@ public final class Instance extends Job implements Task {
     @Nullable Finishes finishes;
     @Nullable Audit audit;
 
+    /** Whether a flush has given objects of the body's to readers, who may still hold them. */
+    boolean lent;
+
     Rest(int inputs) {
       values = new Object[Math.max(0, inputs - 2)];
       sources = new long[values.length];
@@ -50,7 +53,7 @@ public final class Instance extends Job implements Task {
   /** Whether its keymap has already named this rank. */
   boolean placed;
 
-  /** Whether a fold may keep its value. */
+  /** Whether nothing else refers to its value or to a part of it, so that a fold may keep it. */
   boolean owned;
 
   // As a task.

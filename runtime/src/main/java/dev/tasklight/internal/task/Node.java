@@ -5,6 +5,7 @@ import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.model.KeyFunction;
 import dev.tasklight.internal.model.TemplateSpec;
 import dev.tasklight.profile.internal.RecordedTemplate;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,12 @@ final class Node {
   final boolean constrained;
 
   final int lazyPulls;
+
+  /** Whether an input's values can change, and so may arrive {@link Sealed}. */
+  final boolean hasMutableInputs;
+
+  /** Null if its tasks neither read nor send anything that can change. */
+  final @Nullable AuditSampler audits;
 
   /** The targets of each edge, filled in once all nodes exist. */
   final Link[][] outlets;
@@ -50,6 +57,8 @@ final class Node {
     }
     invoker = new Inlet(this, allInlets.size());
     allInlets.add(invoker);
+    hasMutableInputs = Arrays.stream(inlets).anyMatch(Inlet::isMutable);
+    audits = Audit.appliesTo(spec, inlets) ? new AuditSampler(graph.services.checked()) : null;
   }
 
   int rankOf(Instance task) {

@@ -27,13 +27,10 @@ final class Ownership {
     }
   }
 
-  static boolean anyWantsToOwn(List<Instance> sends) {
-    for (int i = 0; i < sends.size(); i++) {
-      if (!sends.get(i).inlet.isReadOnly()) {
-        return true;
-      }
-    }
-    return false;
+  /** Whether the object itself, if it is free to move, would go to someone who may change it. */
+  static boolean wouldMove(List<Instance> sends) {
+    Instance heir = heir(sends, true);
+    return heir != null && !heir.inlet.isReadOnly() && heir.inlet.isMutable();
   }
 
   static boolean needsCopies(List<Instance> sends, boolean owned) {
@@ -47,7 +44,7 @@ final class Ownership {
   }
 
   static Object copy(Instance send, Object value, Agent agent) {
-    if (send.inlet.scalar) {
+    if (!send.inlet.isMutable()) {
       return value;
     }
     long beginNs = Details.begin(agent);
@@ -76,6 +73,6 @@ final class Ownership {
   }
 
   private static boolean takes(Instance send) {
-    return send.inlet.kind == InputKind.TAKES && !send.inlet.scalar;
+    return send.inlet.kind == InputKind.TAKES && send.inlet.isMutable();
   }
 }

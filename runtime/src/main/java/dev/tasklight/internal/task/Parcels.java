@@ -2,12 +2,9 @@ package dev.tasklight.internal.task;
 
 import dev.tasklight.internal.schedule.Worker;
 import dev.tasklight.trace.Activity;
-import dev.tasklight.trace.InputKind;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,24 +12,11 @@ import org.jspecify.annotations.Nullable;
  * one owner. All encoding and copying is done before any local task can get a value and change it.
  */
 final class Parcels {
-  /** The sends of one object. */
-  private static final class Parcel {
-    final Object value;
-    final List<Instance> local = new ArrayList<>(2);
-    final List<Instance> remote = new ArrayList<>(0);
-    final List<Integer> remoteRanks = new ArrayList<>(0);
-
-    Parcel(Object value) {
-      this.value = value;
-    }
-  }
-
   private static final int FEW = 8;
 
   private final Instance task;
   private final List<Parcel> parcels = new ArrayList<>(2);
   private @Nullable IdentityHashMap<Object, Parcel> byValue;
-  private @Nullable Set<Object> gathered;
 
   private Parcels(Instance task) {
     this.task = task;
@@ -59,6 +43,7 @@ final class Parcels {
   /** Puts a send in its parcel, and returns whether it stays on this rank. */
   private boolean sort(Instance send) {
     Parcel parcel = parcelOf(send.carried());
+    parcel.snapshot = send.owned;
     int rank = send.node.rankOf(send);
     send.placed = rank == task.node.graph.rank;
     if (send.placed) {
@@ -71,8 +56,13 @@ final class Parcels {
   }
 
   private void settle(Worker worker, boolean movable) {
+    if (!movable) {
+      noteLoans();
+    } else if (task.rest == null || !task.rest.lent) {
+      Aliasing.markMovable(task, parcels);
+    }
     for (Parcel parcel : parcels) {
-      boolean owned = movable && Ownership.anyWantsToOwn(parcel.local) && !isReadOnly(parcel.value);
+      boolean owned = parcel.movable || parcel.snapshot;
       boolean laborious = !parcel.remote.isEmpty() || Ownership.needsCopies(parcel.local, owned);
       if (laborious) {
         worker.recorder.begin(Activity.ROUTE);
@@ -80,10 +70,22 @@ final class Parcels {
       try {
         task.node.graph.outbound.sendAll(worker, parcel.remote, parcel.remoteRanks);
         Ownership.settle(parcel.local, owned, worker);
+        if (task.rest != null && task.rest.audit != null) {
+          task.rest.audit.sealForReceivers(parcel);
+        }
       } finally {
         if (laborious) {
           worker.recorder.end(Activity.ROUTE);
         }
+      }
+    }
+  }
+
+  /** A flush forgets what it has delivered, so any later send might be a part of that. */
+  private void noteLoans() {
+    for (Parcel parcel : parcels) {
+      if (!parcel.snapshot && parcel.hasReaderOfMutable()) {
+        task.rest().lent = true;
       }
     }
   }
@@ -110,28 +112,5 @@ final class Parcels {
     Parcel parcel = new Parcel(value);
     parcels.add(parcel);
     return parcel;
-  }
-
-  /** Whether the task is forwarding a value that other readers may hold too. */
-  private boolean isReadOnly(Object value) {
-    for (Inlet inlet : task.node.inlets) {
-      if ((inlet.isReadOnly() && task.value(inlet.index) == value)
-          || (inlet.kind == InputKind.GATHERS && gathered().contains(value))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private Set<Object> gathered() {
-    if (gathered == null) {
-      gathered = Collections.newSetFromMap(new IdentityHashMap<>());
-      for (Inlet inlet : task.node.inlets) {
-        if (task.value(inlet.index) instanceof Gathering values) {
-          gathered.addAll(values);
-        }
-      }
-    }
-    return gathered;
   }
 }

@@ -1,5 +1,6 @@
 package dev.tasklight.internal.task;
 
+import dev.tasklight.internal.codec.Seal;
 import dev.tasklight.internal.model.KeyFunction;
 import dev.tasklight.internal.schedule.Agent;
 import dev.tasklight.trace.MessageKind;
@@ -23,7 +24,7 @@ final class Puller {
       request.source0 = cause;
       int owner = task.node.rankBy("pull's owner function", ownerOf, task);
       if (owner == graph.rank) {
-        complete = Collector.collect(lookUp(request, agent), agent);
+        complete = Collector.collect(sealIfPicked(lookUp(request, agent)), agent);
       } else {
         graph.outbound.send(agent, MessageKind.PULL_REQUEST, owner, request);
       }
@@ -33,6 +34,18 @@ final class Puller {
 
   static void reply(Instance request, int asker, Agent agent) {
     request.node.graph.outbound.send(agent, MessageKind.PULL_REPLY, asker, lookUp(request, agent));
+  }
+
+  /** The task gets the owner's own object, which must stay as it is until the task has run. */
+  private static Instance sealIfPicked(Instance send) {
+    Inlet inlet = send.inlet;
+    AuditSampler audits = send.node.audits;
+    if (inlet.isMutable() && audits != null && audits.picksNextPull()) {
+      Seal seal = Seal.of(inlet.codec, inlet.mutability, send.carried());
+      audits.sealedPull(seal.bytes());
+      send.value0 = new Sealed(seal, null, inlet);
+    }
+    return send;
   }
 
   /** Turns a request into the send of its value. */

@@ -11,7 +11,8 @@ final class Router {
    * Delivers the task's staged sends, and submits the tasks that they complete, except the best.
    *
    * @param source what the receivers will name as the origin of their inputs
-   * @param movable whether the sender's objects may themselves be given to takers
+   * @param movable whether the sender's objects may themselves be given to takers, which they may
+   *     not while its body can still use them
    * @return the best of the completed tasks, which is not yet counted as work
    */
   static @Nullable Instance route(Instance task, Worker worker, long source, boolean movable) {

@@ -33,13 +33,15 @@ public final class Seeder {
   public void seed(Agent agent, InputSpec input, Object key, int slot, Object value) {
     Inlet inlet = graph.nodeOf(input.template).inlets[input.index];
     inlet.checkAccepts(slot, value);
-    send(agent, new Instance(inlet, key, inlet.node.keyType.bits(key), slot, value));
+    Object snapshot = inlet.node.keyType.snapshot(key);
+    send(agent, new Instance(inlet, snapshot, inlet.node.keyType.bits(snapshot), slot, value));
   }
 
   public void invoke(Agent agent, TemplateSpec template, Object key) {
     Node node = graph.nodeOf(template);
-    long bits = node.keyType.bits(key);
-    send(agent, new Instance(node.invoker, key, bits, Slot.INVOKE, ScalarCodec.SIGNALLED));
+    Object snapshot = node.keyType.snapshot(key);
+    long bits = node.keyType.bits(snapshot);
+    send(agent, new Instance(node.invoker, snapshot, bits, Slot.INVOKE, ScalarCodec.SIGNALLED));
   }
 
   private void send(Agent agent, Instance seed) {

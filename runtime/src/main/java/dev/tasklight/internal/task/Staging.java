@@ -1,6 +1,7 @@
 package dev.tasklight.internal.task;
 
 import dev.tasklight.Task;
+import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.model.Junction;
 
 /** What a body's sends do at once: check, and join the task's list, to be routed later. */
@@ -18,7 +19,9 @@ public final class Staging {
       Task task, Junction edge, Object key, int slot, Object value, Manner manner) {
     Instance sender = sender(task, edge);
     for (Link link : sender.node.outlets[edge.index]) {
-      add(sender, link, key, link.inlet().node.keyType.bits(key), slot, value, manner);
+      KeyType keyType = link.inlet().node.keyType;
+      Object snapshot = keyType.snapshot(key);
+      add(sender, link, snapshot, keyType.bits(snapshot), slot, value, manner);
     }
   }
 
@@ -59,8 +62,9 @@ public final class Staging {
     send.grouped = !send.inlet.scalar || manner == Manner.BROADCAST;
     if (manner == Manner.SHARE) {
       send.value0 = Ownership.copy(send, send.carried(), sender.ownWorker("share"));
-    } else if (sender.node.graph.services.checked()) {
-      Audit.of(sender).noteSent(send);
+      send.owned = true;
+    } else if (sender.rest != null && sender.rest.audit != null) {
+      sender.rest.audit.noteSent(send);
     }
   }
 }

@@ -35,14 +35,13 @@ final class TaskRunner {
 
   static void flush(Instance task, Worker worker) {
     LiveGraph graph = task.node.graph;
-    boolean checked = graph.services.checked();
     try {
-      if (checked) {
-        Audit.of(task).verifyStaged();
+      if (task.rest != null && task.rest.audit != null) {
+        task.rest.audit.verifyStaged();
       }
       long queuedBefore = worker.queuedJobs();
-      // When checking, nothing moves, so a later change to a flushed value can only be the body's.
-      Instance best = Router.route(task, worker, worker.recorder.flush(worker.taskId()), !checked);
+      // Nothing moves, since the body may go on to read a flushed value or to send it again.
+      Instance best = Router.route(task, worker, worker.recorder.flush(worker.taskId()), false);
       if (best != null) {
         graph.submit(best, worker);
       }
@@ -56,14 +55,14 @@ final class TaskRunner {
 
   private static @Nullable Instance runAndRoute(Instance task, Worker worker) throws Exception {
     Node node = task.node;
-    boolean checked = node.graph.services.checked();
-    if (checked) {
-      Audit.of(task).noteInputs();
+    if (node.hasMutableInputs) {
+      Sealed.openInputs(task);
     }
+    Audit audit = node.audits != null && node.audits.picksNext() ? Audit.begin(task) : null;
     long id = runBody(task, worker);
     node.graph.tally.countRun(worker);
-    if (checked) {
-      Audit.of(task).verifyAll();
+    if (audit != null) {
+      audit.end();
     }
     if (node.limit != null) {
       node.limit.leave(worker, id);
@@ -83,7 +82,9 @@ final class TaskRunner {
     task.worker = worker;
     boolean failed = true;
     try {
-      Objects.requireNonNull(node.spec.body).run(task.key, task.bits, task);
+      // The body may change the arrays of the key that it gets, as to make the next key.
+      Object key = node.keyType.snapshot(task.key);
+      Objects.requireNonNull(node.spec.body).run(key, task.bits, task);
       failed = false;
     } finally {
       task.worker = null;

@@ -7,6 +7,7 @@ import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.comm.internal.wire.WireWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -25,6 +26,8 @@ class KeyTypeTest {
   record Small(boolean flag, byte tiny, char letter, Side side, short small) {}
 
   record Wide(Pair at, String name, int[] path, long[] more, float real, Long boxed) {}
+
+  record Point(double x, double y) {}
 
   record Unit() {}
 
@@ -77,6 +80,26 @@ class KeyTypeTest {
             .toArray();
     assertThat(LongStream.of(bits).distinct().count()).isEqualTo(bits.length);
     assertThat(LongStream.of(bits).map(type::neighbourhood).distinct().count()).isEqualTo(4 * 4);
+  }
+
+  @Test
+  void gridsOfArraysAndOfRoundDoublesHardlyEverShareTheirBits() {
+    List<IntFunction<Object>> grids =
+        List.of(
+            at -> new int[] {at / 300, at % 300},
+            at -> new long[] {(long) (at / 300) << 32 | (at % 300)},
+            at -> new Point(Math.floorDiv(at, 300), at % 300));
+    for (IntFunction<Object> grid : grids) {
+      KeyType type = KeyType.of(grid.apply(0).getClass());
+      assertThat(IntStream.range(0, 90_000).mapToObj(grid).mapToLong(type::bits).distinct().count())
+          .isGreaterThan(89_990);
+    }
+  }
+
+  @Test
+  void aKeyWithoutArraysIsItsOwnSnapshot() {
+    Pair key = new Pair(1, 2);
+    assertThat(KeyType.of(Pair.class).snapshot(key)).isSameAs(key);
   }
 
   @Test

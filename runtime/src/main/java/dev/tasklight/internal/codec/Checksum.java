@@ -1,0 +1,125 @@
+package dev.tasklight.internal.codec;
+
+import dev.tasklight.Encoder;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/**
+ * An encoder that keeps only a hash of what is written, so a value of any size needs no memory.
+ * Each step is reversible, so a change to a single number always changes the hash.
+ */
+final class Checksum implements Encoder {
+  private static final VarHandle EIGHT_BYTES =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
+  private long hash = 1;
+  private long bytes;
+
+  long hash() {
+    return hash;
+  }
+
+  /** About how much was written. */
+  long bytes() {
+    return bytes;
+  }
+
+  @Override
+  public void writeBoolean(boolean value) {
+    writeLong(value ? 1 : 0);
+  }
+
+  @Override
+  public void writeByte(byte value) {
+    writeLong(value);
+  }
+
+  @Override
+  public void writeInt(int value) {
+    writeLong(value);
+  }
+
+  @Override
+  public void writeLong(long value) {
+    end(absorb(hash, value), Long.BYTES);
+  }
+
+  @Override
+  public void writeFloat(float value) {
+    writeLong(Float.floatToRawIntBits(value));
+  }
+
+  @Override
+  public void writeDouble(double value) {
+    writeLong(Double.doubleToRawLongBits(value));
+  }
+
+  @Override
+  public void writeString(String value) {
+    long sum = absorb(hash, value.length());
+    for (int i = 0; i < value.length(); i++) {
+      sum = absorb(sum, value.charAt(i));
+    }
+    end(sum, value.length());
+  }
+
+  @Override
+  public void writeBytes(byte[] values, int offset, int count) {
+    long sum = hash;
+    int i = 0;
+    for (; i <= count - Long.BYTES; i += Long.BYTES) {
+      sum = absorb(sum, (long) EIGHT_BYTES.get(values, offset + i));
+    }
+    for (; i < count; i++) {
+      sum = absorb(sum, values[offset + i]);
+    }
+    end(sum, count);
+  }
+
+  @Override
+  public void writeInts(int[] values, int offset, int count) {
+    long sum = hash;
+    for (int i = 0; i < count; i++) {
+      sum = absorb(sum, values[offset + i]);
+    }
+    end(sum, (long) count * Integer.BYTES);
+  }
+
+  @Override
+  public void writeLongs(long[] values, int offset, int count) {
+    long sum = hash;
+    for (int i = 0; i < count; i++) {
+      sum = absorb(sum, values[offset + i]);
+    }
+    end(sum, (long) count * Long.BYTES);
+  }
+
+  @Override
+  public void writeFloats(float[] values, int offset, int count) {
+    long sum = hash;
+    for (int i = 0; i < count; i++) {
+      sum = absorb(sum, Float.floatToRawIntBits(values[offset + i]));
+    }
+    end(sum, (long) count * Float.BYTES);
+  }
+
+  @Override
+  public void writeDoubles(double[] values, int offset, int count) {
+    long sum = hash;
+    for (int i = 0; i < count; i++) {
+      sum = absorb(sum, Double.doubleToRawLongBits(values[offset + i]));
+    }
+    end(sum, (long) count * Double.BYTES);
+  }
+
+  private void end(long sum, long written) {
+    hash = sum;
+    bytes += written;
+  }
+
+  /** The rotation brings the high bits down, or two changes of sign would cancel each other. */
+  private static long absorb(long sum, long value) {
+    return (Long.rotateLeft(sum, 29) + value) * 0x9E3779B97F4A7C15L;
+  }
+}
