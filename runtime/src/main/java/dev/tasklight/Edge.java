@@ -2,7 +2,8 @@ package dev.tasklight;
 
 /**
  * A way from one template's tasks to targets. What a body sends is delivered when it returns or
- * flushes. An object sent to many keys is encoded once and goes to each rank once.
+ * flushes. An object sent to many keys is encoded once and goes to each rank once. A key is a
+ * snapshot, arrays included.
  */
 public interface Edge<K, V> extends Output<K, V> {
   /** Gives away the value and all that it refers to: it may be sent again, but not changed. */
@@ -14,7 +15,7 @@ public interface Edge<K, V> extends Output<K, V> {
   /** Gives one value to many keys. */
   void broadcast(Task task, Iterable<? extends K> keys, V value);
 
-  /** Sends a snapshot: for a buffer that will be reused, or a value that wraps a read input. */
+  /** Sends a snapshot, so that the body may go on changing the value. */
   void share(Task task, K key, V value);
 
   void share(Task task, K key, int slot, V value);

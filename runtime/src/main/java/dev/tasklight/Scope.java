@@ -6,7 +6,7 @@ public interface Scope {
    * Declares a family of tasks, one per key.
    *
    * @param keyType a record of primitives, strings, enums, {@code int[]}, {@code long[]} and such
-   *     records; or a box, {@code String} or an enum. Keys compare by content and must not change.
+   *     records; or a box, {@code String} or an enum. Keys compare by content and hold no null.
    */
   <K> Template<K> template(String name, Class<K> keyType);
 

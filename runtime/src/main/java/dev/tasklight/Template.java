@@ -44,8 +44,8 @@ public interface Template<K> extends Sender {
   Target<K, Void> awaits(String name, ToLongFunction<K> countOf);
 
   /**
-   * Declares an input that folds values as they arrive, in any order. The fold owns its first
-   * argument and only reads its second. The body owns the result.
+   * Declares an input that folds values as they arrive, in any order. The fold owns both its
+   * arguments. The body owns the result.
    */
   <V> Input<K, V> reduces(
       String name, Codec<V> codec, BinaryOperator<V> fold, ToLongFunction<K> countOf);

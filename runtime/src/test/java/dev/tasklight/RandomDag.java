@@ -88,9 +88,13 @@ final class RandomDag {
     return arcsInto.get(task).isEmpty() && !inputsOf(task).contains(Kind.FOLDS_EXPECTED);
   }
 
-  /** Whether the task sends on its first input instead of a value of its own. */
+  /** Whether the task sends on its first input, or a part of it, and no value of its own. */
   boolean forwards(int task) {
-    return inputsOf(task).get(0) == Kind.READS && choice(task, 1, 3) == 0;
+    return switch (inputsOf(task).get(0)) {
+      case READS, PULLS, PULLS_LAZILY -> choice(task, 1, 2) == 0;
+      case GATHERS -> choice(task, 1, 2) == 0 && !arcsInto(task, 0).isEmpty();
+      default -> false;
+    };
   }
 
   long result(int task) {
@@ -100,8 +104,11 @@ final class RandomDag {
   long valueOn(Arc arc) {
     if (arc.from() == SEED) {
       return arc.hashCode();
+    } else if (!forwards(arc.from())) {
+      return results[arc.from()];
     }
-    return forwards(arc.from()) ? valueOn(arcsInto(arc.from(), 0).get(0)) : results[arc.from()];
+    List<Arc> forwarded = arcsInto(arc.from(), 0);
+    return forwarded.isEmpty() ? pulled(arc.from(), 0) : valueOn(forwarded.get(0));
   }
 
   static long pulled(int task, int input) {

@@ -11,10 +11,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,13 +33,40 @@ class RandomGraphTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void resultsEqualASequentialEvaluationAndNoFenceIsEarly(int seed) {
-    run(new RandomDag(seed, 200), 1 + seed % 8, seed, 3, "--threads=" + (1 + seed / 8 % 4));
+    int ranks = 1 + seed % 8;
+    run(new RandomDag(seed, 200), RandomForm.ALL, ranks, 1 + seed / 8 % 4, seed, p -> p.run(3));
   }
 
-  @Test
-  void checkedModeFindsNoFaultInAProgramThatKeepsTheRules() {
+  @ParameterizedTest
+  @CsvSource({"1,8", "1,16", "1,32", "2,32"})
+  void manyWorkersGiveTheSameResults(int ranks, int threads) {
+    int seed = 100 * ranks + threads;
+    run(new RandomDag(seed, 600), RandomForm.ALL, ranks, threads, seed, p -> p.run(2));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,1", "1,4", "1,32", "2,2", "3,8", "5,1"})
+  void aRetryAfterPlantedFailuresGivesTheSameResults(int ranks, int threads) {
+    int seed = 1000 * ranks + threads;
+    RandomDag dag = new RandomDag(seed, 200);
+    Consumer<RandomProgram> failThriceThenSucceed =
+        program -> {
+          for (int attempt = 0; attempt < 3; attempt++) {
+            program.runAndFail(dag.choice(attempt, 20, dag.tasks));
+          }
+          program.run(2);
+        };
+    run(dag, RandomForm.ALL, ranks, threads, seed, failThriceThenSucceed);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,1", "1,32", "3,2"})
+  void checkedModeFindsNoFaultInAProgramThatKeepsTheRules(int ranks, int threads) {
+    RandomDag dag = new RandomDag(99 + threads, 600);
     Jobs.withProperty(
-        "tasklight.checked", "true", () -> run(new RandomDag(99, 200), 3, 99, 1, "--threads=2"));
+        "tasklight.checked",
+        "true",
+        () -> run(dag, RandomForm.ALL, ranks, threads, 99, p -> p.run(1)));
   }
 
   @ParameterizedTest
@@ -47,7 +74,8 @@ class RandomGraphTest {
   void theTraceHoldsExactlyTheTasksAndTheirDependencies(
       int ranks, int threads, int tasks, @TempDir Path out) throws IOException {
     RandomDag dag = new RandomDag(ranks, tasks);
-    run(dag, ranks, ranks, 1, "--threads=" + threads, Traced.option(out));
+    // With one form, all that a task sends is one broadcast.
+    run(dag, List.of(RandomForm.ARRAY), ranks, threads, ranks, p -> p.run(1), Traced.option(out));
 
     Traced traced = Traced.read(out);
     assertThat(traced.tasks.values().stream().map(RandomGraphTest::idOf).sorted())
@@ -86,13 +114,20 @@ class RandomGraphTest {
     return ((Long) task.key().get("id")).intValue();
   }
 
-  private static void run(RandomDag dag, int ranks, int seed, int epochs, String... args) {
+  private static void run(
+      RandomDag dag,
+      List<RandomForm<?>> forms,
+      int ranks,
+      int threads,
+      int seed,
+      Consumer<RandomProgram> main,
+      String... args) {
     AtomicIntegerArray timesRun = new AtomicIntegerArray(dag.tasks);
     DelayedTransport.run(
         ranks,
         seed,
         DELAY,
-        List.of(args),
-        world -> new RandomProgram(dag, world, timesRun).run(epochs));
+        Stream.concat(Stream.of("--threads=" + threads), Stream.of(args)).toList(),
+        world -> main.accept(new RandomProgram(dag, forms, world, timesRun)));
   }
 }

@@ -1,6 +1,7 @@
 package dev.tasklight;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tasklight.RandomDag.Arc;
 import dev.tasklight.RandomDag.Kind;
@@ -9,12 +10,15 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
 import java.util.function.ToIntFunction;
+import java.util.stream.LongStream;
 
 /**
- * One rank's program for a {@link RandomDag}. A value is an array with its number at both ends.
- * Bodies and folds write on what they own, so a value that is wrongly shared spoils a result.
+ * One rank's program for a {@link RandomDag}. A value holds arrays, in its input's {@link
+ * RandomForm}, that have its number at both ends. Bodies and folds write on what they own, so a
+ * value that is wrongly shared spoils a result.
  */
 final class RandomProgram {
   /** Too wide to pack, so it is matched by hash and by content. */
@@ -30,7 +34,14 @@ final class RandomProgram {
   private final AtomicIntegerArray timesRun;
   private final List<Family<?>> families = new ArrayList<>();
 
-  RandomProgram(RandomDag dag, World world, AtomicIntegerArray timesRun) {
+  private final List<RandomForm<?>> forms;
+
+  /** The task that is to throw, if any. */
+  private volatile int doomed = -1;
+
+  RandomProgram(
+      RandomDag dag, List<RandomForm<?>> forms, World world, AtomicIntegerArray timesRun) {
+    this.forms = forms;
     this.dag = dag;
     this.world = world;
     this.timesRun = timesRun;
@@ -44,6 +55,20 @@ final class RandomProgram {
               : new Family<>(Wide.class, id -> new Wide(id, "n" + id, new long[] {id}), Wide::id));
     }
     families.forEach(Family::wire);
+  }
+
+  /** Runs the graph with a task that throws, and leaves it ready to start again. */
+  void runAndFail(int task) {
+    doomed = task;
+    assertThatThrownBy(() -> run(1))
+        .isInstanceOf(TaskFailedException.class)
+        .hasMessageContaining("planted in task " + task);
+    doomed = -1;
+    world.barrier();
+    for (int i = 0; world.rank() == 0 && i < dag.tasks; i++) {
+      timesRun.set(i, 0);
+    }
+    world.barrier();
   }
 
   void run(int epochs) {
@@ -88,10 +113,29 @@ final class RandomProgram {
     return number;
   }
 
-  private static long[] add(long[] sum, long[] term) {
-    sum[0] = unwrap(sum) + unwrap(term);
-    sum[sum.length - 1] = sum[0];
-    return sum;
+  private static long read(RandomForm<Object> form, Object value) {
+    return agreed(form.parts().apply(value).stream().mapToLong(RandomProgram::unwrap));
+  }
+
+  private static long take(RandomForm<Object> form, Object owned) {
+    return agreed(form.parts().apply(owned).stream().mapToLong(RandomProgram::consume));
+  }
+
+  private static long agreed(LongStream numbersOfParts) {
+    long[] distinct = numbersOfParts.distinct().toArray();
+    assertThat(distinct).as("the numbers in the parts of one value").hasSize(1);
+    return distinct[0];
+  }
+
+  /** Adds into either argument, by turns, so that a result often keeps the second one's parts. */
+  private static Object add(RandomForm<Object> form, Object first, Object second) {
+    long sum = read(form, first) + read(form, second);
+    Object result = sum % 2 == 0 ? first : second;
+    for (long[] part : form.parts().apply(result)) {
+      part[0] = sum;
+      part[part.length - 1] = sum;
+    }
+    return result;
   }
 
   /** A template, its inputs, and its edges to the inputs of all templates. */
@@ -119,31 +163,36 @@ final class RandomProgram {
       kinds.forEach(kind -> inputs.add(declare(kind, inputs.size())));
     }
 
+    private RandomForm<Object> form(int input) {
+      return (RandomForm<Object>) forms.get(dag.choice(index, 10 + input, forms.size()));
+    }
+
     private Object declare(Kind kind, int input) {
       String name = "in" + input;
+      Codec<Object> codec = form(input).codec();
+      BinaryOperator<Object> add = (a, b) -> add(form(input), a, b);
       ToIntFunction<K> count = k -> dag.arcsInto(idOf.applyAsInt(k), input).size();
       return switch (kind) {
-        case READS -> template.reads(name, Codecs.LONGS);
-        case TAKES -> template.takes(name, Codecs.LONGS);
-        case GATHERS -> template.gathers(name, Codecs.LONGS, count);
+        case READS -> template.reads(name, codec);
+        case TAKES -> template.takes(name, codec);
+        case GATHERS -> template.gathers(name, codec, count);
         case AWAITS_ONE -> template.awaits(name);
         case AWAITS_SOME -> template.awaits(name, count::applyAsInt);
-        case FOLDS -> template.reduces(name, Codecs.LONGS, RandomProgram::add, count::applyAsInt);
-        case FOLDS_EXPECTED, FOLDS_FINISHED ->
-            template.reduces(name, Codecs.LONGS, RandomProgram::add);
+        case FOLDS -> template.reduces(name, codec, add, count::applyAsInt);
+        case FOLDS_EXPECTED, FOLDS_FINISHED -> template.reduces(name, codec, add);
         case PULLS -> pull(name, input);
         case PULLS_LAZILY -> pull(name, input).lazily();
       };
     }
 
-    private Pull<long[]> pull(String name, int input) {
+    private Pull<Object> pull(String name, int input) {
       return template.pulls(
           name,
-          Codecs.LONGS,
+          form(input).codec(),
           k -> dag.choice(idOf.applyAsInt(k), 7, world.ranks()),
           k -> {
             assertThat(world.rank()).isEqualTo(dag.choice(idOf.applyAsInt(k), 7, world.ranks()));
-            return wrap(RandomDag.pulled(idOf.applyAsInt(k), input), 2);
+            return form(input).wrap().apply(wrap(RandomDag.pulled(idOf.applyAsInt(k), input), 2));
           });
     }
 
@@ -162,54 +211,88 @@ final class RandomProgram {
               result = absorb(result, input, t);
             }
             report.send(t, task, result);
-            int length = dag.choice(task, 8, 30) == 0 ? 20_000 : 2;
-            send(task, t, dag.forwards(task) ? single(0).get(t) : wrap(result, length));
+            send(task, t, result);
+            if (task == doomed) {
+              throw new IllegalStateException("planted in task " + task);
+            }
             timesRun.incrementAndGet(task);
           });
     }
 
-    private Input<K, long[]> single(int input) {
-      return (Input<K, long[]>) inputs.get(input);
+    private Input<K, Object> single(int input) {
+      return (Input<K, Object>) inputs.get(input);
+    }
+
+    private List<Object> readOnlyValues(int input, Task t) {
+      return switch (kinds.get(input)) {
+        case GATHERS -> ((Gather<K, Object>) inputs.get(input)).get(t);
+        case PULLS, PULLS_LAZILY -> List.of(((Pull<Object>) inputs.get(input)).get(t));
+        default -> List.of(single(input).get(t));
+      };
     }
 
     private long absorb(long hash, int input, Task t) {
       return switch (kinds.get(input)) {
-        case READS -> RandomDag.absorb(hash, unwrap(single(input).get(t)));
-        case GATHERS ->
-            ((Gather<K, long[]>) inputs.get(input))
-                .get(t).stream().mapToLong(RandomProgram::unwrap).reduce(hash, RandomDag::absorb);
-        case PULLS, PULLS_LAZILY ->
-            RandomDag.absorb(hash, unwrap(((Pull<long[]>) inputs.get(input)).get(t)));
+        case READS, GATHERS, PULLS, PULLS_LAZILY ->
+            readOnlyValues(input, t).stream()
+                .mapToLong(value -> read(form(input), value))
+                .reduce(hash, RandomDag::absorb);
         case AWAITS_ONE, AWAITS_SOME -> hash;
-        default -> RandomDag.absorb(hash, consume(single(input).orElse(t, new long[2])));
+        default -> {
+          Object owned = single(input).orElse(t, null);
+          yield RandomDag.absorb(hash, owned == null ? 0 : take(form(input), owned));
+        }
       };
     }
 
-    private void send(int task, Task t, long[] value) {
+    /** Sends one array to all targets, wrapped once for each form that they have. */
+    private void send(int task, Task t, long result) {
+      Map<RandomForm<Object>, Object> wrapped = new IdentityHashMap<>();
+      if (dag.forwards(task)) {
+        wrapped.put(form(0), readOnlyValues(0, t).get(0));
+      }
+      long[] array =
+          dag.forwards(task)
+              ? form(0).parts().apply(wrapped.get(form(0))).get(0)
+              : wrap(result, dag.choice(task, 8, 30) == 0 ? 20_000 : 2);
       boolean reusesBuffer = task > 1 && !dag.forwards(task) && dag.choice(task, 9, 4) == 0;
+      boolean flushes = reusesBuffer || (task > 1 && dag.choice(task, 9, 4) == 1);
       for (Arc arc : dag.arcsFrom(task)) {
         Family<?> to = families.get(dag.templateOf(arc.to()));
         Edge<Object, Object> edge = edges.get(to.inputs.get(arc.input()));
         Object key = to.keyOf.apply(arc.to());
-        switch (dag.kindOf(arc)) {
-          case AWAITS_ONE, AWAITS_SOME -> edge.signal(t, key);
-          case GATHERS -> edge.send(t, key, arc.slot(), reusesBuffer ? value.clone() : value);
-          default -> {
-            if (reusesBuffer) {
-              edge.share(t, key, value);
-              t.flush();
-            } else {
-              edge.send(t, key, value);
-            }
-          }
+        Object value =
+            wrapped.computeIfAbsent(to.form(arc.input()), form -> form.wrap().apply(array));
+        sendOn(arc, edge, t, key, value, reusesBuffer);
+        if (flushes && arc.to() % 2 == 0) {
+          t.flush();
         }
         if (dag.kindOf(arc) == Kind.FOLDS_FINISHED
             && arc.slot() == dag.arcsInto(arc.to(), arc.input()).size() - 1) {
           edge.finish(t, key);
         }
+        if (key instanceof Wide wide) {
+          wide.path()[0] = -1; // The key that was sent is a snapshot.
+        }
       }
       if (reusesBuffer) {
-        consume(value);
+        consume(array);
+      }
+    }
+
+    private void sendOn(
+        Arc arc, Edge<Object, Object> edge, Task t, Object key, Object value, boolean shares) {
+      Kind kind = dag.kindOf(arc);
+      if (kind == Kind.AWAITS_ONE || kind == Kind.AWAITS_SOME) {
+        edge.signal(t, key);
+      } else if (kind == Kind.GATHERS && shares) {
+        edge.share(t, key, arc.slot(), value);
+      } else if (kind == Kind.GATHERS) {
+        edge.send(t, key, arc.slot(), value);
+      } else if (shares) {
+        edge.share(t, key, value);
+      } else {
+        edge.send(t, key, value);
       }
     }
 
@@ -230,14 +313,15 @@ final class RandomProgram {
     }
 
     private void seed(Run run, K key, Arc arc) {
-      long[] value = wrap(dag.valueOn(arc), 2);
+      long[] array = wrap(dag.valueOn(arc), 2);
+      Object value = form(arc.input()).wrap().apply(array);
       Object input = inputs.get(arc.input());
       switch (dag.kindOf(arc)) {
         case AWAITS_ONE, AWAITS_SOME -> run.signal((Target<K, Void>) input, key);
-        case GATHERS -> run.seed((Target<K, long[]>) input, key, arc.slot(), value);
-        default -> run.seed((Target<K, long[]>) input, key, value);
+        case GATHERS -> run.seed((Target<K, Object>) input, key, arc.slot(), value);
+        default -> run.seed((Target<K, Object>) input, key, value);
       }
-      consume(value);
+      consume(array);
     }
   }
 }

@@ -64,12 +64,13 @@ public final class PartWalker {
       return part instanceof Buffer buffer
           && buffer.hasArray()
           && visit(buffer.array(), true, visitor);
-    } else if (kind == Kind.LEAF || (kind == Kind.CONTAINER && flat)) {
+    }
+    boolean leaf = kind == Kind.LEAF || (kind == Kind.CONTAINER && flat);
+    if (leaf) {
       flatElements += sizeOf(part);
-      if (!part.getClass().isArray() || sizeOf(part) > 0) { // An empty array cannot change.
-        visitor.test(part);
-      }
-    } else if (kind != Kind.IMMUTABLE && visitor.test(part)) {
+    }
+    boolean mutable = kind != Kind.IMMUTABLE && (!part.getClass().isArray() || sizeOf(part) > 0);
+    if (mutable && visitor.test(part) && !leaf) {
       unopened.add(part);
     }
     return true;

@@ -6,7 +6,6 @@ import dev.tasklight.trace.InputKind;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +26,7 @@ final class Aliasing {
 
   private final PartWalker walker = new PartWalker();
   private final List<Claim> firstClaims = new ArrayList<>(2);
-  private @Nullable Map<Object, Parcel> laterClaims;
+  private @Nullable IdentityHashMap<Object, Parcel> laterClaims;
 
   private Aliasing() {}
 

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +46,7 @@ final class Audit {
   private final List<Watched> inputs = new ArrayList<>();
   private final List<Watched> staged = new ArrayList<>();
   private final Queue<Watched> flushed = new ArrayDeque<>();
-  private final Map<Object, Watched> sentByValue = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Watched> sentByValue = new IdentityHashMap<>();
 
   /** Found during a send, but thrown later, where the body cannot catch it. */
   private @Nullable Watched changedBetweenSends;

@@ -9,7 +9,8 @@ import dev.tasklight.profile.internal.Recorder;
 /**
  * What a rank offers its graphs.
  *
- * @param checked whether to look for changes to values that a body does not own
+ * @param checked whether to check every task, and not a sample, for changes to values that a body
+ *     does not own
  */
 public record Services(
     Messenger messenger,
