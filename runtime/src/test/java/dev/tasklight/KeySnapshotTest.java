@@ -116,6 +116,21 @@ class KeySnapshotTest {
     assertNullsAreRefused(2);
   }
 
+  @Test
+  void aRefusalThatNobodyCatchesIsWhatTheJobThrows() {
+    World.Main program = world -> invokeWithNull(world, world.graph("g"));
+    for (int attempt = 0; attempt < 10; attempt++) {
+      assertThatThrownBy(() -> Jobs.run(3, 1, program))
+          .isInstanceOf(IllegalArgumentException.class);
+    }
+  }
+
+  private static void invokeWithNull(World world, Graph g) {
+    var template = g.template("t", Route.class);
+    template.body((k, t) -> {});
+    Jobs.seedAndFence(world, g, run -> run.invoke(template, new Route("r", null)));
+  }
+
   private static void assertNullsAreRefused(int ranks, String... args) {
     World.inProcess(
         ranks,

@@ -11,6 +11,7 @@ import dev.tasklight.internal.schedule.Threads;
 import dev.tasklight.profile.internal.Recorders;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -114,6 +115,12 @@ public final class InProcessJob {
     return alive;
   }
 
+  /** An exception that leaves a run before its fence is the cause of what closing it throws. */
+  private static boolean reportsFailedRun(Throwable thrown) {
+    return thrown instanceof TaskFailedException
+        || Arrays.stream(thrown.getSuppressed()).anyMatch(TaskFailedException.class::isInstance);
+  }
+
   private void rethrow() {
     Map<Integer, Throwable> all;
     synchronized (thrown) {
@@ -124,8 +131,9 @@ public final class InProcessJob {
     }
     Throwable first = all.values().iterator().next();
     // The rank where a task failed has the original exception, and the others only its text.
-    if (first instanceof TaskFailedException remote
-        && all.get(remote.rank()) instanceof TaskFailedException original) {
+    Throwable original =
+        first instanceof TaskFailedException remote ? all.get(remote.rank()) : null;
+    if (original != null && reportsFailedRun(original)) {
       first = original;
     }
     // A set, since ranks share the heap and so may have thrown the very same exception.
