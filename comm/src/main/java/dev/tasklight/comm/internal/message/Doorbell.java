@@ -11,13 +11,30 @@ import org.jspecify.annotations.Nullable;
 final class Doorbell {
   private volatile @Nullable Thread sleeper;
 
+  /** The thread that waits for messages while a rank starts, before any has armed the bell. */
+  private volatile @Nullable Thread standIn;
+
+  private volatile boolean everArmed;
+
+  /** Has each ring wake the calling thread until the bell is first armed. */
+  void standIn() {
+    if (!everArmed) {
+      standIn = Thread.currentThread();
+    }
+  }
+
   void arm() {
+    everArmed = true;
     sleeper = Thread.currentThread();
   }
 
   void ring() {
     Thread thread = sleeper;
-    if (thread != null && !thread.equals(Thread.currentThread())) {
+    if (thread == null) {
+      if (!everArmed) {
+        LockSupport.unpark(standIn);
+      }
+    } else if (!thread.equals(Thread.currentThread())) {
       sleeper = null;
       LockSupport.unpark(thread);
     }

@@ -189,6 +189,9 @@ public final class Messenger {
 
   private void await(Caller caller, BooleanSupplier done, Backoff backoff, boolean alert) {
     boolean interrupted = false;
+    if (pace.doorbell()) {
+      doorbell.standIn();
+    }
     waitingThreads.incrementAndGet();
     try {
       flush(caller);
