@@ -62,6 +62,34 @@ class EndOfRunTest {
         .hasStackTraceContaining("closed its run of graph 'second'");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRankThatPassesOnWhatAllHaveCaughtDoesNotFailTheJobAgain(boolean stuck) {
+    World.Main program =
+        world -> {
+          Graph g = world.graph("g");
+          var task = g.longTemplate("task");
+          var go = task.awaits("go", k -> stuck ? 2 : 1);
+          task.body(
+              (k, t) -> {
+                throw new IOException("planted");
+              });
+          try {
+            Jobs.seedAndFence(world, g, run -> run.signal(go, 0));
+          } catch (TasklightException e) {
+            if (world.rank() == 0) {
+              throw stuck ? e : new IllegalStateException(e);
+            }
+            // A second failure would end this call, and have a busy rank interrupted.
+            assertThatThrownBy(world::barrier).hasMessageContaining("rank 0 closed its World");
+          }
+        };
+
+    assertThatThrownBy(() -> Jobs.run(2, 1, program))
+        .isInstanceOf(stuck ? GraphStuckException.class : IllegalStateException.class)
+        .hasNoSuppressedExceptions();
+  }
+
   @Test
   void tasksThatQuiesceLetWaitAreTheProgramsToDrop() {
     Jobs.run(

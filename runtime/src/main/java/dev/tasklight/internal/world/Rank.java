@@ -3,6 +3,7 @@ package dev.tasklight.internal.world;
 import dev.tasklight.Codec;
 import dev.tasklight.Codecs;
 import dev.tasklight.Graph;
+import dev.tasklight.GraphStuckException;
 import dev.tasklight.TasklightException;
 import dev.tasklight.UsageException;
 import dev.tasklight.World;
@@ -37,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@link World} of one rank. All of the rank's state hangs off it. */
 public final class Rank implements World {
+  /** Bounds the search of an exception's causes, which may form a cycle. */
+  private static final int MOST_WRAPPERS = 16;
+
   private final List<String> args;
   private final SeenFailures seen = new SeenFailures();
   private final Services services;
@@ -176,11 +180,23 @@ public final class Rank implements World {
   /** Tells the other ranks that this one's program has thrown, unless a known failure made it. */
   void failJob(Throwable thrown) {
     shutdown.noteMainThrew();
-    boolean known = thrown instanceof TasklightException && !seen.recent().isEmpty();
-    if (!known && !shutdown.isLeaving()) {
+    if (!isKnownToAll(thrown) && !shutdown.isLeaving()) {
       seen.add(Failure.JOB);
       services.failures().raiseError(agents.any(), "the program", thrown);
     }
+  }
+
+  /** Whether the exception is, or wraps, one that the other ranks get from their own calls. */
+  private boolean isKnownToAll(Throwable thrown) {
+    Throwable cause = thrown;
+    for (int depth = 0; cause != null && depth < MOST_WRAPPERS; depth++) {
+      if (cause instanceof GraphStuckException
+          || (cause instanceof TasklightException && !seen.recent().isEmpty())) {
+        return true;
+      }
+      cause = cause.getCause();
+    }
+    return false;
   }
 
   Services services() {
