@@ -3,15 +3,24 @@ package dev.tasklight;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.net.InetAddress;
+import java.net.URL;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,6 +32,8 @@ class ChangedValueTest {
   private static final String CHANGED_SENT =
       "source 0 on rank 0 changed a value after sending it to 'in' of reader";
   private static final String CHANGED_INPUT = "reader 0 on rank 0 changed its read-only input 'in'";
+  private static final String CHANGED_TERM =
+      "total 0 on rank 0 got a value for 'in' that was changed after it was sent";
 
   private final double[] buffer = {0};
 
@@ -108,6 +119,73 @@ class ChangedValueTest {
   }
 
   @Test
+  void aScratchBufferThatHasBecomeTheResultOfAFoldFails() {
+    LongFunction<double[]> refill =
+        k -> {
+          buffer[0] = k;
+          return buffer;
+        };
+    assertFails(1, CHANGED_TERM, folding(refill, ChangedValueTest::addInPlace, 190));
+    assertFails(1, CHANGED_TERM, folding(refill, (a, b) -> a[0] < b[0] ? a : b, 0));
+    Jobs.run(1, 3, folding(k -> new double[] {k}, ChangedValueTest::addInPlace, 190));
+  }
+
+  @Test
+  void aConstantMayGoToAFoldOnlyIfTheFoldLeavesItAlone() {
+    double[] one = {1};
+    Jobs.run(1, 1, folding(k -> one, (a, b) -> new double[] {a[0] + b[0]}, 20));
+    assertFails(1, CHANGED_TERM, folding(k -> one, ChangedValueTest::addInPlace, 20));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 10})
+  void stateThatChangesWhileASinkHoldsItFailsAtAFenceOrTheTake(int stepsBetweenSends) {
+    assertFails(
+        1,
+        "step 0 on rank 0 sent a value to sink out that was changed afterwards",
+        world -> {
+          Graph g = world.graph("g");
+          var step = g.longTemplate("step");
+          var out = g.sink("out", Long.class, Codecs.DOUBLES);
+          var edge = step.edgeTo(out);
+          step.body(
+              (k, t) -> {
+                buffer[0]++;
+                if (k % stepsBetweenSends == 0) {
+                  edge.send(t, k, buffer);
+                }
+              });
+          try (Run run = g.start()) {
+            for (int k = 0; k < 3; k++) {
+              run.invoke(step, k);
+              run.fence();
+            }
+            run.take(out);
+          }
+        });
+  }
+
+  @Test
+  void aCodecThatUsesUpItsValueFailsAndDoesNotDeliverAnEmptyOne() {
+    Codec<ByteBuffer> draining =
+        new Codec<>() {
+          @Override
+          public void encode(ByteBuffer value, Encoder out) {
+            byte[] bytes = new byte[value.remaining()];
+            value.get(bytes);
+            Codecs.BYTES.encode(bytes, out);
+          }
+
+          @Override
+          public ByteBuffer decode(Decoder in) {
+            return ByteBuffer.wrap(Codecs.BYTES.decode(in));
+          }
+        };
+    assertFails(
+        1, "uses up the value that it encodes", sending(draining, ByteBuffer.allocate(5), v -> {}));
+  }
+
+  @Test
   void aPullThatRefillsOneBufferFails() {
     assertFails(
         1,
@@ -149,6 +227,38 @@ class ChangedValueTest {
     Jobs.run(1, 1, sending(stamped(clock::incrementAndGet), new Matrix(1), Matrix::first));
     Jobs.run(1, 1, sending(stamped(clock::get), new Matrix(1), value -> clock.incrementAndGet()));
     Jobs.run(1, 1, sending(Matrix.CODEC, new Matrix(1), Matrix::first));
+  }
+
+  @Test
+  void checkingAUrlDoesNotLookUpItsHost() throws IOException {
+    AtomicInteger lookUps = new AtomicInteger();
+    URLStreamHandler counting =
+        new URLStreamHandler() {
+          @Override
+          protected URLConnection openConnection(URL url) {
+            throw new UnsupportedOperationException();
+          }
+
+          @Override
+          protected InetAddress getHostAddress(URL url) {
+            lookUps.incrementAndGet();
+            return InetAddress.getLoopbackAddress();
+          }
+        };
+    Codec<URL> codec =
+        new Codec<>() {
+          @Override
+          public void encode(URL url, Encoder out) {
+            out.writeString(url.toString());
+          }
+
+          @Override
+          public URL decode(Decoder in) {
+            throw new UnsupportedOperationException("for one rank only");
+          }
+        };
+    Jobs.run(1, 1, sending(codec, new URL("test", "localhost", -1, "/", counting), url -> {}));
+    assertThat(lookUps).hasValue(0);
   }
 
   @Test
@@ -214,6 +324,27 @@ class ChangedValueTest {
           last.body((k, t) -> {});
           Jobs.fromOneTask(world, g, source);
         });
+  }
+
+  private static double[] addInPlace(double[] sum, double[] term) {
+    sum[0] += term[0];
+    return sum;
+  }
+
+  /** Folds the terms of 20 tasks. */
+  private static World.Main folding(
+      LongFunction<double[]> term, BinaryOperator<double[]> fold, double expected) {
+    return world -> {
+      Graph g = world.graph("g");
+      var source = g.longTemplate("source");
+      var total = g.longTemplate("total");
+      var in = total.reduces("in", Codecs.DOUBLES, fold, k -> 20);
+      var edge = source.edgeTo(in);
+      source.body((k, t) -> edge.send(t, 0, term.apply(k)));
+      total.body((k, t) -> assertThat(in.get(t)).containsExactly(expected));
+      Jobs.seedAndFence(
+          world, g, run -> LongStream.range(0, 20).forEach(k -> run.invoke(source, k)));
+    };
   }
 
   private static void sendFresh(LongEdge<double[]> edge, Task t, int values) {

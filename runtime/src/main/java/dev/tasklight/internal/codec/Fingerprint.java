@@ -2,6 +2,7 @@ package dev.tasklight.internal.codec;
 
 import dev.tasklight.internal.codec.ClassLayout.Kind;
 import java.lang.reflect.Array;
+import java.net.URL;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
@@ -32,6 +33,8 @@ final class Fingerprint {
     sum.writeBoolean(value == null);
     if (value instanceof String text) {
       sum.writeString(text);
+    } else if (value instanceof URL url) {
+      sum.writeString(url.toString()); // Its hash code would look up the host.
     } else if (value instanceof Long number) {
       sum.writeLong(number);
     } else if (value instanceof Double number) {

@@ -25,8 +25,14 @@ public final class Seal {
     this.codec = codec;
     this.value = value;
     this.custom = custom;
+    Checksum untouched = custom ? stateNow() : null;
     encoding = encodingNow();
     state = custom ? stateNow() : null;
+    if (differ(untouched, state) && isShorter(encodingNow(), encoding)) {
+      throw new IllegalStateException(
+          ("the codec " + codec.getClass().getName() + " uses up the value that it encodes")
+              + "; encode must leave it as it is, so read a buffer through duplicate()");
+    }
   }
 
   public static Seal of(Codec<Object> codec, Mutability mutability, Object value) {
@@ -61,6 +67,11 @@ public final class Seal {
 
   private static boolean differ(@Nullable Checksum before, @Nullable Checksum after) {
     return before != null && after != null && before.hash() != after.hash();
+  }
+
+  /** Tells a codec that has consumed its value from one that has only filled a cache in it. */
+  private static boolean isShorter(@Nullable Checksum second, @Nullable Checksum first) {
+    return first != null && second != null && second.bytes() < first.bytes();
   }
 
   private @Nullable Checksum encodingNow() {

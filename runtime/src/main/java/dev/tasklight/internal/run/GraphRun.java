@@ -1,6 +1,7 @@
 package dev.tasklight.internal.run;
 
 import dev.tasklight.GraphStuckException;
+import dev.tasklight.TaskFailedException;
 import dev.tasklight.comm.internal.collective.Call;
 import dev.tasklight.comm.internal.collective.Failure;
 import dev.tasklight.internal.key.KeyedMap;
@@ -135,7 +136,7 @@ public final class GraphRun {
               .collectives()
               .latecomers()
               .within(call, () -> new Termination(services, graph, agent, call).await());
-      graph.publishResults();
+      graph.publishResults(agent);
       if (waiting > 0) {
         settleWaiting(agent, ending, waiting);
       }
@@ -154,7 +155,12 @@ public final class GraphRun {
   }
 
   public Map<Object, Object> take(TemplateSpec sink) {
-    return graph.takeResults(sink);
+    Agent agent = runs.agents.any();
+    try {
+      return graph.takeResults(agent, sink);
+    } catch (TaskFailedException e) {
+      throw bodies.stopBefore(agent, e);
+    }
   }
 
   public Map<Object, Object> gather(TemplateSpec sink, int root) {

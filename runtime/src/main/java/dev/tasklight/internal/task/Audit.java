@@ -142,8 +142,9 @@ final class Audit {
     for (int i = 0; sent != null && i < parcel.local.size(); i++) {
       Instance send = parcel.local.get(i);
       boolean chosen = i == 0 || i == parcel.local.size() - 1 || sampler.picksEveryTask();
-      // A fold uses its value at once, and nobody else has a copy that was made for a taker.
-      if (chosen && send.inlet.isMutable() && !send.inlet.folds && send.value0 == parcel.value) {
+      // Nobody else has the copy that a taker was given, or that a fold is about to make.
+      boolean keepsObject = send.inlet.folds ? send.owned : send.value0 == parcel.value;
+      if (chosen && send.inlet.isMutable() && keepsObject) {
         send.value0 = new Sealed(sent.seal, task, send.inlet);
       }
     }

@@ -1,9 +1,11 @@
 package dev.tasklight.internal.task;
 
+import dev.tasklight.internal.codec.Seal;
 import dev.tasklight.internal.schedule.Agent;
 import dev.tasklight.trace.InputKind;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** An input that folds values, or counts signals, until it has as many as it expects. */
 final class Folding {
@@ -12,12 +14,20 @@ final class Folding {
 
   static final long UNKNOWN = -1;
 
+  /** A result may grow with each value, so only the first few are worth a checksum. */
+  private static final int MOST_SEALED = 8;
+
   /** Its identity in the trace. */
   final long id;
 
   private long expected;
   private long received;
   private Object result = EMPTY;
+
+  /**
+   * Set after an audited value, since the result may be or hold a buffer that its sender refills.
+   */
+  private @Nullable Sealed sealedResult;
 
   Folding(long expected, long id) {
     this.expected = expected;
@@ -32,7 +42,14 @@ final class Folding {
     } else if (received == expected) {
       throw surplus(send);
     } else {
-      result = fold(send, value, agent);
+      if (sealedResult != null) {
+        sealedResult.open(send);
+      }
+      result = fold(send, value instanceof Sealed sealed ? sealed.seal().value() : value, agent);
+      sealedResult =
+          value instanceof Sealed && received < MOST_SEALED
+              ? new Sealed(sealOf(send.inlet, result), null, send.inlet)
+              : null;
       received++;
       agent.recorder.contribution(id, source);
     }
@@ -40,7 +57,7 @@ final class Folding {
   }
 
   synchronized Object result() {
-    return result;
+    return sealedResult == null ? result : sealedResult;
   }
 
   /** Says how far it got. */
@@ -56,6 +73,17 @@ final class Folding {
   static Fault surplus(Instance send) {
     String surplus = send.slot == Slot.EXPECT ? "a second count" : "more than its count";
     return Fault.of(send, "got " + surplus + " for '" + send.inlet.name + "'");
+  }
+
+  static Fault changedAfterSending(Instance task, Inlet inlet) {
+    return Fault.of(
+        task,
+        ("got a value for '" + inlet.name + "' that was changed after it was sent")
+            + "; use share for a buffer that is reused");
+  }
+
+  private static Seal sealOf(Inlet inlet, Object value) {
+    return Seal.of(inlet.codec, inlet.mutability, value);
   }
 
   private void expect(Instance send, long count) {
@@ -76,10 +104,17 @@ final class Folding {
     if (fold == null || received == 0) {
       return own;
     }
+    // One object that two tasks have sent is harmless only if the fold leaves it as it is.
+    Seal sentTwice = own == result && send.inlet.isMutable() ? sealOf(send.inlet, own) : null;
+    Object folded;
     try {
-      return Objects.requireNonNull(fold.apply(result, own), "the fold returned null");
+      folded = Objects.requireNonNull(fold.apply(result, own), "the fold returned null");
     } catch (RuntimeException | Error e) {
       throw Fault.inCallback("fold of '" + send.inlet.name + "'", send, e);
     }
+    if (sentTwice != null && sentTwice.isBroken()) {
+      throw changedAfterSending(send, send.inlet);
+    }
+    return folded;
   }
 }

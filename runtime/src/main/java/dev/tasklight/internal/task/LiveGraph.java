@@ -1,5 +1,6 @@
 package dev.tasklight.internal.task;
 
+import dev.tasklight.TaskFailedException;
 import dev.tasklight.comm.internal.collective.Throwables;
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.Channel;
@@ -135,12 +136,20 @@ public final class LiveGraph {
     }
   }
 
-  public void publishResults() {
-    sinks.values().forEach(Results::publish);
+  public void publishResults(Agent agent) {
+    try {
+      sinks.values().forEach(Results::publish);
+    } catch (Fault changedValue) {
+      throw failAtSink(agent, changedValue);
+    }
   }
 
-  public Map<Object, Object> takeResults(TemplateSpec sink) {
-    return results(nodeOf(sink)).take();
+  public Map<Object, Object> takeResults(Agent agent, TemplateSpec sink) {
+    try {
+      return results(nodeOf(sink)).take();
+    } catch (Fault changedValue) {
+      throw failAtSink(agent, changedValue);
+    }
   }
 
   /** Releases a gate, on behalf of a task or of nothing. */
@@ -210,6 +219,13 @@ public final class LiveGraph {
 
   int traceIdOfEdge(int edge) {
     return edge == Message.NO_EDGE ? edge : edgeTraceIds[edge];
+  }
+
+  /** Fails the run and throws. If the run is already closed, returns the exception to throw. */
+  private TaskFailedException failAtSink(Agent agent, Fault fault) {
+    fail(agent, "a sink", fault);
+    services.failures().check(channel.id());
+    return new TaskFailedException(String.valueOf(fault.getMessage()), rank, null);
   }
 
   private static RecordedTemplate define(RecordedGraph graph, TemplateSpec template) {

@@ -3,14 +3,21 @@ package dev.tasklight.internal.task;
 import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.key.KeyedMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** What a sink has received on this rank. Values can be taken once a fence has covered them. */
 final class Results {
   private final KeyType keyType;
 
-  /** No task runs here to verify a value, so that is done when its thread brings the next one. */
-  private final Map<Thread, Sealed> unverified = new HashMap<>();
+  /**
+   * No task runs here to verify a sealed value, so that is done when its thread brings the next
+   * one. Each entry verifies its thread's latest value.
+   */
+  private final Map<Thread, Runnable> arrivedChecks = new HashMap<>();
+
+  /** The checks that were left at a fence. They run once later values are fenced, or at a take. */
+  private List<Runnable> fencedChecks = List.of();
 
   private Map<Object, Object> arrived;
   private Map<Object, Object> fenced;
@@ -22,13 +29,14 @@ final class Results {
   }
 
   synchronized void add(Instance send) {
-    Sealed previous = unverified.isEmpty() ? null : unverified.remove(Thread.currentThread());
+    Runnable previous =
+        arrivedChecks.isEmpty() ? null : arrivedChecks.remove(Thread.currentThread());
     if (previous != null) {
-      previous.open(send);
+      previous.run();
     }
     Object value = send.carried();
     if (value instanceof Sealed sealed) {
-      unverified.put(Thread.currentThread(), sealed);
+      arrivedChecks.put(Thread.currentThread(), () -> sealed.open(send));
       value = sealed.seal().value();
     }
     if (fenced.containsKey(send.key) || arrived.put(send.key, value) != null) {
@@ -37,7 +45,12 @@ final class Results {
   }
 
   synchronized void publish() {
-    unverified.clear();
+    if (arrived.isEmpty()) {
+      return;
+    }
+    verifyFenced();
+    fencedChecks = List.copyOf(arrivedChecks.values());
+    arrivedChecks.clear();
     if (fenced.isEmpty()) {
       fenced = arrived;
     } else {
@@ -47,8 +60,14 @@ final class Results {
   }
 
   synchronized Map<Object, Object> take() {
+    verifyFenced();
     Map<Object, Object> taken = fenced;
     fenced = new KeyedMap<>(keyType);
     return taken;
+  }
+
+  private void verifyFenced() {
+    fencedChecks.forEach(Runnable::run);
+    fencedChecks = List.of();
   }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * runs. This finds a change made after the sender has returned, as when the next task refills the
  * same buffer.
  *
- * @param sender null for a pulled value
+ * @param sender null for a pulled value, and for the result of a fold
  */
 record Sealed(Seal seal, @Nullable Instance sender, Inlet inlet) {
   /** Verifies a task's sealed inputs, and puts the values in their place. */
@@ -27,6 +27,8 @@ record Sealed(Seal seal, @Nullable Instance sender, Inlet inlet) {
   Object open(Instance receiver) {
     if (!seal.isBroken()) {
       return seal.value();
+    } else if (inlet.folds) {
+      throw Folding.changedAfterSending(receiver, inlet);
     } else if (sender == null) {
       throw Fault.of(
           receiver,
