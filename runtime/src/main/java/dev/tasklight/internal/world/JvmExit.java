@@ -23,6 +23,9 @@ record JvmExit(@Nullable String signal, boolean mainReturned) {
   /** The JVM's own thread, which runs the hooks once the program's threads have ended. */
   private static final String DESTROYER = "DestroyJavaVM";
 
+  private static final List<String> POOL_LOOPS =
+      List.of("java.util.concurrent.ThreadPoolExecutor$Worker", "java.util.TimerThread");
+
   private static final Duration POLL = Duration.ofMillis(5);
 
   /** Only for a shutdown hook. */
@@ -41,7 +44,8 @@ record JvmExit(@Nullable String signal, boolean mainReturned) {
 
   /**
    * Waits for the program's own hooks, after {@code main} has returned. They are then the only
-   * threads that are not daemons, and all have started once the JVM's thread waits for them.
+   * threads that are not daemons, apart from those that they start, and all have started once the
+   * JVM's thread waits for them.
    */
   static void awaitOtherHooks() {
     while (threads().stream().anyMatch(JvmExit::isStartingHooks)
@@ -59,7 +63,15 @@ record JvmExit(@Nullable String signal, boolean mainReturned) {
   }
 
   private static boolean isOtherHook(Thread thread) {
-    return !thread.isDaemon() && !List.of(DESTROYER, HOOK_NAME).contains(thread.getName());
+    return !thread.isDaemon()
+        && !List.of(DESTROYER, HOOK_NAME).contains(thread.getName())
+        && !isPooled(thread);
+  }
+
+  /** A hook may start a pool's or a timer's thread, which never ends and which the JVM ignores. */
+  private static boolean isPooled(Thread thread) {
+    return Arrays.stream(thread.getStackTrace())
+        .anyMatch(frame -> POOL_LOOPS.contains(frame.getClassName()));
   }
 
   private static List<Thread> threads() {

@@ -24,7 +24,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Timer;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,6 +64,7 @@ class JvmExitTest {
         "failed   | 1 | task 0 failed on rank 0: java.io.IOException: planted",
         "hook     | 1 | rank 0 closed its run of graph 'g' with work that no fence has covered",
         "status   | 3 | with work that no fence has covered",
+        "pool     | 1 | with work that no fence has covered",
         "fenced   | 0 | ''",
       })
   void aProgramThatEndsWithItsWorldOpenFailsIfThatLosesSomething(
@@ -105,6 +108,9 @@ class JvmExitTest {
       System.out.println("the program's hook has finished");
       if (how.equals("hook")) {
         world.close();
+      } else if (how.equals("pool")) {
+        Executors.newFixedThreadPool(1).execute(() -> {});
+        new Timer(false).purge();
       }
     }
   }
