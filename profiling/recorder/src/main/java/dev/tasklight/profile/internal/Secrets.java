@@ -5,8 +5,7 @@ import dev.tasklight.profile.internal.config.ItemParser;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -26,20 +25,19 @@ final class Secrets {
 
   /** The start of {@code name=value}, {@code "name": value} or {@code --name value}. */
   private static final Pattern NAME_BEFORE_VALUE =
-      Pattern.compile("(?<![\\w.-])(?:[\\w.-]++[\"']?\\s*+[=:]\\s*+|-[\\w.-]++\\s++)");
+      Pattern.compile("(?<![\\w.-])(?:[\\w.-]++[\"']?\\s*+[=:]\\s*+|-[\\w.-]++,?\\s++)");
 
   /** What precedes the host in {@code scheme://user:password@host}, or in JDBC's Oracle form. */
   private static final Pattern USER_INFO =
       Pattern.compile("(?<=://)(?:[^/\\s:]*+:\\S{0,1024}|[^/\\s]+)(?=@)|(?<=:thin:)\\S+(?=@)");
 
+  /** In prose, only an equals sign shows a setting, and its value ends with the word. */
+  private static final Pattern SETTING = Pattern.compile("(?<![\\w.-])([\\w.-]++)=");
+
   private static final Pattern OPTION = Pattern.compile("-[\\w.-]+");
 
   /** Longest first, so that no secret is left in part because it contains another. */
-  private final Set<String> known =
-      new ConcurrentSkipListSet<>(
-          Comparator.comparingInt(String::length)
-              .reversed()
-              .thenComparing(Comparator.naturalOrder()));
+  private volatile String[] known = {};
 
   /** The environment and the JVM's options are not recorded, but a program may quote them. */
   void learnFrom(List<String> args) {
@@ -64,7 +62,7 @@ final class Secrets {
       shown.add(isSecretOption(previous) ? hide(word) : inSettings(word));
       previous = word;
     }
-    return shown;
+    return shown.stream().map(this::withoutKnown).toList();
   }
 
   String inValue(String name, String value) {
@@ -73,7 +71,7 @@ final class Secrets {
 
   /** For a region's value, where plain text must cost no allocation. */
   String inRegionValue(String name, String value) {
-    return SecretNames.matches(name) ? HIDDEN : inSettings(value);
+    return SecretNames.matches(name) ? HIDDEN : inSettings(withoutKnown(value));
   }
 
   /** For a string that has been parsed before. Its punctuation stays as it was typed. */
@@ -85,15 +83,38 @@ final class Secrets {
 
   /** For prose and stack traces, where a word before a colon is not the name of a setting. */
   String inMessage(String text) {
-    return withoutKnown(inUrls(text));
+    String prose = inUrls(withoutKnown(text));
+    StringBuilder shown = new StringBuilder();
+    Matcher setting = SETTING.matcher(prose);
+    int copied = 0;
+    while (setting.find()) {
+      if (setting.start() >= copied && SecretNames.matches(setting.group(1))) {
+        shown.append(prose, copied, setting.end()).append(HIDDEN);
+        copied = setting.end();
+        while (copied < prose.length() && !Character.isWhitespace(prose.charAt(copied))) {
+          copied++;
+        }
+      }
+    }
+    return withoutKnown(shown.append(prose, copied, prose.length()).toString());
   }
 
-  private String withoutKnown(String text) {
+  /** Allocates nothing if the text has no secret. */
+  String withoutKnown(String text) {
     String shown = text;
     for (String secret : known) {
-      shown = shown.replace(secret, HIDDEN);
+      if (shown.contains(secret)) {
+        shown = without(secret, shown);
+      }
     }
     return shown;
+  }
+
+  /** A number is not hidden inside a longer one, which would then read as a wrong value. */
+  private static String without(String secret, String text) {
+    return secret.chars().allMatch(Character::isDigit)
+        ? text.replaceAll("(?<!\\d)" + secret + "(?!\\d)", HIDDEN)
+        : text.replace(secret, HIDDEN);
   }
 
   /** Nothing shows where a value inside a longer text ends, so all the rest of the text goes. */
@@ -134,9 +155,18 @@ final class Secrets {
   }
 
   private String hide(String secret) {
-    if (secret.length() >= SHORTEST_REMEMBERED && known.size() < MOST_REMEMBERED) {
-      known.add(secret);
+    if (secret.length() >= SHORTEST_REMEMBERED && known.length < MOST_REMEMBERED) {
+      remember(secret);
     }
     return HIDDEN;
+  }
+
+  private synchronized void remember(String secret) {
+    if (!Arrays.asList(known).contains(secret)) {
+      String[] more = Arrays.copyOf(known, known.length + 1);
+      more[known.length] = secret;
+      Arrays.sort(more, Comparator.comparingInt(String::length).reversed());
+      known = more;
+    }
   }
 }

@@ -82,6 +82,8 @@ final class Standalone {
       return;
     }
     Recorder early = new Recorder(config);
+    // Under a launcher it records for a while before a rank tells it the arguments.
+    early.secrets.learnFrom(ProgramArguments.find());
     if (isLaunched() && hasRuntime()) {
       early.schedule().every(TimeUnit.MILLISECONDS.toNanos(100), Standalone::placeIfFull);
     } else {

@@ -266,7 +266,7 @@ public final class ThreadRecorder {
 
   public void mark(String name) {
     if (recording.on) {
-      writer.mark(System.nanoTime(), name);
+      writer.mark(System.nanoTime(), recorder.secrets.withoutKnown(name));
     }
   }
 

@@ -36,6 +36,10 @@ class SecretsTest {
           """
           --password two~words --n 4               | --password *** --n 4
           --api-key=x --n=4                        | --api-key=*** --n=4
+          --a=hush-1 --password hush-1 hush-1      | --a=*** --password *** ***
+          --tokens 100000 --n 1000000              | --tokens *** --n 1000000
+          -storepass x --dbpass=y                  | -storepass *** --dbpass=***
+          [--token,~x]                             | [--token, ***
           -token -x in.txt                         | -token *** in.txt
           --use-token --secret x                   | --use-token *** ***
           AWS_SECRET_ACCESS_KEY=x dbPass=y         | AWS_SECRET_ACCESS_KEY=*** dbPass=***
@@ -88,10 +92,13 @@ class SecretsTest {
     Profiler.metadata("API key", "hush-4");
     Profiler.metadata("login", "me with hush-2");
     try (Span span = Region.named("connect").enter()) {
+      Profiler.mark("logged in with hush-2");
+      span.value("sent", "me and hush-3");
       span.value("credential", "hush-5");
       span.value("url", "ftp://me:hush-6@host");
     }
     recorder.note(NoteKind.FAILURE, "hush-2 or hush-3 is wrong at TokenReader.java:12");
+    recorder.note(NoteKind.FAILURE, "no driver for jdbc:pg://db/a?user=b&password=hush-7 here");
     recorder.services().finish();
     Runs.finish(recorder);
 
@@ -106,6 +113,7 @@ class SecretsTest {
           .endsWith("metadata(token='***', tile=64)");
       assertThat(trace.notes().get(0).text())
           .isEqualTo("*** or *** is wrong at TokenReader.java:12");
+      assertThat(trace.notes().get(1).text()).endsWith("?user=b&password=*** here");
     }
   }
 
