@@ -139,6 +139,27 @@ class DirectoryTest {
     assertThat(!Runs.keys(dir).isEmpty()).isEqualTo(hasRoomForEvents);
   }
 
+  @Test
+  void namesWithoutEndStayWithinATenthUnderKeepLastToo() throws IOException {
+    long freeBytes = 20_000_000;
+    ProfileConfig config = ProfileConfig.parse("trace(keep=last,dir=" + dir + ")");
+    RunId real = RunId.reserve(config, rank(0, 1));
+    RunId run = new RunId(real.id(), real.directory(), false, "", freeBytes);
+    Recorder recorder = Recorder.start(config, rank(0, 1), run);
+    recorder.claim().make();
+    runCells(recorder, 0, 400_000);
+    for (int i = 0; i < 5000; i++) {
+      recorder.defineGraph("a long name ".repeat(60) + i);
+    }
+    runCells(recorder, 400_000, 400_010);
+    recorder.close();
+    Merger.merge(dir, dir.resolve("trace.tlt"));
+
+    assertThat(bytesOnDisk()).isLessThanOrEqualTo(freeBytes / 10);
+    assertThat(Runs.keys(dir)).doesNotContain(0L).endsWith(399_999L);
+    recorder.mergeRun();
+  }
+
   private long bytesOnDisk() throws IOException {
     long pages = 0;
     for (Path file : FileNames.list(dir)) {

@@ -48,7 +48,12 @@ public final class RankFiles {
   private final BlockFile state;
 
   private final @Nullable Segments segments;
+  /** The end of the run that the limit leaves out. */
   private @Nullable Gap limited;
+
+  /** Under keep=last, the start of the run that has made room for the rest. */
+  private @Nullable Gap displaced;
+
   private @Nullable Gap failed;
 
   private RankFiles(TraceOptions options, RankInfo info, RunId id) throws IOException {
@@ -153,6 +158,10 @@ public final class RankFiles {
   void definition(BlockType type, byte[] block) {
     if (failed == null && hasRoomFor(type, block.length)) {
       try {
+        if (segments != null && hasDefaultLimit && !UNBOUNDED.contains(type)) {
+          makeRoom(segments, block.length);
+          share.addNames(block.length);
+        }
         main.append(block, block.length);
         share.addBlocks(block.length);
       } catch (IOException e) {
@@ -164,9 +173,9 @@ public final class RankFiles {
   void chunk(byte[] block, int size) {
     ChunkHead head = ChunkHead.of(block, size);
     try {
-      if (failed == null && segments != null) {
+      if (failed == null && segments != null && !isAfterCut(head)) {
         main.checkInPlace();
-        makeRoom(segments, head);
+        makeRoom(segments, head.cost());
         segments.append(block, size, head);
         share.addBlocks(head.cost());
       } else if (failed == null && isInFirstPart(head)) {
@@ -218,7 +227,7 @@ public final class RankFiles {
   void saveState(boolean closing) {
     ByteBuffer blocks = ByteBuffer.allocate(STATE_BYTES);
     DefinitionWriter out = new DefinitionWriter(run, rank, blocks::put);
-    Stream.of(limited, failed).filter(Objects::nonNull).forEach(out::gap);
+    Stream.of(displaced, limited, failed).filter(Objects::nonNull).forEach(out::gap);
     if (closing) {
       out.close(System.nanoTime());
     } else {
@@ -251,13 +260,17 @@ public final class RankFiles {
 
   /** The default limit holds even for a program that makes names or failures without end. */
   private boolean hasRoomFor(BlockType type, int bytes) {
-    if (!hasDefaultLimit || segments != null) {
+    if (!hasDefaultLimit || (segments != null && UNBOUNDED.contains(type))) {
       return share.fits(bytes) || !UNBOUNDED.contains(type);
     }
-    boolean fits =
-        UNBOUNDED.contains(type)
-            ? share.fitsBesideRingFiles(bytes)
-            : share.fitsWithReserve(bytes) || ESSENTIAL.contains(type);
+    boolean fits;
+    if (UNBOUNDED.contains(type)) {
+      fits = share.fitsBesideRingFiles(bytes);
+    } else if (segments != null) {
+      fits = share.fitsName(bytes) || ESSENTIAL.contains(type);
+    } else {
+      fits = share.fitsWithReserve(bytes) || ESSENTIAL.contains(type);
+    }
     if (!fits) {
       // Later events might refer to what is left out here.
       cutAt(System.nanoTime());
@@ -275,7 +288,7 @@ public final class RankFiles {
 
   /** Whoever gave {@code max-size} expects this. */
   private void sayLimitIsReached(String lostEvents) {
-    if (hasDefaultLimit && limited == null) {
+    if (hasDefaultLimit) {
       Console.say(
           "rank "
               + rank
@@ -288,7 +301,7 @@ public final class RankFiles {
   }
 
   private boolean isAfterCut(ChunkHead head) {
-    return segments == null && limited != null && head.firstNs() >= limited.fromNs();
+    return limited != null && head.firstNs() >= limited.fromNs();
   }
 
   /** Under keep=first. Chunks that began before the cut are still kept, while there is room. */
@@ -304,16 +317,18 @@ public final class RankFiles {
   }
 
   /** Under keep=last. The gap is stated before its files go, in case we are killed between. */
-  private void makeRoom(Segments row, ChunkHead head) throws IOException {
-    while (!share.fitsBesideRings(head.cost())) {
+  private void makeRoom(Segments row, long bytes) throws IOException {
+    while (!share.fitsBesideRings(bytes)) {
       Segments.Segment oldest = row.takeOldest();
       if (oldest == null) {
         return;
       }
-      long toNs = limited == null ? oldest.lastNs : Math.max(limited.toNs(), oldest.lastNs);
-      long events = oldest.events + (limited == null ? 0 : limited.droppedEvents());
-      sayLimitIsReached("oldest");
-      limited = new Gap(Gap.Cause.SIZE_LIMIT, Long.MIN_VALUE, toNs, events);
+      long toNs = displaced == null ? oldest.lastNs : Math.max(displaced.toNs(), oldest.lastNs);
+      long events = oldest.events + (displaced == null ? 0 : displaced.droppedEvents());
+      if (displaced == null) {
+ sayLimitIsReached("oldest");
+}
+      displaced = new Gap(Gap.Cause.SIZE_LIMIT, Long.MIN_VALUE, toNs, events);
       saveState(false);
       oldest.file.close();
       Files.deleteIfExists(openChunks());

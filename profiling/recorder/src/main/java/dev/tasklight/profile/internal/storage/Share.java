@@ -23,6 +23,7 @@ final class Share {
   private final long ringFileLimitBytes;
   private final int workers;
   private long blockBytes;
+  private long nameBytes;
   private long ringBytes;
   private long ringFileBytes;
 
@@ -73,6 +74,15 @@ final class Share {
 
   void addRingFiles(long deltaBytes) {
     ringFileBytes += deltaBytes;
+  }
+
+  void addNames(long deltaBytes) {
+    nameBytes += deltaBytes;
+  }
+
+  /** Under keep=last, names are never dropped, so they must leave room for the events. */
+  boolean fitsName(long moreBytes) {
+    return nameBytes + moreBytes <= bytes / 3;
   }
 
   boolean fitsRingFile(long moreBytes) {
