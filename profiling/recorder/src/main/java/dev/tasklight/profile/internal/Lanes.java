@@ -26,7 +26,12 @@ final class Lanes {
 
   synchronized void span(String lane, RegionName region, long beginNs, long endNs) {
     int id = recorder.names.region(region);
-    if (id != Names.EXCLUDED && endNs >= recorder.startNs) {
+    if (id == Names.EXCLUDED) {
+      return;
+    }
+    if (endNs < recorder.startNs) {
+      recorder.warnOnce("spans on lane '" + lane + "' that ended before recording began are left out");
+    } else {
       boolean phase = region.kind == TracedRegion.Kind.PHASE;
       lanes
           .computeIfAbsent(lane, Rows::new)

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class Recorder {
   private static final int MAX_WARNINGS = 20;
 
-  final long startNs = System.nanoTime();
+  final long startNs;
   final ProfileConfig config;
   final Names names;
   final Switch recording;
@@ -62,6 +62,11 @@ public final class Recorder {
   private volatile @Nullable RunId run;
 
   Recorder(ProfileConfig config) {
+    this(config, System.nanoTime());
+  }
+
+  Recorder(ProfileConfig config, long startNs) {
+    this.startNs = startNs;
     this.config = config;
     profile = config.report() == null ? null : new LiveProfile();
     Journal blocks = new Journal(config.trace() != null, profile);

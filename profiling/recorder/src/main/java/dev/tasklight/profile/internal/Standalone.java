@@ -1,5 +1,6 @@
 package dev.tasklight.profile.internal;
 
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,9 @@ final class Standalone {
     if (config.isOff()) {
       return;
     }
-    Recorder early = new Recorder(config);
+    // A lane reports work that is over, so the first annotation may tell of any time before it.
+    long uptimeNs = TimeUnit.MILLISECONDS.toNanos(ManagementFactory.getRuntimeMXBean().getUptime());
+    Recorder early = new Recorder(config, System.nanoTime() - uptimeNs);
     // Under a launcher it records for a while before a rank tells it the arguments.
     early.secrets.learnFrom(ProgramArguments.find());
     if (isLaunched() && hasRuntime()) {

@@ -54,6 +54,25 @@ class PlainProgramTest {
   }
 
   @Test
+  void aLaneKeepsSpansThatWereOverBeforeTheFirstAnnotation() throws IOException {
+    Command.java(ReportsAfterwards.class.getName())
+        .in(dir)
+        .env("TASKLIGHT_PROFILE", "trace(dir=out)")
+        .run()
+        .outOrFail();
+    assertThat(Runs.annotations(dir.resolve("out"))).filteredOn("+kernel"::equals).hasSize(200);
+  }
+
+  static final class ReportsAfterwards {
+    public static void main(String[] args) {
+      long[] timesNs = LongStream.generate(System::nanoTime).limit(201).toArray();
+      for (int i = 199; i >= 0; i--) {
+        Lane.named("gpu").span(Region.named("kernel"), timesNs[i], timesNs[i + 1]);
+      }
+    }
+  }
+
+  @Test
   void withNoProfileOrOnlyAReportNoFileIsWritten() {
     assertThat(program("", "plain").run()).isEqualTo(new Command.Result(0, "", ""));
     assertThat(program("report(output=stdout,format=json)", "plain").run().outOrFail())
