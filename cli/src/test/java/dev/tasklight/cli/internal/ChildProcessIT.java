@@ -5,6 +5,10 @@ import static dev.tasklight.cli.internal.Launching.TASKLIGHT;
 import static dev.tasklight.cli.internal.Launching.program;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tasklight.World;
+import dev.tasklight.profile.Profiler;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
 import dev.tasklight.testing.Command;
 import dev.tasklight.testing.Requires;
 import java.util.List;
@@ -52,6 +56,27 @@ class ChildProcessIT {
             .run();
 
     assertThat(job.outOrFail()).contains("is already rank 1 of this job", "4950 from 2 parents");
+  }
+
+  @Test
+  void aChildWithNoWorldOfItsOwnProcessLeavesTheRanksProfileAlone(@TempDir Path dir) {
+    Command.Result job =
+        run("local", UserPrograms.StartsACommand.class)
+            .with(Command.javaLine(), QUICK_JVM, AnnotatesAndSimulates.class.getName())
+            .env("TASKLIGHT_PROFILE", "trace(dir=" + dir + ")")
+            .run();
+
+    assertThat(job.outOrFail()).contains("the child finished", "4950 from 2 parents");
+    assertThat(dir.toFile().list()).containsExactly("trace.tlt");
+  }
+
+  /** Reaches the profiler in the two ways that do not pass through {@code World.init}. */
+  public static final class AnnotatesAndSimulates {
+    public static void main(String[] args) {
+      Profiler.mark("started");
+      World.inProcess(2, args, world -> Profiler.mark("simulated"));
+      System.out.println("the child finished");
+    }
   }
 
   private static Command run(String launcher, Class<?> main) {

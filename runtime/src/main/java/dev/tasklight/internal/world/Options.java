@@ -1,5 +1,6 @@
 package dev.tasklight.internal.world;
 
+import dev.tasklight.profile.internal.ProfileVariable;
 import dev.tasklight.comm.internal.launch.Environment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -46,7 +47,7 @@ public record Options(
   }
 
   public static Options read(String[] args) {
-    return read(args, Environment.of(System.getenv()));
+    return read(args, Environment.of(ProfileVariable.ownEnvironment()));
   }
 
   static Options read(String[] args, Environment environment) {

@@ -1,5 +1,6 @@
 package dev.tasklight.comm.internal.launch;
 
+import dev.tasklight.profile.internal.ProcessEntry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,13 +27,8 @@ final class Ancestry {
   private static final List<String> SLURM =
       List.of("SLURM_PROCID", "SLURM_STEP_ID", "SLURM_STEP_NUM_TASKS");
 
-  /** It names the rank's trace and reports, which a child must not write. */
-  private static final List<String> PROFILE = List.of("TASKLIGHT_PROFILE");
-
   /** Each group is kept or dropped whole, since a rank may start a launcher of any kind. */
-  private static final List<List<String>> GROUPS = List.of(LOCAL, PMIX, PMI, SLURM, PROFILE);
-
-  private static final List<List<String>> PLACE = List.of(LOCAL, PMIX, PMI, SLURM);
+  private static final List<List<String>> GROUPS = List.of(LOCAL, PMIX, PMI, SLURM);
 
   private final ProcessEntry self = new ProcessEntry(ProcessHandle.current());
   private final Map<String, String> own = self.variables();
@@ -83,7 +79,7 @@ final class Ancestry {
 
   private boolean hasSamePlace(ProcessEntry other) {
     Map<String, String> theirs = other.variables();
-    return PLACE.stream().allMatch(group -> isShared(group, theirs));
+    return GROUPS.stream().allMatch(group -> isShared(group, theirs));
   }
 
   private boolean isShared(List<String> group, Map<String, String> theirs) {

@@ -1,5 +1,7 @@
 package dev.tasklight.comm.internal.launch;
 
+import dev.tasklight.profile.internal.ProfileVariable;
+import dev.tasklight.profile.internal.ProcessEntry;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -45,7 +47,7 @@ public final class Launch {
    */
   public static Launch ofThisProcess(String[] args) {
     Ancestry ancestry = new Ancestry();
-    Launch launch = detect(ancestry.withoutInherited(System.getenv()), args);
+    Launch launch = detect(ancestry.withoutInherited(ProfileVariable.ownEnvironment()), args);
     Optional<ProcessEntry> holder =
         launch.isJoinedByVariables() ? ancestry.holderOfPlace() : Optional.empty();
     if (holder.isPresent()) {

@@ -70,8 +70,8 @@ final class Standalone {
   }
 
   private static synchronized void start() {
-    String text = profileText();
-    if (decided || text == null) {
+    String text = decided ? null : profileText();
+    if (text == null) {
       return;
     }
     decided = true;
@@ -154,7 +154,7 @@ final class Standalone {
   }
 
   private static @Nullable String profileText() {
-    String variable = System.getenv("TASKLIGHT_PROFILE");
+    String variable = ProfileVariable.ownEnvironment().get(ProfileVariable.NAME);
     return System.getProperty(
         "tasklight.profile", variable == null || variable.isBlank() ? null : variable);
   }

@@ -1,4 +1,4 @@
-package dev.tasklight.comm.internal.launch;
+package dev.tasklight.profile.internal;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -19,20 +19,20 @@ import org.jspecify.annotations.Nullable;
  * <p>A rank marks itself by keeping its own {@code environ} file open. Java cannot add a variable
  * for its children to inherit, and this mark needs no writable directory and ends with the process.
  */
-final class ProcessEntry {
+public final class ProcessEntry {
   @SuppressWarnings("UnusedVariable") // The collector would close a stream that nothing refers to.
   private static @Nullable InputStream mark;
 
   private final ProcessHandle process;
   private final Path directory;
 
-  ProcessEntry(ProcessHandle process) {
+  public ProcessEntry(ProcessHandle process) {
     this.process = process;
     directory = Path.of("/proc", Long.toString(process.pid()));
   }
 
   /** Marks this process as a rank, for the rest of its life. */
-  static synchronized void markThisProcess() {
+  public static synchronized void markThisProcess() {
     try {
       if (mark == null) {
         mark = new FileInputStream("/proc/self/environ");
@@ -42,15 +42,15 @@ final class ProcessEntry {
     }
   }
 
-  long pid() {
+  public long pid() {
     return process.pid();
   }
 
-  Optional<ProcessEntry> parent() {
+  public Optional<ProcessEntry> parent() {
     return process.parent().map(ProcessEntry::new);
   }
 
-  boolean isRank() {
+  public boolean isRank() {
     Path environ = directory.resolve("environ");
     File[] descriptors = directory.resolve("fd").toFile().listFiles();
     for (File descriptor : descriptors == null ? new File[0] : descriptors) {
@@ -66,12 +66,12 @@ final class ProcessEntry {
   }
 
   /** The name of the program, cut to 15 characters. */
-  String name() {
+  public String name() {
     return read("comm").strip();
   }
 
   /** The variables that the process started with. The values are raw bytes, fit for comparing. */
-  Map<String, String> variables() {
+  public Map<String, String> variables() {
     Map<String, String> variables = new HashMap<>();
     for (String entry : read("environ").split("\0", -1)) {
       int equals = entry.indexOf('=');
