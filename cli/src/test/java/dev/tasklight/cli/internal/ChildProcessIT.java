@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.World;
 import dev.tasklight.profile.Profiler;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import dev.tasklight.testing.Command;
 import dev.tasklight.testing.Requires;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -52,7 +52,8 @@ class ChildProcessIT {
   void aChildThatHasLostItsAncestorsSaysWhoHasItsPlace() {
     Command.Result job =
         run("local", UserPrograms.StartsACommand.class)
-            .with("sh", "-c", "\"$@\" &", "sh", SUMS)
+            // Java stops reading from a child that has exited, so cat keeps the shell alive.
+            .with("sh", "-c", "(\"$@\" &) 2>&1 | cat", "sh", SUMS)
             .run();
 
     assertThat(job.outOrFail()).contains("is already rank 1 of this job", "4950 from 2 parents");

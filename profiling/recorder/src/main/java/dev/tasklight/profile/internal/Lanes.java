@@ -30,7 +30,8 @@ final class Lanes {
       return;
     }
     if (endNs < recorder.startNs) {
-      recorder.warnOnce("spans on lane '" + lane + "' that ended before recording began are left out");
+      recorder.warnOnce(
+          "spans on lane '" + lane + "' that ended before recording began are left out");
     } else {
       boolean phase = region.kind == TracedRegion.Kind.PHASE;
       lanes

@@ -15,7 +15,8 @@ final class SecretNames {
 
   /** These count only as whole words, so that "passes" and "author" do not. */
   private static final Pattern TELLING_WORD =
-      Pattern.compile("(admin|db|key|store|user)?pass|pwd?|auth|creds?|jwt|sig", Pattern.CASE_INSENSITIVE);
+      Pattern.compile(
+          "(admin|db|key|store|user)?pass|pwd?|auth|creds?|jwt|sig", Pattern.CASE_INSENSITIVE);
 
   private static final Pattern BETWEEN_WORDS = Pattern.compile("[^A-Za-z]+|(?<=[a-z])(?=[A-Z])");
 

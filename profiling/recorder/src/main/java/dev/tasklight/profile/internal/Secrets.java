@@ -3,9 +3,9 @@ package dev.tasklight.profile.internal;
 import dev.tasklight.profile.internal.config.Item;
 import dev.tasklight.profile.internal.config.ItemParser;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -122,6 +122,7 @@ final class Secrets {
     if (!text.contains("=")
         && !text.contains(":")
         && !text.contains(" -")
+        && !text.contains("[-")
         && !text.startsWith("-")) {
       return text;
     }

@@ -139,10 +139,12 @@ class DirectoryTest {
     assertThat(!Runs.keys(dir).isEmpty()).isEqualTo(hasRoomForEvents);
   }
 
-  @Test
-  void namesWithoutEndStayWithinATenthUnderKeepLastToo() throws IOException {
+  @ParameterizedTest
+  @CsvSource({"first, 0", "last, 399999"})
+  void namesWithoutEndLeaveAnUndamagedTraceWithinATenth(String keep, long keptKey)
+      throws IOException {
     long freeBytes = 20_000_000;
-    ProfileConfig config = ProfileConfig.parse("trace(keep=last,dir=" + dir + ")");
+    ProfileConfig config = ProfileConfig.parse("trace(keep=" + keep + ",dir=" + dir + ")");
     RunId real = RunId.reserve(config, rank(0, 1));
     RunId run = new RunId(real.id(), real.directory(), false, "", freeBytes);
     Recorder recorder = Recorder.start(config, rank(0, 1), run);
@@ -156,7 +158,7 @@ class DirectoryTest {
     Merger.merge(dir, dir.resolve("trace.tlt"));
 
     assertThat(bytesOnDisk()).isLessThanOrEqualTo(freeBytes / 10);
-    assertThat(Runs.keys(dir)).doesNotContain(0L).endsWith(399_999L);
+    assertThat(Runs.keys(dir)).contains(keptKey).doesNotContain(400_000L);
     recorder.mergeRun();
   }
 

@@ -35,6 +35,9 @@ public final class RankFiles {
   private static final Set<BlockType> ESSENTIAL =
       Set.of(BlockType.RANK, BlockType.SCHEMA, BlockType.SETUP);
 
+  /** These define no id and refer to none, so each can be kept or left out by itself. */
+  private static final Set<BlockType> INDEPENDENT = Set.of(BlockType.NOTE, BlockType.TOTAL);
+
   final long run;
   final int rank;
   private final Path home;
@@ -48,6 +51,7 @@ public final class RankFiles {
   private final BlockFile state;
 
   private final @Nullable Segments segments;
+
   /** The end of the run that the limit leaves out. */
   private @Nullable Gap limited;
 
@@ -55,6 +59,7 @@ public final class RankFiles {
   private @Nullable Gap displaced;
 
   private @Nullable Gap failed;
+  private boolean lacksAName;
 
   private RankFiles(TraceOptions options, RankInfo info, RunId id) throws IOException {
     run = id.id();
@@ -263,13 +268,21 @@ public final class RankFiles {
     if (!hasDefaultLimit || (segments != null && UNBOUNDED.contains(type))) {
       return share.fits(bytes) || !UNBOUNDED.contains(type);
     }
+    if (ESSENTIAL.contains(type)) {
+      return true;
+    }
     boolean fits;
     if (UNBOUNDED.contains(type)) {
       fits = share.fitsBesideRingFiles(bytes);
     } else if (segments != null) {
-      fits = share.fitsName(bytes) || ESSENTIAL.contains(type);
+      fits = share.fitsName(bytes);
     } else {
-      fits = share.fitsWithReserve(bytes) || ESSENTIAL.contains(type);
+      fits = share.fitsWithReserve(bytes);
+    }
+    if (!UNBOUNDED.contains(type) && !INDEPENDENT.contains(type)) {
+      // Ids are in sequence, so a short name after one that was left out would read as damage.
+      lacksAName |= !fits;
+      fits = !lacksAName;
     }
     if (!fits) {
       // Later events might refer to what is left out here.
@@ -326,8 +339,8 @@ public final class RankFiles {
       long toNs = displaced == null ? oldest.lastNs : Math.max(displaced.toNs(), oldest.lastNs);
       long events = oldest.events + (displaced == null ? 0 : displaced.droppedEvents());
       if (displaced == null) {
- sayLimitIsReached("oldest");
-}
+        sayLimitIsReached("oldest");
+      }
       displaced = new Gap(Gap.Cause.SIZE_LIMIT, Long.MIN_VALUE, toNs, events);
       saveState(false);
       oldest.file.close();
