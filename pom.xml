@@ -11,14 +11,15 @@
   <description>A distributed task-graph runtime for Java with a built-in profiler</description>
 
   <modules>
-    <module>testing</module>
     <module>profiling/trace</module>
+    <module>testing</module>
     <module>profiling/recorder</module>
     <module>profiling/analysis</module>
     <module>comm</module>
     <module>runtime</module>
-    <module>examples</module>
+    <module>workloads</module>
     <module>cli</module>
+    <module>system-tests</module>
     <module>benchmarks</module>
     <module>fuzz</module>
   </modules>
@@ -67,7 +68,7 @@
       </dependency>
       <dependency>
         <groupId>dev.tasklight</groupId>
-        <artifactId>tasklight-examples</artifactId>
+        <artifactId>tasklight-workloads</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

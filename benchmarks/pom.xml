@@ -21,7 +21,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tasklight</groupId>
-      <artifactId>tasklight-examples</artifactId>
+      <artifactId>tasklight-workloads</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tasklight</groupId>

@@ -13,11 +13,6 @@
   <artifactId>tasklight-cli</artifactId>
   <description>The tasklight command</description>
 
-  <properties>
-    <!-- Many of these tests wait for timeouts or other processes, so two classes run at a time. -->
-    <forkCount>2</forkCount>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.tasklight</groupId>
@@ -25,7 +20,7 @@
     </dependency>
     <dependency>
       <groupId>dev.tasklight</groupId>
-      <artifactId>tasklight-examples</artifactId>
+      <artifactId>tasklight-workloads</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -39,25 +34,8 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
-      <version>1.5.6.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.google.protobuf</groupId>
-      <artifactId>protobuf-java</artifactId>
-      <version>4.36.2</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>dev.tasklight</groupId>
       <artifactId>tasklight-testing</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -73,13 +51,6 @@
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
           </archive>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <!-- These JVMs only start jobs and read small traces. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -22,7 +22,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tasklight</groupId>
-      <artifactId>tasklight-examples</artifactId>
+      <artifactId>tasklight-workloads</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -19,6 +19,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-trace</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <scope>compile</scope>

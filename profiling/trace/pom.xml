@@ -18,11 +18,23 @@
     <maven.javadoc.skip>false</maven.javadoc.skip>
   </properties>
 
-  <dependencies>
-    <dependency>
-      <groupId>dev.tasklight</groupId>
-      <artifactId>tasklight-testing</artifactId>
-      <scope>test</scope>
-    </dependency>
-  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <!-- The testing module writes traces with this one, so it cannot be a dependency. -->
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${maven.multiModuleProjectDirectory}/testing/src/main/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -2,9 +2,9 @@ package dev.tasklight.benchmarks.workloads;
 
 import dev.tasklight.World;
 import dev.tasklight.benchmarks.workloads.FlightRecordedWavefront.Jfr;
-import dev.tasklight.examples.internal.Options;
-import dev.tasklight.examples.internal.Program;
-import dev.tasklight.examples.internal.Results;
+import dev.tasklight.workloads.internal.Options;
+import dev.tasklight.workloads.internal.Program;
+import dev.tasklight.workloads.internal.Results;
 import java.util.Arrays;
 import java.util.Locale;
 

@@ -1,6 +1,6 @@
 package dev.tasklight.cli.internal;
 
-import dev.tasklight.examples.internal.Examples;
+import dev.tasklight.workloads.internal.Examples;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.tasklight.cli.internal.run.Starter;
 import dev.tasklight.cli.internal.run.Supervisor;
 import dev.tasklight.comm.internal.transport.TransportException;
 import dev.tasklight.comm.internal.transport.Transports;
-import dev.tasklight.examples.internal.Examples;
+import dev.tasklight.workloads.internal.Examples;
 import dev.tasklight.profile.internal.ProfileConfig;
 import dev.tasklight.profile.internal.ProfileException;
 import dev.tasklight.profile.internal.config.TraceOptions;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.tasklight.trace.internal.clock.ClockMap;
 import dev.tasklight.trace.internal.read.Merger;
-import dev.tasklight.trace.internal.synthetic.SyntheticThread;
-import dev.tasklight.trace.internal.synthetic.SyntheticTrace;
+import dev.tasklight.testing.synthetic.SyntheticThread;
+import dev.tasklight.testing.synthetic.SyntheticTrace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -8,7 +8,7 @@ import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.DefinitionWriter;
 import dev.tasklight.trace.internal.read.Merger;
 import dev.tasklight.trace.internal.read.ReplacementLock;
-import dev.tasklight.trace.internal.synthetic.SyntheticTrace;
+import dev.tasklight.testing.synthetic.SyntheticTrace;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -12,7 +12,7 @@ import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.internal.format.SourceBits;
-import dev.tasklight.trace.internal.synthetic.SyntheticThread;
+import dev.tasklight.testing.synthetic.SyntheticThread;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;

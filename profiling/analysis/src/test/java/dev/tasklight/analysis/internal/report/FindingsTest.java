@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.tasklight.analysis.internal.Runs;
 import dev.tasklight.analysis.internal.report.Finding.Kind;
 import dev.tasklight.trace.ThreadRole;
-import dev.tasklight.trace.internal.synthetic.SyntheticThread;
+import dev.tasklight.testing.synthetic.SyntheticThread;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

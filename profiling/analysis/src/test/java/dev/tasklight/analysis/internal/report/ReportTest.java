@@ -12,7 +12,7 @@ import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.Window;
-import dev.tasklight.trace.internal.synthetic.SyntheticThread;
+import dev.tasklight.testing.synthetic.SyntheticThread;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -9,7 +9,7 @@ import dev.tasklight.analysis.internal.text.Text;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank;
-import dev.tasklight.trace.internal.synthetic.SyntheticTrace;
+import dev.tasklight.testing.synthetic.SyntheticTrace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;

@@ -9,7 +9,7 @@ import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.Window;
-import dev.tasklight.trace.internal.synthetic.SyntheticThread;
+import dev.tasklight.testing.synthetic.SyntheticThread;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

@@ -7,7 +7,7 @@ import dev.tasklight.analysis.internal.report.Report;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.Window;
-import dev.tasklight.trace.internal.synthetic.SyntheticTrace;
+import dev.tasklight.testing.synthetic.SyntheticTrace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

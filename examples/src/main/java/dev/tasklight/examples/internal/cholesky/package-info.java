@@ -1,5 +1,0 @@
-/** Tiled Cholesky factorisation. The task graph is in {@code CholeskyGraph}. */
-@NullMarked
-package dev.tasklight.examples.internal.cholesky;
-
-import org.jspecify.annotations.NullMarked;

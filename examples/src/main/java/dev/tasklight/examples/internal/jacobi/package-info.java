@@ -1,5 +1,0 @@
-/** Jacobi iteration for Laplace's equation on a tiled square, with halo exchange. */
-@NullMarked
-package dev.tasklight.examples.internal.jacobi;
-
-import org.jspecify.annotations.NullMarked;

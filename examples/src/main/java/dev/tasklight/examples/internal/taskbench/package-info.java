@@ -1,5 +1,0 @@
-/** Synthetic graphs of any task size, in the dependency patterns of Task Bench. */
-@NullMarked
-package dev.tasklight.examples.internal.taskbench;
-
-import org.jspecify.annotations.NullMarked;

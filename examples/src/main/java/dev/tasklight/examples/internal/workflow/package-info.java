@@ -1,5 +1,0 @@
-/** Replays a recorded scientific workflow, with a sleep in place of each task's work. */
-@NullMarked
-package dev.tasklight.examples.internal.workflow;
-
-import org.jspecify.annotations.NullMarked;

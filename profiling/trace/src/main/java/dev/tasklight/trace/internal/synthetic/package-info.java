@@ -1,5 +1,0 @@
-/** Writes made-up runs with exact times through the real format, for tests and benchmarks. */
-@NullMarked
-package dev.tasklight.trace.internal.synthetic;
-
-import org.jspecify.annotations.NullMarked;

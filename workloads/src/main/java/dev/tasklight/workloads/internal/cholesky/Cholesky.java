@@ -1,0 +1,105 @@
+package dev.tasklight.workloads.internal.cholesky;
+
+import dev.tasklight.Codecs;
+import dev.tasklight.Graph;
+import dev.tasklight.Run;
+import dev.tasklight.World;
+import dev.tasklight.workloads.internal.BadInputException;
+import dev.tasklight.workloads.internal.InputFile;
+import dev.tasklight.workloads.internal.Options;
+import dev.tasklight.workloads.internal.Program;
+import dev.tasklight.workloads.internal.Results;
+import dev.tasklight.workloads.internal.Timing;
+import dev.tasklight.workloads.internal.cholesky.LocalTiles.Index;
+import dev.tasklight.profile.Profiler;
+import dev.tasklight.profile.Region;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Factors a symmetric positive definite matrix across all ranks, and checks the factor. */
+public final class Cholesky implements Program {
+  private static final double LARGEST_RESIDUAL = 1e-13;
+  private static final Region FACTOR = Region.phase("factor");
+  private static final Region CHECK = Region.phase("check");
+
+  private final Optional<String> file;
+  private final int n;
+  private final int tile;
+  private @Nullable LocalTiles matrix;
+
+  public Cholesky(Options options) {
+    if (options.has("matrix") && options.has("n")) {
+      throw new BadInputException("give either --matrix or --n, not both");
+    }
+    file = options.text("matrix", "FILE.mtx");
+    n = options.integer("n", 2048, 1, MatrixMarket.LARGEST_ORDER);
+    tile = options.integer("tile", 256, 1, 8192);
+  }
+
+  @Override
+  public void load(World world) {
+    matrix =
+        file.isPresent()
+            ? InputFile.read(file.get(), in -> Matrices.read(in, tile, world.rank(), world.ranks()))
+            : Matrices.lehmer(Tiling.of(n, tile, world.ranks()), world.rank());
+  }
+
+  @Override
+  public Results run(World world) {
+    LocalTiles a = Objects.requireNonNull(matrix);
+    Tiling tiling = a.tiling();
+    Profiler.metadata("n", tiling.n());
+    Profiler.metadata("tile", tiling.tile());
+    Profiler.metadata("blas", Netlib.INSTANCE.name());
+    Residual check = new Residual(a, own -> world.allReduce(own, Codecs.DOUBLES, Cholesky::add));
+    Graph g = world.graph("cholesky");
+    CholeskyGraph graph = new CholeskyGraph(g, tiling);
+
+    try (Run run = g.start()) {
+      Runnable seedOwnTiles =
+          () -> a.owned().forEach(x -> graph.seed(run, x.m(), x.k(), a.remove(x)));
+      long elapsedNs;
+      try (var phase = FACTOR.enter()) {
+        elapsedNs = Timing.of(world, run, 1, seedOwnTiles).totalNs();
+      }
+
+      Map<Index, double[]> l = new TreeMap<>(graph.takeFactor(run));
+      double logdet = world.allReduce(ownLogdet(tiling, l), Codecs.DOUBLE, Double::sum);
+      double residual;
+      try (var phase = CHECK.enter()) {
+        residual = check.of(l);
+      }
+      return Results.of(world, run, elapsedNs)
+          .put("n", tiling.n())
+          .put("tile", tiling.tile())
+          .put("grid", tiling.gridRows() + " x " + tiling.gridColumns())
+          .put("logdet", "%.13g", logdet)
+          .put("residual", "%.3e", residual)
+          .put("gflops", "%.3f", Math.pow(tiling.n(), 3) / 3 / elapsedNs)
+          .put("blas", Netlib.INSTANCE.name())
+          .requireTasks(graph.tasks())
+          .require(residual < LARGEST_RESIDUAL, "the residual is not under " + LARGEST_RESIDUAL);
+    }
+  }
+
+  private static double ownLogdet(Tiling tiling, Map<Index, double[]> l) {
+    double sum = 0;
+    for (int k = 0; k < tiling.tiles(); k++) {
+      double[] lkk = l.get(new Index(k, k));
+      for (int i = 0; lkk != null && i < lkk.length; i += tiling.size(k) + 1) {
+        sum += 2 * Math.log(lkk[i]);
+      }
+    }
+    return sum;
+  }
+
+  private static double[] add(double[] a, double[] b) {
+    double[] sum = new double[a.length];
+    Arrays.setAll(sum, i -> a[i] + b[i]);
+    return sum;
+  }
+}
