@@ -24,7 +24,7 @@ final class Launching {
 
   /** The words of {@code run} that name a class of {@link UserPrograms}. */
   static List<Object> program(Class<?> main) {
-    return List.of("-cp", Command.checkout().resolve("cli/target/test-classes"), main.getName());
+    return List.of("-cp", Command.checkout().resolve("system-tests/target/test-classes"), main.getName());
   }
 
   static void awaitOutput(Command.Running job, String text) throws InterruptedException {
