@@ -1,6 +1,8 @@
 package dev.tasklight.cli.internal;
 
-import dev.tasklight.cli.internal.run.Step;
+import dev.tasklight.cli.internal.analyse.FileErrors;
+
+import dev.tasklight.cli.internal.run.ProcessSpec;
 import dev.tasklight.cli.internal.run.Tool;
 import dev.tasklight.trace.internal.format.FileNames;
 import java.io.IOException;
@@ -27,7 +29,7 @@ final class DemoCommand implements Callable<Integer> {
   public Integer call() {
     PrintWriter out = spec.commandLine().getOut();
     for (List<String> words : steps(directory())) {
-      out.println("$ tasklight " + new Step("demo", Map.of(), words).toShell());
+      out.println("$ tasklight " + new ProcessSpec("demo", Map.of(), words).toShell());
       int exitCode = Main.execute(out, spec.commandLine().getErr(), words.toArray(String[]::new));
       if (exitCode != 0) {
         return exitCode;

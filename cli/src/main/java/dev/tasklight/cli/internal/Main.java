@@ -1,7 +1,25 @@
 package dev.tasklight.cli.internal;
 
-import dev.tasklight.cli.internal.CtlCommand.Action;
-import dev.tasklight.cli.internal.ExportCommand.Format;
+import dev.tasklight.cli.internal.analyse.CheckCommand;
+import dev.tasklight.cli.internal.analyse.DiffCommand;
+import dev.tasklight.cli.internal.analyse.ExportCommand;
+import dev.tasklight.cli.internal.analyse.MergeCommand;
+import dev.tasklight.cli.internal.analyse.ReportCommand;
+import dev.tasklight.cli.internal.analyse.ScalingCommand;
+import dev.tasklight.cli.internal.analyse.ViewCommand;
+import dev.tasklight.cli.internal.analyse.WhatIfCommand;
+import dev.tasklight.cli.internal.command.CommandException;
+import dev.tasklight.cli.internal.command.StandardOutput;
+import dev.tasklight.cli.internal.live.CountersCommand;
+import dev.tasklight.cli.internal.live.CtlCommand;
+import dev.tasklight.cli.internal.live.TopCommand;
+import dev.tasklight.cli.internal.run.ClasspathCommand;
+import dev.tasklight.cli.internal.run.DoctorCommand;
+import dev.tasklight.cli.internal.run.ExampleCommand;
+import dev.tasklight.cli.internal.run.RunCommand;
+
+import dev.tasklight.cli.internal.live.CtlCommand.Action;
+import dev.tasklight.cli.internal.analyse.ExportCommand.Format;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -80,7 +98,7 @@ public final class Main {
   }
 
   /** Runs one command line and returns its exit code. Commands print through picocli's writers. */
-  static int execute(PrintWriter out, PrintWriter err, String... args) {
+  public static int execute(PrintWriter out, PrintWriter err, String... args) {
     if (args.length > 0 && args[0].equals("help")) {
       return args.length == 1 ? execute(out, err, "--help") : execute(out, err, args[1], "--help");
     }

@@ -1,5 +1,8 @@
 package dev.tasklight.cli.internal;
 
+import dev.tasklight.cli.internal.analyse.WindowOptions;
+import dev.tasklight.cli.internal.command.CommandException;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -3,6 +3,7 @@ package dev.tasklight.cli.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tasklight.cli.internal.command.CommandException;
 import dev.tasklight.testing.Command;
 import java.io.IOException;
 import java.nio.file.Path;

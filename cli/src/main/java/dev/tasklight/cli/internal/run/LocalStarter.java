@@ -9,12 +9,12 @@ import java.util.Map;
 /** Starts each rank as a process of this host. They find each other through a private directory. */
 final class LocalStarter implements Starter {
   @Override
-  public List<Step> plan(Job job, Path scratch) {
+  public List<ProcessSpec> plan(Job job, Path scratch) {
     if (!job.launcherOptions().isEmpty()) {
       throw new IllegalArgumentException("the local launcher takes no --launcher-opt");
     }
     String ranks = String.valueOf(job.ranks());
-    List<Step> steps = new ArrayList<>();
+    List<ProcessSpec> steps = new ArrayList<>();
     for (int rank = 0; rank < job.ranks(); rank++) {
       Map<String, String> variables =
           Map.of(
@@ -28,7 +28,7 @@ final class LocalStarter implements Starter {
               scratch.toString(),
               "TASKLIGHT_JOB_ID",
               String.valueOf(ProcessHandle.current().pid()));
-      steps.add(new Step("rank " + rank, variables, job.rankLine(1)));
+      steps.add(new ProcessSpec("rank " + rank, variables, job.rankLine(1)));
     }
     return steps;
   }

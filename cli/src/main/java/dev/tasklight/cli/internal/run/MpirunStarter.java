@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** Starts ranks with Open MPI's or MPICH's mpirun, on loopback unless hosts are named. */
 record MpirunStarter(Tool mpirun) implements Starter {
   @Override
-  public List<Step> plan(Job job, Path scratch) {
+  public List<ProcessSpec> plan(Job job, Path scratch) {
     if (job.program().args().contains(":")) {
       throw new IllegalArgumentException(
           "mpirun takes an argument ':' for the start of another program");
@@ -33,7 +33,7 @@ record MpirunStarter(Tool mpirun) implements Starter {
     // Open MPI edits a command named java, taking any word with "cp" in it for the class path.
     line.add("env");
     line.addAll(job.rankLine(hosts.orElse(1)));
-    return List.of(new Step("mpirun", Map.of(), line));
+    return List.of(new ProcessSpec("mpirun", Map.of(), line));
   }
 
   private static void addForOpenMpi(Job job, boolean oneHost, List<String> line) {

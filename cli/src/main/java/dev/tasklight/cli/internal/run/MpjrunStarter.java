@@ -1,6 +1,6 @@
 package dev.tasklight.cli.internal.run;
 
-import dev.tasklight.analysis.internal.text.Text;
+import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.comm.internal.launch.Environment;
 import dev.tasklight.comm.internal.transport.mpj.MpjHome;
 import java.io.File;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  */
 final class MpjrunStarter implements Starter {
   @Override
-  public List<Step> plan(Job job, Path scratch) {
+  public List<ProcessSpec> plan(Job job, Path scratch) {
     installation(job);
     Program program = job.program();
     List<String> line =
@@ -39,7 +39,7 @@ final class MpjrunStarter implements Starter {
     line.addAll(List.of(MpjrunRank.class.getName(), program.mainClass()));
     program.args().forEach(arg -> line.add(MpjrunRank.SHIELD + arg));
     String path = scratch.resolve("bin") + File.pathSeparator + job.env().getOrDefault("PATH", "");
-    return List.of(new Step("mpjrun", Map.of("MPJ_HOME", scratch.toString(), "PATH", path), line));
+    return List.of(new ProcessSpec("mpjrun", Map.of("MPJ_HOME", scratch.toString(), "PATH", path), line));
   }
 
   /** Makes a private MPJ_HOME, since Debian's lacks the log4j that its jars name as a neighbour. */

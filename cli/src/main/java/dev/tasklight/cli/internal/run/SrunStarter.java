@@ -8,7 +8,7 @@ import java.util.Map;
 /** Starts ranks as a Slurm step, with the best process-management plug-in that it has. */
 record SrunStarter(Tool srun) implements Starter {
   @Override
-  public List<Step> plan(Job job, Path scratch) {
+  public List<ProcessSpec> plan(Job job, Path scratch) {
     List<String> line =
         new ArrayList<>(
             List.of(srun.path().toString(), "--ntasks=" + job.ranks(), "--kill-on-bad-exit=1"));
@@ -22,6 +22,6 @@ record SrunStarter(Tool srun) implements Starter {
     }
     line.addAll(job.launcherOptions());
     line.addAll(job.rankLine(Hosts.count(job).orElse(1)));
-    return List.of(new Step("srun", Map.of(), line));
+    return List.of(new ProcessSpec("srun", Map.of(), line));
   }
 }

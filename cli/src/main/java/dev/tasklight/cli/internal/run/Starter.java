@@ -35,7 +35,7 @@ public interface Starter {
   }
 
   /** The processes that make up the job. They may refer to a private directory. */
-  List<Step> plan(Job job, Path scratch);
+  List<ProcessSpec> plan(Job job, Path scratch);
 
   /** Puts into that directory what the plan counts on. */
   default void prepare(Job job, Path scratch) throws IOException {}

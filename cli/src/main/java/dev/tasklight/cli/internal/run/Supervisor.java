@@ -53,10 +53,10 @@ public final class Supervisor {
   }
 
   private Outcome supervise(Starter starter, Job job) throws IOException, InterruptedException {
-    List<Step> steps = starter.plan(job, scratch);
+    List<ProcessSpec> steps = starter.plan(job, scratch);
     starter.prepare(job, scratch);
     List<String> tether = tether(job);
-    for (Step step : steps) {
+    for (ProcessSpec step : steps) {
       start(tether, step);
     }
     for (int running = steps.size(); running > 0; running--) {
@@ -82,7 +82,7 @@ public final class Supervisor {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Adding to the queue cannot fail.
-  private synchronized void start(List<String> tether, Step step) throws IOException {
+  private synchronized void start(List<String> tether, ProcessSpec step) throws IOException {
     if (ended) {
       throw new IOException("the job was stopped while it started");
     }

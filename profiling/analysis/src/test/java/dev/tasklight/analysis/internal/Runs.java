@@ -1,8 +1,8 @@
 package dev.tasklight.analysis.internal;
 
-import dev.tasklight.analysis.internal.report.Report;
-import dev.tasklight.analysis.internal.report.Reporter;
-import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.diagnose.Reporter;
+import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.ThreadRole;

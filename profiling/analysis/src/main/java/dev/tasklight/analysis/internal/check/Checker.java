@@ -1,10 +1,10 @@
 package dev.tasklight.analysis.internal.check;
 
-import dev.tasklight.analysis.internal.select.Fate;
-import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.window.RunOutcome;
+import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.analysis.internal.store.Scratch;
-import dev.tasklight.analysis.internal.text.Text;
-import dev.tasklight.analysis.internal.text.Units;
+import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.analysis.internal.model.Units;
 import dev.tasklight.trace.Damage;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.TraceVisitor;
@@ -34,7 +34,7 @@ public final class Checker {
   }
 
   private Check check(Scratch scratch) throws IOException {
-    Cuts cuts = new Cuts(selection);
+    Omissions cuts = new Omissions(selection);
     MessageAudit messageAudit = new MessageAudit(scratch);
     CountAudit counts = new CountAudit();
     SourceAudit sources = new SourceAudit(scratch, cuts);
@@ -53,7 +53,7 @@ public final class Checker {
         selection.trace().damage().stream()
             .filter(d -> d.rank() < 0 || selection.window().includesRank(d.rank()))
             .toList();
-    problems.addAll(Fate.ofIncompleteRanks(selection));
+    problems.addAll(RunOutcome.ofIncompleteRanks(selection));
     problems.addAll(gaps(TracedRank.Gap.Cause.DISK_FAILURE, "A failing disk"));
     damage.forEach(each -> problems.add(each.file() + ": " + each.description()));
     checkEvents(messages, sources.missing(), mismatches);

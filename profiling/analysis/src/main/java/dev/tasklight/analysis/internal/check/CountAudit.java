@@ -1,6 +1,6 @@
 package dev.tasklight.analysis.internal.check;
 
-import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedEdge;
@@ -61,7 +61,7 @@ final class CountAudit implements TraceVisitor {
   }
 
   /** Where events may have been cut, only more traced than counted is a mismatch. */
-  List<Check.CountMismatch> mismatches(Selection selection, Cuts cuts) {
+  List<Check.CountMismatch> mismatches(Selection selection, Omissions cuts) {
     Map<Channel, long[]> counted = new TreeMap<>(Comparator.comparingLong(Channel::packed));
     for (TracedRank rank : selection.ranks()) {
       for (TracedRank.MessageTotal total : rank.messageTotals()) {

@@ -88,7 +88,7 @@ final class MessageAudit implements TraceVisitor {
   }
 
   /** Call once, after the read. */
-  Result result(Trace trace, Cuts cuts) {
+  Result result(Trace trace, Omissions cuts) {
     Map<Channel, Long> neverArrived = neverArrived(trace);
     long undelivered = 0;
     for (long row = 0; row < rows.size(); row += ROW_LONGS) {

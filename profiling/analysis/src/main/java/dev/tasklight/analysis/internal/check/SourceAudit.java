@@ -18,10 +18,10 @@ final class SourceAudit implements TraceVisitor {
   private static final long EXCUSED = 3;
 
   private final SourceTable states;
-  private final Cuts cuts;
+  private final Omissions cuts;
   private long awaited;
 
-  SourceAudit(Scratch scratch, Cuts cuts) {
+  SourceAudit(Scratch scratch, Omissions cuts) {
     states = new SourceTable(scratch);
     this.cuts = cuts;
   }

@@ -48,7 +48,7 @@ public record Diff(
    */
   public record Change(
       String what, Kind kind, long beforeNs, long afterNs, long noiseNs, boolean significant) {
-    long sizeNs() {
+    public long sizeNs() {
       return Math.abs(afterNs - beforeNs);
     }
   }

@@ -4,8 +4,8 @@ import dev.tasklight.analysis.internal.compare.Diff.Change;
 import dev.tasklight.analysis.internal.compare.Diff.Kind;
 import dev.tasklight.analysis.internal.compare.Diff.Noise;
 import dev.tasklight.analysis.internal.compare.RunFigures.Item;
-import dev.tasklight.analysis.internal.report.Sample;
-import dev.tasklight.analysis.internal.text.Text;
+import dev.tasklight.analysis.internal.metrics.RunningStats;
+import dev.tasklight.analysis.internal.render.Text;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -96,8 +96,8 @@ public final class Differ {
   }
 
   private Change change(Item item, long weightNs) {
-    Sample was = sample(before, item);
-    Sample is = sample(after, item);
+    RunningStats was = sample(before, item);
+    RunningStats is = sample(after, item);
     double noiseNs = noiseNs(item, was, is);
     double least = noise == Noise.RUNS ? LEAST_CHANGE : LEAST_CHANGE_OF_ONE_RUN;
     double workerNs =
@@ -118,7 +118,7 @@ public final class Differ {
         significant);
   }
 
-  private double noiseNs(Item item, Sample was, Sample is) {
+  private double noiseNs(Item item, RunningStats was, RunningStats is) {
     return switch (noise) {
       case RUNS -> {
         long freedom = was.count() + is.count() - 2;
@@ -132,7 +132,7 @@ public final class Differ {
     };
   }
 
-  private static double squares(Sample sample) {
+  private static double squares(RunningStats sample) {
     return sample.deviation() * sample.deviation() * (sample.count() - 1);
   }
 
@@ -144,8 +144,8 @@ public final class Differ {
     return Math.round(sample(after, item).mean() - sample(before, item).mean());
   }
 
-  private static Sample sample(List<RunFigures> runs, Item item) {
-    Sample sample = new Sample();
+  private static RunningStats sample(List<RunFigures> runs, Item item) {
+    RunningStats sample = new RunningStats();
     runs.forEach(run -> sample.add(run.timeNs(item)));
     return sample;
   }

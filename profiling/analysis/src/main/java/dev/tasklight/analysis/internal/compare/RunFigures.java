@@ -2,9 +2,9 @@ package dev.tasklight.analysis.internal.compare;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tasklight.analysis.internal.report.Report;
-import dev.tasklight.analysis.internal.select.BadRequestException;
-import dev.tasklight.analysis.internal.text.Json;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.window.BadRequestException;
+import dev.tasklight.analysis.internal.render.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -1,10 +1,10 @@
 package dev.tasklight.analysis.internal.compare;
 
 import dev.tasklight.analysis.internal.replay.Losses;
-import dev.tasklight.analysis.internal.report.Report;
-import dev.tasklight.analysis.internal.report.Reporter;
-import dev.tasklight.analysis.internal.select.BadRequestException;
-import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.diagnose.Reporter;
+import dev.tasklight.analysis.internal.window.BadRequestException;
+import dev.tasklight.analysis.internal.window.Selection;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;

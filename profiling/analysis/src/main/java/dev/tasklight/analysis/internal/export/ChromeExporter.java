@@ -1,10 +1,16 @@
 package dev.tasklight.analysis.internal.export;
 
+import dev.tasklight.analysis.internal.render.OutputFile;
+import dev.tasklight.analysis.internal.timeline.MessageEnd;
+import dev.tasklight.analysis.internal.timeline.Slice;
+import dev.tasklight.analysis.internal.timeline.Timeline;
+import dev.tasklight.analysis.internal.timeline.TimelineSink;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.select.Selection;
-import dev.tasklight.analysis.internal.text.Json;
-import dev.tasklight.analysis.internal.text.Text;
+import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.analysis.internal.render.Json;
+import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedThread;

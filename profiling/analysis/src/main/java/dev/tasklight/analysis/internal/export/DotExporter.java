@@ -1,11 +1,13 @@
 package dev.tasklight.analysis.internal.export;
 
+import dev.tasklight.analysis.internal.render.OutputFile;
+
 import dev.tasklight.analysis.internal.graph.CriticalTasks;
 import dev.tasklight.analysis.internal.graph.Dependencies;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.select.Selection;
-import dev.tasklight.analysis.internal.text.Text;
-import dev.tasklight.analysis.internal.text.Units;
+import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.analysis.internal.model.Units;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedTemplate;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.tasklight.analysis.internal.export;
 
-import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.window.Selection;
 import java.io.IOException;
 import java.nio.file.Path;
 

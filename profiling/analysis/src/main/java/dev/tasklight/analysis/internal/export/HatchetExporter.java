@@ -1,8 +1,13 @@
 package dev.tasklight.analysis.internal.export;
 
+import dev.tasklight.analysis.internal.render.OutputFile;
+import dev.tasklight.analysis.internal.timeline.Slice;
+import dev.tasklight.analysis.internal.timeline.Timeline;
+import dev.tasklight.analysis.internal.timeline.TimelineSink;
+
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.select.Selection;
-import dev.tasklight.analysis.internal.text.Json;
+import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.analysis.internal.render.Json;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.TracedThread;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.tasklight.analysis.internal.graph;
 
-import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.analysis.internal.store.ByteStrings;
 import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.analysis.internal.store.SourceTable;

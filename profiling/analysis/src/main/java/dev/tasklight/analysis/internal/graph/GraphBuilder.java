@@ -4,7 +4,7 @@ import static dev.tasklight.analysis.internal.graph.ExecutedGraph.INVOCATION;
 import static dev.tasklight.analysis.internal.graph.ExecutedGraph.NONE;
 import static dev.tasklight.analysis.internal.graph.ExecutedGraph.ORDER_ONLY;
 
-import dev.tasklight.analysis.internal.select.EpochEnds;
+import dev.tasklight.analysis.internal.window.EpochEnds;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.MessageKind;

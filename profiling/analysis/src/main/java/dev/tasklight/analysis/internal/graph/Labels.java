@@ -1,6 +1,6 @@
 package dev.tasklight.analysis.internal.graph;
 
-import dev.tasklight.analysis.internal.text.Text;
+import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.trace.InputDefinition;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.Trace;

@@ -3,7 +3,7 @@ package dev.tasklight.analysis.internal.replay;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.tasklight.analysis.internal.graph.Completeness;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.select.BadRequestException;
+import dev.tasklight.analysis.internal.window.BadRequestException;
 import dev.tasklight.trace.TracedTemplate;
 import java.util.Arrays;
 import java.util.List;

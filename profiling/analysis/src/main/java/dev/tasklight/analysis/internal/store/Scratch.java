@@ -78,7 +78,7 @@ public final class Scratch implements Closeable {
     }
     comingBlock =
         usedBytes >= BLOCK_BYTES && spend(BLOCK_BYTES)
-            ? Meanwhile.start(() -> ByteBuffer.allocateDirect(BLOCK_BYTES))
+            ? Background.start(() -> ByteBuffer.allocateDirect(BLOCK_BYTES))
             : null;
     return next;
   }

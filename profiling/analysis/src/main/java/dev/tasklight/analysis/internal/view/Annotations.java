@@ -1,7 +1,7 @@
 package dev.tasklight.analysis.internal.view;
 
-import dev.tasklight.analysis.internal.select.Selection;
-import dev.tasklight.analysis.internal.text.Text;
+import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedCounter;
@@ -42,8 +42,8 @@ final class Annotations implements TraceVisitor {
 
   private final Lanes lanes;
   private final List<Deque<Long>> begins = new ArrayList<>();
-  private final Longest<Span> spans =
-      new Longest<>((int) (Weights.LIMIT / Weights.ITEM), Span::length);
+  private final LongestItems<Span> spans =
+      new LongestItems<>((int) (PageBudget.LIMIT / PageBudget.ITEM), Span::length);
   private final List<Mark> marks = new ArrayList<>();
   private final Map<Track, Samples> tracks = new LinkedHashMap<>();
   private long samples;

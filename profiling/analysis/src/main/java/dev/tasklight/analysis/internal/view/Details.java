@@ -7,7 +7,7 @@ import dev.tasklight.analysis.internal.graph.Dependencies;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.graph.WaitChain;
-import dev.tasklight.analysis.internal.text.Text;
+import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.trace.Ending;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -162,7 +162,7 @@ final class Details {
   }
 
   private long[] longestTasks() {
-    Longest<Long> longest = new Longest<>(MOST_TASKS_IN_SUMMARY, graph::durationNs);
+    LongestItems<Long> longest = new LongestItems<>(MOST_TASKS_IN_SUMMARY, graph::durationNs);
     nodes(NodeKind.TASK).forEach(longest::offer);
     return longest.stream().mapToLong(Long::longValue).sorted().toArray();
   }

@@ -1,7 +1,7 @@
 package dev.tasklight.analysis.internal.view;
 
-import dev.tasklight.analysis.internal.select.Selection;
-import dev.tasklight.analysis.internal.text.Text;
+import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.TracedThread;
 import java.util.Comparator;

@@ -1,12 +1,12 @@
 package dev.tasklight.analysis.internal.view;
 
-import dev.tasklight.analysis.internal.report.CriticalPath;
-import dev.tasklight.analysis.internal.report.Finding;
-import dev.tasklight.analysis.internal.report.Messages;
-import dev.tasklight.analysis.internal.report.Report;
-import dev.tasklight.analysis.internal.report.Trouble;
-import dev.tasklight.analysis.internal.text.Text;
-import dev.tasklight.analysis.internal.time.WorkerTime;
+import dev.tasklight.analysis.internal.model.CriticalPath;
+import dev.tasklight.analysis.internal.model.Finding;
+import dev.tasklight.analysis.internal.model.Messages;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.model.GroupedNote;
+import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.analysis.internal.model.WorkerTime;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -38,7 +38,7 @@ record Overview(
   static Overview of(Report report) {
     CriticalPath path = report.criticalPath();
     Stream<String> notes =
-        Trouble.in(report).stream()
+        GroupedNote.in(report).stream()
             .limit(MOST_NOTES)
             .map(trouble -> trouble.title() + ": " + Text.shortened(trouble.text(), 600));
     return new Overview(

@@ -21,7 +21,7 @@ record Summary(
     List<Integer> rowOfLane,
     int pathRow,
     String shares,
-    Weights.Profile profile) {
+    PageBudget.Profile profile) {
   /** Templates after the seventh share the last. */
   private static final int COLOURS = 8;
 
@@ -29,7 +29,7 @@ record Summary(
   private static final int MOST_BINS = 1 << 15;
 
   @SuppressWarnings("EnumOrdinal") // The page lists the kinds of wait in the same order.
-  static Summary of(ExecutedGraph graph, Lanes lanes, Templates templates, Weights weights) {
+  static Summary of(ExecutedGraph graph, Lanes lanes, Templates templates, PageBudget weights) {
     List<Integer> rowOfLane = new ArrayList<>();
     int rows = 0;
     for (TracedThread thread : lanes.threads()) {

@@ -1,6 +1,6 @@
 package dev.tasklight.analysis.internal.view;
 
-import dev.tasklight.analysis.internal.report.Messages;
+import dev.tasklight.analysis.internal.model.Messages;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

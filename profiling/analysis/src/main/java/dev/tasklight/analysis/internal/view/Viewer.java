@@ -1,11 +1,11 @@
 package dev.tasklight.analysis.internal.view;
 
-import dev.tasklight.analysis.internal.export.OutputFile;
+import dev.tasklight.analysis.internal.render.OutputFile;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.report.Report;
-import dev.tasklight.analysis.internal.report.Reporter;
-import dev.tasklight.analysis.internal.select.Selection;
-import dev.tasklight.analysis.internal.text.Text;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.diagnose.Reporter;
+import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.analysis.internal.render.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -23,7 +23,7 @@ public final class Viewer {
    */
   public static boolean write(Selection selection, String traceName, Path output)
       throws IOException {
-    Weights weights = new Weights(selection);
+    PageBudget weights = new PageBudget(selection);
     Lanes lanes = new Lanes(selection);
     Annotations annotations = new Annotations(selection, lanes);
     try (Reporter reporter = new Reporter(selection, weights, annotations)) {

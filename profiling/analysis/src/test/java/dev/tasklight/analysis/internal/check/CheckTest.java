@@ -1,9 +1,11 @@
 package dev.tasklight.analysis.internal.check;
 
+import dev.tasklight.analysis.internal.render.CheckText;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.analysis.internal.Runs;
-import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.ThreadRole;

@@ -1,11 +1,13 @@
 package dev.tasklight.analysis.internal.compare;
 
+import dev.tasklight.analysis.internal.render.DiffText;
+
 import static dev.tasklight.analysis.internal.Runs.MS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.analysis.internal.Runs;
-import dev.tasklight.analysis.internal.report.Report;
-import dev.tasklight.analysis.internal.text.Json;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.render.Json;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;

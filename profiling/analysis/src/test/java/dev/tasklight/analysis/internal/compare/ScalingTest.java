@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.tasklight.analysis.internal.Runs;
-import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.Trace;
 import java.io.IOException;
 import java.nio.file.Path;

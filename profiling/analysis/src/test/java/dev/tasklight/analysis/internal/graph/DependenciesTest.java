@@ -3,7 +3,7 @@ package dev.tasklight.analysis.internal.graph;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.analysis.internal.Runs;
-import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.Trace;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tasklight.analysis.internal.Runs;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.select.Selection;
+import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.ThreadRole;

@@ -1,0 +1,68 @@
+package dev.tasklight.cli.internal.analyse;
+
+import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.analysis.internal.model.Units;
+import dev.tasklight.trace.TraceVisitor;
+import dev.tasklight.trace.TracedRegion;
+import dev.tasklight.trace.TracedTask;
+import dev.tasklight.trace.TracedThread;
+import java.io.Console;
+import org.jspecify.annotations.Nullable;
+
+/** Shows on a terminal how far the read of a trace is, once it has taken a second. */
+final class ReadProgress implements TraceVisitor, AutoCloseable {
+  private static final long QUIET_NS = 1_000_000_000;
+  private static final int EVENTS_BETWEEN_LOOKS = 1 << 17;
+
+  private final long startedNs = System.nanoTime();
+  private final long fromNs;
+  private final long toNs;
+  private long events;
+  private boolean shown;
+
+  private ReadProgress(long fromNs, long toNs) {
+    this.fromNs = fromNs;
+    this.toNs = toNs;
+  }
+
+  /** Null if there is no terminal. */
+  static @Nullable ReadProgress onTerminal(Selection selection) {
+    return isTerminal() ? new ReadProgress(selection.fromNs(), selection.toNs()) : null;
+  }
+
+  /** Some JDKs after 21 have a console even when the output is a file, and a method to tell. */
+  @SuppressWarnings("SystemConsoleNull")
+  private static boolean isTerminal() {
+    Console console = System.console();
+    try {
+      return console != null && (boolean) Console.class.getMethod("isTerminal").invoke(console);
+    } catch (ReflectiveOperationException e) {
+      return true;
+    }
+  }
+
+  @Override
+  public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
+    reached(timeNs);
+  }
+
+  @Override
+  public void regionBegin(TracedThread thread, long timeNs, TracedRegion region, long iteration) {
+    reached(timeNs);
+  }
+
+  private void reached(long timeNs) {
+    if (++events % EVENTS_BETWEEN_LOOKS == 0 && System.nanoTime() - startedNs > QUIET_NS) {
+      shown = true;
+      System.err.print(
+          "\rreading the trace: " + Units.percent(timeNs - fromNs, toNs - fromNs) + "  ");
+    }
+  }
+
+  @Override
+  public void close() {
+    if (shown) {
+      System.err.print("\r" + " ".repeat(30) + "\r");
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package dev.tasklight.cli.internal.live;
+
+import dev.tasklight.cli.internal.command.CommandException;
+
+import dev.tasklight.profile.internal.config.Quantities;
+import dev.tasklight.profile.internal.steering.ControlClient;
+import dev.tasklight.profile.internal.steering.RankStatus;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Shows what each rank of a running job has done since the last look. */
+@Command(
+    name = "top",
+    description = "Show each rank's task rate, idle share and traffic while a job runs.")
+@SuppressWarnings("NullAway.Init") // Picocli sets the fields.
+public final class TopCommand implements Callable<Integer> {
+  private static final String CLEAR_SCREEN = "\033[H\033[2J";
+  private static final String ROW = "%5s %9s %14s %12s %7s %11s %10s %10s%n";
+  private static final RankStatus AT_START = new RankStatus(false, 0, 0, 0, 0, 0, 0, 0);
+
+  @Spec private CommandSpec spec;
+
+  @Parameters(paramLabel = "DIR", description = "The directory that the job traces to.")
+  private Path directory;
+
+  @Option(names = "--interval", paramLabel = "TIME", description = "Time between tables (1s).")
+  private String interval = "1s";
+
+  @Option(
+      names = "--count",
+      paramLabel = "N",
+      description = "Stop after N tables, not at the job's end.")
+  private long count = Long.MAX_VALUE;
+
+  private final Map<Integer, RankStatus> before = new HashMap<>();
+
+  @Override
+  public Integer call() throws InterruptedException {
+    long intervalNs = intervalNs();
+    RunningJob job = new RunningJob(directory);
+    PrintWriter out = spec.commandLine().getOut();
+    for (long shown = 0; shown < count && !out.checkError(); shown++) {
+      TimeUnit.NANOSECONDS.sleep(shown == 0 ? 0 : intervalNs);
+      Optional<List<ControlClient.Reply>> replies = job.send("status");
+      if (replies.isEmpty() && shown == 0) {
+        throw job.absent();
+      } else if (replies.isEmpty()) {
+        out.println("the job has ended");
+        break;
+      }
+      out.print(Ansi.AUTO.enabled() ? CLEAR_SCREEN : shown == 0 ? "" : "\n");
+      out.printf(
+          Locale.ROOT,
+          ROW,
+          "rank",
+          "recording",
+          "tasks",
+          "tasks/s",
+          "idle",
+          "messages/s",
+          "MB/s out",
+          "MB/s in");
+      replies.get().forEach(reply -> out.print(row(reply)));
+    }
+    return 0;
+  }
+
+  private long intervalNs() {
+    if (count < 1) {
+      throw new CommandException(CommandException.USAGE, "--count must be at least 1");
+    }
+    try {
+      return Quantities.durationNs(interval);
+    } catch (IllegalArgumentException e) {
+      throw new CommandException(CommandException.USAGE, "--interval: " + e.getMessage(), e);
+    }
+  }
+
+  private String row(ControlClient.Reply reply) {
+    if (!reply.done()) {
+      return String.format(Locale.ROOT, "%5d %s%n", reply.rank(), reply.text());
+    }
+    RankStatus now = RankStatus.parse(reply.text());
+    RankStatus then = Objects.requireNonNullElse(before.put(reply.rank(), now), AT_START);
+    double seconds = Math.max(1, now.uptimeNs() - then.uptimeNs()) / 1e9;
+    double idle = (now.idleNs() - then.idleNs()) / 1e9 / seconds / now.workers();
+    return String.format(
+        Locale.ROOT,
+        ROW,
+        reply.rank(),
+        now.recording() ? "on" : "off",
+        now.tasks(),
+        number("%.1f", (now.tasks() - then.tasks()) / seconds),
+        now.workers() == 0 ? "-" : number("%.0f%%", 100 * Math.max(0, Math.min(1, idle))),
+        number("%.1f", (now.messagesSent() - then.messagesSent()) / seconds),
+        number("%.2f", (now.bytesSent() - then.bytesSent()) / seconds / 1e6),
+        number("%.2f", (now.bytesReceived() - then.bytesReceived()) / seconds / 1e6));
+  }
+
+  private static String number(String format, double value) {
+    return String.format(Locale.ROOT, format, value);
+  }
+}

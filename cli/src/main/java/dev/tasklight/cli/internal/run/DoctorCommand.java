@@ -1,0 +1,118 @@
+package dev.tasklight.cli.internal.run;
+
+import dev.tasklight.comm.internal.launch.Environment;
+import dev.tasklight.comm.internal.launch.Libc;
+import dev.tasklight.comm.internal.transport.TransportException;
+import dev.tasklight.comm.internal.transport.mpi.MpiFamily;
+import dev.tasklight.comm.internal.transport.mpi.MpiLibrary;
+import dev.tasklight.comm.internal.transport.mpj.MpjHome;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(name = "doctor", description = "Show what was found on this machine, and what to install.")
+public final class DoctorCommand implements Callable<Integer> {
+  @Spec
+  @SuppressWarnings("NullAway.Init")
+  CommandSpec spec;
+
+  @Override
+  public Integer call() {
+    Environment environment = Environment.of(System.getenv());
+    row("JDK", System.getProperty("java.version") + ", " + System.getProperty("java.home"));
+    row("cores", String.valueOf(Runtime.getRuntime().availableProcessors()));
+    check(
+        "mpirun",
+        "install openmpi-bin or mpich; until then, run starts local processes over tcp",
+        () -> launcher("mpirun"));
+    for (String other : List.of("mpirun.openmpi", "mpirun.mpich")) {
+      if (Tool.find(other, System.getenv()).isPresent()) {
+        row(other, launcher(other));
+      }
+    }
+    // Not asked for its version: without a slurm.conf, srun searches the network for one.
+    check(
+        "srun",
+        "needed only on a Slurm cluster (slurm-client)",
+        () -> onPath("srun").path().toString());
+    check("Open MPI", "install openmpi-bin", () -> libmpi(MpiFamily.OPEN_MPI, environment));
+    check("MPICH", "install mpich", () -> libmpi(MpiFamily.MPICH, environment));
+    check(
+        "PMIx",
+        "install libpmix2, for tcp under Open MPI or srun --mpi=pmix",
+        () -> pmix(environment));
+    check(
+        "MPJ Express",
+        "needed only for the mpj transport and mpjrun",
+        () -> MpjHome.find(environment).directory().toString());
+    check(
+        "BLAS",
+        "install libopenblas0-pthread; until then, cholesky runs in pure Java",
+        DoctorCommand::blas);
+    return 0;
+  }
+
+  private void check(String what, String remedy, Supplier<String> probe) {
+    try {
+      row(what, probe.get());
+    } catch (IllegalArgumentException | TransportException e) {
+      missing(what, String.valueOf(e.getMessage()), remedy);
+    } catch (LinkageError e) {
+      missing(what, Libc.explain(e), remedy);
+    }
+  }
+
+  private void missing(String what, String cause, String remedy) {
+    row(what, "missing: " + cause);
+    row("", remedy);
+  }
+
+  private void row(String what, String text) {
+    spec.commandLine().getOut().printf("%-16s%s%n", what, text);
+  }
+
+  private static Tool onPath(String name) {
+    return Tool.find(name, System.getenv())
+        .orElseThrow(() -> new IllegalArgumentException("not on the PATH"));
+  }
+
+  private static String launcher(String name) {
+    Tool tool = onPath(name);
+    Matcher hydra = Pattern.compile("HYDRA[^:]*:\\s+Version:\\s+(\\S+)").matcher("");
+    Optional<String> version =
+        tool.ask("--version")
+            .map(
+                text ->
+                    hydra.reset(text).find()
+                        ? "MPICH's Hydra " + hydra.group(1)
+                        : text.lines().findFirst().orElse(""));
+    return version.orElse("it gives no version") + ", " + tool.path();
+  }
+
+  private static String libmpi(MpiFamily family, Environment environment) {
+    MpiLibrary library = MpiLibrary.find(family, environment);
+    return library.version() + ", " + library.file();
+  }
+
+  private static String pmix(Environment environment) {
+    String file = environment.pmixLibrary();
+    String version =
+        Libc.load(file, false).getFunction("PMIx_Get_version").invokeString(new Object[0], false);
+    return version.replaceFirst(" \\(.*", "") + ", " + file;
+  }
+
+  private static String blas() {
+    String file = "libopenblas.so.0";
+    return Libc.load(file, false)
+            .getFunction("openblas_get_config")
+            .invokeString(new Object[0], false)
+        + ", "
+        + file;
+  }
+}

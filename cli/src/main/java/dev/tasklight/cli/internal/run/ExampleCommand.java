@@ -1,0 +1,50 @@
+package dev.tasklight.cli.internal.run;
+
+import dev.tasklight.cli.internal.command.CommandException;
+
+import dev.tasklight.workloads.internal.Examples;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/**
+ * The tasklight script goes straight to {@link Examples} when a name is given, which is quicker.
+ */
+@Command(
+    name = "example",
+    description = "Be one rank of a bundled program, alone or under a launcher.",
+    customSynopsis =
+        "tasklight example NAME [--profile[=CONFIG]] [--threads N] [--transport NAME] [ARGS]",
+    footer = "Such as: mpirun -np 2 ./tasklight example cholesky --profile")
+public final class ExampleCommand implements Callable<Integer> {
+  @Parameters(
+      paramLabel = "NAME",
+      parameterConsumer = RawArguments.AllTheRest.class,
+      completionCandidates = Names.class,
+      description = "One of ${COMPLETION-CANDIDATES}.")
+  List<String> words = new ArrayList<>();
+
+  @Override
+  public Integer call() {
+    checkName(words.isEmpty() ? "" : words.get(0));
+    return Examples.run(words.get(0), words.stream().skip(1).toArray(String[]::new));
+  }
+
+  static void checkName(String name) {
+    if (!Examples.names().contains(name)) {
+      String cause = name.isEmpty() ? "name an example" : "unknown example '" + name + "'";
+      throw new CommandException(
+          CommandException.USAGE, cause + "; choose from " + String.join(", ", Examples.names()));
+    }
+  }
+
+  static final class Names implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Examples.names().iterator();
+    }
+  }
+}

@@ -1,0 +1,248 @@
+package dev.tasklight.cli.internal.run;
+
+import dev.tasklight.cli.internal.command.CommandException;
+
+import dev.tasklight.comm.internal.transport.TransportException;
+import dev.tasklight.comm.internal.transport.Transports;
+import dev.tasklight.workloads.internal.Examples;
+import dev.tasklight.profile.internal.ProfileConfig;
+import dev.tasklight.profile.internal.ProfileException;
+import dev.tasklight.profile.internal.config.TraceOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "run",
+    description = "Start a job, with launcher and JVM settings that suit it.",
+    customSynopsis = {
+      "tasklight run -np N [OPTIONS] --example NAME [ARGS]",
+      "       tasklight run -np N [OPTIONS] -cp PATH CLASS [ARGS]",
+      "       tasklight run -np N [OPTIONS] -jar JAR [ARGS]"
+    },
+    footer = "Everything after NAME, CLASS or JAR goes to the program.",
+    sortOptions = false)
+public final class RunCommand implements Callable<Integer> {
+  private static final String NAME_ONE_PROGRAM =
+      "name one program: --example NAME, -cp PATH CLASS or -jar JAR";
+
+  @Option(
+      names = {"-np", "-n"},
+      paramLabel = "N",
+      description = "The number of ranks.")
+  @Nullable Integer ranks;
+
+  @Option(
+      names = "--launcher",
+      paramLabel = "NAME",
+      description = "mpirun, srun, mpjrun or local. By default the first that suits this machine.")
+  @Nullable String launcher;
+
+  @Option(
+      names = "--profile",
+      arity = "0..1",
+      paramLabel = "CONFIG",
+      preprocessor = RawArguments.BareProfile.class,
+      description = "Record a trace, or what CONFIG says; try --profile=help.")
+  @Nullable String profile;
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "Workers in each rank. By default its fair share of the cores.")
+  @Nullable Integer threads;
+
+  @Option(
+      names = "--transport",
+      paramLabel = "NAME",
+      description = "mpi, tcp or mpj. By default the launcher's.")
+  @Nullable String transport;
+
+  @Option(
+      names = "--jvm-opt",
+      paramLabel = "WORD",
+      parameterConsumer = RawArguments.AnyWord.class,
+      description = "One more word for each rank's JVM.")
+  List<String> jvmOptions = new ArrayList<>();
+
+  @Option(
+      names = "--launcher-opt",
+      paramLabel = "WORD",
+      parameterConsumer = RawArguments.AnyWord.class,
+      description = "One more word for the launcher.")
+  List<String> launcherOptions = new ArrayList<>();
+
+  @Option(names = "--dry-run", description = "Print the commands, and start nothing.")
+  boolean dryRun;
+
+  @Option(
+      names = "--example",
+      paramLabel = "NAME",
+      parameterConsumer = RawArguments.AllTheRest.class,
+      description = "Run a bundled program.")
+  List<String> example = new ArrayList<>();
+
+  @Option(
+      names = {"-cp", "-classpath", "--class-path"},
+      paramLabel = "PATH",
+      description = "Run CLASS from this class path, to which Tasklight is added.")
+  @Nullable String classPath;
+
+  @Option(
+      names = "-jar",
+      paramLabel = "JAR",
+      parameterConsumer = RawArguments.AllTheRest.class,
+      description = "Run the jar's Main-Class.")
+  List<String> jar = new ArrayList<>();
+
+  @Parameters(hidden = true, parameterConsumer = RawArguments.AllTheRest.class)
+  List<String> classAndArgs = new ArrayList<>();
+
+  @Spec
+  @SuppressWarnings("NullAway.Init")
+  CommandSpec spec;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    try {
+      ProfileConfig config = ProfileConfig.parse(profile == null ? "off" : profile);
+      Optional<String> help = config.help();
+      if (help.isPresent()) {
+        spec.commandLine().getOut().println(help.get());
+        return 0;
+      }
+      Job job = new Job(checkedRanks(), program(), jvmWords(), launcherOptions, System.getenv());
+      Starter starter = Starter.named(launcher, job.env());
+      if (dryRun) {
+        Path scratch =
+            Path.of(
+                System.getProperty("java.io.tmpdir"),
+                "tasklight-job" + ProcessHandle.current().pid());
+        starter
+            .plan(job, scratch)
+            .forEach(step -> spec.commandLine().getOut().println(step.toShell()));
+        return 0;
+      }
+      Supervisor.Outcome outcome = Supervisor.run(starter, job);
+      if (!outcome.cause().isEmpty()) {
+        throw new CommandException(
+            outcome.wasUsage() ? CommandException.USAGE : CommandException.FAILED,
+            "the job failed: " + outcome.cause() + (outcome.wasUsage() ? "" : whereToLook(config)));
+      }
+      return 0;
+    } catch (IllegalArgumentException | TransportException | ProfileException e) {
+      throw new CommandException(CommandException.USAGE, String.valueOf(e.getMessage()), e);
+    } catch (IOException e) {
+      throw new CommandException(CommandException.FAILED, "cannot start the job: " + e, e);
+    }
+  }
+
+  /** A job that dies cannot say where its trace is. */
+  private static String whereToLook(ProfileConfig config) {
+    TraceOptions trace = config.trace();
+    if (trace == null) {
+      return "";
+    }
+    String directory =
+        trace.dir().isEmpty() ? "the newest tasklight-* directory" : trace.dir().replace("%j", "*");
+    return "\nIf it got to work, what it recorded is in "
+        + directory
+        + ", for 'tasklight report' to read.";
+  }
+
+  private int checkedRanks() {
+    if (ranks == null) {
+      throw new IllegalArgumentException(
+          "say how many ranks to start with -np N, before the program");
+    }
+    return positive("-np", ranks);
+  }
+
+  private Program program() {
+    if (!classAndArgs.isEmpty()) {
+      return namedClass(classAndArgs.get(0));
+    }
+    if (classPath == null && !jar.isEmpty()) {
+      return Program.ofJar(jar.get(0), afterFirst(jar));
+    }
+    if (classPath == null && !example.isEmpty()) {
+      ExampleCommand.checkName(example.get(0));
+      return Program.example(example);
+    }
+    throw new IllegalArgumentException(NAME_ONE_PROGRAM);
+  }
+
+  private Program namedClass(String word) {
+    try {
+      if (classPath == null) {
+        throw new IllegalArgumentException(withoutItsOption(word));
+      }
+      return Program.ofClass(classPath, word, afterFirst(classAndArgs));
+    } catch (IllegalArgumentException e) {
+      if ("trace".equals(profile) && isProfileString(word)) {
+        throw new IllegalArgumentException(
+            "'"
+                + word
+                + "' was taken for the program; join a profile string to its option, as --profile=CONFIG",
+            e);
+      }
+      throw e;
+    }
+  }
+
+  private static String withoutItsOption(String word) {
+    if (Examples.names().contains(word)) {
+      return "put --example before " + word;
+    }
+    if (word.endsWith(".jar")) {
+      return "put -jar before " + word;
+    }
+    return NAME_ONE_PROGRAM + "; if " + word + " is yours, put -cp PATH before it";
+  }
+
+  /** No class has such punctuation, so a word with it counts even if it has a mistake. */
+  private static boolean isProfileString(String word) {
+    try {
+      ProfileConfig.parse(word);
+      return true;
+    } catch (ProfileException e) {
+      return word.matches(".*[(=,].*");
+    }
+  }
+
+  /** The options of World.init go as properties, which leaves the program's arguments alone. */
+  private List<String> jvmWords() {
+    List<String> words = new ArrayList<>(jvmOptions);
+    if (profile != null) {
+      words.add("-Dtasklight.profile=" + (profile.isEmpty() ? "trace" : profile));
+    }
+    if (threads != null) {
+      words.add("-Dtasklight.threads=" + positive("--threads", threads));
+    }
+    if (transport != null) {
+      Transports.checkName(transport);
+      words.add("-Dtasklight.transport=" + transport);
+    }
+    return words;
+  }
+
+  private static int positive(String option, int value) {
+    if (value < 1) {
+      throw new IllegalArgumentException(option + " must be at least 1, not " + value);
+    }
+    return value;
+  }
+
+  private static List<String> afterFirst(List<String> words) {
+    return words.subList(1, words.size());
+  }
+}

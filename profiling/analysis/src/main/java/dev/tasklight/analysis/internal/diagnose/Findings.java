@@ -1,0 +1,280 @@
+package dev.tasklight.analysis.internal.diagnose;
+
+import dev.tasklight.analysis.internal.model.Balance;
+import dev.tasklight.analysis.internal.model.Finding;
+import dev.tasklight.analysis.internal.model.LongestPath;
+import dev.tasklight.analysis.internal.model.Messages;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.model.TemplateStats;
+
+import dev.tasklight.analysis.internal.replay.Losses;
+import dev.tasklight.analysis.internal.model.Finding.Kind;
+import dev.tasklight.analysis.internal.model.Units;
+import dev.tasklight.analysis.internal.model.IdleCause;
+import dev.tasklight.analysis.internal.model.IdleCause.Cause;
+import dev.tasklight.analysis.internal.model.WorkerTime;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/** Draws conclusions from a report's figures. */
+final class Findings {
+  /** What costs less of the run than this is not worth a finding. */
+  private static final double LEAST_SHARE = 0.10;
+
+  /** Under this, the runtime's fixed cost for each task is the likely cause of its share. */
+  private static final long SMALL_TASK_NS = 50_000;
+
+  private static final long SMALL_MESSAGE_BYTES = 4096;
+
+  private static final long COLD_RUN_NS = 2_000_000_000;
+
+  private final Report report;
+  private final WorkerTime time;
+  private final List<Finding> found = new ArrayList<>();
+
+  private Findings(Report report) {
+    this.report = report;
+    time = report.workerTime();
+  }
+
+  /** The findings, largest first. The replays are run only if there is waiting to explain. */
+  static List<Finding> in(Report report, Supplier<Losses> losses) {
+    Findings findings = new Findings(report);
+    if (report.tasks().count() > 0 && report.workerTime().totalNs() > 0) {
+      findings.overhead();
+      findings.collections();
+      findings.warmUp();
+      findings.wakeUp();
+      if (findings.share(findings.time.idleNs() + findings.time.commNs()) >= LEAST_SHARE) {
+        findings.waiting(losses.get());
+      }
+    }
+    return findings.found.stream()
+        .filter(finding -> finding.share() >= LEAST_SHARE)
+        .sorted(Comparator.comparingDouble(Finding::share).reversed())
+        .toList();
+  }
+
+  private void overhead() {
+    long tasks = report.tasks().count();
+    long meanNs = report.tasks().totalNs() / tasks;
+    if (meanNs < SMALL_TASK_NS) {
+      long overheadNs = time.runtimeNs() + (commIsPerTask() ? time.commNs() : 0);
+      TemplateStats most =
+          Collections.max(report.templates(), Comparator.comparingLong(TemplateStats::count));
+      add(
+          Kind.SMALL_TASKS,
+          share(overheadNs),
+          "Tasks are too small: they take "
+              + Units.time(meanNs)
+              + " on average, and the runtime spends "
+              + Units.time(overheadNs / tasks)
+              + " on each.",
+          "Give each task of "
+              + most.label()
+              + " more work. About "
+              + Units.time(20 * overheadNs / tasks)
+              + " would bring the overhead down to 5%.");
+    } else {
+      add(
+          Kind.RUNTIME,
+          share(time.runtimeNs()),
+          "Workers spend "
+              + Units.time(time.runtimeNs() / tasks)
+              + " in the runtime for each task, which is where values are encoded and copied.",
+          report.wallNs() < COLD_RUN_NS
+              ? "In a run this short that is often the JVM loading and compiling code, so try a longer one first."
+              : "Look for 'takes' inputs that could be 'reads', and for slow codecs; trace(detail) records each copy.");
+    }
+  }
+
+  private boolean commIsPerTask() {
+    return report.tasks().totalNs() / report.tasks().count() < SMALL_TASK_NS
+        && report.messages().bytes() <= SMALL_MESSAGE_BYTES * report.messages().sent();
+  }
+
+  private void collections() {
+    Report.GcTotals gc = report.gc();
+    // Most of the idle time that pauses cause is on other ranks, but all may be on the paused one.
+    long lostNs = Math.min(gc.workerNs() + idleNs(Cause.GC), gc.totalNs() * report.workers());
+    add(
+        Kind.GC,
+        share(lostNs),
+        "Garbage collection stops the job: "
+            + Units.count(gc.pauses(), "pause")
+            + " took "
+            + Units.time(gc.totalNs())
+            + ", and the longest "
+            + Units.time(gc.longestNs())
+            + ".",
+        "Allocate less in tasks (a 'takes' input can be changed in place), or give the JVM more heap with -Xmx.");
+  }
+
+  private void warmUp() {
+    TemplateStats worst =
+        Collections.max(report.templates(), Comparator.comparingLong(TemplateStats::warmUpNs));
+    add(
+        Kind.WARM_UP,
+        share(report.templates().stream().mapToLong(TemplateStats::warmUpNs).sum()),
+        "Early tasks are slow, as they are before the JIT has compiled them: the first fifth of "
+            + worst.label()
+            + " took "
+            + Units.time(worst.warmUpNs())
+            + " more than later ones would have.",
+        "Run for longer, or leave the start out with --from or --epochs.");
+  }
+
+  private void wakeUp() {
+    add(
+        Kind.WAKE_UP,
+        share(idleNs(Cause.WAKE_UP)),
+        "Workers stay idle though a task is ready on their rank, for "
+            + Units.time(idleNs(Cause.WAKE_UP))
+            + " in all.",
+        "That happens when threads outnumber the free cores: use fewer ranks or --threads, or look for other load.");
+  }
+
+  private void waiting(Losses losses) {
+    // A replay keeps pauses inside tasks, where they look like uneven work.
+    double notGc = 1 - (double) idleNs(Cause.GC) / Math.max(1, time.idleNs());
+    double perWallNs = notGc / report.wallNs();
+    // Time in which nothing was recorded looks like waiting too, so the idle time is the limit.
+    double mostShare = share(time.idleNs());
+    communication(
+        Math.min(mostShare, losses.transferNs() * perWallNs)
+            + (commIsPerTask() ? 0 : share(time.commNs())));
+    imbalance(Math.min(mostShare, losses.imbalanceNs() * perWallNs));
+    serial(Math.min(mostShare, losses.serialNs() * perWallNs));
+  }
+
+  private void communication(double share) {
+    Messages messages = report.messages();
+    messages.edges().stream()
+        .max(
+            Comparator.comparingLong(this::idleNsBehind)
+                .thenComparingLong(edge -> edge.latency().totalNs()))
+        .ifPresent(
+            edge ->
+                add(
+                    Kind.COMMUNICATION,
+                    share,
+                    "Workers wait for messages, mostly those of "
+                        + edge.edge()
+                        + ": "
+                        + Units.count(edge.count(), "message")
+                        + " of "
+                        + Units.bytes(edge.bytes() / edge.count())
+                        + ", with a median latency of "
+                        + Units.time(edge.latency().p50Ns())
+                        + ". Computation hides "
+                        + Units.percent(messages.hidden(), 1)
+                        + " of the transfers.",
+                    "Choose a keymap that keeps both ends of that edge on one rank, or give each rank more independent tasks to run meanwhile."));
+  }
+
+  /** How long workers waited for messages to the template that an edge leads to. */
+  private long idleNsBehind(Messages.EdgeTraffic edge) {
+    return report.idleCauses().stream()
+        .filter(idle -> idle.cause() == Cause.MESSAGE)
+        .filter(idle -> Objects.equals(idle.template(), edge.consumer()))
+        .mapToLong(IdleCause::ns)
+        .sum();
+  }
+
+  private void imbalance(double share) {
+    Balance.RankLoad most = report.balance().busiest();
+    Balance.RankLoad least = report.balance().leastBusy();
+    if (report.balance().ratio() > 1 - LEAST_SHARE / 2) {
+      add(
+          Kind.IMBALANCE,
+          share,
+          "The ranks get about the same work, but not at the same time: some are idle while tasks queue on others.",
+          "Try a cyclic keymap, and priorities that favour the tasks which other ranks wait for.");
+      return;
+    }
+    boolean slower =
+        least.tasks() > 0
+            && (double) most.time().taskNs() / most.tasks()
+                > 1.25 * least.time().taskNs() / least.tasks();
+    add(
+        Kind.IMBALANCE,
+        share,
+        "The load is uneven: rank "
+            + most.rank()
+            + " spends "
+            + load(most)
+            + ", and rank "
+            + least.rank()
+            + " "
+            + load(least)
+            + ".",
+        slower
+            ? "Tasks take longer on rank "
+                + most.rank()
+                + ". Check its host"
+                + (most.host().isEmpty() ? "" : ", " + most.host() + ",")
+                + " for other load, or give it fewer keys."
+            : "Change the keymap so that it spreads the work evenly.");
+  }
+
+  private static String load(Balance.RankLoad rank) {
+    return Units.time(rank.time().taskNs()) + " on " + Units.count(rank.tasks(), "task");
+  }
+
+  /** Too few tasks can run at once: because of the user's thread, a gate, or the graph's shape. */
+  private void serial(double share) {
+    double seeding = Math.min(share, share(idleNs(Cause.SEEDING)));
+    double gates = Math.min(share - seeding, share(idleNs(Cause.GATE)));
+    add(
+        Kind.SEEDING,
+        seeding,
+        "Workers wait for the program's own thread, before its seeds and between fences, for "
+            + Units.time(idleNs(Cause.SEEDING))
+            + " in all.",
+        "Move that work into tasks, or seed from every rank.");
+    add(
+        Kind.GATE,
+        gates,
+        "Gates and limits hold ready tasks back while workers are idle, for "
+            + Units.time(idleNs(Cause.GATE))
+            + " in all.",
+        "Release steps earlier, or raise the limit.");
+    LongestPath span = report.span();
+    String culprit = span.byTemplate().keySet().stream().findFirst().orElse("its tasks");
+    add(
+        Kind.SERIAL,
+        Math.min(share - seeding - gates, (double) span.lengthNs() / report.wallNs()),
+        "Too few tasks can run at once: a chain of "
+            + Units.count(span.taskCount(), "task")
+            + " takes "
+            + Units.time(span.lengthNs())
+            + " of the "
+            + Units.time(report.wallNs())
+            + ", most of it in "
+            + culprit
+            + ".",
+        "Split "
+            + culprit
+            + " into tasks that can run side by side, or make it faster: 'whatif --speedup' tells what that would gain.");
+  }
+
+  private long idleNs(Cause cause) {
+    return report.idleCauses().stream()
+        .filter(idle -> idle.cause() == cause)
+        .mapToLong(IdleCause::ns)
+        .sum();
+  }
+
+  /** As a fraction of the worker time that was recorded. */
+  private double share(long workerNs) {
+    return (double) workerNs / Math.max(1, time.totalNs() - time.unrecordedNs());
+  }
+
+  private void add(Kind kind, double share, String text, String advice) {
+    found.add(new Finding(kind, Math.min(1, share), text, advice));
+  }
+}

@@ -1,0 +1,134 @@
+package dev.tasklight.analysis.internal.diagnose;
+
+import dev.tasklight.analysis.internal.metrics.GcPauses;
+import dev.tasklight.analysis.internal.metrics.Occupancy;
+import dev.tasklight.analysis.internal.metrics.WorkerClocks;
+import dev.tasklight.analysis.internal.model.IdleCause;
+
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeKind;
+import dev.tasklight.analysis.internal.graph.WaitChain;
+import dev.tasklight.analysis.internal.graph.WaitChain.Wait;
+import dev.tasklight.analysis.internal.model.IdleCause.Cause;
+import dev.tasklight.trace.TracedRank;
+import dev.tasklight.trace.TracedTemplate;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Charges each idle instant of a worker to what the next task of its rank was waiting for then. */
+public final class IdleCauses {
+  private record Key(Cause cause, int template, int rank) {}
+
+  private static final Key NO_WORK = new Key(Cause.NO_WORK, -1, -1);
+
+  private final ExecutedGraph graph;
+  private final Occupancy idle;
+  private final GcPauses pauses;
+  private final WaitChain chain;
+  private final Map<Key, long[]> totals = new LinkedHashMap<>();
+  private int idleRank;
+  private long awaited;
+  private long sinceNs;
+
+  private IdleCauses(ExecutedGraph graph, Occupancy idle, GcPauses pauses) {
+    this.graph = graph;
+    this.idle = idle;
+    this.pauses = pauses;
+    chain = new WaitChain(graph, false, this::blame);
+  }
+
+  /** The causes, largest first. They add up to the workers' idle time. */
+  public static List<IdleCause> of(ExecutedGraph graph, WorkerClocks clocks, GcPauses pauses) {
+    IdleCauses causes = new IdleCauses(graph, clocks.idle(), pauses);
+    causes.sweep();
+    return causes.totals.entrySet().stream()
+        .map(total -> causes.describe(total.getKey(), total.getValue()[0]))
+        .sorted(Comparator.comparingLong(IdleCause::ns).reversed())
+        .toList();
+  }
+
+  private void sweep() {
+    long[] lastBeginNs = new long[graph.selection().trace().ranks().size()];
+    Arrays.fill(lastBeginNs, graph.startNs());
+    for (long node = 0; node < graph.size(); node++) {
+      if (graph.isTask(node)) {
+        idleRank = graph.rank(node);
+        awaited = node;
+        sinceNs = lastBeginNs[idleRank];
+        lastBeginNs[idleRank] = graph.beginNs(node);
+        if (idle.between(idleRank, sinceNs, graph.beginNs(node)) > 0) {
+          chain.explain(node, sinceNs);
+        }
+      }
+    }
+    for (TracedRank rank : graph.selection().ranks()) {
+      idleRank = rank.rank();
+      charge(NO_WORK, lastBeginNs[idleRank], graph.startNs() + graph.wallNs());
+    }
+  }
+
+  private boolean blame(Wait wait, long node, long fromNs, long toNs) {
+    charge(keyOf(wait, node), fromNs, toNs);
+    if (graph.kind(node) == NodeKind.BARRIER) {
+      // What lies before is an earlier epoch, in which this rank had nothing left to begin.
+      charge(NO_WORK, sinceNs, fromNs);
+      return false;
+    }
+    return true;
+  }
+
+  private Key keyOf(Wait wait, long node) {
+
+    return switch (wait) {
+      case COMPUTE -> new Key(Cause.PRODUCER, templateOf(node), graph.rank(node));
+      case QUEUE ->
+          graph.isTask(node) && graph.rank(node) != idleRank
+              ? new Key(Cause.PRODUCER_QUEUED, templateOf(node), graph.rank(node))
+              : new Key(Cause.WAKE_UP, -1, -1);
+      case TRANSFER -> new Key(Cause.MESSAGE, templateOf(awaited), graph.rank(node));
+      case SEEDING -> new Key(Cause.SEEDING, templateOf(awaited), -1);
+      case GATE -> new Key(Cause.GATE, templateOf(awaited), -1);
+      case FENCE -> new Key(Cause.FENCE, -1, -1);
+      case UNKNOWN -> new Key(Cause.UNKNOWN, -1, -1);
+    };
+  }
+
+  private int templateOf(long task) {
+    return graph.template(task).index();
+  }
+
+  /** A pause on the idle rank, or on the one that it waited for, takes the blame while it lasts. */
+  private void charge(Key key, long fromNs, long toNs) {
+    long untilNs = toNs;
+    while (untilNs > fromNs) {
+      Map.Entry<Long, Long> own = pauses.lastBefore(idleRank, untilNs);
+      Map.Entry<Long, Long> other = key.rank() < 0 ? null : pauses.lastBefore(key.rank(), untilNs);
+      boolean isOwn = other == null || (own != null && own.getValue() >= other.getValue());
+      Map.Entry<Long, Long> pause = isOwn ? own : other;
+      if (pause == null || pause.getValue() <= fromNs) {
+        add(key, fromNs, untilNs);
+        return;
+      }
+      long endNs = Math.min(pause.getValue(), untilNs);
+      add(key, endNs, untilNs);
+      untilNs = Math.max(pause.getKey(), fromNs);
+      add(new Key(Cause.GC, -1, isOwn ? idleRank : key.rank()), untilNs, endNs);
+    }
+  }
+
+  private void add(Key key, long fromNs, long toNs) {
+    long idleNs = idle.between(idleRank, fromNs, toNs);
+    if (idleNs > 0) {
+      totals.computeIfAbsent(key, fresh -> new long[1])[0] += idleNs;
+    }
+  }
+
+  private IdleCause describe(Key key, long ns) {
+    List<TracedTemplate> templates = graph.selection().trace().templates();
+    String template = key.template() < 0 ? null : graph.labels().of(templates.get(key.template()));
+    return new IdleCause(key.cause(), template, key.rank() < 0 ? null : key.rank(), ns);
+  }
+}

@@ -1,0 +1,159 @@
+package dev.tasklight.analysis.internal.diagnose;
+
+import dev.tasklight.analysis.internal.metrics.CounterTally;
+import dev.tasklight.analysis.internal.metrics.EpochTally;
+import dev.tasklight.analysis.internal.metrics.MessageTally;
+import dev.tasklight.analysis.internal.metrics.RegionTally;
+import dev.tasklight.analysis.internal.metrics.TemplateTally;
+import dev.tasklight.analysis.internal.model.Balance;
+import dev.tasklight.analysis.internal.model.CriticalPath;
+import dev.tasklight.analysis.internal.model.Epochs;
+import dev.tasklight.analysis.internal.model.LongestPath;
+import dev.tasklight.analysis.internal.model.Messages;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.model.TemplateStats;
+
+import dev.tasklight.analysis.internal.graph.Dependencies;
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.replay.Losses;
+import dev.tasklight.analysis.internal.window.RunOutcome;
+import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.analysis.internal.store.Background;
+import dev.tasklight.analysis.internal.store.Scratch;
+import dev.tasklight.analysis.internal.metrics.GcPauses;
+import dev.tasklight.analysis.internal.model.IdleCause;
+import dev.tasklight.analysis.internal.metrics.WorkerClocks;
+import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.TraceVisitor;
+import dev.tasklight.trace.TracedRank;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the {@link Report} of a window, in one read. It keeps the graph for those who want more.
+ */
+public final class Reporter implements Closeable {
+  private final ExecutedGraph graph;
+  private final WorkerClocks clocks;
+  private final GcPauses pauses;
+  private final MessageTally messages;
+  private final RegionTally regions;
+  private final CounterTally counters;
+  private final LastActivities lastActivities;
+  private final Report report;
+  private @Nullable Losses losses;
+
+  /** Reads the window, which other visitors may share. */
+  public Reporter(Selection selection, TraceVisitor... others) throws IOException {
+    Trace trace = selection.trace();
+    Scratch scratch = new Scratch();
+    clocks = new WorkerClocks(selection, scratch);
+    pauses = new GcPauses(trace);
+    messages = new MessageTally(trace);
+    regions = new RegionTally(trace);
+    counters = new CounterTally(trace);
+    lastActivities = new LastActivities(trace);
+    List<TraceVisitor> passes = new ArrayList<>(List.of(clocks, pauses, messages, lastActivities));
+    if (!trace.regions().isEmpty()) {
+      passes.add(regions);
+    }
+    if (!trace.counters().isEmpty()) {
+      passes.add(counters);
+    }
+    passes.addAll(List.of(others));
+    graph = ExecutedGraph.read(selection, scratch, passes.toArray(TraceVisitor[]::new));
+    Report facts = facts();
+    report = facts.withFindings(Findings.in(facts, this::losses));
+  }
+
+  public static Report of(Selection selection) throws IOException {
+    try (Reporter reporter = new Reporter(selection)) {
+      return reporter.report();
+    }
+  }
+
+  public Report report() {
+    return report;
+  }
+
+  public ExecutedGraph graph() {
+    return graph;
+  }
+
+  /** Takes three replays, the first time. */
+  public Losses losses() {
+    if (losses == null) {
+      losses = Losses.of(graph);
+    }
+    return losses;
+  }
+
+  /** The graph no longer changes, so the longer walks over it share the cores. */
+  private Report facts() {
+    Selection selection = graph.selection();
+    Supplier<List<TemplateStats>> templates =
+        Background.start(() -> TemplateTally.of(graph, counters));
+    Supplier<LongestPath> span = Background.start(() -> LongestPath.of(graph));
+    Supplier<Long> dependencies = Background.start(this::countDependencies);
+    Epochs epochs = EpochTally.of(graph);
+    List<IdleCause> idleCauses = IdleCauses.of(graph, clocks, pauses);
+    Messages traffic = messages.result(graph, clocks.waiting());
+    long count = templates.get().stream().mapToLong(TemplateStats::count).sum();
+    Report.TaskTotals tasks = new Report.TaskTotals(count, graph.taskNs(), dependencies.get());
+    long startNs = count > 0 ? graph.startNs() : regions.startNs();
+    long wallNs = count > 0 ? graph.wallNs() : regions.wallNs();
+    return new Report(
+        selection.ranks().size(),
+        selection.workers(),
+        startNs,
+        wallNs,
+        RunSetup.setup(selection),
+        new TreeMap<>(selection.trace().metadata()),
+        RunOutcome.isFinished(selection.trace()),
+        RunSetup.caveats(graph, count),
+        List.of(),
+        tasks,
+        clocks.total(),
+        idleCauses,
+        templates.get(),
+        span.get(),
+        CriticalPath.of(graph),
+        traffic,
+        Balance.of(graph, clocks),
+        gcTotals(startNs, startNs + wallNs),
+        epochs,
+        regions.loops(),
+        regions.regions(),
+        counters.result(),
+        selection.notes(),
+        lastActivities.result(graph));
+  }
+
+  private long countDependencies() {
+    long[] count = {0};
+    Dependencies.forEach(graph, (producer, consumer, input, message) -> count[0]++);
+    return count[0];
+  }
+
+  private Report.GcTotals gcTotals(long fromNs, long toNs) {
+    LongSummaryStatistics all = new LongSummaryStatistics();
+    long workerNs = 0;
+    for (TracedRank rank : graph.selection().ranks()) {
+      LongSummaryStatistics own = pauses.between(rank.rank(), fromNs, toNs);
+      all.combine(own);
+      workerNs += own.getSum() * rank.workers();
+    }
+    return new Report.GcTotals(all.getCount(), all.getSum(), Math.max(0, all.getMax()), workerNs);
+  }
+
+  @Override
+  public void close() throws IOException {
+    graph.close();
+  }
+}

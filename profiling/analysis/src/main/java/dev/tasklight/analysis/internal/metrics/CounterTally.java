@@ -1,0 +1,75 @@
+package dev.tasklight.analysis.internal.metrics;
+
+import dev.tasklight.analysis.internal.model.CounterStats;
+
+import dev.tasklight.trace.Ending;
+import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.TraceVisitor;
+import dev.tasklight.trace.TracedCounter;
+import dev.tasklight.trace.TracedTask;
+import dev.tasklight.trace.TracedTemplate;
+import dev.tasklight.trace.TracedThread;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The pass that adds up what tasks added to counters, and the counters' samples. */
+public final class CounterTally implements TraceVisitor {
+  private final List<TracedCounter> counters;
+  private final List<Map<String, Long>> byTemplate = new ArrayList<>();
+  private final long[] added;
+  private final double[] last;
+  private final DoubleSummaryStatistics[] samples;
+
+  public CounterTally(Trace trace) {
+    counters = trace.counters();
+    trace.templates().forEach(template -> byTemplate.add(new LinkedHashMap<>()));
+    added = new long[counters.size()];
+    last = new double[counters.size()];
+    samples = new DoubleSummaryStatistics[counters.size()];
+    Arrays.setAll(samples, i -> new DoubleSummaryStatistics());
+  }
+
+  @Override
+  public void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
+    for (int i = 0; i < task.counterCount(); i++) {
+      added[task.counter(i).index()] += task.counterDelta(i);
+      addedBy(task.template()).merge(task.counter(i).name(), task.counterDelta(i), Long::sum);
+    }
+  }
+
+  @Override
+  public void counterSample(TracedThread thread, long timeNs, TracedCounter counter, double value) {
+    if (Double.isFinite(value)) {
+      samples[counter.index()].accept(value);
+      last[counter.index()] = value;
+    }
+  }
+
+  Map<String, Long> addedBy(TracedTemplate template) {
+    return byTemplate.get(template.index());
+  }
+
+  public List<CounterStats> result() {
+    List<CounterStats> all = new ArrayList<>();
+    for (TracedCounter counter : counters) {
+      int i = counter.index();
+      long count = samples[i].getCount();
+      if (count > 0 || added[i] != 0) {
+        all.add(
+            new CounterStats(
+                counter.name(),
+                counter.unit(),
+                added[i],
+                count,
+                count == 0 ? 0 : samples[i].getMin(),
+                count == 0 ? 0 : samples[i].getMax(),
+                last[i]));
+      }
+    }
+    return all;
+  }
+}

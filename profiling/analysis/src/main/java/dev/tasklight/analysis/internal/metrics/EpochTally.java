@@ -1,0 +1,92 @@
+package dev.tasklight.analysis.internal.metrics;
+
+import dev.tasklight.analysis.internal.model.Distribution;
+import dev.tasklight.analysis.internal.model.Epochs;
+import dev.tasklight.analysis.internal.model.Report;
+
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeKind;
+import dev.tasklight.trace.TracedTemplate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Adds up tasks by epoch, and measures how epochs vary, which is a single run's noise. */
+public final class EpochTally {
+  private final ExecutedGraph graph;
+  private final List<TracedTemplate> templates;
+  private final Open[] open;
+  private final long[] templateNs;
+  private final Map<String, RunningStats> byTemplate = new LinkedHashMap<>();
+  private final Distribution.Builder durations = new Distribution.Builder();
+  private final RunningStats lengths = new RunningStats();
+  private final List<Epochs.Epoch> list = new ArrayList<>();
+
+  private static final class Open {
+    private long beginNs = Long.MAX_VALUE;
+    private long endNs;
+    private long tasks;
+    private long taskNs;
+  }
+
+  private EpochTally(ExecutedGraph graph) {
+    this.graph = graph;
+    templates = graph.selection().trace().templates();
+    templateNs = new long[templates.size()];
+    open = new Open[graph.graphCount()];
+    Arrays.setAll(open, i -> new Open());
+  }
+
+  public static Epochs of(ExecutedGraph graph) {
+    EpochTally tally = new EpochTally(graph);
+    for (long node = 0; node < graph.size(); node++) {
+      if (graph.isTask(node)) {
+        tally.add(node);
+      } else if (graph.kind(node) == NodeKind.BARRIER) {
+        tally.close(node);
+      }
+    }
+    Map<String, Epochs.Spread> spreads = new LinkedHashMap<>();
+    tally.byTemplate.forEach(
+        (label, sample) ->
+            spreads.put(label, new Epochs.Spread(sample.count(), Math.round(sample.deviation()))));
+    return new Epochs(
+        tally.durations.build(), Math.round(tally.lengths.deviation()), spreads, tally.list);
+  }
+
+  private void add(long task) {
+    Open epoch = open[graph.graphOf(task)];
+    epoch.beginNs = Math.min(epoch.beginNs, graph.beginNs(task));
+    epoch.endNs = Math.max(epoch.endNs, graph.endNs(task));
+    epoch.tasks++;
+    epoch.taskNs += graph.durationNs(task);
+    templateNs[graph.template(task).index()] += graph.durationNs(task);
+  }
+
+  private void close(long barrier) {
+    Open epoch = open[graph.graphOf(barrier)];
+    if (epoch.tasks == 0) {
+      return;
+    }
+    open[graph.graphOf(barrier)] = new Open();
+    String name = graph.graphName(graph.graphOf(barrier));
+    long lengthNs = epoch.endNs - epoch.beginNs;
+    durations.add(lengthNs);
+    lengths.add(lengthNs);
+    if (list.size() < Report.MOST_LISTED) {
+      list.add(
+          new Epochs.Epoch(
+              name, graph.epoch(barrier), epoch.beginNs, lengthNs, epoch.tasks, epoch.taskNs));
+    }
+    for (TracedTemplate template : templates) {
+      if (templateNs[template.index()] > 0 && template.graph().equals(name)) {
+        byTemplate
+            .computeIfAbsent(graph.labels().of(template), fresh -> new RunningStats())
+            .add(templateNs[template.index()]);
+        templateNs[template.index()] = 0;
+      }
+    }
+  }
+}

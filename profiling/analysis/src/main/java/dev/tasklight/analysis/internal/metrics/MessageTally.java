@@ -1,0 +1,143 @@
+package dev.tasklight.analysis.internal.metrics;
+
+import dev.tasklight.analysis.internal.model.Distribution;
+import dev.tasklight.analysis.internal.model.Messages;
+
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeKind;
+import dev.tasklight.trace.MessageKind;
+import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.TraceVisitor;
+import dev.tasklight.trace.TracedEdge;
+import dev.tasklight.trace.TracedThread;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up messages: control traffic as it streams by, and work messages from the graph. */
+public final class MessageTally implements TraceVisitor {
+  private final Map<MessageKind, LongSummaryStatistics> control = new EnumMap<>(MessageKind.class);
+  private final Map<Object, Edge> edges = new LinkedHashMap<>();
+  private final Distribution.Builder latency = new Distribution.Builder();
+  private final long[] sizes = new long[Long.SIZE];
+  private final long[][] counts;
+  private final long[][] bytes;
+  private final long[] inFlightUntilNs;
+  private long received;
+  private long inFlightNs;
+  private long exposedNs;
+
+  private record Edge(
+      String label,
+      @Nullable String consumer,
+      LongSummaryStatistics bytes,
+      Distribution.Builder latency) {}
+
+  public MessageTally(Trace trace) {
+    int ranks = trace.ranks().size();
+    counts = new long[ranks][ranks];
+    bytes = new long[ranks][ranks];
+    inFlightUntilNs = new long[ranks];
+  }
+
+  @Override
+  public void messageSent(
+      TracedThread thread,
+      long timeNs,
+      MessageKind kind,
+      int peer,
+      long sequence,
+      long size,
+      @Nullable TracedEdge edge,
+      long cause) {
+    if (!kind.isWork()) {
+      control.computeIfAbsent(kind, fresh -> new LongSummaryStatistics()).accept(size);
+    }
+  }
+
+  /** Call once, after the read. */
+  public Messages result(ExecutedGraph graph, Occupancy waiting) {
+    for (long node = 0; node < graph.size(); node++) {
+      if (graph.kind(node) == NodeKind.MESSAGE) {
+        received += graph.hasEnd(node) ? 1 : 0;
+        if (graph.hasBegin(node)) {
+          add(graph, node);
+        }
+        if (graph.isWhole(node)) {
+          addFlight(graph, node, waiting);
+        }
+      }
+    }
+    List<Messages.EdgeTraffic> traffic =
+        edges.values().stream()
+            .map(
+                e ->
+                    new Messages.EdgeTraffic(
+                        e.label(),
+                        e.consumer(),
+                        e.bytes().getCount(),
+                        e.bytes().getSum(),
+                        e.latency().build()))
+            .sorted(Comparator.comparingLong(Messages.EdgeTraffic::bytes).reversed())
+            .toList();
+    return new Messages(
+        traffic.stream().mapToLong(Messages.EdgeTraffic::count).sum(),
+        received,
+        traffic.stream().mapToLong(Messages.EdgeTraffic::bytes).sum(),
+        counts,
+        bytes,
+        traffic,
+        IntStream.range(0, sizes.length)
+            .filter(power -> sizes[power] > 0)
+            .mapToObj(power -> new Messages.SizeClass(1L << power, sizes[power]))
+            .toList(),
+        latency.build(),
+        inFlightNs == 0 ? 1 : 1 - (double) exposedNs / inFlightNs,
+        control.entrySet().stream()
+            .map(
+                kind ->
+                    new Messages.ControlTraffic(
+                        kind.getKey(), kind.getValue().getCount(), kind.getValue().getSum()))
+            .toList());
+  }
+
+  private void add(ExecutedGraph graph, long message) {
+    long size = graph.bytes(message);
+    counts[graph.fromRank(message)][graph.toRank(message)]++;
+    bytes[graph.fromRank(message)][graph.toRank(message)] += size;
+    sizes[Long.SIZE - Long.numberOfLeadingZeros(Math.max(1, size) - 1)]++;
+    TracedEdge named = graph.edge(message);
+    MessageKind kind = graph.messageKind(message);
+    Edge edge =
+        edges.computeIfAbsent(
+            named == null ? kind : named.index(),
+            fresh ->
+                new Edge(
+                    graph.labels().of(named, kind),
+                    named == null ? null : graph.labels().of(named.to()),
+                    new LongSummaryStatistics(),
+                    new Distribution.Builder()));
+    edge.bytes().accept(size);
+    if (graph.hasEnd(message)) {
+      edge.latency().add(graph.durationNs(message));
+      latency.add(graph.durationNs(message));
+    }
+  }
+
+  /** Time in which several messages are on their way to a rank counts once. */
+  private void addFlight(ExecutedGraph graph, long message, Occupancy waiting) {
+    int rank = graph.toRank(message);
+    long fromNs = Math.max(graph.beginNs(message), inFlightUntilNs[rank]);
+    long toNs = graph.endNs(message);
+    if (toNs > fromNs) {
+      inFlightUntilNs[rank] = toNs;
+      inFlightNs += (toNs - fromNs) * graph.selection().trace().ranks().get(rank).workers();
+      exposedNs += waiting.between(rank, fromNs, toNs);
+    }
+  }
+}

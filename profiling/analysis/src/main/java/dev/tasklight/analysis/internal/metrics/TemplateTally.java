@@ -1,0 +1,109 @@
+package dev.tasklight.analysis.internal.metrics;
+
+import dev.tasklight.analysis.internal.model.Distribution;
+import dev.tasklight.analysis.internal.model.TaskRef;
+import dev.tasklight.analysis.internal.model.TemplateStats;
+
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.trace.TracedTemplate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up the tasks of each template. */
+public final class TemplateTally {
+  private static final int MOST_OUTLIERS = 5;
+  private static final int OUTLIER_FACTOR = 3;
+  private static final int FEWEST_TASKS_FOR_WARM_UP = 20;
+
+  private final ExecutedGraph graph;
+  private final Distribution.Builder durations = new Distribution.Builder();
+  private final Distribution.Builder delays = new Distribution.Builder();
+  private final PriorityQueue<Long> longest;
+  private final long earlyCount;
+  private long shortestKeptNs = -1;
+  private long count;
+  private long totalNs;
+  private long earlyNs;
+
+  private TemplateTally(ExecutedGraph graph, long tasks) {
+    this.graph = graph;
+    longest = new PriorityQueue<>(Comparator.comparingLong(graph::durationNs));
+    earlyCount = tasks < FEWEST_TASKS_FOR_WARM_UP ? 0 : tasks / 5;
+  }
+
+  /** The templates that ran a task, by falling total time. */
+  public static List<TemplateStats> of(ExecutedGraph graph, CounterTally counters) {
+    List<TracedTemplate> templates = graph.selection().trace().templates();
+    @Nullable TemplateTally[] tallies = new TemplateTally[templates.size()];
+    for (long node = 0; node < graph.size(); node++) {
+      if (graph.isTask(node)) {
+        TracedTemplate template = graph.template(node);
+        TemplateTally tally = tallies[template.index()];
+        if (tally == null) {
+          tally = new TemplateTally(graph, graph.taskCount(template));
+          tallies[template.index()] = tally;
+        }
+        tally.add(node);
+      }
+    }
+    List<TemplateStats> all = new ArrayList<>();
+    for (TracedTemplate template : templates) {
+      TemplateTally tally = tallies[template.index()];
+      if (tally != null) {
+        all.add(tally.result(template, counters.addedBy(template)));
+      }
+    }
+    all.sort(Comparator.comparingLong(TemplateStats::totalNs).reversed());
+    return all;
+  }
+
+  private void add(long task) {
+    long durationNs = graph.durationNs(task);
+    totalNs += durationNs;
+    if (count++ < earlyCount) {
+      earlyNs += durationNs;
+    }
+    if (!graph.hasLostInput(task)) {
+      delays.add(graph.beginNs(task) - graph.readyNs(task));
+    }
+    if (graph.isWhole(task)) {
+      durations.add(durationNs);
+      if (durationNs > shortestKeptNs) {
+        keep(task);
+      }
+    }
+  }
+
+  private void keep(long task) {
+    longest.add(task);
+    if (longest.size() > MOST_OUTLIERS) {
+      shortestKeptNs = graph.durationNs(longest.remove());
+    }
+  }
+
+  private TemplateStats result(TracedTemplate template, Map<String, Long> counters) {
+    Distribution duration = durations.build();
+    List<TaskRef> outliers =
+        longest.stream()
+            .filter(task -> graph.durationNs(task) > OUTLIER_FACTOR * duration.p50Ns())
+            .map(task -> TaskRef.of(graph, task))
+            .sorted(Comparator.comparingLong(TaskRef::durationNs).reversed())
+            .toList();
+    long usualNs = Math.round((double) (totalNs - earlyNs) / (count - earlyCount) * earlyCount);
+    return new TemplateStats(
+        template.name(),
+        template.graph(),
+        graph.labels().of(template),
+        count,
+        totalNs,
+        duration,
+        delays.build(),
+        outliers,
+        earlyNs > 2 * usualNs ? earlyNs - usualNs : 0,
+        counters);
+  }
+}

@@ -1,0 +1,145 @@
+package dev.tasklight.analysis.internal.metrics;
+
+import dev.tasklight.analysis.internal.model.WorkerTime;
+
+import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.analysis.internal.store.Scratch;
+import dev.tasklight.trace.Activity;
+import dev.tasklight.trace.Ending;
+import dev.tasklight.trace.ThreadRole;
+import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.TraceVisitor;
+import dev.tasklight.trace.TracedRank;
+import dev.tasklight.trace.TracedTask;
+import dev.tasklight.trace.TracedTemplate;
+import dev.tasklight.trace.TracedThread;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The pass that runs every worker's {@link WorkerClock}. Ask for results after the read. */
+public final class WorkerClocks implements TraceVisitor {
+  private final Selection selection;
+  private final @Nullable WorkerClock[] byThread;
+  private final List<List<WorkerClock>> byRank = new ArrayList<>();
+  private final Occupancy idle;
+  private final Occupancy waiting;
+  private final boolean filtered;
+  private boolean anyTask;
+  private long firstBeginNs;
+  private long lastEndNs;
+
+  public WorkerClocks(Selection selection, Scratch scratch) {
+    this.selection = selection;
+    Trace trace = selection.trace();
+    byThread = new WorkerClock[trace.threads().size()];
+    trace.ranks().forEach(rank -> byRank.add(new ArrayList<>()));
+    for (TracedThread thread : selection.threads()) {
+      if (thread.role() == ThreadRole.WORKER) {
+        WorkerClock clock = new WorkerClock(thread, trace.ranks().get(thread.rank()));
+        byThread[thread.index()] = clock;
+        byRank.get(thread.rank()).add(clock);
+      }
+    }
+    idle = new Occupancy(scratch, byRank.size());
+    waiting = new Occupancy(scratch, byRank.size());
+    filtered = trace.templates().stream().anyMatch(TracedTemplate::excluded);
+  }
+
+  @Override
+  public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
+    if (!anyTask) {
+      anyTask = true;
+      firstBeginNs = timeNs;
+      lastEndNs = timeNs;
+      byRank.forEach(clocks -> clocks.forEach(clock -> clock.restart(timeNs)));
+    }
+    change(byThread[thread.index()], timeNs, clock -> clock.task(1));
+  }
+
+  @Override
+  public void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
+    lastEndNs = timeNs;
+    change(byThread[thread.index()], timeNs, clock -> clock.task(-1));
+  }
+
+  @Override
+  public void activityBegin(TracedThread thread, long timeNs, Activity activity) {
+    change(byThread[thread.index()], timeNs, clock -> clock.activity(activity, 1));
+  }
+
+  @Override
+  public void activityEnd(TracedThread thread, long timeNs, Activity activity, Ending ending) {
+    change(byThread[thread.index()], timeNs, clock -> clock.activity(activity, -1));
+  }
+
+  @Override
+  public void pauseBegin(TracedThread thread, long timeNs) {
+    byRank.get(thread.rank()).forEach(each -> change(each, timeNs, clock -> clock.pause(true)));
+  }
+
+  @Override
+  public void pauseEnd(TracedThread thread, long timeNs) {
+    byRank.get(thread.rank()).forEach(each -> change(each, timeNs, clock -> clock.pause(false)));
+  }
+
+  @Override
+  public void threadResumed(TracedThread thread, long timeNs) {
+    change(byThread[thread.index()], timeNs, WorkerClock::resumed);
+  }
+
+  private void change(@Nullable WorkerClock clock, long timeNs, Consumer<WorkerClock> change) {
+    if (clock == null) {
+      return;
+    }
+    clock.advance(timeNs, lastEndNs);
+    boolean wasIdle = clock.state() == WorkerClock.IDLE;
+    boolean wasWaiting = wasIdle || clock.state() == WorkerClock.COMM;
+    change.accept(clock);
+    boolean isIdle = clock.state() == WorkerClock.IDLE;
+    if (isIdle != wasIdle) {
+      idle.change(clock.thread().rank(), timeNs, isIdle ? 1 : -1);
+    }
+    if ((isIdle || clock.state() == WorkerClock.COMM) != wasWaiting) {
+      waiting.change(clock.thread().rank(), timeNs, wasWaiting ? -1 : 1);
+    }
+  }
+
+  /** Each worker's time, by rank and then in the order in which they started. */
+  public Map<TracedThread, WorkerTime> byWorker() {
+    Map<TracedThread, WorkerTime> times = new LinkedHashMap<>();
+    byRank.forEach(clocks -> clocks.forEach(clock -> times.put(clock.thread(), resultOf(clock))));
+    return times;
+  }
+
+  /** The time of a rank's workers, including those that left no events. */
+  public WorkerTime of(TracedRank rank) {
+    List<WorkerClock> clocks = byRank.get(rank.rank());
+    long unseenNs = Math.max(0, rank.workers() - clocks.size()) * (lastEndNs - firstBeginNs);
+    return clocks.stream()
+        .map(this::resultOf)
+        .reduce(WorkerTime.unrecorded(unseenNs), WorkerTime::plus);
+  }
+
+  public WorkerTime total() {
+    return selection.ranks().stream().map(this::of).reduce(WorkerTime.ZERO, WorkerTime::plus);
+  }
+
+  private WorkerTime resultOf(WorkerClock clock) {
+    clock.advance(lastEndNs, lastEndNs);
+    return anyTask ? clock.result(filtered) : WorkerTime.ZERO;
+  }
+
+  /** How many workers of each rank were idle. */
+  public Occupancy idle() {
+    return idle;
+  }
+
+  /** How many workers of each rank were idle or communicating. */
+  public Occupancy waiting() {
+    return waiting;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.tasklight.analysis.internal.model;
+
+import java.util.LongSummaryStatistics;
+import org.HdrHistogram.Histogram;
+
+/** Some durations. The percentiles are right to 1%, and the rest is exact. */
+public record Distribution(
+    long count, long totalNs, long minNs, long p50Ns, long p90Ns, long p99Ns, long maxNs) {
+  /** One of its figures as text, or a dash if it is empty. */
+  public String show(long ns) {
+    return count == 0 ? "-" : Units.time(ns);
+  }
+
+  /** Takes durations one by one, in constant memory. */
+  public static final class Builder {
+    private final Histogram histogram = new Histogram(2);
+    private final LongSummaryStatistics exact = new LongSummaryStatistics();
+
+    public void add(long ns) {
+      histogram.recordValue(Math.max(0, ns));
+      exact.accept(ns);
+    }
+
+    public Distribution build() {
+      if (exact.getCount() == 0) {
+        return new Distribution(0, 0, 0, 0, 0, 0, 0);
+      }
+      return new Distribution(
+          exact.getCount(),
+          exact.getSum(),
+          exact.getMin(),
+          percentile(50),
+          percentile(90),
+          percentile(99),
+          exact.getMax());
+    }
+
+    private long percentile(double percent) {
+      return Math.max(
+          exact.getMin(), Math.min(exact.getMax(), histogram.getValueAtPercentile(percent)));
+    }
+  }
+}

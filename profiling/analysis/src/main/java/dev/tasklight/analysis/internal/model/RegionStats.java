@@ -1,0 +1,20 @@
+package dev.tasklight.analysis.internal.model;
+
+/**
+ * One node of the tree of regions, which is listed depth first in the order of first visit. A
+ * template is in the tree if regions were entered inside its tasks.
+ *
+ * @param path the names from the root, joined by {@code /}
+ * @param inclusiveNs over all threads of all ranks
+ * @param minRankNs with {@code maxRankNs}, the inclusive time of the ranks that entered it
+ */
+public record RegionStats(
+    String path,
+    String name,
+    int depth,
+    boolean template,
+    long calls,
+    long inclusiveNs,
+    long exclusiveNs,
+    long minRankNs,
+    long maxRankNs) {}

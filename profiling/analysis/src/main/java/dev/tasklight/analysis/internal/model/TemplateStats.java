@@ -1,0 +1,27 @@
+package dev.tasklight.analysis.internal.model;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The tasks of one template.
+ *
+ * @param label its name, with its graph's if that is needed: what the rest of the report calls it
+ * @param duration of the tasks that are whole
+ * @param delay from when a task had its inputs until it began
+ * @param outliers the longest tasks, if they took over three times the median
+ * @param warmUpNs how much longer the first fifth of its tasks took than later ones, if twice as
+ *     long
+ * @param counters what its tasks added to the user's counters
+ */
+public record TemplateStats(
+    String name,
+    String graph,
+    String label,
+    long count,
+    long totalNs,
+    Distribution duration,
+    Distribution delay,
+    List<TaskRef> outliers,
+    long warmUpNs,
+    Map<String, Long> counters) {}

@@ -1,0 +1,141 @@
+package dev.tasklight.analysis.internal.render;
+
+import dev.tasklight.analysis.internal.model.CounterStats;
+import dev.tasklight.analysis.internal.model.Distribution;
+import dev.tasklight.analysis.internal.model.Epochs;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.model.TemplateStats;
+
+import dev.tasklight.analysis.internal.model.Units;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * The part of the text report on how the program divides itself: epochs, loops, regions, counters.
+ */
+final class AnnotationsText {
+  private AnnotationsText() {}
+
+  static void append(Text text, Report report, int rows) {
+    if (report.epochs().duration().count() > 1) {
+      epochs(text, report, rows);
+    }
+    if (!report.loops().isEmpty()) {
+      text.heading("Loops").table(loops(report, rows));
+    }
+    if (!report.regions().isEmpty()) {
+      text.heading("Regions").table(regions(report, Math.max(rows, 30)));
+    }
+    if (!report.counters().isEmpty()) {
+      counters(text, report, rows);
+    }
+  }
+
+  private static void epochs(Text text, Report report, int rows) {
+    Distribution time = report.epochs().duration();
+    text.heading(
+        "Epochs: "
+            + Units.count(time.count())
+            + ", of "
+            + Units.time(time.minNs())
+            + " to "
+            + Units.time(time.maxNs())
+            + ", median "
+            + Units.time(time.p50Ns()));
+    List<Epochs.Epoch> epochs = new ArrayList<>(report.epochs().list());
+    boolean all = epochs.size() <= rows;
+    if (!all) {
+      epochs.sort(Comparator.comparingLong(Epochs.Epoch::ns).reversed());
+    }
+    text.table(
+        new Table(all ? "<epoch" : "<longest", "at", "time", "tasks", "in tasks")
+            .rows(
+                epochs,
+                all ? rows : 3,
+                epoch ->
+                    List.of(
+                        epoch.graph() + ":" + epoch.epoch(),
+                        Units.time(epoch.beginNs()),
+                        Units.time(epoch.ns()),
+                        Units.count(epoch.tasks()),
+                        Units.percent(epoch.taskNs(), epoch.ns() * report.workers()))));
+  }
+
+  private static Table loops(Report report, int rows) {
+    return new Table("<", "iterations", "min", "median", "p90", "max", "slowest")
+        .rows(
+            report.loops(),
+            rows,
+            loop ->
+                List.of(
+                    loop.name(),
+                    Units.count(loop.duration().count()),
+                    Units.time(loop.duration().minNs()),
+                    Units.time(loop.duration().p50Ns()),
+                    Units.time(loop.duration().p90Ns()),
+                    Units.time(loop.duration().maxNs()),
+                    "#" + loop.slowestIteration()));
+  }
+
+  private static Table regions(Report report, int rows) {
+    boolean several = report.ranks() > 1;
+    return new Table(
+            "<",
+            "calls",
+            "inclusive",
+            "exclusive",
+            several ? "min/rank" : "",
+            several ? "max/rank" : "")
+        .rows(
+            report.regions(),
+            rows,
+            region ->
+                List.of(
+                    "  ".repeat(region.depth()) + region.name(),
+                    Units.count(region.calls()),
+                    Units.time(region.inclusiveNs()),
+                    Units.time(region.exclusiveNs()),
+                    several ? Units.time(region.minRankNs()) : "",
+                    several ? Units.time(region.maxRankNs()) : ""));
+  }
+
+  private static void counters(Text text, Report report, int rows) {
+    text.heading("Counters");
+    List<List<String>> added = new ArrayList<>();
+    for (CounterStats counter : report.counters()) {
+      for (TemplateStats template : report.templates()) {
+        Long total = template.counters().get(counter.name());
+        if (total != null) {
+          added.add(
+              List.of(
+                  counter.name() + " in " + template.label(),
+                  Units.amount((double) total) + counter.unit(),
+                  Units.amount(total * 1e9 / Math.max(1, template.totalNs()))
+                      + counter.unit()
+                      + "/s"));
+        }
+      }
+    }
+    if (!added.isEmpty()) {
+      text.table(new Table("<", "total", "per worker").rows(added, rows, row -> row));
+    }
+    List<CounterStats> sampled =
+        report.counters().stream().filter(counter -> counter.samples() > 0).toList();
+    if (!sampled.isEmpty()) {
+      text.table(
+          new Table("<", "samples", "min", "max", "last", "<unit")
+              .rows(
+                  sampled,
+                  rows,
+                  counter ->
+                      List.of(
+                          counter.name(),
+                          Units.count(counter.samples()),
+                          Units.amount(counter.min()).strip(),
+                          Units.amount(counter.max()).strip(),
+                          Units.amount(counter.last()).strip(),
+                          counter.unit())));
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.tasklight.analysis.internal.render;
+
+import dev.tasklight.analysis.internal.compare.Diff;
+
+import dev.tasklight.analysis.internal.model.Units;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Diff} for a terminal. */
+public final class DiffText {
+  private static final int USUAL_ROWS = 10;
+  private static final Pattern NUMBER = Pattern.compile("\\b\\d{1,18}\\b");
+
+  private DiffText() {}
+
+  /** Unless {@code all} is set, only the first significant changes are listed. */
+  public static String render(Diff diff, boolean all) {
+    Text text = new Text();
+    if (diff.setupChanges().isEmpty()) {
+      text.heading("Set-up: the same");
+    } else {
+      Table table = new Table("<", "<before", "<after");
+      diff.setupChanges().forEach(change -> table.row(row(change)));
+      text.heading("Set-up").table(table);
+    }
+    Diff.Change wall = diff.wall();
+    text.heading(
+        "Wall time: "
+            + Units.time(wall.beforeNs())
+            + " -> "
+            + Units.time(wall.afterNs())
+            + ", "
+            + Units.change(wall.beforeNs(), wall.afterNs())
+            + (wall.significant() ? "" : ", which is not significant"));
+    text.line(noise(diff));
+    List<Diff.Change> listed =
+        diff.changes().stream().filter(change -> all || change.significant()).toList();
+    if (listed.isEmpty()) {
+      return text.heading("No significant change in any template, region, edge or idle cause.")
+          .toString();
+    }
+    boolean known = diff.noise() != Diff.Noise.NONE;
+    Table table = new Table("<", "before", "after", "change", "", known ? "noise" : "", "<");
+    table.rows(
+        listed,
+        all ? listed.size() : USUAL_ROWS,
+        change ->
+            List.of(
+                change.what(),
+                Units.time(change.beforeNs()),
+                Units.time(change.afterNs()),
+                (change.afterNs() < change.beforeNs() ? "-" : "+") + Units.time(change.sizeNs()),
+                Units.change(change.beforeNs(), change.afterNs()),
+                known ? Units.time(change.noiseNs()) : "",
+                all && change.significant() ? "significant" : ""));
+    return text.heading(all ? "Changes" : "Significant changes").table(table).toString();
+  }
+
+  /** Heaps are shown with a unit, unless rounding would hide how they differ. */
+  private static List<String> row(Diff.SetupChange change) {
+    String before = setting(change.before());
+    String after = setting(change.after());
+    return change.what().equals("max_heap") && !sizes(before).equals(sizes(after))
+        ? List.of(change.what(), sizes(before), sizes(after))
+        : List.of(change.what(), before, after);
+  }
+
+  private static String sizes(String bytes) {
+    return NUMBER.matcher(bytes).replaceAll(number -> Units.bytes(Long.parseLong(number.group())));
+  }
+
+  private static String setting(@Nullable String value) {
+    return value == null || value.isEmpty() ? "(none)" : value;
+  }
+
+  private static String noise(Diff diff) {
+    String size = "Noise is " + Units.time(diff.wall().noiseNs());
+    return switch (diff.noise()) {
+      case RUNS ->
+          size
+              + ", estimated from repeated runs: "
+              + diff.runsBefore()
+              + " before and "
+              + diff.runsAfter()
+              + " after.";
+      case EPOCHS ->
+          size + ", estimated from the epochs of each run. Repeated runs (--against) tell more.";
+      case NONE ->
+          "Noise is unknown, with one run a side and under 3 epochs, so changes of over 10% count. Repeated runs (--against) tell more.";
+    };
+  }
+}

@@ -1,0 +1,91 @@
+package dev.tasklight.analysis.internal.render;
+
+import dev.tasklight.analysis.internal.model.GroupedNote;
+import dev.tasklight.analysis.internal.model.LastActivity;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.model.TaskRef;
+
+import dev.tasklight.analysis.internal.model.Units;
+import dev.tasklight.trace.TracedRank;
+import java.util.Comparator;
+import java.util.List;
+
+/** The part of the text report on a job that died, failed or stuck, and on warnings. */
+final class FailureText {
+  private static final int MOST_NOTE_LINES = 6;
+
+  private FailureText() {}
+
+  static void append(Text text, Report report, int rows) {
+    List<GroupedNote> troubles = GroupedNote.in(report);
+    if (!troubles.isEmpty()) {
+      text.heading("Failures and warnings");
+      troubles.stream().limit(rows).forEach(trouble -> append(text, trouble));
+      appendRest(text, troubles.size() - rows);
+    }
+    if (report.lastActivity().isEmpty()) {
+      return;
+    }
+    text.heading("What each rank was doing last");
+    // The likely culprits come first, so that a long list keeps them.
+    List<LastActivity> ranks =
+        report.lastActivity().stream()
+            .sorted(
+                Comparator.comparing((LastActivity rank) -> !rank.stoppedFirst())
+                    .thenComparing(rank -> rank.state() == TracedRank.State.COMPLETE)
+                    .thenComparing(rank -> rank.state() == TracedRank.State.MISSING)
+                    .thenComparing(rank -> rank.failed().isEmpty())
+                    .thenComparing(rank -> rank.running().isEmpty()))
+            .toList();
+    Table table = new Table("<", "<", "<");
+    ranks.stream().limit(rows).forEach(rank -> addRows(table, rank));
+    text.table(table);
+    appendRest(text, ranks.size() - rows);
+  }
+
+  private static void appendRest(Text text, int left) {
+    if (left > 0) {
+      text.line(Table.more(left));
+    }
+  }
+
+  private static void append(Text text, GroupedNote trouble) {
+    text.line(trouble.title() + ":");
+    trouble.text().lines().limit(MOST_NOTE_LINES).forEach(line -> text.item(" ", line.strip()));
+  }
+
+  private static void addRows(Table table, LastActivity rank) {
+    String name = "rank " + rank.rank();
+    switch (rank.state()) {
+      case MISSING -> table.row(name, "missing", "no file of it was found");
+      case INCOMPLETE ->
+          table.row(
+              name,
+              "cut off",
+              "at "
+                  + Units.time(rank.endNs())
+                  + (rank.stoppedFirst() ? ", before the others" : ""));
+      case COMPLETE -> table.row(name, "closed", "at " + Units.time(rank.endNs()));
+    }
+    rank.failed().forEach(task -> table.row("", "failed", Text.task(task.template(), task.key())));
+    rank.running()
+        .forEach(
+            task ->
+                table.row(
+                    "",
+                    "running",
+                    Text.task(task.template(), task.key())
+                        + ", since "
+                        + Units.time(task.beginNs())));
+    rank.inside().forEach(what -> table.row("", "in", what));
+    TaskRef last = rank.lastFinished();
+    if (last != null) {
+      table.row(
+          "",
+          "finished",
+          Text.task(last.template(), last.key())
+              + ", at "
+              + Units.time(last.beginNs() + last.durationNs()));
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.tasklight.analysis.internal.render;
+
+import java.io.BufferedOutputStream;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+
+/** Writes a file so that a failure leaves neither half of it nor a hole where an older one was. */
+public final class OutputFile {
+  /** Fills a file. */
+  @FunctionalInterface
+  public interface Content<T> {
+    void writeTo(T target) throws IOException;
+  }
+
+  private OutputFile() {}
+
+  public static void text(Path output, Content<Writer> content) throws IOException {
+    bytes(
+        output,
+        stream -> {
+          Writer writer =
+              new BufferedWriter(new OutputStreamWriter(stream, StandardCharsets.UTF_8));
+          content.writeTo(writer);
+          writer.flush();
+        });
+  }
+
+  public static void bytes(Path output, Content<OutputStream> content) throws IOException {
+    if (Files.isDirectory(output)) {
+      throw new IOException(output + " is a directory: name a file to write");
+    }
+    // Such as /dev/stdout or a named pipe, which a rename would destroy.
+    if (Files.isSymbolicLink(output) || (Files.exists(output) && !Files.isRegularFile(output))) {
+      fill(output, content);
+      return;
+    }
+    Path draft = draftOf(output);
+    try {
+      fill(draft, content);
+      publish(draft, output);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  private static void fill(Path file, Content<OutputStream> content) throws IOException {
+    try (OutputStream stream = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
+      content.writeTo(stream);
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  /** Where to write until all is well. */
+  public static Path draftOf(Path output) throws IOException {
+    Path parent = output.toAbsolutePath().getParent();
+    if (parent == null || !Files.isDirectory(parent)) {
+      throw new IOException(output + ": there is no directory " + parent);
+    }
+    return output.resolveSibling(
+        output.getFileName() + "." + ProcessHandle.current().pid() + ".part");
+  }
+
+  public static void publish(Path draft, Path output) throws IOException {
+    Files.move(draft, output, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  public static void directory(Path directory) throws IOException {
+    if (!Files.isDirectory(directory)) {
+      if (Files.exists(directory)) {
+        throw new IOException(directory + " is a file, and a directory is needed there");
+      }
+      Files.createDirectories(directory);
+    }
+  }
+}

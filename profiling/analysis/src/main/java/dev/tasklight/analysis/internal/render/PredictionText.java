@@ -1,0 +1,54 @@
+package dev.tasklight.analysis.internal.render;
+
+import dev.tasklight.analysis.internal.replay.WhatIf;
+
+import dev.tasklight.analysis.internal.model.Units;
+import java.util.StringJoiner;
+
+/** A {@link WhatIf.Prediction} for a terminal. */
+public final class PredictionText {
+  private PredictionText() {}
+
+  public static String render(WhatIf.Prediction prediction) {
+    long measuredNs = prediction.measuredNs();
+    long predictedNs = prediction.predictedNs();
+    Table table =
+        new Table("<", "", "", "<")
+            .row("measured", Units.time(measuredNs))
+            .row(
+                "replayed",
+                Units.time(prediction.replayedNs()),
+                Units.change(measuredNs, prediction.replayedNs()),
+                "with nothing changed: the error of the model");
+    if (!prediction.changes().equals(WhatIf.NO_CHANGE)) {
+      table.row(
+          "predicted",
+          Units.time(predictedNs),
+          Units.change(measuredNs, predictedNs),
+          "a speed-up of " + Units.digits((double) measuredNs / Math.max(1, predictedNs)));
+    }
+    Text text = new Text().heading(describe(prediction.changes())).table(table);
+    if (!prediction.complete()) {
+      text.line(
+          "Part of the graph is not in this trace or window, so the replay lacks some dependencies.");
+    }
+    return text.toString();
+  }
+
+  private static String describe(WhatIf changes) {
+    StringJoiner all = new StringJoiner(", ", "With ", "").setEmptyValue("With nothing changed");
+    if (changes.workers() != null) {
+      all.add(Units.count(changes.workers(), "worker") + " on each rank");
+    }
+    changes
+        .speedups()
+        .forEach((name, factor) -> all.add(name + " " + Units.digits(factor) + " times as fast"));
+    if (changes.latencyNs() != null) {
+      all.add("a latency of " + Units.time(changes.latencyNs()));
+    }
+    if (changes.bytesPerSecond() != null) {
+      all.add("links of " + Units.bytes(Math.round(changes.bytesPerSecond())) + "/s");
+    }
+    return all.toString();
+  }
+}

@@ -1,0 +1,257 @@
+package dev.tasklight.analysis.internal.render;
+
+import dev.tasklight.analysis.internal.model.Balance;
+import dev.tasklight.analysis.internal.model.CriticalPath;
+import dev.tasklight.analysis.internal.model.Distribution;
+import dev.tasklight.analysis.internal.model.Finding;
+import dev.tasklight.analysis.internal.model.LongestPath;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.model.TaskRef;
+import dev.tasklight.analysis.internal.model.TemplateStats;
+
+import dev.tasklight.analysis.internal.model.Units;
+import dev.tasklight.analysis.internal.model.WorkerTime;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+
+/** A {@link Report} for a terminal. Sections with nothing to say are left out. */
+public final class ReportText {
+  private static final int USUAL_ROWS = 10;
+
+  private final Report report;
+  private final int rows;
+  private final Text text = new Text();
+
+  private ReportText(Report report, int rows) {
+    this.report = report;
+    this.rows = rows;
+  }
+
+  /** Unless {@code all} is set, long tables show only their first rows. */
+  public static String render(Report report, boolean all) {
+    ReportText page = new ReportText(report, all ? Integer.MAX_VALUE : USUAL_ROWS);
+    page.summary();
+    FailureText.append(page.text, report, page.rows);
+    if (report.tasks().count() > 0) {
+      page.findings();
+      page.workerTime();
+      page.idleCauses();
+      page.templates();
+      page.paths();
+    }
+    MessagesText.append(page.text, report.messages(), page.rows);
+    AnnotationsText.append(page.text, report, page.rows);
+    return page.text.toString();
+  }
+
+  private void summary() {
+    String program =
+        (report.setup().getOrDefault("program", "") + " " + report.setup().getOrDefault("args", ""))
+            .strip();
+    String transport = report.setup().getOrDefault("transport", "");
+    text.heading(program.isEmpty() ? "Run" : Text.shortened(program, 200));
+    text.line(
+        Units.time(report.wallNs())
+            + " on "
+            + Units.count(report.ranks(), "rank")
+            + " with "
+            + Units.count(report.workers(), "worker")
+            + (report.ranks() > 1 && !transport.isEmpty() ? " over " + transport : "")
+            + ": "
+            + Units.count(report.tasks().count(), "task")
+            + ", "
+            + Units.count(report.tasks().dependencies(), "dependency")
+            + ", "
+            + Units.count(report.messages().sent(), "message"));
+    if (!report.metadata().isEmpty()) {
+      text.line(Text.pairs(report.metadata()));
+    }
+    report.caveats().forEach(caveat -> text.item("!", caveat));
+  }
+
+  private void findings() {
+    text.heading("Findings");
+    if (report.findings().isEmpty()) {
+      text.line("None: no single cause costs a tenth of the run.");
+    }
+    int number = 0;
+    for (Finding finding : report.findings()) {
+      String label = ++number + ".";
+      text.item(
+          label,
+          finding.text()
+              + " This costs about "
+              + Math.round(100 * finding.share())
+              + "% of the run.");
+      text.item(" ".repeat(label.length()), finding.advice());
+    }
+  }
+
+  private void workerTime() {
+    Table table =
+        new Table(
+            "<",
+            "tasks",
+            "task",
+            "runtime",
+            "comm",
+            "idle",
+            report.workerTime().unrecordedNs() > 0 ? "unrecorded" : "");
+    table.row(shares("all", report.tasks().count(), report.workerTime()));
+    Balance balance = report.balance();
+    if (report.workers() > rows && report.ranks() > 1) {
+      table.rows(
+          balance.ranks(), rows, rank -> shares("rank " + rank.rank(), rank.tasks(), rank.time()));
+    } else if (report.workers() > 1) {
+      table.rows(
+          balance.workers(),
+          rows,
+          worker ->
+              shares("rank " + worker.rank() + " " + worker.name(), worker.tasks(), worker.time()));
+    }
+    text.heading("Worker time: " + Units.time(report.workerTime().totalNs())).table(table);
+    if (report.ranks() > 1) {
+      text.line(
+          "Load balance "
+              + Units.percent(balance.ratio(), 1)
+              + ": the mean task time over that of the busiest rank, "
+              + balance.busiest().rank()
+              + ".");
+    }
+    if (report.gc().pauses() > 0) {
+      text.line(
+          "Garbage collection: "
+              + Units.count(report.gc().pauses(), "pause")
+              + ", "
+              + Units.time(report.gc().totalNs())
+              + " in all, the longest "
+              + Units.time(report.gc().longestNs())
+              + ".");
+    }
+  }
+
+  private List<String> shares(String name, long tasks, WorkerTime time) {
+    LongFunction<String> share = ns -> Units.percent(ns, time.totalNs());
+    return List.of(
+        name,
+        Units.count(tasks),
+        share.apply(time.taskNs()),
+        share.apply(time.runtimeNs()),
+        share.apply(time.commNs()),
+        share.apply(time.idleNs()),
+        report.workerTime().unrecordedNs() > 0 ? share.apply(time.unrecordedNs()) : "");
+  }
+
+  private void idleCauses() {
+    long totalNs = report.workerTime().totalNs();
+    if (report.workerTime().idleNs() > 0) {
+      text.heading("Why workers were idle")
+          .table(
+              new Table("", "", "<")
+                  .rows(
+                      report.idleCauses(),
+                      rows == USUAL_ROWS ? 6 : rows,
+                      idle ->
+                          List.of(
+                              Units.time(idle.ns()),
+                              Units.percent(idle.ns(), totalNs),
+                              idle.describe())));
+    }
+  }
+
+  private void templates() {
+    Table table = new Table("<", "tasks", "total", "share", "median", "p90", "p99", "max", "delay");
+    table.rows(
+        report.templates(),
+        rows,
+        template -> {
+          Distribution time = template.duration();
+          return List.of(
+              template.label(),
+              Units.count(template.count()),
+              Units.time(template.totalNs()),
+              Units.percent(template.totalNs(), report.tasks().totalNs()),
+              time.show(time.p50Ns()),
+              time.show(time.p90Ns()),
+              time.show(time.p99Ns()),
+              time.show(time.maxNs()),
+              template.delay().show(template.delay().p50Ns()));
+        });
+    text.heading("Templates (delay is the median from ready to start)").table(table);
+    record Outlier(TaskRef task, double times) {}
+    boolean all = rows != USUAL_ROWS;
+    List<Outlier> outliers = new ArrayList<>();
+    for (TemplateStats template : report.templates()) {
+      for (TaskRef task : template.outliers()) {
+        // Short of the full list, only those that could matter to the run.
+        if (all || task.durationNs() * 100 >= report.wallNs()) {
+          outliers.add(
+              new Outlier(
+                  task, (double) task.durationNs() / Math.max(1, template.duration().p50Ns())));
+        }
+      }
+    }
+    outliers.sort((a, b) -> Long.compare(b.task().durationNs(), a.task().durationNs()));
+    for (Outlier outlier : all ? outliers : outliers.subList(0, Math.min(3, outliers.size()))) {
+      String took = outlier.task().describe() + " took " + Units.time(outlier.task().durationNs());
+      text.item(
+          "Outlier:",
+          took + ", " + Units.count(Math.round(outlier.times())) + " times the median.");
+    }
+  }
+
+  private void paths() {
+    LongestPath span = report.span();
+    text.heading(
+        "Span: "
+            + (span.complete() ? "" : "at least ")
+            + Units.time(span.lengthNs())
+            + ", so "
+            + (span.complete() ? "" : "as far as the trace shows, ")
+            + "the graph can keep "
+            + Units.digits(span.parallelism())
+            + " workers busy");
+    if (span.taskCount() <= Math.min(rows, span.tasks().size())) {
+      text.table(
+          new Table("", "<")
+              .rows(
+                  span.tasks(),
+                  rows,
+                  task -> List.of(Units.time(task.durationNs()), task.describe())));
+    } else {
+      text.line(
+          "The longest chain has "
+              + Units.count(span.taskCount(), "task")
+              + ": "
+              + parts(span.byTemplate()));
+    }
+    CriticalPath path = report.criticalPath();
+    Map<String, Long> parts = new LinkedHashMap<>();
+    parts.put("compute", path.computeNs());
+    parts.put("queueing", path.queueNs());
+    parts.put("transfer", path.transferNs());
+    parts.put("seeding and fences", path.seedingNs());
+    parts.put("gates", path.gateNs());
+    parts.values().removeIf(ns -> ns == 0);
+    text.heading(
+            "Critical path: "
+                + Units.time(path.lengthNs())
+                + (path.complete() ? "" : ", as far as it was recorded"))
+        .line(parts(parts));
+    if (path.byTemplate().size() > 1) {
+      text.line("Its compute: " + parts(path.byTemplate()));
+    }
+  }
+
+  private static String parts(Map<String, Long> times) {
+    long totalNs = times.values().stream().mapToLong(ns -> ns).sum();
+    return times.entrySet().stream()
+        .limit(5)
+        .map(part -> part.getKey() + " " + Units.percent(part.getValue(), totalNs))
+        .collect(Collectors.joining(", ", "", times.size() > 5 ? ", ..." : ""));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.tasklight.analysis.internal.window;
+
+import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.analysis.internal.model.Units;
+import dev.tasklight.trace.Note;
+import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.TracedRank;
+import dev.tasklight.trace.internal.SignalNote;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * The ranks that stopped clearly before the others that never closed. A launcher ends the whole job
+ * when one rank dies, so these are the ones to look at.
+ *
+ * @param atNs when the last of them was last seen
+ * @param leadNs how much longer the next rank's trace goes on
+ */
+public record FirstStop(List<Integer> ranks, long atNs, long leadNs) {
+  /** A rank without events shows that it is alive once a second, so it may outlive its trace. */
+  private static final long SILENT_LEAD_NS = 2_000_000_000;
+
+  /** A rank notes a signal as it stops, so then only the time to signal them all is in doubt. */
+  private static final long SIGNALLED_LEAD_NS = 250_000_000;
+
+  /** Empty if the trace cannot tell, as when all were killed within a moment. */
+  public static Optional<FirstStop> of(Selection selection) {
+    List<TracedRank> unclosed =
+        selection.ranks().stream()
+            .filter(rank -> rank.state() == TracedRank.State.INCOMPLETE)
+            .sorted(Comparator.comparingLong(TracedRank::endNs))
+            .toList();
+    Set<Integer> signalled =
+        selection.notes().stream()
+            .filter(SignalNote::matches)
+            .map(Note::rank)
+            .collect(Collectors.toSet());
+    for (int count = 1; count < unclosed.size(); count++) {
+      TracedRank last = unclosed.get(count - 1);
+      TracedRank next = unclosed.get(count);
+      if (mayHaveLostItsEnd(last, selection.trace())) {
+        break;
+      }
+      boolean exact = signalled.contains(last.rank()) || signalled.contains(next.rank());
+      long clocksNs = last.clock().uncertaintyNs() + next.clock().uncertaintyNs();
+      long leadNs = next.endNs() - last.endNs();
+      if (leadNs - clocksNs > (exact ? SIGNALLED_LEAD_NS : SILENT_LEAD_NS)) {
+        List<Integer> first =
+            unclosed.stream().limit(count).map(TracedRank::rank).sorted().toList();
+        return Optional.of(new FirstStop(first, last.endNs(), leadNs));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean mayHaveLostItsEnd(TracedRank rank, Trace trace) {
+    return rank.gaps().stream().anyMatch(gap -> gap.cause() == TracedRank.Gap.Cause.DISK_FAILURE)
+        || trace.damage().stream().anyMatch(lost -> lost.rank() < 0 || lost.rank() == rank.rank());
+  }
+
+  String describe() {
+    return "Of these, "
+        + Text.ranks(ranks)
+        + " stopped first: last seen at "
+        + Units.time(atNs)
+        + ", "
+        + Units.time(leadNs)
+        + " before any other.";
+  }
+}

@@ -1,0 +1,136 @@
+package dev.tasklight.analysis.internal.diagnose;
+
+import dev.tasklight.analysis.internal.model.Finding;
+
+import static dev.tasklight.analysis.internal.Runs.MS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.tasklight.analysis.internal.Runs;
+import dev.tasklight.analysis.internal.model.Finding.Kind;
+import dev.tasklight.trace.ThreadRole;
+import dev.tasklight.testing.synthetic.SyntheticThread;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FindingsTest {
+  @TempDir Path directory;
+
+  private Finding only(Kind kind, double share) throws IOException {
+    List<Finding> findings = Runs.report(directory).findings();
+    assertThat(findings).extracting(Finding::kind).containsExactly(kind);
+    assertThat(findings.get(0).share()).isCloseTo(share, within(0.01));
+    return findings.get(0);
+  }
+
+  @Test
+  void aBalancedRunHasNone() throws IOException {
+    assertThat(Runs.report(Runs.lockStep(directory, 50, 10_000, MS, MS, MS)).findings()).isEmpty();
+  }
+
+  @Test
+  void aSlowRankIsImbalanceThoughTheSpanRunsThroughIt() throws IOException {
+    Runs.lockStep(directory, 50, 0, MS, 3 * MS);
+    assertThat(only(Kind.IMBALANCE, 1.0 / 3).advice()).contains("longer on rank 1");
+  }
+
+  @Test
+  void anUnevenKeymapIsImbalance() throws IOException {
+    Runs.chainThenFan(directory, 1, 160, 40);
+    assertThat(only(Kind.IMBALANCE, 60.0 / 161).advice()).contains("keymap");
+  }
+
+  @Test
+  void aSerialPhaseIsNotImbalanceThoughOneRankRunsIt() throws IOException {
+    Runs.chainThenFan(directory, 120, 40, 40);
+    assertThat(only(Kind.SERIAL, 60.0 / 160).text()).contains("121 tasks", "prepare");
+  }
+
+  @Test
+  void aSlowLinkNamesItsEdge() throws IOException {
+    Runs.lockStep(directory, 100, MS, MS, MS);
+    assertThat(only(Kind.COMMUNICATION, 0.5).text()).contains("step -> step.in", "1.00 ms");
+  }
+
+  @Test
+  void anEdgeIsNotBlamedForTheWaitOfATemplateWithALikeName() throws IOException {
+    Runs.write(
+        directory,
+        2,
+        1,
+        run -> {
+          int source = run.template("source");
+          int solve = run.template("solve");
+          int log = run.template("solve.log");
+          SyntheticThread zero = run.worker(0, 0);
+          SyntheticThread one = run.worker(1, 0);
+          long first = zero.task(source, 0, 0, MS);
+          var needed = zero.send(1, MS, 10_000, run.edge(source, solve, 0), first);
+          var hidden = zero.send(1, MS, 10_000, run.edge(source, log, 0), first);
+          zero.idle(MS, 21 * MS);
+          one.task(solve, 0, 10 * MS, 20 * MS, one.idle(0, 10 * MS).receive(needed, 10 * MS));
+          one.task(log, 0, 20 * MS, 21 * MS, one.receive(hidden, 20 * MS));
+        });
+    assertThat(Runs.report(directory).findings())
+        .filteredOn(finding -> finding.kind() == Kind.COMMUNICATION)
+        .singleElement()
+        .satisfies(finding -> assertThat(finding.text()).contains("source -> solve.in"));
+  }
+
+  @Test
+  void tinyTasksAreFound() throws IOException {
+    Runs.write(
+        directory,
+        1,
+        1,
+        run -> {
+          int t = run.template("t");
+          LongStream.range(0, 1000)
+              .forEach(i -> run.worker(0, 0).task(t, i, 200 * i, 200 * i + 50));
+        });
+    assertThat(only(Kind.SMALL_TASKS, 0.75).text()).contains("50 ns");
+  }
+
+  @Test
+  void aStormOfCollectionsIsFound() throws IOException {
+    Runs.write(
+        directory,
+        1,
+        1,
+        run -> {
+          int t = run.template("t");
+          SyntheticThread gc = run.rank(0).thread(ThreadRole.SYSTEM, "gc");
+          for (long i = 0; i < 10; i++) {
+            run.worker(0, 0).task(t, i, 10 * i * MS, (10 * i + 10) * MS);
+            gc.gc((10 * i + 1) * MS, (10 * i + 5) * MS);
+          }
+        });
+    assertThat(only(Kind.GC, 0.4).text()).contains("10 pauses took 40.0 ms");
+  }
+
+  @Test
+  void slowEarlyTasksAreWarmUp() throws IOException {
+    Runs.write(
+        directory,
+        1,
+        1,
+        run -> {
+          int t = run.template("t");
+          long nowNs = 0;
+          for (int i = 0; i < 100; i++) {
+            run.worker(0, 0).task(t, i, nowNs, nowNs += i < 10 ? 11 * MS : MS);
+          }
+        });
+    only(Kind.WARM_UP, 0.5);
+  }
+
+  @Test
+  void workOnTheUsersThreadBetweenFencesIsSeeding() throws IOException {
+    Runs.epochs(directory, 10 * MS, 10 * MS, 10 * MS, 10 * MS);
+    only(Kind.SEEDING, 158.0 / 220);
+  }
+}
