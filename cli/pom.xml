@@ -40,7 +40,7 @@
     </dependency>
   </dependencies>
 
-  <!-- Leaves every jar in target/lib, where the tasklight script looks for them. -->
+  <!-- Leaves the command in target/bin and every jar in target/lib, for the tasklight script. -->
   <build>
     <plugins>
       <plugin>
@@ -69,6 +69,26 @@
                   <directory>${project.build.directory}/lib</directory>
                 </fileset>
               </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>copy-command</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/bin</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>src/main/sh</directory>
+                </resource>
+              </resources>
             </configuration>
           </execution>
         </executions>

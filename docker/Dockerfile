@@ -15,8 +15,8 @@ RUN apt-get update \
     && apt-get install -y --no-install-recommends \
         openmpi-bin libopenblas0-pthread openssh-client openssh-server \
     && rm -rf /var/lib/apt/lists/* /etc/ssh/ssh_host_*
-COPY --from=build /opt/tasklight/target/launcher/bin /opt/tasklight/bin
-COPY --from=build /opt/tasklight/target/launcher/lib /opt/tasklight/lib
+COPY --from=build /opt/tasklight/cli/src/main/sh /opt/tasklight/bin
+COPY --from=build /opt/tasklight/cli/target/lib /opt/tasklight/lib
 COPY docker/cluster /opt/tasklight/docker/
 RUN ln -s bin/tasklight /opt/tasklight/tasklight
 ENV PATH=/opt/tasklight:/opt/tasklight/docker:$PATH

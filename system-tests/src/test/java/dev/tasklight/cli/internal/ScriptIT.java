@@ -53,9 +53,6 @@ class ScriptIT {
             .contains("tasklight-runtime")
             .doesNotContain("picocli", "analysis");
       }
-      assertThat(checkout.resolve("cli/target"))
-          .as("Maven's own output, which may be in use")
-          .doesNotExist();
     } finally {
       ranks.forEach(Command.Running::close);
     }
@@ -66,27 +63,21 @@ class ScriptIT {
         .run()
         .outOrFail();
     Launching.assertWhole(directory.resolve("tasklight-demo"));
-    assertThat(checkout.resolve("target/launcher/lib")).isDirectoryContaining("glob:**.jsa");
+    assertThat(checkout.resolve("cli/target/lib")).isDirectoryContaining("glob:**.jsa");
   }
 
   @Test
-  void aReadOnlyCheckoutWorksInTheUsersCache() throws IOException {
-    copyMavensJars();
-    Path cache = directory.resolve("a cache");
+  void aReadOnlyCheckoutRunsOnceItIsBuilt() throws IOException {
     try (ReadOnly place = new ReadOnly(checkout)) {
-      String classPath =
-          place
-              .command(link, "classpath")
-              .env("XDG_CACHE_HOME", cache.toString())
-              .run()
-              .outOrFail();
-      assertThat(classPath.strip().split(":"))
-          .allSatisfy(jar -> assertThat(Path.of(jar)).isRegularFile().startsWith(cache));
+      Command.Result unbuilt = place.command(link, "classpath").run();
+      assertThat(unbuilt.exitCode()).isEqualTo(2);
+      assertThat(unbuilt.err()).contains("cannot build", checkout.toString());
+    }
 
-      Command.Result nowhere =
-          place.command(link, "classpath").env("XDG_CACHE_HOME", checkout.toString()).run();
-      assertThat(nowhere.exitCode()).isEqualTo(2);
-      assertThat(nowhere.err()).contains("cannot build", checkout.toString());
+    copyMavensJars();
+    try (ReadOnly place = new ReadOnly(checkout)) {
+      assertThat(place.command(link, "classpath").run().outOrFail().strip().split(":"))
+          .allSatisfy(jar -> assertThat(Path.of(jar)).isRegularFile().startsWith(checkout));
     }
   }
 
@@ -95,6 +86,7 @@ class ScriptIT {
     Command.of(
             "cp",
             "-R",
+            Command.checkout().resolve("cli/target/bin"),
             Command.checkout().resolve("cli/target/lib"),
             checkout.resolve("cli/target"))
         .run()
