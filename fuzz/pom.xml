@@ -25,6 +25,11 @@
       <artifactId>tasklight-workloads</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>
