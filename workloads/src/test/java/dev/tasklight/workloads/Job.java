@@ -3,7 +3,6 @@ package dev.tasklight.workloads;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.Examples;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -31,7 +30,7 @@ record Job(Set<Integer> exitCodes, String out, String err) {
     World.inProcess(
         ranks,
         words.toArray(String[]::new),
-        world -> exitCodes.add(Examples.run(name, world, outStream, errStream)));
+        world -> exitCodes.add(Workloads.run(name, world, outStream, errStream)));
     return new Job(
         exitCodes, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
   }

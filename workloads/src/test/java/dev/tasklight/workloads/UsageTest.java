@@ -2,7 +2,6 @@ package dev.tasklight.workloads;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tasklight.workloads.internal.Examples;
 import dev.tasklight.testing.Command;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,7 +50,7 @@ class UsageTest {
       String command, int exitCode, @TempDir Path dir) throws IOException {
     Path earlier = Files.createFile(Files.createDirectory(dir.resolve("out")).resolve("trace.tlt"));
     Command.Result result =
-        Command.java(Examples.class.getName(), List.of(command.split(" ")))
+        Command.java(Workloads.class.getName(), List.of(command.split(" ")))
             .in(dir)
             .env("TASKLIGHT_PROFILE", "trace(dir=out)")
             .run();
@@ -65,7 +64,7 @@ class UsageTest {
 
   @Test
   void everyProgramListsItsArguments() {
-    for (String name : Examples.names()) {
+    for (String name : Workloads.names()) {
       assertThat(Job.run(2, name + " --help").values().get("usage"))
           .startsWith("tasklight example " + name + " ")
           .contains("[--");

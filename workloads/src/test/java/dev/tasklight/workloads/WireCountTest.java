@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.wire.WireReader;
-import dev.tasklight.workloads.internal.Examples;
 import dev.tasklight.internal.world.InProcessJob;
 import dev.tasklight.internal.world.Options;
 import dev.tasklight.trace.MessageKind;
@@ -43,7 +42,7 @@ class WireCountTest {
     InProcessJob.run(
         tapped,
         Options.read(args),
-        world -> assertThat(Examples.run("cholesky", world, quiet, System.err)).isZero());
+        world -> assertThat(Workloads.run("cholesky", world, quiet, System.err)).isZero());
 
     int expected = messagesOfTheTiling(rows, columns);
     assertThat(expected).isPositive();

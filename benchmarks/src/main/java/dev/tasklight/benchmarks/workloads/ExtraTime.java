@@ -2,9 +2,9 @@ package dev.tasklight.benchmarks.workloads;
 
 import dev.tasklight.World;
 import dev.tasklight.benchmarks.workloads.FlightRecordedWavefront.Jfr;
-import dev.tasklight.workloads.internal.Options;
-import dev.tasklight.workloads.internal.Program;
-import dev.tasklight.workloads.internal.Results;
+import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Program;
+import dev.tasklight.workloads.internal.harness.Results;
 import java.util.Arrays;
 import java.util.Locale;
 

@@ -4,7 +4,7 @@ import dev.tasklight.Codecs;
 import dev.tasklight.Graph;
 import dev.tasklight.LongTemplate;
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.Options;
+import dev.tasklight.workloads.internal.harness.Options;
 
 /** The first rank sends the last n values, each of which starts a task there. */
 final class Flood extends Generated {

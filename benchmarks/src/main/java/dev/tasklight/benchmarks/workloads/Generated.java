@@ -6,10 +6,10 @@ import dev.tasklight.LongTemplate;
 import dev.tasklight.Run;
 import dev.tasklight.Task;
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.Options;
-import dev.tasklight.workloads.internal.Program;
-import dev.tasklight.workloads.internal.Results;
-import dev.tasklight.workloads.internal.Timing;
+import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Program;
+import dev.tasklight.workloads.internal.harness.Results;
+import dev.tasklight.workloads.internal.harness.Timing;
 
 /** A workload of n small tasks that all follow from one task, which rank 0 invokes. */
 abstract class Generated implements Program {

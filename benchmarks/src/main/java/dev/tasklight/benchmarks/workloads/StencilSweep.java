@@ -1,9 +1,9 @@
 package dev.tasklight.benchmarks.workloads;
 
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.Options;
-import dev.tasklight.workloads.internal.Program;
-import dev.tasklight.workloads.internal.Results;
+import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Program;
+import dev.tasklight.workloads.internal.harness.Results;
 import java.util.List;
 import java.util.Objects;
 

@@ -4,7 +4,7 @@ import dev.tasklight.Codecs;
 import dev.tasklight.Graph;
 import dev.tasklight.LongTemplate;
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.Options;
+import dev.tasklight.workloads.internal.harness.Options;
 
 /** A binary tree, numbered like a heap, in which each task starts its two children. */
 final class Tree extends Generated {

@@ -4,7 +4,7 @@ import dev.tasklight.Codecs;
 import dev.tasklight.Graph;
 import dev.tasklight.LongTemplate;
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.Options;
+import dev.tasklight.workloads.internal.harness.Options;
 
 /** Every task gets its first input before any gets its second, so all n wait at once. */
 final class WaitingJoin extends Generated {

@@ -1,8 +1,7 @@
 package dev.tasklight.cli.internal.run;
 
 import dev.tasklight.cli.internal.command.CommandException;
-
-import dev.tasklight.workloads.internal.Examples;
+import dev.tasklight.workloads.Workloads;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -11,7 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 /**
- * The tasklight script goes straight to {@link Examples} when a name is given, which is quicker.
+ * The tasklight script goes straight to {@link Workloads} when a name is given, which is quicker.
  */
 @Command(
     name = "example",
@@ -30,21 +29,21 @@ public final class ExampleCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     checkName(words.isEmpty() ? "" : words.get(0));
-    return Examples.run(words.get(0), words.stream().skip(1).toArray(String[]::new));
+    return Workloads.run(words.get(0), words.stream().skip(1).toArray(String[]::new));
   }
 
   static void checkName(String name) {
-    if (!Examples.names().contains(name)) {
+    if (!Workloads.names().contains(name)) {
       String cause = name.isEmpty() ? "name an example" : "unknown example '" + name + "'";
       throw new CommandException(
-          CommandException.USAGE, cause + "; choose from " + String.join(", ", Examples.names()));
+          CommandException.USAGE, cause + "; choose from " + String.join(", ", Workloads.names()));
     }
   }
 
   static final class Names implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
-      return Examples.names().iterator();
+      return Workloads.names().iterator();
     }
   }
 }

@@ -14,7 +14,7 @@ import java.util.jar.Manifest;
 
 /** What every rank runs. */
 public record Program(String classPath, String mainClass, List<String> args) {
-  static final String EXAMPLES = "dev.tasklight.workloads.internal.Examples";
+  static final String EXAMPLES = "dev.tasklight.workloads.Workloads";
 
   /** The jars that a user's program needs, which the tasklight script names. */
   public static String runtimePath() {

@@ -1,13 +1,12 @@
 package dev.tasklight.cli.internal.run;
 
 import dev.tasklight.cli.internal.command.CommandException;
-
 import dev.tasklight.comm.internal.transport.TransportException;
 import dev.tasklight.comm.internal.transport.Transports;
-import dev.tasklight.workloads.internal.Examples;
 import dev.tasklight.profile.internal.ProfileConfig;
 import dev.tasklight.profile.internal.ProfileException;
 import dev.tasklight.profile.internal.config.TraceOptions;
+import dev.tasklight.workloads.Workloads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -200,7 +199,7 @@ public final class RunCommand implements Callable<Integer> {
   }
 
   private static String withoutItsOption(String word) {
-    if (Examples.names().contains(word)) {
+    if (Workloads.names().contains(word)) {
       return "put --example before " + word;
     }
     if (word.endsWith(".jar")) {

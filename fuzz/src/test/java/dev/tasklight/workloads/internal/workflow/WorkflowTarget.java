@@ -1,7 +1,7 @@
 package dev.tasklight.workloads.internal.workflow;
 
-import dev.tasklight.workloads.internal.BadInputException;
 import dev.tasklight.fuzz.FuzzTarget;
+import dev.tasklight.workloads.internal.harness.BadInputException;
 import java.io.ByteArrayInputStream;
 import java.io.CharConversionException;
 import java.io.IOException;

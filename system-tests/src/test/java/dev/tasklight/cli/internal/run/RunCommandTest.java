@@ -1,9 +1,8 @@
 package dev.tasklight.cli.internal.run;
 
-import dev.tasklight.cli.internal.Main;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tasklight.cli.internal.Main;
 import dev.tasklight.testing.Requires;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -43,7 +42,7 @@ class RunCommandTest {
                         "-XX:MaxRAMPercentage=25.00",
                         "-Dtasklight.threads=2",
                         "'-Dtasklight.profile=trace(dir=it'\\''s)'")
-                    .endsWith("Examples chain -np 9 --help"));
+                    .endsWith("Workloads chain -np 9 --help"));
   }
 
   @Test

@@ -1,9 +1,9 @@
 package dev.tasklight.workloads.internal.cholesky;
 
 import dev.ludovic.netlib.blas.BLAS;
-import dev.tasklight.workloads.internal.UnsolvableException;
 import dev.tasklight.profile.Counter;
 import dev.tasklight.profile.Region;
+import dev.tasklight.workloads.internal.harness.UnsolvableException;
 import org.netlib.util.intW;
 
 /** The four tile operations. Each overwrites its last argument. Indices are tile indices. */

@@ -1,7 +1,7 @@
 package dev.tasklight.workloads.internal.cholesky;
 
-import dev.tasklight.workloads.internal.BadInputException;
-import dev.tasklight.workloads.internal.Memory;
+import dev.tasklight.workloads.internal.harness.BadInputException;
+import dev.tasklight.workloads.internal.harness.Memory;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

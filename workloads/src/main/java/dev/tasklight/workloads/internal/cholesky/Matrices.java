@@ -1,6 +1,6 @@
 package dev.tasklight.workloads.internal.cholesky;
 
-import dev.tasklight.workloads.internal.BadInputException;
+import dev.tasklight.workloads.internal.harness.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;

@@ -1,8 +1,8 @@
 package dev.tasklight.workloads.internal.cholesky;
 
-import static dev.tasklight.workloads.internal.BadInputException.quote;
+import static dev.tasklight.workloads.internal.harness.BadInputException.quote;
 
-import dev.tasklight.workloads.internal.BadInputException;
+import dev.tasklight.workloads.internal.harness.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;

@@ -1,4 +1,7 @@
-/** Tiled Cholesky factorisation. The task graph is in {@code CholeskyGraph}. */
+/**
+ * Tiled Cholesky factorisation, whose task graph is in {@code CholeskyGraph}. It may use the
+ * harness.
+ */
 @NullMarked
 package dev.tasklight.workloads.internal.cholesky;
 

@@ -1,4 +1,4 @@
-/** Jacobi iteration for Laplace's equation on a tiled square, with halo exchange. */
+/** Jacobi iteration for Laplace's equation on tiles that exchange halos. It may use the harness. */
 @NullMarked
 package dev.tasklight.workloads.internal.jacobi;
 

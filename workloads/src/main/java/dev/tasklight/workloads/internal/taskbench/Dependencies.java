@@ -1,6 +1,6 @@
 package dev.tasklight.workloads.internal.taskbench;
 
-import dev.tasklight.workloads.internal.Memory;
+import dev.tasklight.workloads.internal.harness.Memory;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 

@@ -1,9 +1,9 @@
 package dev.tasklight.workloads.internal.workflow;
 
-import static dev.tasklight.workloads.internal.BadInputException.quote;
+import static dev.tasklight.workloads.internal.harness.BadInputException.quote;
 
-import dev.tasklight.workloads.internal.BadInputException;
-import dev.tasklight.workloads.internal.InputFile;
+import dev.tasklight.workloads.internal.harness.BadInputException;
+import dev.tasklight.workloads.internal.harness.InputFile;
 import dev.tasklight.workloads.internal.workflow.WfDocument.Body;
 import dev.tasklight.workloads.internal.workflow.WfDocument.Declared;
 import dev.tasklight.workloads.internal.workflow.WfDocument.Executed;

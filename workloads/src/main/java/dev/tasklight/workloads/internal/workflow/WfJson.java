@@ -10,7 +10,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
-import dev.tasklight.workloads.internal.BadInputException;
+import dev.tasklight.workloads.internal.harness.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.stream.Collectors;

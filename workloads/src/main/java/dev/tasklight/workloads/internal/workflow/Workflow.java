@@ -1,8 +1,8 @@
 package dev.tasklight.workloads.internal.workflow;
 
-import static dev.tasklight.workloads.internal.BadInputException.quote;
+import static dev.tasklight.workloads.internal.harness.BadInputException.quote;
 
-import dev.tasklight.workloads.internal.BadInputException;
+import dev.tasklight.workloads.internal.harness.BadInputException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

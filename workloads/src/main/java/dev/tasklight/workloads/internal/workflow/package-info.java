@@ -1,4 +1,7 @@
-/** Replays a recorded scientific workflow, with a sleep in place of each task's work. */
+/**
+ * Replays a recorded scientific workflow, with a sleep in place of each task's work. It may use the
+ * harness.
+ */
 @NullMarked
 package dev.tasklight.workloads.internal.workflow;
 

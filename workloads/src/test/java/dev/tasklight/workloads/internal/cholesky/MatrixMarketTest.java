@@ -3,8 +3,8 @@ package dev.tasklight.workloads.internal.cholesky;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tasklight.workloads.internal.BadInputException;
-import dev.tasklight.workloads.internal.InputFile;
+import dev.tasklight.workloads.internal.harness.BadInputException;
+import dev.tasklight.workloads.internal.harness.InputFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;

@@ -3,7 +3,7 @@ package dev.tasklight.workloads.internal.workflow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tasklight.workloads.internal.BadInputException;
+import dev.tasklight.workloads.internal.harness.BadInputException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,10 +1,18 @@
-package dev.tasklight.workloads.internal;
+package dev.tasklight.workloads;
 
 import dev.tasklight.TasklightException;
 import dev.tasklight.UsageException;
 import dev.tasklight.World;
 import dev.tasklight.workloads.internal.cholesky.Cholesky;
+import dev.tasklight.workloads.internal.harness.BadInputException;
+import dev.tasklight.workloads.internal.harness.Harness;
+import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Program;
 import dev.tasklight.workloads.internal.jacobi.Jacobi;
+import dev.tasklight.workloads.internal.programs.Chain;
+import dev.tasklight.workloads.internal.programs.Quadrature;
+import dev.tasklight.workloads.internal.programs.StreamKernels;
+import dev.tasklight.workloads.internal.programs.Wavefront;
 import dev.tasklight.workloads.internal.taskbench.TaskBench;
 import dev.tasklight.workloads.internal.workflow.WorkflowReplay;
 import java.io.PrintStream;
@@ -15,7 +23,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** The bundled programs. Each process of a job calls {@link #run} with the same arguments. */
-public final class Examples {
+public final class Workloads {
   private static final Map<String, Function<Options, Program>> PROGRAMS = new LinkedHashMap<>();
 
   static {
@@ -29,7 +37,7 @@ public final class Examples {
     PROGRAMS.put("stream", StreamKernels::new);
   }
 
-  private Examples() {}
+  private Workloads() {}
 
   public static List<String> names() {
     return List.copyOf(PROGRAMS.keySet());
@@ -61,7 +69,7 @@ public final class Examples {
   }
 
   private static Function<Options, Program> program(String name) {
-    return PROGRAMS.getOrDefault(name, Examples::unknown);
+    return PROGRAMS.getOrDefault(name, Workloads::unknown);
   }
 
   private static Program unknown(Options options) {

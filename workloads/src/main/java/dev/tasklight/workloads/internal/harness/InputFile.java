@@ -1,4 +1,4 @@
-package dev.tasklight.workloads.internal;
+package dev.tasklight.workloads.internal.harness;
 
 import java.io.BufferedInputStream;
 import java.io.EOFException;

@@ -1,6 +1,6 @@
-package dev.tasklight.workloads.internal;
+package dev.tasklight.workloads.internal.harness;
 
-import static dev.tasklight.workloads.internal.BadInputException.quote;
+import static dev.tasklight.workloads.internal.harness.BadInputException.quote;
 
 import java.math.BigDecimal;
 import java.util.ArrayDeque;

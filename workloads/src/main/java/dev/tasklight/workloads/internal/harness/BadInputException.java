@@ -1,4 +1,4 @@
-package dev.tasklight.workloads.internal;
+package dev.tasklight.workloads.internal.harness;
 
 /** An option or an input file is wrong. The message is all that the user needs to see. */
 public final class BadInputException extends RuntimeException {

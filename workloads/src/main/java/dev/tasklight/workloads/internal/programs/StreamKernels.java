@@ -1,4 +1,4 @@
-package dev.tasklight.workloads.internal;
+package dev.tasklight.workloads.internal.programs;
 
 import dev.tasklight.Codecs;
 import dev.tasklight.World;
@@ -6,6 +6,10 @@ import dev.tasklight.profile.Counter;
 import dev.tasklight.profile.Loop;
 import dev.tasklight.profile.Profiler;
 import dev.tasklight.profile.Region;
+import dev.tasklight.workloads.internal.harness.Memory;
+import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Program;
+import dev.tasklight.workloads.internal.harness.Results;
 import java.util.Arrays;
 import java.util.List;
 

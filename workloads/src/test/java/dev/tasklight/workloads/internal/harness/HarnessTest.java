@@ -1,4 +1,4 @@
-package dev.tasklight.workloads.internal;
+package dev.tasklight.workloads.internal.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,10 +1,15 @@
-package dev.tasklight.workloads.internal;
+package dev.tasklight.workloads.internal.programs;
 
 import dev.tasklight.Codec;
 import dev.tasklight.Codecs;
 import dev.tasklight.Graph;
 import dev.tasklight.Run;
 import dev.tasklight.World;
+import dev.tasklight.workloads.internal.harness.Memory;
+import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Program;
+import dev.tasklight.workloads.internal.harness.Results;
+import dev.tasklight.workloads.internal.harness.Timing;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ToLongFunction;

@@ -1,4 +1,4 @@
-package dev.tasklight.workloads.internal;
+package dev.tasklight.workloads.internal.programs;
 
 import dev.tasklight.Codecs;
 import dev.tasklight.Edge;
@@ -6,6 +6,10 @@ import dev.tasklight.Graph;
 import dev.tasklight.Run;
 import dev.tasklight.Task;
 import dev.tasklight.World;
+import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Program;
+import dev.tasklight.workloads.internal.harness.Results;
+import dev.tasklight.workloads.internal.harness.Timing;
 
 /**
  * Adaptive integration. REFINE tasks halve an interval until its estimate is good enough, so the

@@ -1,4 +1,4 @@
-package dev.tasklight.workloads.internal;
+package dev.tasklight.workloads.internal.harness;
 
 /** A task found that well-formed input has no answer. This is no bug, so no stack is printed. */
 public final class UnsolvableException extends RuntimeException {

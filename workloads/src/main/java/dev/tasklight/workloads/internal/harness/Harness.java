@@ -1,4 +1,4 @@
-package dev.tasklight.workloads.internal;
+package dev.tasklight.workloads.internal.harness;
 
 import dev.tasklight.Codec;
 import dev.tasklight.Codecs;

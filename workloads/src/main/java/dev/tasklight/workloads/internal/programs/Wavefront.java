@@ -1,9 +1,13 @@
-package dev.tasklight.workloads.internal;
+package dev.tasklight.workloads.internal.programs;
 
 import dev.tasklight.Codecs;
 import dev.tasklight.Graph;
 import dev.tasklight.Run;
 import dev.tasklight.World;
+import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Program;
+import dev.tasklight.workloads.internal.harness.Results;
+import dev.tasklight.workloads.internal.harness.Timing;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A grid whose cells each wait for their north and west neighbours. Rows alternate among ranks. */
