@@ -1,7 +1,7 @@
 package dev.tasklight.fuzz;
 
-import dev.tasklight.profile.internal.counters.CounterType;
-import dev.tasklight.profile.internal.counters.Query;
+import dev.tasklight.profile.internal.control.CounterType;
+import dev.tasklight.profile.internal.config.CounterQuery;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
@@ -19,15 +19,15 @@ final class CountersTarget implements FuzzTarget {
   public boolean accepts(byte[] input) {
     String text = new String(input, StandardCharsets.UTF_8);
     CounterType.matching(text);
-    Query query;
+    CounterQuery query;
     try {
-      query = Query.parse(text);
+      query = CounterQuery.parse(text);
     } catch (IllegalArgumentException e) {
       FuzzTarget.check(
           e.getClass() == IllegalArgumentException.class, "a refusal is the parser's own");
       return FuzzTarget.refusal(e);
     }
-    FuzzTarget.check(Query.parse(query.text()).equals(query), "a printed name can be typed again");
+    FuzzTarget.check(CounterQuery.parse(query.text()).equals(query), "a printed name can be typed again");
     return true;
   }
 }

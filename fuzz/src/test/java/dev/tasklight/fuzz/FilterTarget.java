@@ -1,6 +1,6 @@
 package dev.tasklight.fuzz;
 
-import dev.tasklight.profile.internal.ProfileException;
+import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.profile.internal.config.FilterFile;
 import dev.tasklight.profile.internal.config.NameFilter;
 import java.io.IOException;

@@ -12,8 +12,8 @@ import dev.tasklight.fuzz.CodecsTarget.Fork;
 import dev.tasklight.fuzz.CodecsTarget.Tree;
 import dev.tasklight.internal.codec.ValueDecoder;
 import dev.tasklight.internal.codec.ValueEncoder;
-import dev.tasklight.profile.internal.ProfileConfig;
-import dev.tasklight.profile.internal.counters.Query;
+import dev.tasklight.profile.internal.config.ProfileConfig;
+import dev.tasklight.profile.internal.config.CounterQuery;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.internal.format.BlockType;
@@ -63,10 +63,10 @@ class LimitsTest {
   void aCounterNameHasAtMost4096CharactersAndNestsAtMost8Deep() {
     IntFunction<String> nested =
         depth -> "/statistics{".repeat(depth) + "/a/b" + "}/max".repeat(depth);
-    assertThat(Query.parse(nested.apply(8))).isInstanceOf(Query.Statistic.class);
-    assertThat(Query.parse("/a/" + "b".repeat(4093))).isInstanceOf(Query.Plain.class);
-    assertThatThrownBy(() -> Query.parse(nested.apply(9))).hasMessageContaining("at most 8 deep");
-    assertThatThrownBy(() -> Query.parse("/a/" + "b".repeat(4094))).hasMessageContaining("4096");
+    assertThat(CounterQuery.parse(nested.apply(8))).isInstanceOf(CounterQuery.Statistic.class);
+    assertThat(CounterQuery.parse("/a/" + "b".repeat(4093))).isInstanceOf(CounterQuery.Plain.class);
+    assertThatThrownBy(() -> CounterQuery.parse(nested.apply(9))).hasMessageContaining("at most 8 deep");
+    assertThatThrownBy(() -> CounterQuery.parse("/a/" + "b".repeat(4094))).hasMessageContaining("4096");
   }
 
   @Test

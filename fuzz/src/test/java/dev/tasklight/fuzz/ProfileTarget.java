@@ -1,7 +1,7 @@
 package dev.tasklight.fuzz;
 
-import dev.tasklight.profile.internal.ProfileConfig;
-import dev.tasklight.profile.internal.ProfileException;
+import dev.tasklight.profile.internal.config.ProfileConfig;
+import dev.tasklight.profile.internal.config.ProfileException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;

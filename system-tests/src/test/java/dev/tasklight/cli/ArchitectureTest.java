@@ -12,7 +12,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.tasklight.comm.internal.transport.Transport;
-import dev.tasklight.profile.internal.ThreadRecorder;
+import dev.tasklight.profile.internal.record.ThreadRecorder;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;

@@ -1,7 +1,7 @@
 package dev.tasklight.profile;
 
-import dev.tasklight.profile.internal.CounterName;
-import dev.tasklight.profile.internal.Recorders;
+import dev.tasklight.profile.internal.record.CounterName;
+import dev.tasklight.profile.internal.lifecycle.Sessions;
 
 /**
  * A name for a count, such as {@code flops}. The trace holds what each task added, and a rank's
@@ -19,6 +19,6 @@ public final class Counter {
   }
 
   public void add(long amount) {
-    Recorders.currentThread().add(name, amount);
+    Sessions.currentThread().add(name, amount);
   }
 }

@@ -1,8 +1,8 @@
 package dev.tasklight.profile;
 
-import dev.tasklight.profile.internal.Recorders;
-import dev.tasklight.profile.internal.counters.CounterSource;
-import dev.tasklight.profile.internal.counters.Histogram;
+import dev.tasklight.profile.internal.lifecycle.Sessions;
+import dev.tasklight.profile.internal.services.counters.CounterSource;
+import dev.tasklight.profile.internal.services.counters.Histogram;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.function.DoubleSupplier;
@@ -68,15 +68,15 @@ public final class Counters {
    * @throws IllegalArgumentException for a bad pattern, or an unknown type with no wildcard
    */
   public static CounterSet select(String... patterns) {
-    return Recorders.current().services().counters(patterns);
+    return Sessions.current().services().counters(patterns);
   }
 
   /** Reinitialises the counters that the profile string prints. One rank's call serves for all. */
   public static void reinitActive(boolean reset) {
-    Recorders.current().services().reinitActive(reset);
+    Sessions.current().services().reinitActive(reset);
   }
 
   private static void register(String name, CounterSource source) {
-    Recorders.current().services().registry().register(name, source);
+    Sessions.current().services().registry().register(name, source);
   }
 }

@@ -1,7 +1,7 @@
 package dev.tasklight.profile;
 
-import dev.tasklight.profile.internal.Recorder;
-import dev.tasklight.profile.internal.Recorders;
+import dev.tasklight.profile.internal.record.Recorder;
+import dev.tasklight.profile.internal.lifecycle.Sessions;
 
 /** A time line for work that is not on a thread, such as a device stream or an I/O queue. */
 public final class Lane {
@@ -29,8 +29,8 @@ public final class Lane {
     if (endNs < beginNs) {
       throw new IllegalArgumentException(describe(region) + " ends before it begins");
     }
-    if (Recorders.anyWantsEvents()) {
-      Recorder recorder = Recorders.current();
+    if (Sessions.anyWantsEvents()) {
+      Recorder recorder = Sessions.current();
       if (endNs - System.nanoTime() > MAX_FUTURE_NS) {
         recorder.warnOnce(
             describe(region)

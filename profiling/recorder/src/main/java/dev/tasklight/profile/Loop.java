@@ -1,6 +1,6 @@
 package dev.tasklight.profile;
 
-import dev.tasklight.profile.internal.RegionName;
+import dev.tasklight.profile.internal.record.RegionName;
 import dev.tasklight.trace.TracedRegion;
 
 /** A name for a loop whose iterations are timed: {@code try (var span = LOOP.iteration(i))}. */

@@ -1,7 +1,7 @@
 package dev.tasklight.profile;
 
-import dev.tasklight.profile.internal.Recorders;
-import dev.tasklight.profile.internal.RegionName;
+import dev.tasklight.profile.internal.lifecycle.Sessions;
+import dev.tasklight.profile.internal.record.RegionName;
 import dev.tasklight.trace.TracedRegion;
 
 /** A name for a stretch of code: {@code try (var span = REGION.enter()) { ... }}. */
@@ -44,7 +44,7 @@ public final class Region {
    *     another, so that the stack is walked only once.
    */
   public static Span enterMethod(Runnable site) {
-    return Recorders.anyWantsEvents() ? METHODS.get(site.getClass()).enter() : Span.NOTHING;
+    return Sessions.anyWantsEvents() ? METHODS.get(site.getClass()).enter() : Span.NOTHING;
   }
 
   /** Enters the region. Close the span on the same thread, after those entered inside it. */

@@ -1,7 +1,7 @@
 package dev.tasklight.profile;
 
-import dev.tasklight.profile.internal.Recorders;
-import dev.tasklight.profile.internal.RegionName;
+import dev.tasklight.profile.internal.lifecycle.Sessions;
+import dev.tasklight.profile.internal.record.RegionName;
 import org.jspecify.annotations.Nullable;
 
 /** An entered region. The object is reused, so it allocates nothing and must not be kept. */
@@ -17,35 +17,35 @@ public final class Span implements AutoCloseable {
   /** Attaches a value, if this is the innermost open region. */
   public void value(String name, long value) {
     if (region != null) {
-      Recorders.currentThread().value(region, name, value);
+      Sessions.currentThread().value(region, name, value);
     }
   }
 
   public void value(String name, double value) {
     if (region != null) {
-      Recorders.currentThread().value(region, name, value);
+      Sessions.currentThread().value(region, name, value);
     }
   }
 
   /** Attaches text, of which the first 1,024 bytes are kept. */
   public void value(String name, String value) {
     if (region != null) {
-      Recorders.currentThread().value(region, name, value);
+      Sessions.currentThread().value(region, name, value);
     }
   }
 
   @Override
   public void close() {
     if (region != null) {
-      Recorders.currentThread().exit(region);
+      Sessions.currentThread().exit(region);
     }
   }
 
   Span open(long iteration) {
-    if (!Recorders.anyWantsEvents() || region == null) {
+    if (!Sessions.anyWantsEvents() || region == null) {
       return NOTHING;
     }
-    Recorders.currentThread().enter(region, iteration);
+    Sessions.currentThread().enter(region, iteration);
     return this;
   }
 }

@@ -3,7 +3,7 @@ package dev.tasklight.internal.key;
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.comm.internal.wire.WireWriter;
 import dev.tasklight.internal.codec.RecordAccess;
-import dev.tasklight.profile.internal.ThreadRecorder;
+import dev.tasklight.profile.internal.record.ThreadRecorder;
 import dev.tasklight.trace.KeyField;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

@@ -3,7 +3,7 @@ package dev.tasklight.internal.run;
 import dev.tasklight.internal.schedule.Agent;
 import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.internal.schedule.Worker;
-import dev.tasklight.profile.internal.Recorder;
+import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.trace.ThreadRole;
 import java.util.Collections;
 import java.util.Set;

@@ -16,7 +16,7 @@ import dev.tasklight.internal.task.LiveGraph;
 import dev.tasklight.internal.task.Seeder;
 import dev.tasklight.internal.task.Services;
 import dev.tasklight.internal.task.StuckReport;
-import dev.tasklight.profile.internal.Source;
+import dev.tasklight.profile.internal.record.Source;
 import dev.tasklight.trace.NoteKind;
 import java.util.Locale;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.tasklight.internal.schedule;
 
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.internal.codec.ValueEncoder;
-import dev.tasklight.profile.internal.ThreadRecorder;
+import dev.tasklight.profile.internal.record.ThreadRecorder;
 import org.jspecify.annotations.Nullable;
 
 /** A thread that can make jobs ready: a worker, the progress thread, or one of the program's. */

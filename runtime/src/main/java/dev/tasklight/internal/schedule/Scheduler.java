@@ -1,7 +1,7 @@
 package dev.tasklight.internal.schedule;
 
 import dev.tasklight.comm.internal.message.Messenger;
-import dev.tasklight.profile.internal.ThreadRecorder;
+import dev.tasklight.profile.internal.record.ThreadRecorder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

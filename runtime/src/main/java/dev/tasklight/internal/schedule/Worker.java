@@ -2,7 +2,7 @@ package dev.tasklight.internal.schedule;
 
 import dev.tasklight.comm.internal.message.Backoff;
 import dev.tasklight.comm.internal.message.Messenger;
-import dev.tasklight.profile.internal.ThreadRecorder;
+import dev.tasklight.profile.internal.record.ThreadRecorder;
 import dev.tasklight.trace.Activity;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package dev.tasklight.internal.task;
 
 import dev.tasklight.internal.model.KeyFunction;
 import dev.tasklight.internal.schedule.Agent;
-import dev.tasklight.profile.internal.Source;
+import dev.tasklight.profile.internal.record.Source;
 import dev.tasklight.trace.InputKind;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,7 @@ import dev.tasklight.comm.internal.message.Message;
 import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.schedule.Job;
 import dev.tasklight.internal.schedule.Worker;
-import dev.tasklight.profile.internal.Source;
+import dev.tasklight.profile.internal.record.Source;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

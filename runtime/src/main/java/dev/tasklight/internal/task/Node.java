@@ -4,7 +4,7 @@ import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.model.KeyFunction;
 import dev.tasklight.internal.model.TemplateSpec;
-import dev.tasklight.profile.internal.RecordedTemplate;
+import dev.tasklight.profile.internal.record.RecordedTemplate;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.tasklight.internal.task;
 
 import dev.tasklight.internal.key.KeyType;
-import dev.tasklight.profile.internal.Source;
+import dev.tasklight.profile.internal.record.Source;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

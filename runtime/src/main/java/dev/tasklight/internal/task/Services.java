@@ -4,7 +4,7 @@ import dev.tasklight.comm.internal.collective.Collectives;
 import dev.tasklight.comm.internal.collective.Failures;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.internal.schedule.Scheduler;
-import dev.tasklight.profile.internal.Recorder;
+import dev.tasklight.profile.internal.record.Recorder;
 
 /**
  * What a rank offers its graphs.

@@ -1,8 +1,8 @@
 package dev.tasklight.internal.task;
 
 import dev.tasklight.internal.schedule.Worker;
-import dev.tasklight.profile.internal.Source;
-import dev.tasklight.profile.internal.ThreadRecorder;
+import dev.tasklight.profile.internal.record.Source;
+import dev.tasklight.profile.internal.record.ThreadRecorder;
 import dev.tasklight.trace.InputKind;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

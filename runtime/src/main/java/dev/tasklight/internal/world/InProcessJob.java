@@ -8,7 +8,7 @@ import dev.tasklight.comm.internal.message.Pace;
 import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.schedule.Threads;
-import dev.tasklight.profile.internal.Recorders;
+import dev.tasklight.profile.internal.lifecycle.Sessions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -53,7 +53,7 @@ public final class InProcessJob {
     int cores = Runtime.getRuntime().availableProcessors();
     int workers = options.threads().orElse(Math.max(1, cores / transports.size()));
     Pace pace = Pace.of(workers * transports.size() / cores);
-    Seat seat = new Seat(workers, pace, "", false, Recorders.takeEarlyChoice());
+    Seat seat = new Seat(workers, pace, "", false, Sessions.takeEarlyChoice());
     for (Transport transport : transports) {
       Runnable rank = () -> job.runRank(transport, seat);
       job.threads.add(new Thread(rank, "tasklight-" + transport.rank() + "-main"));

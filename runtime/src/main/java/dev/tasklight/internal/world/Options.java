@@ -1,7 +1,7 @@
 package dev.tasklight.internal.world;
 
 import dev.tasklight.comm.internal.launch.Environment;
-import dev.tasklight.profile.internal.ProfileVariable;
+import dev.tasklight.trace.internal.support.ProfileVariable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

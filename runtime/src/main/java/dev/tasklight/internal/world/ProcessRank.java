@@ -10,7 +10,7 @@ import dev.tasklight.comm.internal.transport.TransportException;
 import dev.tasklight.comm.internal.transport.Transports;
 import dev.tasklight.internal.schedule.Threads;
 import dev.tasklight.profile.internal.Console;
-import dev.tasklight.profile.internal.Recorders;
+import dev.tasklight.profile.internal.lifecycle.Sessions;
 import java.time.Duration;
 
 /** Makes this process a rank of the job that it was launched in. */
@@ -57,7 +57,7 @@ public final class ProcessRank {
 
   private static Seat seat(Launch launch, int workers) {
     Pace pace = Pace.of(launch.workersPerCore(workers));
-    return new Seat(workers, pace, launch.jobId(), true, Recorders.takeEarlyChoice());
+    return new Seat(workers, pace, launch.jobId(), true, Sessions.takeEarlyChoice());
   }
 
   private static Launch detect(String[] args) {

@@ -24,9 +24,9 @@ import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.internal.task.Services;
 import dev.tasklight.profile.CounterSet;
 import dev.tasklight.profile.RankProfiler;
-import dev.tasklight.profile.internal.ProgramName;
-import dev.tasklight.profile.internal.RankInfo;
-import dev.tasklight.profile.internal.Recorder;
+import dev.tasklight.profile.internal.lifecycle.ThisProcess;
+import dev.tasklight.profile.internal.storage.RankInfo;
+import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.ThreadRole;
@@ -76,7 +76,7 @@ public final class Rank implements World {
             transport.ranks(),
             seat.workers(),
             transport.name(),
-            ProgramName.find(),
+            ThisProcess.find(),
             seat.jobId(),
             options.args());
     Rank rank = new Rank(transport, options, info, seat);

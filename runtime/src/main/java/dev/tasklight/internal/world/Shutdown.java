@@ -14,7 +14,7 @@ import dev.tasklight.internal.schedule.Threads;
 import dev.tasklight.internal.task.HeapReserve;
 import dev.tasklight.internal.task.Services;
 import dev.tasklight.profile.internal.Console;
-import dev.tasklight.profile.internal.Recorder;
+import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.internal.SignalNote;
 import java.nio.charset.StandardCharsets;

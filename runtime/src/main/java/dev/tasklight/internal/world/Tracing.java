@@ -13,13 +13,13 @@ import dev.tasklight.comm.internal.message.Traffic;
 import dev.tasklight.internal.codec.ValueEncoder;
 import dev.tasklight.internal.counters.ProfilerLink;
 import dev.tasklight.internal.schedule.Agent;
-import dev.tasklight.profile.internal.Claim;
+import dev.tasklight.profile.internal.record.DirectoryClaim;
 import dev.tasklight.profile.internal.Console;
-import dev.tasklight.profile.internal.ProfileConfig;
-import dev.tasklight.profile.internal.ProfileException;
-import dev.tasklight.profile.internal.RankInfo;
-import dev.tasklight.profile.internal.Recorder;
-import dev.tasklight.profile.internal.RunId;
+import dev.tasklight.profile.internal.config.ProfileConfig;
+import dev.tasklight.profile.internal.config.ProfileException;
+import dev.tasklight.profile.internal.storage.RankInfo;
+import dev.tasklight.profile.internal.record.Recorder;
+import dev.tasklight.profile.internal.storage.RunId;
 import dev.tasklight.trace.MessageKind;
 import java.util.Comparator;
 import java.util.List;
@@ -142,17 +142,17 @@ final class Tracing {
 
   /** Has all ranks keep the profile or all drop it, and returns whether it is kept. */
   private boolean settleClaim(Agent agent) {
-    Claim claim = recorder.claim();
+    DirectoryClaim claim = recorder.claim();
     List<String> own = List.of(claim.interest().name());
     BinaryOperator<List<String>> weightier =
         BinaryOperator.maxBy(Comparator.comparing(Tracing::interestOf));
-    Claim.Interest ofJob =
+    DirectoryClaim.Interest ofJob =
         interestOf(collectives.allReduce(agent, Call.CLOSE, own, WORDS, weightier));
     if (claim.isKeptAtClose(ofJob)) {
       claim.make();
       return true;
     }
-    if (ofJob == Claim.Interest.NOTHING && messenger.rank() == 0) {
+    if (ofJob == DirectoryClaim.Interest.NOTHING && messenger.rank() == 0) {
       recorder
           .directory()
           .ifPresent(path -> Console.say("nothing ran, so the earlier trace stays in " + path));
@@ -161,8 +161,8 @@ final class Tracing {
     return false;
   }
 
-  private static Claim.Interest interestOf(List<String> words) {
-    return Claim.Interest.valueOf(words.get(0));
+  private static DirectoryClaim.Interest interestOf(List<String> words) {
+    return DirectoryClaim.Interest.valueOf(words.get(0));
   }
 
   private static List<String> first(List<String> refusals, List<String> others) {

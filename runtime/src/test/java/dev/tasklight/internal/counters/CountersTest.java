@@ -12,7 +12,7 @@ import dev.tasklight.profile.Counter;
 import dev.tasklight.profile.CounterSet;
 import dev.tasklight.profile.CounterValue;
 import dev.tasklight.profile.Counters;
-import dev.tasklight.profile.internal.counters.CounterType;
+import dev.tasklight.profile.internal.control.CounterType;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedCounter;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.internal.world.BareRank;
-import dev.tasklight.profile.internal.ThreadRecorder;
+import dev.tasklight.profile.internal.record.ThreadRecorder;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 

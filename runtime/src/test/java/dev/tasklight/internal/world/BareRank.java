@@ -8,7 +8,7 @@ import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.run.SeenFailures;
 import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.internal.task.Services;
-import dev.tasklight.profile.internal.Recorder;
+import dev.tasklight.profile.internal.record.Recorder;
 
 /** The parts of a rank with none of its threads, so that nothing moves unless a test moves it. */
 public final class BareRank {

@@ -1,9 +1,8 @@
 package dev.tasklight.cli.internal.live;
 
 import dev.tasklight.cli.internal.command.CommandException;
-
 import dev.tasklight.profile.internal.config.Spelling;
-import dev.tasklight.profile.internal.counters.CounterType;
+import dev.tasklight.profile.internal.control.CounterType;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;

@@ -1,9 +1,8 @@
 package dev.tasklight.cli.internal.live;
 
-import dev.tasklight.cli.internal.command.CommandException;
-
 import dev.tasklight.analysis.internal.model.Units;
-import dev.tasklight.profile.internal.steering.ControlClient;
+import dev.tasklight.cli.internal.command.CommandException;
+import dev.tasklight.profile.internal.control.ControlClient;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

@@ -1,9 +1,8 @@
 package dev.tasklight.cli.internal.live;
 
 import dev.tasklight.cli.internal.command.CommandException;
-
-import dev.tasklight.profile.internal.ProfileException;
-import dev.tasklight.profile.internal.steering.ControlClient;
+import dev.tasklight.profile.internal.config.ProfileException;
+import dev.tasklight.profile.internal.control.ControlClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,10 +1,9 @@
 package dev.tasklight.cli.internal.live;
 
 import dev.tasklight.cli.internal.command.CommandException;
-
 import dev.tasklight.profile.internal.config.Quantities;
-import dev.tasklight.profile.internal.steering.ControlClient;
-import dev.tasklight.profile.internal.steering.RankStatus;
+import dev.tasklight.profile.internal.control.ControlClient;
+import dev.tasklight.profile.internal.control.RankStatus;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.HashMap;

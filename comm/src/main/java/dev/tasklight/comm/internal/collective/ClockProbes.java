@@ -5,7 +5,7 @@ import dev.tasklight.comm.internal.message.Handler;
 import dev.tasklight.comm.internal.message.Message;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.comm.internal.wire.WireReader;
-import dev.tasklight.profile.internal.Recorder;
+import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.trace.MessageKind;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;

@@ -1,6 +1,6 @@
 package dev.tasklight.comm.internal.launch;
 
-import dev.tasklight.profile.internal.ProcessEntry;
+import dev.tasklight.trace.internal.support.ProcessEntry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

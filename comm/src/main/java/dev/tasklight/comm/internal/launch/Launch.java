@@ -1,7 +1,7 @@
 package dev.tasklight.comm.internal.launch;
 
-import dev.tasklight.profile.internal.ProcessEntry;
-import dev.tasklight.profile.internal.ProfileVariable;
+import dev.tasklight.trace.internal.support.ProcessEntry;
+import dev.tasklight.trace.internal.support.ProfileVariable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.tasklight.comm.internal.message;
 
-import dev.tasklight.profile.internal.Source;
-import dev.tasklight.profile.internal.ThreadRecorder;
+import dev.tasklight.profile.internal.record.Source;
+import dev.tasklight.profile.internal.record.ThreadRecorder;
 import dev.tasklight.trace.MessageKind;
 import org.jspecify.annotations.Nullable;
 

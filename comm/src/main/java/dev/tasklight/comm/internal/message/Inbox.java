@@ -3,7 +3,7 @@ package dev.tasklight.comm.internal.message;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.wire.Segment;
 import dev.tasklight.comm.internal.wire.WireReader;
-import dev.tasklight.profile.internal.Source;
+import dev.tasklight.profile.internal.record.Source;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.MessageKind;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 package dev.tasklight.comm.internal.message;
 
-import dev.tasklight.profile.internal.Recorder;
+import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.trace.MessageKind;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLongArray;

@@ -1,7 +1,7 @@
 package dev.tasklight.comm.internal.message;
 
 import dev.tasklight.comm.internal.transport.Transport;
-import dev.tasklight.profile.internal.ThreadRecorder;
+import dev.tasklight.profile.internal.record.ThreadRecorder;
 import dev.tasklight.trace.Activity;
 import java.util.ArrayDeque;
 import java.util.Queue;

@@ -9,7 +9,7 @@ import dev.tasklight.comm.internal.message.Pace;
 import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.wire.WireWriter;
-import dev.tasklight.profile.internal.Recorder;
+import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.trace.ThreadRole;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -9,7 +9,7 @@ import dev.tasklight.comm.internal.transport.Jobs;
 import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.transport.Transports;
-import dev.tasklight.profile.internal.Recorder;
+import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.ThreadRole;
 import java.nio.file.Path;

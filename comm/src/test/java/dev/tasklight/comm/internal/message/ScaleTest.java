@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.management.ThreadMXBean;
 import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.comm.internal.transport.Transport;
-import dev.tasklight.profile.internal.Source;
+import dev.tasklight.profile.internal.record.Source;
 import dev.tasklight.trace.MessageKind;
 import java.lang.management.ManagementFactory;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.tasklight.Codec;
 import dev.tasklight.Codecs;
 import dev.tasklight.TaskFailedException;
 import dev.tasklight.World;
-import dev.tasklight.profile.internal.Recorders;
+import dev.tasklight.profile.internal.lifecycle.Sessions;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.function.Function;
@@ -77,7 +77,7 @@ public final class Harness {
 
   /** Agreeing on a refusal takes a collective, which would count as a run worth tracing. */
   private static void leaveNoProfile() {
-    Recorders.current().claim().forgo();
+    Sessions.current().claim().forgo();
   }
 
   private int print(Results results) {

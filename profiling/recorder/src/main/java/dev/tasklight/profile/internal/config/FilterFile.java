@@ -1,6 +1,5 @@
 package dev.tasklight.profile.internal.config;
 
-import dev.tasklight.profile.internal.ProfileException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

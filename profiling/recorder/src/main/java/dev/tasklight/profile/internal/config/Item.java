@@ -1,6 +1,5 @@
 package dev.tasklight.profile.internal.config;
 
-import dev.tasklight.profile.internal.ProfileException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;

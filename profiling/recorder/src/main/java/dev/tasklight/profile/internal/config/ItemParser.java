@@ -1,7 +1,5 @@
 package dev.tasklight.profile.internal.config;
 
-import dev.tasklight.profile.internal.Output;
-import dev.tasklight.profile.internal.ProfileException;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,5 @@
 package dev.tasklight.profile.internal.config;
 
-import dev.tasklight.profile.internal.Output;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;

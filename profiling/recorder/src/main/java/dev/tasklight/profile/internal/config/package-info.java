@@ -1,4 +1,4 @@
-/** The languages that users type: the profile string, globs and Score-P filter files. */
+/** What users type: the profile string, counter names, globs and Score-P filter files. It uses no other package of the recorder. */
 @NullMarked
 package dev.tasklight.profile.internal.config;
 

@@ -39,13 +39,13 @@ final class ChunkMemory {
     }
   }
 
-  private final Journal journal;
+  private final BlockRouter journal;
   private final Runnable wakeDrainer;
   private final Map<Integer, Slots> slotsBySize = new HashMap<>();
   private final ArrayDeque<Ring> spareRings = new ArrayDeque<>();
   private int lentRings;
 
-  ChunkMemory(Journal journal, Runnable wakeDrainer) {
+  ChunkMemory(BlockRouter journal, Runnable wakeDrainer) {
     this.journal = journal;
     this.wakeDrainer = wakeDrainer;
   }

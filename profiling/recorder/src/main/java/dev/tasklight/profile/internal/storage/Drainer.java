@@ -30,14 +30,14 @@ public final class Drainer {
   /** To be passed on the way to this rank's locks, where many virtual threads may come at once. */
   public final Turnstile turnstile = new Turnstile(Duration.ofSeconds(2));
 
-  private final Journal journal;
+  private final BlockRouter journal;
   private final DefinitionWriter definitions;
   private final Runnable eachPass;
 
   /** Inherits no thread-locals, or each rank would keep alive the one that its maker had before. */
   private final Thread thread = new Thread(null, this::run, "tasklight-drainer", 0, false);
 
-  private final Set<Feed> feeds = new LinkedHashSet<>();
+  private final Set<StreamBuffer> feeds = new LinkedHashSet<>();
   private final ChunkMemory memory;
   private final byte[] block = new byte[Blocks.HEADER_BYTES + ChunkMemory.LARGE_SLOT_BYTES];
 
@@ -53,7 +53,7 @@ public final class Drainer {
 
   private volatile boolean closed;
 
-  public Drainer(Journal journal, DefinitionWriter definitions, Runnable eachPass) {
+  public Drainer(BlockRouter journal, DefinitionWriter definitions, Runnable eachPass) {
     this.journal = journal;
     this.definitions = definitions;
     this.eachPass = eachPass;
@@ -80,7 +80,7 @@ public final class Drainer {
       retireDeadThreads();
     }
     long beginNs = System.nanoTime();
-    Feed feed = new Feed(this, streams++, role, owner);
+    StreamBuffer feed = new StreamBuffer(this, streams++, role, owner);
     feed.ring = memory.firstRing(role);
     feed.slot = feed.ring == null ? memory.lendSlot(Chunks.SMALLEST_SLOT_BYTES) : null;
     feeds.add(feed);
@@ -93,7 +93,7 @@ public final class Drainer {
   /** Passes on all that was recorded so far, the open chunks too. */
   public synchronized void flush() {
     boolean changed = false;
-    for (Feed feed : feeds) {
+    for (StreamBuffer feed : feeds) {
       drainSealed(feed);
       int length = feed.oldest().getInt(Chunks.STATE);
       long state = length == 0 ? 0 : feed.chunks << 32 | length;
@@ -102,7 +102,7 @@ public final class Drainer {
     }
     if (changed) {
       List<byte[]> open = new ArrayList<>();
-      for (Feed feed : feeds) {
+      for (StreamBuffer feed : feeds) {
         int size = Chunks.copy(feed.oldest(), block);
         if (size > 0) {
           open.add(Arrays.copyOf(block, size));
@@ -116,7 +116,7 @@ public final class Drainer {
   public synchronized void close() {
     if (!closed) {
       closed = true;
-      feeds.forEach(Feed::abandon);
+      feeds.forEach(StreamBuffer::abandon);
       feeds.forEach(this::end);
       feeds.clear();
       memory.clear();
@@ -130,7 +130,7 @@ public final class Drainer {
    * Called by the writer of a stream without a ring, when its next record does not fit its slot.
    * Saves the slot's chunk, and returns the room for the next: in a ring, if one is free.
    */
-  synchronized ByteBuffer replaceSlot(Feed feed, int leastBytes) {
+  synchronized ByteBuffer replaceSlot(StreamBuffer feed, int leastBytes) {
     if (closed) {
       if (nowhere == null) {
         nowhere = ByteBuffer.allocateDirect(Chunks.MIN_BYTES).order(ByteOrder.LITTLE_ENDIAN);
@@ -182,10 +182,10 @@ public final class Drainer {
 
   private synchronized void abandonRings() {
     closed = true;
-    feeds.forEach(Feed::abandon);
+    feeds.forEach(StreamBuffer::abandon);
   }
 
-  private void drainSealed(Feed feed) {
+  private void drainSealed(StreamBuffer feed) {
     Ring ring = feed.ring;
     if (ring != null) {
       for (int left = ring.sealedChunks(); left > 0; left--) {
@@ -195,7 +195,7 @@ public final class Drainer {
     }
   }
 
-  private void passOldest(Feed feed) {
+  private void passOldest(StreamBuffer feed) {
     int size = Chunks.copy(feed.oldest(), block);
     if (size > 0) {
       journal.append(block, size);
@@ -203,7 +203,7 @@ public final class Drainer {
     }
   }
 
-  private void end(Feed feed) {
+  private void end(StreamBuffer feed) {
     drainSealed(feed);
     passOldest(feed);
     definitions.threadEnd(feed.stream, System.nanoTime(), feed.chunks);
@@ -211,8 +211,8 @@ public final class Drainer {
 
   private void retireDeadThreads() {
     openedSinceSweep = 0;
-    for (Iterator<Feed> all = feeds.iterator(); all.hasNext(); ) {
-      Feed feed = all.next();
+    for (Iterator<StreamBuffer> all = feeds.iterator(); all.hasNext(); ) {
+      StreamBuffer feed = all.next();
       if (feed.owner != null && !feed.owner.isAlive()) {
         long beginNs = System.nanoTime();
         all.remove();

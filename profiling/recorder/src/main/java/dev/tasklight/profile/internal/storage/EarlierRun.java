@@ -1,7 +1,7 @@
 package dev.tasklight.profile.internal.storage;
 
 import dev.tasklight.profile.internal.Console;
-import dev.tasklight.profile.internal.ProfileException;
+import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.trace.internal.format.FileNames;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,7 +1,5 @@
 package dev.tasklight.profile.internal.storage;
 
-import dev.tasklight.profile.internal.RankInfo;
-import dev.tasklight.profile.internal.RunId;
 import dev.tasklight.trace.internal.format.FileNames;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;

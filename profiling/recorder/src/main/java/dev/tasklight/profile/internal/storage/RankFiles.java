@@ -1,9 +1,7 @@
 package dev.tasklight.profile.internal.storage;
 
 import dev.tasklight.profile.internal.Console;
-import dev.tasklight.profile.internal.ProfileException;
-import dev.tasklight.profile.internal.RankInfo;
-import dev.tasklight.profile.internal.RunId;
+import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.profile.internal.config.TraceOptions;
 import dev.tasklight.trace.TracedRank.Gap;
 import dev.tasklight.trace.internal.format.BlockType;
@@ -43,7 +41,7 @@ public final class RankFiles {
   private final Path home;
   private final RankDirectory directory;
   private final boolean hasDefaultLimit;
-  private final Share share;
+  private final DiskQuota share;
   private final RingFiles rings;
   private final BlockFile main;
 
@@ -77,8 +75,8 @@ public final class RankFiles {
     long freeBytes = Math.min(id.freeBytes(), home.toFile().getUsableSpace());
     share =
         hasDefaultLimit
-            ? Share.ofFreeSpace(freeBytes, rings.freeBytes(), info)
-            : Share.ofLimit(options.maxBytes(), info);
+            ? DiskQuota.ofFreeSpace(freeBytes, rings.freeBytes(), info)
+            : DiskQuota.ofLimit(options.maxBytes(), info);
     main = new BlockFile(directory, FileNames.rankFile(rank));
     state = new BlockFile(directory, FileNames.part(rank, "state"));
     state.rewrite(new byte[STATE_BYTES]);

@@ -1,6 +1,6 @@
 package dev.tasklight.profile.internal.storage;
 
-import dev.tasklight.profile.internal.ProfileException;
+import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.Chunks;

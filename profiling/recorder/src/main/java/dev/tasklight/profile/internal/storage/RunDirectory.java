@@ -1,11 +1,9 @@
 package dev.tasklight.profile.internal.storage;
 
 import dev.tasklight.profile.internal.Console;
-import dev.tasklight.profile.internal.ProfileException;
-import dev.tasklight.profile.internal.RankInfo;
-import dev.tasklight.profile.internal.RunId;
+import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.profile.internal.config.TraceOptions;
-import dev.tasklight.profile.internal.steering.ControlServer;
+import dev.tasklight.profile.internal.services.ControlServer;
 import dev.tasklight.trace.internal.format.FileNames;
 import dev.tasklight.trace.internal.read.Merger;
 import java.io.IOException;
@@ -22,7 +20,7 @@ public final class RunDirectory {
 
   /** Makes the directory, checks it and locks it. An earlier run there is not touched yet. */
   public static RunId reserve(TraceOptions options, RankInfo rankZero, long run) {
-    long leastBytes = Share.MIN_BYTES * rankZero.ranks();
+    long leastBytes = DiskQuota.MIN_BYTES * rankZero.ranks();
     if (options.maxBytes() >= 0 && options.maxBytes() < leastBytes) {
       throw new ProfileException(
           "max-size is too small: this job needs at least " + leastBytes / 1000 + "kB");

@@ -1,0 +1,130 @@
+package dev.tasklight.profile.internal.record;
+
+import dev.tasklight.trace.internal.format.Chunks;
+import dev.tasklight.trace.internal.format.EventWriter;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+
+/** What one thread is inside of, whether or not it was recorded. It keeps the trace nested. */
+final class SpanStack {
+  static final Object TASK = "a task";
+  static final Object FENCE = "a fence";
+
+  /** Regions leave this many levels to the runtime's own spans. */
+  static final int MAX_REGION_DEPTH = Chunks.MAX_DEPTH - 16;
+
+  private static final int MAX_ORPHANS = 64;
+
+  private final Recorder recorder;
+  private final EventWriter writer;
+
+  /** A RegionName, an Activity, or one of the two above. */
+  private Object[] subjects = new Object[4];
+
+  private boolean[] recorded = new boolean[4];
+  private int depth;
+
+  /** Regions that had to be ended early, and whose own close is still to come. */
+  private final ArrayDeque<RegionName> orphans = new ArrayDeque<>(0);
+
+  SpanStack(Recorder recorder, EventWriter writer) {
+    this.recorder = recorder;
+    this.writer = writer;
+  }
+
+  void push(Object subject, boolean isRecorded) {
+    if (depth == subjects.length) {
+      subjects = Arrays.copyOf(subjects, depth * 2);
+      recorded = Arrays.copyOf(recorded, depth * 2);
+    }
+    // Mostly it is there already, and a reference store costs a write barrier.
+    if (!isAt(depth, subject)) {
+      subjects[depth] = subject;
+    }
+    recorded[depth++] = isRecorded;
+  }
+
+  boolean isInnermostRecorded(Object subject) {
+    return depth > 0 && isAt(depth - 1, subject) && recorded[depth - 1];
+  }
+
+  /** Ends the innermost span of this subject, and any that were left open inside it. */
+  boolean pop(Object subject, boolean failed) {
+    if (depth > 0 && isAt(depth - 1, subject) && orphans.isEmpty()) {
+      return popInnermost(failed);
+    }
+    return popOutOfTurn(subject, failed);
+  }
+
+  /** Ends all that a thread which has died left open. */
+  void popAll() {
+    while (depth > 0) {
+      popInnermost(false);
+    }
+    orphans.clear();
+  }
+
+  private boolean popInnermost(boolean failed) {
+    boolean wasRecorded = recorded[--depth];
+    if (wasRecorded) {
+      writer.end(System.nanoTime(), failed);
+    }
+    return wasRecorded;
+  }
+
+  private boolean popOutOfTurn(Object subject, boolean failed) {
+    int level = levelOf(subject);
+    if (level >= 0 && level == depth - 1) {
+      return popInnermost(failed);
+    }
+    if (subject instanceof RegionName region && orphans.removeLastOccurrence(region)) {
+      return false;
+    }
+    if (level < 0) {
+      if (subject instanceof RegionName) {
+        recorder.warnOnce(
+            describe(subject)
+                + " was closed where it is not open; it must be closed once, by the thread and the task that entered it");
+      }
+      return false;
+    }
+    while (depth - 1 > level) {
+      if (subjects[depth - 1] instanceof RegionName inner) {
+        recorder.warnOnce(
+            describe(subject)
+                + " ended while "
+                + describe(inner)
+                + " inside it was still open; both end there");
+        if (orphans.size() == MAX_ORPHANS) {
+          orphans.removeFirst();
+        }
+        orphans.addLast(inner);
+      }
+      popInnermost(false);
+    }
+    return popInnermost(failed);
+  }
+
+  /** A region cannot end a span of the runtime's, so the search for one stops there. */
+  private int levelOf(Object subject) {
+    for (int level = depth - 1; level >= 0; level--) {
+      if (isAt(level, subject)) {
+        return level;
+      }
+      if (subject instanceof RegionName && !(subjects[level] instanceof RegionName)) {
+        break;
+      }
+    }
+    return -1;
+  }
+
+  private boolean isAt(int level, Object subject) {
+    return subjects[level] == subject;
+  }
+
+  private static String describe(Object subject) {
+    return subject instanceof RegionName region
+        ? "region '" + region.name + "'"
+        : subject.toString();
+  }
+}

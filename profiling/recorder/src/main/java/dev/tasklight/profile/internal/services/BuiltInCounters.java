@@ -1,0 +1,82 @@
+package dev.tasklight.profile.internal.services;
+
+import dev.tasklight.profile.internal.record.AttachedThreads;
+import dev.tasklight.profile.internal.record.CounterName;
+import dev.tasklight.profile.internal.record.Recorder;
+
+import dev.tasklight.profile.internal.services.counters.CounterRegistry;
+import dev.tasklight.profile.internal.services.counters.CounterSource;
+import dev.tasklight.profile.internal.control.CounterType;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+/** The counters that need no more than the recorder and the JVM. The runtime offers the rest. */
+record BuiltInCounters(Recorder recorder) implements Consumer<CounterRegistry> {
+  @Override
+  public void accept(CounterRegistry registry) {
+    if (recorder.rank().workers() > 0) {
+      offerWorkers(registry, recorder.rank().workers());
+    }
+    Runtime jvm = Runtime.getRuntime();
+    registry.offer(CounterType.UPTIME, () -> System.nanoTime() - recorder.startNs);
+    registry.offer(CounterType.HEAP, () -> jvm.totalMemory() - jvm.freeMemory());
+    registry.offer(
+        CounterType.GC_COUNT, () -> ofCollectors(GarbageCollectorMXBean::getCollectionCount));
+    registry.offer(
+        CounterType.GC_TIME, () -> ofCollectors(GarbageCollectorMXBean::getCollectionTime));
+    registry.offer(
+        CounterType.CPU_TIME,
+        () -> ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO).toNanos());
+    for (CounterName counter : CounterName.all()) {
+      DoubleSupplier total = () -> (double) recorder.threads.total(counter);
+      registry.offer(
+          "/user/" + counter.name(),
+          "total",
+          CounterSource.of(CounterType.USER.kind, counter.unit(), total));
+    }
+  }
+
+  private void offerWorkers(CounterRegistry registry, int workers) {
+    AttachedThreads threads = recorder.threads;
+    threads.idleClock.start();
+    List<String> templates = recorder.names.templateNames();
+    for (int i = 0; i < templates.size(); i++) {
+      String template = templates.get(i);
+      int counter = i;
+      registry.offerEach(
+          CounterType.TASKS, template, workers, worker -> threads.load(worker).tasks(counter));
+    }
+    registry.offerEach(
+        CounterType.EXECUTED, "", workers, worker -> threads.load(worker).allTasks());
+    registry.offerEach(CounterType.IDLE_TIME, "", workers, worker -> threads.load(worker).idleNs());
+    registry.offer(CounterType.IDLE_RATE.path, "total", idleRate(0, workers));
+    for (int worker = 0; worker < workers; worker++) {
+      registry.offer(
+          CounterType.IDLE_RATE.path, "worker-thread#" + worker, idleRate(worker, worker + 1));
+    }
+  }
+
+  private CounterSource idleRate(int from, int to) {
+    AttachedThreads threads = recorder.threads;
+    return CounterSource.average(
+        CounterType.IDLE_RATE.unit,
+        () -> {
+          long idleNs =
+              IntStream.range(from, to).mapToLong(worker -> threads.load(worker).idleNs()).sum();
+          return new double[] {100.0 * idleNs, (double) threads.idleClock.nowNs() * (to - from)};
+        });
+  }
+
+  private static long ofCollectors(ToLongFunction<GarbageCollectorMXBean> count) {
+    return ManagementFactory.getGarbageCollectorMXBeans().stream()
+        .filter(GcPauses::countsPauses)
+        .mapToLong(count)
+        .sum();
+  }
+}

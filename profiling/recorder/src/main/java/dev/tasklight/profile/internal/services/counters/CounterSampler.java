@@ -1,0 +1,100 @@
+package dev.tasklight.profile.internal.services.counters;
+
+import dev.tasklight.profile.internal.config.CounterQuery;
+
+import dev.tasklight.profile.CounterValue;
+import dev.tasklight.profile.internal.record.BackgroundTimer;
+import java.lang.ref.WeakReference;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Samples the counters under a {@code /statistics} name, for as long as its set is in use. */
+final class CounterSampler {
+  /** A median is over this many of the latest samples. */
+  private static final int KEPT_SAMPLES = 4096;
+
+  private static final class Series {
+    final DoubleSummaryStatistics summary = new DoubleSummaryStatistics();
+    final ArrayDeque<Double> latest = new ArrayDeque<>();
+    String unit = "";
+  }
+
+  final DistributedCounterSet base;
+  private final CounterQuery.Statistic query;
+  private final Map<String, Series> series = new LinkedHashMap<>();
+
+  CounterSampler(CounterQuery.Statistic query, DistributedCounterSet base) {
+    this.query = query;
+    this.base = base;
+  }
+
+  void start(BackgroundTimer schedule) {
+    base.startSampling();
+    sampleLater(new WeakReference<>(this), schedule, query.intervalMs() * 1_000_000);
+  }
+
+  /** The moment of the reading is a sample too, so that there is always one. */
+  synchronized List<CounterValue> read(boolean reset) {
+    sample();
+    List<CounterValue> values = new ArrayList<>();
+    series.forEach(
+        (name, samples) -> {
+          String full = "/statistics{" + name + "}/" + query.operation() + "@" + query.intervalMs();
+          values.add(
+              new CounterValue(full, "", CounterValue.Kind.RAW, samples.unit, statistic(samples)));
+        });
+    if (reset) {
+      series.clear();
+    }
+    return values;
+  }
+
+  synchronized void reinit(boolean reset) {
+    base.reinit(false);
+    if (reset) {
+      series.clear();
+    }
+  }
+
+  private static void sampleLater(WeakReference<CounterSampler> held, BackgroundTimer schedule, long delayNs) {
+    schedule.after(
+        delayNs,
+        () -> {
+          CounterSampler sampler = held.get();
+          if (sampler != null) {
+            sampler.sample();
+            sampleLater(held, schedule, delayNs);
+          }
+        });
+  }
+
+  private synchronized void sample() {
+    for (CounterValue value : base.read(false)) {
+      Series samples =
+          series.computeIfAbsent(CounterSource.labelledName(value), name -> new Series());
+      samples.unit = value.unit();
+      samples.summary.accept(value.value());
+      samples.latest.addLast(value.value());
+      if (samples.latest.size() > KEPT_SAMPLES) {
+        samples.latest.removeFirst();
+      }
+    }
+  }
+
+  private double statistic(Series samples) {
+    return switch (query.operation()) {
+      case "average" -> samples.summary.getAverage();
+      case "min" -> samples.summary.getMin();
+      case "max" -> samples.summary.getMax();
+      default -> {
+        double[] sorted =
+            samples.latest.stream().mapToDouble(Double::doubleValue).sorted().toArray();
+        yield (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+      }
+    };
+  }
+}
