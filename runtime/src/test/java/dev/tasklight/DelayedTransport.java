@@ -1,6 +1,7 @@
 package dev.tasklight;
 
-import dev.tasklight.comm.internal.transport.LocalTransport;
+import dev.tasklight.comm.internal.launch.Transports;
+
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.world.InProcessJob;
 import dev.tasklight.internal.world.Options;
@@ -33,7 +34,7 @@ final class DelayedTransport implements Transport {
 
   static void run(int ranks, long seed, Duration longest, List<String> args, World.Main main) {
     List<Transport> transports =
-        LocalTransport.connect(ranks).stream()
+        Transports.inProcess(ranks).stream()
             .<Transport>map(t -> new DelayedTransport(t, seed, longest))
             .toList();
     InProcessJob.run(transports, Options.read(args.toArray(String[]::new)), main);

@@ -1,11 +1,11 @@
 package dev.tasklight.fuzz;
 
+import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.Channel;
+import dev.tasklight.comm.internal.message.IdlePolicy;
 import dev.tasklight.comm.internal.message.Message;
 import dev.tasklight.comm.internal.message.Messenger;
-import dev.tasklight.comm.internal.message.Pace;
-import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.profile.internal.record.Recorder;
@@ -25,8 +25,8 @@ final class FramesTarget implements FuzzTarget {
 
   @Override
   public List<byte[]> seeds() {
-    List<Transport> ends = LocalTransport.connect(2);
-    Messenger sender = new Messenger(ends.get(0), Pace.UNCROWDED);
+    List<Transport> ends = Transports.inProcess(2);
+    Messenger sender = new Messenger(ends.get(0), IdlePolicy.UNCROWDED);
     Channel channel = new Channel(0, FramesTarget::readAll);
     sender.setCounting(true);
     ByteArrayOutputStream batches = new ByteArrayOutputStream();
@@ -48,8 +48,8 @@ final class FramesTarget implements FuzzTarget {
 
   @Override
   public boolean accepts(byte[] input) {
-    List<Transport> ends = LocalTransport.connect(2);
-    Messenger receiver = new Messenger(ends.get(1), Pace.UNCROWDED);
+    List<Transport> ends = Transports.inProcess(2);
+    Messenger receiver = new Messenger(ends.get(1), IdlePolicy.UNCROWDED);
     Errors errors = new Errors(new ArrayList<>());
     receiver.listen(errors);
     receiver.setCounting(true);

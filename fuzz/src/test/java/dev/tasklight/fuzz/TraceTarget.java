@@ -5,7 +5,7 @@ import dev.tasklight.trace.TraceException;
 import dev.tasklight.trace.Window;
 import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.FileNames;
-import dev.tasklight.trace.internal.read.Merger;
+import dev.tasklight.trace.internal.merge.Merger;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.tasklight.workloads;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tasklight.comm.internal.transport.LocalTransport;
+import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.internal.world.InProcessJob;
@@ -34,7 +34,7 @@ class WireCountTest {
   void theTraceTheWireAndTheTilingAgree(int rows, int columns, int tile, @TempDir Path out)
       throws IOException {
     List<Transport> tapped =
-        LocalTransport.connect(rows * columns).stream().map(this::tap).toList();
+        Transports.inProcess(rows * columns).stream().map(this::tap).toList();
     String[] args = {
       "--n", "" + TILES * tile, "--tile", "" + tile, "--profile=trace(dir=" + out + ")"
     };

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.tasklight.trace.internal.clock.ClockMap;
-import dev.tasklight.trace.internal.read.Merger;
+import dev.tasklight.trace.internal.merge.Merger;
 import dev.tasklight.testing.synthetic.SyntheticThread;
 import dev.tasklight.testing.synthetic.SyntheticTrace;
 import java.io.IOException;

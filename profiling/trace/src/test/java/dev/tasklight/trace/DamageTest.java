@@ -7,7 +7,7 @@ import dev.tasklight.testing.Command;
 import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.Chunks;
-import dev.tasklight.trace.internal.read.Merger;
+import dev.tasklight.trace.internal.merge.Merger;
 import dev.tasklight.testing.synthetic.SyntheticTrace;
 import java.io.IOException;
 import java.nio.ByteBuffer;

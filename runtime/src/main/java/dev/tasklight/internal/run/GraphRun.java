@@ -3,7 +3,7 @@ package dev.tasklight.internal.run;
 import dev.tasklight.GraphStuckException;
 import dev.tasklight.TaskFailedException;
 import dev.tasklight.comm.internal.collective.Call;
-import dev.tasklight.comm.internal.collective.Failure;
+import dev.tasklight.comm.internal.failure.Failure;
 import dev.tasklight.internal.key.KeyedMap;
 import dev.tasklight.internal.model.Destination;
 import dev.tasklight.internal.model.GateSpec;
@@ -134,7 +134,7 @@ public final class GraphRun {
       long waiting =
           services
               .collectives()
-              .latecomers()
+              .stragglers()
               .within(call, () -> new Termination(services, graph, agent, call).await());
       graph.publishResults(agent);
       if (waiting > 0) {
@@ -179,7 +179,7 @@ public final class GraphRun {
     Map<Object, Object> all = new KeyedMap<>(sink.keyType);
     services
         .collectives()
-        .latecomers()
+        .stragglers()
         .within(
             call,
             () ->

@@ -1,8 +1,8 @@
 package dev.tasklight.internal.run;
 
 import dev.tasklight.TasklightException;
-import dev.tasklight.comm.internal.collective.Failure;
-import dev.tasklight.comm.internal.collective.Latecomers;
+import dev.tasklight.comm.internal.failure.Failure;
+import dev.tasklight.comm.internal.collective.StragglerProbe;
 import dev.tasklight.internal.schedule.Agent;
 import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.internal.schedule.Threads;
@@ -75,7 +75,7 @@ final class RunningBodies {
             + (runs.services.rank() + ", " + runs.bodyPatience.toSeconds())
             + " s after it was interrupted, so the World can only be closed"
             + (pending == null ? "" : ". The run ended because " + pending.getMessage())
-            + (". The task is" + Latecomers.stackOf(survivor));
+            + (". The task is" + StragglerProbe.stackOf(survivor));
     runs.seen.add(Failure.JOB);
     runs.services.failures().raise(agent, Failure.JOB, message, null);
     return new TasklightException(message, pending);

@@ -1,6 +1,6 @@
 package dev.tasklight.internal.run;
 
-import dev.tasklight.comm.internal.collective.Failure;
+import dev.tasklight.comm.internal.failure.Failure;
 import dev.tasklight.internal.model.GraphCheck;
 import dev.tasklight.internal.model.GraphSpec;
 import dev.tasklight.internal.schedule.Agent;

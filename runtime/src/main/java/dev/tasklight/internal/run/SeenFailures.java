@@ -2,7 +2,7 @@ package dev.tasklight.internal.run;
 
 import dev.tasklight.TaskFailedException;
 import dev.tasklight.TasklightException;
-import dev.tasklight.comm.internal.collective.Failure;
+import dev.tasklight.comm.internal.failure.Failure;
 import dev.tasklight.internal.schedule.Scheduler;
 import java.util.HashSet;
 import java.util.List;

@@ -50,7 +50,7 @@ public final class Worker extends Agent {
     deque = queues.deques[index];
     heap = queues.heaps[index];
     messenger = scheduler.messenger;
-    backoff = messenger.pace().ofIdleWorker();
+    backoff = messenger.idlePolicy().ofIdleWorker();
     alone = messenger.ranks() == 1;
   }
 

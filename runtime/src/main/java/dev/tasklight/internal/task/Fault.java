@@ -1,6 +1,6 @@
 package dev.tasklight.internal.task;
 
-import dev.tasklight.comm.internal.collective.Throwables;
+import dev.tasklight.comm.internal.failure.Throwables;
 import org.jspecify.annotations.Nullable;
 
 /** A mistake of the program's, already put into words that name the task and the rank. */

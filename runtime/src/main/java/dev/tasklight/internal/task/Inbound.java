@@ -1,6 +1,6 @@
 package dev.tasklight.internal.task;
 
-import dev.tasklight.comm.internal.collective.Failures;
+import dev.tasklight.comm.internal.failure.Failures;
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.Handler;
 import dev.tasklight.comm.internal.wire.WireReader;

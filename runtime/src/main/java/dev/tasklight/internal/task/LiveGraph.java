@@ -1,7 +1,7 @@
 package dev.tasklight.internal.task;
 
 import dev.tasklight.TaskFailedException;
-import dev.tasklight.comm.internal.collective.Throwables;
+import dev.tasklight.comm.internal.failure.Throwables;
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.Channel;
 import dev.tasklight.comm.internal.message.Message;

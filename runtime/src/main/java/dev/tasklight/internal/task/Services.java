@@ -1,7 +1,7 @@
 package dev.tasklight.internal.task;
 
 import dev.tasklight.comm.internal.collective.Collectives;
-import dev.tasklight.comm.internal.collective.Failures;
+import dev.tasklight.comm.internal.failure.Failures;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.profile.internal.record.Recorder;

@@ -3,9 +3,9 @@ package dev.tasklight.internal.world;
 import dev.tasklight.TaskFailedException;
 import dev.tasklight.TasklightException;
 import dev.tasklight.World;
-import dev.tasklight.comm.internal.collective.Throwables;
-import dev.tasklight.comm.internal.message.Pace;
-import dev.tasklight.comm.internal.transport.LocalTransport;
+import dev.tasklight.comm.internal.failure.Throwables;
+import dev.tasklight.comm.internal.launch.Transports;
+import dev.tasklight.comm.internal.message.IdlePolicy;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.schedule.Threads;
 import dev.tasklight.profile.internal.lifecycle.Sessions;
@@ -44,7 +44,7 @@ public final class InProcessJob {
     if (ranks < 1) {
       throw new IllegalArgumentException("a job needs at least one rank, not " + ranks);
     }
-    run(LocalTransport.connect(ranks), Options.read(args), main);
+    run(Transports.inProcess(ranks), Options.read(args), main);
   }
 
   /** Runs one rank on each of the transports. */
@@ -52,7 +52,7 @@ public final class InProcessJob {
     InProcessJob job = new InProcessJob(options, main);
     int cores = Runtime.getRuntime().availableProcessors();
     int workers = options.threads().orElse(Math.max(1, cores / transports.size()));
-    Pace pace = Pace.of(workers * transports.size() / cores);
+    IdlePolicy pace = IdlePolicy.of(workers * transports.size() / cores);
     Seat seat = new Seat(workers, pace, "", false, Sessions.takeEarlyChoice());
     for (Transport transport : transports) {
       Runnable rank = () -> job.runRank(transport, seat);

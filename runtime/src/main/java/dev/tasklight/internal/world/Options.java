@@ -1,6 +1,6 @@
 package dev.tasklight.internal.world;
 
-import dev.tasklight.comm.internal.launch.Environment;
+import dev.tasklight.comm.internal.transport.Environment;
 import dev.tasklight.trace.internal.support.ProfileVariable;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -4,10 +4,10 @@ import dev.tasklight.TasklightException;
 import dev.tasklight.UsageException;
 import dev.tasklight.World;
 import dev.tasklight.comm.internal.launch.Launch;
-import dev.tasklight.comm.internal.message.Pace;
+import dev.tasklight.comm.internal.launch.Transports;
+import dev.tasklight.comm.internal.message.IdlePolicy;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.transport.TransportException;
-import dev.tasklight.comm.internal.transport.Transports;
 import dev.tasklight.internal.schedule.Threads;
 import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.lifecycle.Sessions;
@@ -56,7 +56,7 @@ public final class ProcessRank {
   }
 
   private static Seat seat(Launch launch, int workers) {
-    Pace pace = Pace.of(launch.workersPerCore(workers));
+    IdlePolicy pace = IdlePolicy.of(launch.workersPerCore(workers));
     return new Seat(workers, pace, launch.jobId(), true, Sessions.takeEarlyChoice());
   }
 

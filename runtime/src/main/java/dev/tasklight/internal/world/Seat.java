@@ -1,6 +1,6 @@
 package dev.tasklight.internal.world;
 
-import dev.tasklight.comm.internal.message.Pace;
+import dev.tasklight.comm.internal.message.IdlePolicy;
 import java.util.Optional;
 
 /**
@@ -11,4 +11,4 @@ import java.util.Optional;
  * @param recording what the program switched the profiler to before it had a rank
  */
 record Seat(
-    int workers, Pace pace, String jobId, boolean ownProcess, Optional<Boolean> recording) {}
+    int workers, IdlePolicy pace, String jobId, boolean ownProcess, Optional<Boolean> recording) {}

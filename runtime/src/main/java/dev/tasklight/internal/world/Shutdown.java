@@ -2,8 +2,8 @@ package dev.tasklight.internal.world;
 
 import dev.tasklight.comm.internal.collective.Call;
 import dev.tasklight.comm.internal.collective.Collectives;
-import dev.tasklight.comm.internal.collective.Failure;
-import dev.tasklight.comm.internal.collective.Failures;
+import dev.tasklight.comm.internal.failure.Failure;
+import dev.tasklight.comm.internal.failure.Failures;
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.internal.run.Agents;
@@ -136,7 +136,7 @@ final class Shutdown {
 
   /** Moves between RUNNING and FAILING. The progress thread calls it every few milliseconds. */
   void patrol(Caller caller) {
-    Failure unseen = failures.findLeftOver(isUnseen);
+    Failure unseen = failures.findCauseOfLeaving(isUnseen);
     if (unseen == null) {
       move(State.FAILING, State.RUNNING);
     } else if (move(State.RUNNING, State.FAILING)) {

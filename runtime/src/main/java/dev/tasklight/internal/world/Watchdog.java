@@ -1,7 +1,7 @@
 package dev.tasklight.internal.world;
 
-import dev.tasklight.comm.internal.collective.Failure;
-import dev.tasklight.comm.internal.collective.Latecomers;
+import dev.tasklight.comm.internal.failure.Failure;
+import dev.tasklight.comm.internal.collective.StragglerProbe;
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.internal.schedule.Job;
 import dev.tasklight.internal.schedule.Scheduler;
@@ -53,7 +53,7 @@ public final class Watchdog {
   }
 
   void watchCollectives() {
-    services.collectives().latecomers().watch(setting.timeout(), this::alarm);
+    services.collectives().stragglers().watch(setting.timeout(), this::alarm);
   }
 
   /** Looks at each worker once. */
@@ -69,7 +69,7 @@ public final class Watchdog {
       } else if (!last.reported() && nowNs - last.sinceNs() > setting.timeout().toNanos()) {
         sightings.put(thread, new Sighting(job, last.sinceNs(), true));
         String overdue = " has run for over " + setting.timeout().toMillis() + " ms; it is";
-        alarm(caller, job + " on rank " + services.rank() + overdue + Latecomers.stackOf(thread));
+        alarm(caller, job + " on rank " + services.rank() + overdue + StragglerProbe.stackOf(thread));
       }
     }
   }

@@ -1,8 +1,9 @@
 package dev.tasklight.internal.run;
 
+import dev.tasklight.comm.internal.launch.Transports;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.internal.model.GraphSpec;
 import dev.tasklight.internal.task.LiveGraph;
 import dev.tasklight.internal.world.BareRank;
@@ -14,7 +15,7 @@ class LullTest {
   private static final int FATAL_LOOK = 5;
 
   private final LiveGraph graph =
-      new LiveGraph(new GraphSpec("g"), BareRank.on(LocalTransport.connect(1).get(0)), 0);
+      new LiveGraph(new GraphSpec("g"), BareRank.on(Transports.inProcess(1).get(0)), 0);
   private int looks;
 
   @Test

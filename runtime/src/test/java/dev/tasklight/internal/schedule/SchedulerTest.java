@@ -2,7 +2,7 @@ package dev.tasklight.internal.schedule;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tasklight.comm.internal.transport.LocalTransport;
+import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.internal.world.BareRank;
 import dev.tasklight.profile.internal.record.ThreadRecorder;
 import java.util.function.IntFunction;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class SchedulerTest {
   @Test
   void aWorkerThatCannotStartFailsTheStartInsteadOfLeavingJobsUnrun() {
-    Scheduler scheduler = BareRank.on(LocalTransport.connect(1).get(0)).scheduler();
+    Scheduler scheduler = BareRank.on(Transports.inProcess(1).get(0)).scheduler();
     IntFunction<ThreadRecorder> noRoom =
         index -> {
           throw new OutOfMemoryError("planted");

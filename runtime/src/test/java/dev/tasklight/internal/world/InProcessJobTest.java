@@ -1,11 +1,12 @@
 package dev.tasklight.internal.world;
 
+import dev.tasklight.comm.internal.launch.Transports;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tasklight.World;
-import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.comm.internal.transport.Transport;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
@@ -30,7 +31,7 @@ class InProcessJobTest {
 
   /** Holds its rank back for longer than the job takes to see an interrupt. */
   private Transport slowToStart() {
-    Transport real = LocalTransport.connect(1).get(0);
+    Transport real = Transports.inProcess(1).get(0);
     AtomicBoolean starting = new AtomicBoolean(true);
     InvocationHandler slow =
         (proxy, method, arguments) -> {

@@ -1,13 +1,14 @@
 package dev.tasklight.internal.world;
 
+import dev.tasklight.comm.internal.launch.Transports;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.Graph;
 import dev.tasklight.Run;
 import dev.tasklight.World;
-import dev.tasklight.comm.internal.collective.Failure;
+import dev.tasklight.comm.internal.failure.Failure;
 import dev.tasklight.comm.internal.message.Caller;
-import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.run.Agents;
 import dev.tasklight.internal.run.Runs;
@@ -131,7 +132,7 @@ class JvmExitTest {
     private static byte[] room = new byte[16 << 10];
 
     public static void main(String[] args) throws InterruptedException {
-      List<Transport> transports = LocalTransport.connect(2);
+      List<Transport> transports = Transports.inProcess(2);
       Services peer = BareRank.on(transports.get(0));
       Services rank = BareRank.on(transports.get(1));
       Agents agents = new Agents(rank.scheduler(), rank.recorder());

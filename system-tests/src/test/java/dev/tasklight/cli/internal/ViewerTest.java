@@ -6,7 +6,7 @@ import dev.tasklight.cli.internal.export.RingRun;
 import dev.tasklight.cli.internal.export.RingRun.Fate;
 import dev.tasklight.testing.Command;
 import dev.tasklight.testing.Requires;
-import dev.tasklight.trace.internal.read.Merger;
+import dev.tasklight.trace.internal.merge.Merger;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

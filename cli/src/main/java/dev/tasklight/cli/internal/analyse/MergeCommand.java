@@ -1,11 +1,11 @@
 package dev.tasklight.cli.internal.analyse;
 
-import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.analysis.internal.model.Units;
+import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.internal.format.FileNames;
-import dev.tasklight.trace.internal.read.Merger;
+import dev.tasklight.trace.internal.merge.Merger;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.tasklight.cli.internal.run;
 
-import dev.tasklight.comm.internal.launch.Environment;
-import dev.tasklight.comm.internal.launch.Libc;
+import dev.tasklight.comm.internal.transport.Environment;
+import dev.tasklight.comm.internal.transport.Libc;
 import dev.tasklight.comm.internal.transport.TransportException;
 import dev.tasklight.comm.internal.transport.mpi.MpiFamily;
 import dev.tasklight.comm.internal.transport.mpi.MpiLibrary;

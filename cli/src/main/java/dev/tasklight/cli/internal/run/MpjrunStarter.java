@@ -1,7 +1,7 @@
 package dev.tasklight.cli.internal.run;
 
 import dev.tasklight.analysis.internal.render.Text;
-import dev.tasklight.comm.internal.launch.Environment;
+import dev.tasklight.comm.internal.transport.Environment;
 import dev.tasklight.comm.internal.transport.mpj.MpjHome;
 import java.io.File;
 import java.io.IOException;

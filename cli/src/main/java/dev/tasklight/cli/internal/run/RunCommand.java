@@ -1,8 +1,8 @@
 package dev.tasklight.cli.internal.run;
 
 import dev.tasklight.cli.internal.command.CommandException;
+import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.comm.internal.transport.TransportException;
-import dev.tasklight.comm.internal.transport.Transports;
 import dev.tasklight.profile.internal.config.ProfileConfig;
 import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.profile.internal.config.TraceOptions;

@@ -1,5 +1,7 @@
 package dev.tasklight.comm.internal.collective;
 
+import dev.tasklight.comm.internal.failure.Failure;
+
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.comm.internal.wire.WireWriter;
 

@@ -1,5 +1,9 @@
 package dev.tasklight.comm.internal.collective;
 
+import dev.tasklight.comm.internal.failure.Failure;
+import dev.tasklight.comm.internal.failure.Failures;
+import dev.tasklight.comm.internal.message.RankTree;
+
 import dev.tasklight.comm.internal.collective.Mailbox.Letter;
 import dev.tasklight.comm.internal.collective.Mailbox.Way;
 import dev.tasklight.comm.internal.message.Caller;
@@ -33,7 +37,7 @@ public final class Collectives {
   private final Failures failures;
   private final RankTree tree;
   private final Mailbox mailbox;
-  private final Latecomers latecomers;
+  private final StragglerProbe latecomers;
   private final Thread firstThread = Thread.currentThread();
   private volatile boolean soleThread = true;
 
@@ -42,14 +46,14 @@ public final class Collectives {
     this.failures = failures;
     tree = RankTree.of(messenger.rank(), messenger.ranks());
     mailbox = new Mailbox(messenger, failures);
-    latecomers = new Latecomers(messenger, firstThread);
+    latecomers = new StragglerProbe(messenger, firstThread);
     messenger.register(MessageKind.COLLECTIVE, mailbox);
     messenger.register(MessageKind.WAVE, mailbox);
     messenger.register(MessageKind.WATCHDOG, latecomers);
     failures.observe(mailbox::onFailure);
   }
 
-  public Latecomers latecomers() {
+  public StragglerProbe stragglers() {
     return latecomers;
   }
 
@@ -148,7 +152,7 @@ public final class Collectives {
 
   private WireReader receive(Caller caller, int peer, Way way, Call call) {
     AtomicReference<@Nullable Letter> found = new AtomicReference<>();
-    Latecomers.Wait wait = latecomers.waitFor(peer, call);
+    StragglerProbe.Wait wait = latecomers.waitFor(peer, call);
     BooleanSupplier arrived =
         () -> {
           found.set(mailbox.take(peer, way, call.topic()));

@@ -1,5 +1,8 @@
 package dev.tasklight.comm.internal.collective;
 
+import dev.tasklight.comm.internal.failure.Failure;
+import dev.tasklight.comm.internal.failure.Failures;
+
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.Handler;
 import dev.tasklight.comm.internal.message.Message;

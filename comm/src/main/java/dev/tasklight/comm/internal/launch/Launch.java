@@ -1,5 +1,9 @@
 package dev.tasklight.comm.internal.launch;
 
+import dev.tasklight.comm.internal.transport.Bootstrap;
+import dev.tasklight.comm.internal.transport.Environment;
+import dev.tasklight.comm.internal.transport.Exchange;
+import dev.tasklight.comm.internal.transport.Libc;
 import dev.tasklight.trace.internal.support.ProcessEntry;
 import dev.tasklight.trace.internal.support.ProfileVariable;
 import java.io.IOException;
@@ -10,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What the launcher told this process about its place in the job. */
-public final class Launch {
+public final class Launch implements Bootstrap {
   public static final String RANK_VARIABLE = "TASKLIGHT_RANK";
   public static final String RANKS_VARIABLE = "TASKLIGHT_RANKS";
   public static final String LOCAL_RANKS_VARIABLE = "TASKLIGHT_LOCAL_RANKS";
@@ -71,10 +75,12 @@ public final class Launch {
     return placement.launcher();
   }
 
+  @Override
   public int rank() {
     return placement.rank();
   }
 
+  @Override
   public int ranks() {
     return placement.ranks();
   }
@@ -84,6 +90,7 @@ public final class Launch {
     return placement.localRanks();
   }
 
+  @Override
   public boolean isOnOneHost() {
     return localRanks() == ranks();
   }
@@ -104,11 +111,12 @@ public final class Launch {
     return args.subList(placement.launcherWords(), args.size()).toArray(String[]::new);
   }
 
-  /** The arguments that the launcher put before the program's own. */
+  @Override
   public String[] launcherArgs() {
     return args.subList(0, placement.launcherWords()).toArray(String[]::new);
   }
 
+  @Override
   public Environment environment() {
     return environment;
   }
@@ -140,12 +148,12 @@ public final class Launch {
     };
   }
 
-  /** How long a rank waits for the others to start. */
+  @Override
   public Duration startTimeout() {
     return Duration.ofSeconds(environment.numericSetting("start.timeout", DEFAULT_START_TIMEOUT_S));
   }
 
-  /** Opens the exchange of the directory that the user named, or else the launcher's. */
+  @Override
   public Exchange openExchange() throws IOException {
     Optional<String> directory = environment.setting("rendezvous");
     if (directory.isPresent()) {

@@ -1,5 +1,8 @@
 package dev.tasklight.comm.internal.launch;
 
+import dev.tasklight.comm.internal.transport.Environment;
+import dev.tasklight.comm.internal.transport.mpj.MpjWorld;
+
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,7 +31,12 @@ record Placement(Launcher launcher, int rank, int ranks, int localRanks, int lau
     if (isFromMpjrun(args)) {
       return mpjrun(args);
     }
-    return MpjWorld.placement().orElseGet(() -> fromVariables(env));
+    return MpjWorld.find().map(Placement::inMpjWorld).orElseGet(() -> fromVariables(env));
+  }
+
+  private static Placement inMpjWorld(MpjWorld world) {
+    int local = MpjWorld.isMulticoreThread() ? world.ranks() : 1;
+    return new Placement(Launcher.MPJRUN, world.rank(), world.ranks(), local, 0);
   }
 
   private static Placement fromVariables(Environment env) {

@@ -1,5 +1,8 @@
 package dev.tasklight.comm.internal.launch;
 
+import dev.tasklight.comm.internal.transport.Exchange;
+import dev.tasklight.comm.internal.transport.Libc;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.jna.Native;

@@ -2,7 +2,7 @@ package dev.tasklight.comm.internal.launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tasklight.profile.internal.config.Spelling;
+import dev.tasklight.trace.internal.support.UserText;
 import java.io.IOException;
 
 /** What a PMI-1 server answers: a line of {@code name=value} pairs. */
@@ -44,6 +44,6 @@ record Pmi1Reply(String line) {
 
   /** If the descriptor is not the launcher's after all, the line can be anything. */
   private IOException refusal(String deed) {
-    return new IOException("the launcher's PMI server " + deed + " " + Spelling.quote(line));
+    return new IOException("the launcher's PMI server " + deed + " " + UserText.quote(line));
   }
 }

@@ -1,5 +1,8 @@
 package dev.tasklight.comm.internal.launch;
 
+import dev.tasklight.comm.internal.transport.Exchange;
+import dev.tasklight.comm.internal.transport.Libc;
+
 import com.sun.jna.Memory;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;

@@ -25,7 +25,7 @@ final class Inbox implements Transport.Receiver {
 
   private final Messenger messenger;
   private final Dispatcher dispatcher;
-  private final SeedCredit credit;
+  private final FlowControl credit;
   private final Traffic traffic;
   private final Map<Integer, Assembly> assemblies = new HashMap<>();
   private final Header header = new Header();
@@ -34,7 +34,7 @@ final class Inbox implements Transport.Receiver {
   private byte[] frameBytes = new byte[1024];
   private @Nullable Caller polling;
 
-  Inbox(Messenger messenger, Dispatcher dispatcher, SeedCredit credit, Traffic traffic) {
+  Inbox(Messenger messenger, Dispatcher dispatcher, FlowControl credit, Traffic traffic) {
     this.messenger = messenger;
     this.dispatcher = dispatcher;
     this.credit = credit;

@@ -32,7 +32,7 @@ public final class Messenger {
   private static final int MOST_TRANSPORT_ERRORS = 8;
 
   private final Transport transport;
-  private final Pace pace;
+  private final IdlePolicy pace;
 
   /** Null until a peer's first message, since most ranks of a large job talk to few others. */
   private final AtomicReferenceArray<@Nullable Outbox> outboxes;
@@ -41,7 +41,7 @@ public final class Messenger {
   private final Transmitter transmitter;
   private final Dispatcher dispatcher = new Dispatcher();
   private final Traffic traffic;
-  private final SeedCredit credit;
+  private final FlowControl credit;
   private final Inbox inbox;
   private final ProgressLock lock;
   private final SegmentPool pool = new SegmentPool();
@@ -52,7 +52,7 @@ public final class Messenger {
   private volatile boolean counting;
   private int transportErrors;
 
-  public Messenger(Transport transport, Pace pace) {
+  public Messenger(Transport transport, IdlePolicy pace) {
     boolean rings = pace.wantsDoorbell() && transport.ringOnArrival(doorbell::ring);
     this.pace = rings ? pace.withDoorbell() : pace;
     this.transport = transport;
@@ -61,7 +61,7 @@ public final class Messenger {
     lock = new ProgressLock(pace);
     transmitter = new Transmitter(transport, doorbell);
     traffic = new Traffic(ranks);
-    credit = new SeedCredit(this, ranks);
+    credit = new FlowControl(this, ranks);
     inbox = new Inbox(this, dispatcher, credit, traffic);
     dispatcher.register(MessageKind.CREDIT, credit);
   }
@@ -285,7 +285,7 @@ public final class Messenger {
     return waitingThreads.get();
   }
 
-  public Pace pace() {
+  public IdlePolicy idlePolicy() {
     return pace;
   }
 

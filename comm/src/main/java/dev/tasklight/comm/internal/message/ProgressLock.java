@@ -4,11 +4,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The right to call the transport and to run handlers, which one thread has at a time. */
 final class ProgressLock {
-  private final Pace pace;
+  private final IdlePolicy pace;
   private final AtomicBoolean held = new AtomicBoolean();
   private volatile boolean ended;
 
-  ProgressLock(Pace pace) {
+  ProgressLock(IdlePolicy pace) {
     this.pace = pace;
   }
 

@@ -20,7 +20,7 @@ public final class ProgressLoop {
   }
 
   public void run(Caller caller) {
-    if (messenger.pace().doorbell()) {
+    if (messenger.idlePolicy().doorbell()) {
       answerDoorbell(caller);
     } else {
       poll(caller);
@@ -29,7 +29,7 @@ public final class ProgressLoop {
 
   private void answerDoorbell(Caller caller) {
     Doorbell doorbell = messenger.doorbell();
-    Backoff retry = messenger.pace().ofPoller(false);
+    Backoff retry = messenger.idlePolicy().ofPoller(false);
     while (!stopped) {
       chores.accept(caller);
       doorbell.arm();
@@ -38,7 +38,7 @@ public final class ProgressLoop {
         retry.reset();
       } else if (frames == 0 && messenger.isDrained(caller)) {
         retry.reset();
-        doorbell.await(messenger.pace().longestParkNs());
+        doorbell.await(messenger.idlePolicy().longestParkNs());
       } else {
         // No bell rings when another thread lets go of progress, or when a full peer makes room.
         retry.idle();
@@ -65,9 +65,9 @@ public final class ProgressLoop {
       }
       if (briskLooks >= BRISK_LOOKS) {
         // Each waking interrupts a worker, and would find nothing to do.
-        LockSupport.parkNanos(messenger.pace().longestParkNs());
+        LockSupport.parkNanos(messenger.idlePolicy().longestParkNs());
       } else if (!moved) {
-        LockSupport.parkNanos(messenger.pace().progressParkNs(nowNs - lastMovedNs, othersDrive));
+        LockSupport.parkNanos(messenger.idlePolicy().progressParkNs(nowNs - lastMovedNs, othersDrive));
       }
     }
   }

@@ -1,6 +1,5 @@
 package dev.tasklight.comm.internal.transport;
 
-import dev.tasklight.comm.internal.launch.Launch;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.net.InetAddress;
@@ -37,12 +36,12 @@ public final class OwnAddress {
   private OwnAddress() {}
 
   /** Loopback if the job is on one host; else what the user named, or the host's main address. */
-  public static InetAddress choose(Launch launch) throws IOException {
-    if (launch.isOnOneHost()) {
+  public static InetAddress choose(Bootstrap bootstrap) throws IOException {
+    if (bootstrap.isOnOneHost()) {
       return InetAddress.getLoopbackAddress();
     }
     List<Candidate> all = candidates();
-    Optional<String> wanted = launch.environment().setting("tcp.interface");
+    Optional<String> wanted = bootstrap.environment().setting("tcp.interface");
     if (wanted.isEmpty()) {
       return mainAddress(all);
     }

@@ -93,7 +93,7 @@ public class WireReader {
     if (limit - position < Integer.BYTES) {
       return (int) readStraddling(Integer.BYTES);
     }
-    int value = (int) Layout.INT.get(bytes, position);
+    int value = (int) ByteViews.INT.get(bytes, position);
     position += Integer.BYTES;
     return value;
   }
@@ -102,7 +102,7 @@ public class WireReader {
     if (limit - position < Long.BYTES) {
       return readStraddling(Long.BYTES);
     }
-    long value = (long) Layout.LONG.get(bytes, position);
+    long value = (long) ByteViews.LONG.get(bytes, position);
     position += Long.BYTES;
     return value;
   }
@@ -187,18 +187,18 @@ public class WireReader {
     readBulk(offset, count, Double.BYTES, (from, at, n) -> from.asDoubleBuffer().get(into, at, n));
   }
 
-  private void readBulk(int offset, int count, int width, Layout.BulkCopy bulk) {
+  private void readBulk(int offset, int count, int width, ByteViews.BulkCopy bulk) {
     require((long) count * width);
     for (int done = 0; done < count; ) {
       int now = Math.min(count - done, available() / width);
       if (now > 0) {
-        bulk.copy(Layout.window(bytes, position, now * width), offset + done, now);
+        bulk.copy(ByteViews.window(bytes, position, now * width), offset + done, now);
         position += now * width;
         done += now;
       } else {
         byte[] straddling = new byte[width];
         readBytes(straddling, 0, width);
-        bulk.copy(Layout.window(straddling, 0, width), offset + done++, 1);
+        bulk.copy(ByteViews.window(straddling, 0, width), offset + done++, 1);
       }
     }
   }

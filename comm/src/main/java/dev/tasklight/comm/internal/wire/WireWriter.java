@@ -86,13 +86,13 @@ public class WireWriter {
 
   public final void writeInt(int value) {
     reserve(Integer.BYTES);
-    Layout.INT.set(bytes, position, value);
+    ByteViews.INT.set(bytes, position, value);
     position += Integer.BYTES;
   }
 
   public final void writeLong(long value) {
     reserve(Long.BYTES);
-    Layout.LONG.set(bytes, position, value);
+    ByteViews.LONG.set(bytes, position, value);
     position += Long.BYTES;
   }
 
@@ -106,7 +106,7 @@ public class WireWriter {
 
   /** Writes a number that is mostly small and not negative, seven bits to the byte. */
   public final void writeVarint(long value) {
-    reserve(Layout.MAX_VARINT_BYTES);
+    reserve(ByteViews.MAX_VARINT_BYTES);
     byte[] out = bytes;
     int at = position;
     long rest = value;
@@ -156,11 +156,11 @@ public class WireWriter {
     writeBulk(offset, count, Double.BYTES, (to, at, n) -> to.asDoubleBuffer().put(values, at, n));
   }
 
-  private void writeBulk(int offset, int count, int width, Layout.BulkCopy bulk) {
+  private void writeBulk(int offset, int count, int width, ByteViews.BulkCopy bulk) {
     Objects.checkIndex(count, Integer.MAX_VALUE);
     for (int done = 0; done < count; ) {
       int now = roomFor(count - done, width);
-      bulk.copy(Layout.window(bytes, position, now * width), offset + done, now);
+      bulk.copy(ByteViews.window(bytes, position, now * width), offset + done, now);
       position += now * width;
       done += now;
     }

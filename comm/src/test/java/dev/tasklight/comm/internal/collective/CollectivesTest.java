@@ -3,11 +3,13 @@ package dev.tasklight.comm.internal.collective;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tasklight.comm.internal.failure.Failure;
+import dev.tasklight.comm.internal.failure.Failures;
 import dev.tasklight.comm.internal.message.Caller;
+import dev.tasklight.comm.internal.message.IdlePolicy;
 import dev.tasklight.comm.internal.message.Messenger;
-import dev.tasklight.comm.internal.message.Pace;
-import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.comm.internal.transport.Transport;
+import dev.tasklight.comm.internal.transport.local.LocalTransport;
 import dev.tasklight.comm.internal.wire.WireWriter;
 import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.trace.ThreadRole;
@@ -20,7 +22,7 @@ class CollectivesTest {
   private static final Call FENCE = Call.onRun(RUN, "fence");
 
   private final List<Transport> transports = LocalTransport.connect(2);
-  private final Messenger messenger = new Messenger(transports.get(0), Pace.UNCROWDED);
+  private final Messenger messenger = new Messenger(transports.get(0), IdlePolicy.UNCROWDED);
   private final Failures failures =
       Failures.attachTo(messenger, transports.get(0), f -> new IllegalStateException(f.message()));
 
@@ -56,7 +58,7 @@ class CollectivesTest {
   }
 
   private void childEntersBarrier() {
-    Messenger child = new Messenger(transports.get(1), Pace.UNCROWDED);
+    Messenger child = new Messenger(transports.get(1), IdlePolicy.UNCROWDED);
     Caller caller = newCaller();
     new Mailbox(child, failures)
         .post(caller, 0, Mailbox.Way.UP, Call.onWorld("barrier"), true, new WireWriter());

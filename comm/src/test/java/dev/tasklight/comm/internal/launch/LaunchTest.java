@@ -1,5 +1,7 @@
 package dev.tasklight.comm.internal.launch;
 
+import dev.tasklight.comm.internal.transport.Environment;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

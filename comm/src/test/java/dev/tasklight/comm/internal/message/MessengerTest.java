@@ -2,8 +2,8 @@ package dev.tasklight.comm.internal.message;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tasklight.comm.internal.transport.LocalTransport;
 import dev.tasklight.comm.internal.transport.Transport;
+import dev.tasklight.comm.internal.transport.local.LocalTransport;
 import dev.tasklight.comm.internal.wire.WireWriter;
 import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.profile.internal.record.Source;
@@ -24,8 +24,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Two messengers that the test steps by hand. */
 class MessengerTest {
   private final List<Transport> transports = LocalTransport.connect(2);
-  private final Messenger sender = new Messenger(transports.get(0), Pace.UNCROWDED);
-  private final Messenger receiver = new Messenger(transports.get(1), Pace.UNCROWDED);
+  private final Messenger sender = new Messenger(transports.get(0), IdlePolicy.UNCROWDED);
+  private final Messenger receiver = new Messenger(transports.get(1), IdlePolicy.UNCROWDED);
   private final Caller caller = newCaller();
   private final List<Long> receivedSizes = new ArrayList<>();
   private final List<Throwable> errors = new ArrayList<>();
@@ -161,7 +161,7 @@ class MessengerTest {
     Messenger flaky =
         new Messenger(
             (Transport) Proxy.newProxyInstance(getClass().getClassLoader(), types, failOnce),
-            Pace.UNCROWDED);
+            IdlePolicy.UNCROWDED);
     flaky.listen(
         new Messenger.Listener() {
           @Override

@@ -1,6 +1,7 @@
 package dev.tasklight.comm.internal.transport.mpi;
 
-import dev.tasklight.comm.internal.launch.Launch;
+import dev.tasklight.comm.internal.transport.Bootstrap;
+
 import dev.tasklight.comm.internal.transport.TransportException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -17,7 +18,7 @@ final class Communicator {
   private final NativeBuffer handleCell = NativeBuffer.allocate(Long.BYTES);
   private final boolean ownsMpi;
 
-  Communicator(MpiLibrary library, Launch launch) {
+  Communicator(MpiLibrary library, Bootstrap bootstrap) {
     this.library = library;
     abi = library.bind();
     // MPI_Init mostly sleeps, for longer than binding takes.
@@ -28,12 +29,12 @@ final class Communicator {
     calls = await(binding, library);
     rank = library.ask("MPI_Comm_rank", abi.world());
     ranks = library.ask("MPI_Comm_size", abi.world());
-    if (rank != launch.rank() || ranks != launch.ranks()) {
+    if (rank != bootstrap.rank() || ranks != bootstrap.ranks()) {
       throw new TransportException(
           "the launcher started rank "
-              + launch.rank()
+              + bootstrap.rank()
               + " of "
-              + launch.ranks()
+              + bootstrap.ranks()
               + ", but "
               + library.file()
               + " sees rank "

@@ -1,7 +1,7 @@
 package dev.tasklight.comm.internal.transport.mpi;
 
 import com.sun.jna.Pointer;
-import dev.tasklight.comm.internal.launch.Libc;
+import dev.tasklight.comm.internal.transport.Libc;
 import dev.tasklight.comm.internal.transport.TransportException;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Array;

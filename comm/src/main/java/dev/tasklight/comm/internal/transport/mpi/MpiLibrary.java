@@ -2,8 +2,8 @@ package dev.tasklight.comm.internal.transport.mpi;
 
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
-import dev.tasklight.comm.internal.launch.Environment;
-import dev.tasklight.comm.internal.launch.Libc;
+import dev.tasklight.comm.internal.transport.Environment;
+import dev.tasklight.comm.internal.transport.Libc;
 import dev.tasklight.comm.internal.transport.TransportException;
 import java.util.ArrayList;
 import java.util.Arrays;

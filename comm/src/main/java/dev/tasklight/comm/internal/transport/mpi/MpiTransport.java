@@ -1,6 +1,7 @@
 package dev.tasklight.comm.internal.transport.mpi;
 
-import dev.tasklight.comm.internal.launch.Launch;
+import dev.tasklight.comm.internal.transport.Bootstrap;
+
 import dev.tasklight.comm.internal.transport.Discard;
 import dev.tasklight.comm.internal.transport.Transport;
 import java.lang.ref.Reference;
@@ -25,9 +26,9 @@ public final class MpiTransport implements Transport {
   private boolean left;
 
   /** Joins the job. Every rank must do so. */
-  public MpiTransport(MpiLibrary library, Launch launch, Runnable afterClose) {
+  public MpiTransport(MpiLibrary library, Bootstrap bootstrap, Runnable afterClose) {
     this.afterClose = afterClose;
-    comm = new Communicator(library, launch);
+    comm = new Communicator(library, bootstrap);
     sends = new SendPool(comm);
     receives = new ReceiveRing(comm);
     sentTo = new long[comm.ranks];

@@ -1,6 +1,6 @@
 package dev.tasklight.comm.internal.transport.mpj;
 
-import dev.tasklight.comm.internal.launch.Environment;
+import dev.tasklight.comm.internal.transport.Environment;
 import dev.tasklight.comm.internal.transport.TransportException;
 import java.io.IOException;
 import java.net.MalformedURLException;

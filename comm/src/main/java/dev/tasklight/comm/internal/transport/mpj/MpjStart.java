@@ -1,11 +1,10 @@
 package dev.tasklight.comm.internal.transport.mpj;
 
+import dev.tasklight.comm.internal.transport.Bootstrap;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tasklight.comm.internal.launch.Exchange;
-import dev.tasklight.comm.internal.launch.Launch;
-import dev.tasklight.comm.internal.launch.Launcher;
-import dev.tasklight.comm.internal.launch.MpjWorld;
+import dev.tasklight.comm.internal.transport.Exchange;
 import dev.tasklight.comm.internal.transport.OwnAddress;
 import dev.tasklight.comm.internal.transport.Transport;
 import java.io.DataInputStream;
@@ -31,61 +30,61 @@ public final class MpjStart {
   private MpjStart() {}
 
   /** Joins the job. Every rank must call this. */
-  public static Transport open(Launch launch) throws IOException {
+  public static Transport open(Bootstrap bootstrap) throws IOException {
     try {
       ClassLoader loader =
           MpjWorld.isOnClassPath()
               ? MpjStart.class.getClassLoader()
-              : MpjHome.find(launch.environment()).newLoader();
+              : MpjHome.find(bootstrap.environment()).newLoader();
       Class<?> mpi = Class.forName("mpi.MPI", true, loader);
       if ((boolean) mpi.getMethod("Initialized").invoke(null)) {
-        return new MpjTransport(new Mpj(mpi), launch, mpj -> {});
+        return new MpjTransport(new MpjCalls(mpi), bootstrap, mpj -> {});
       }
-      if (launch.launcher() == Launcher.MPJRUN) {
-        startInit(mpi, launch.launcherArgs()).get();
-        return new MpjTransport(new Mpj(mpi), launch, Mpj::finish);
+      if (bootstrap.launcherArgs().length > 0) {
+        startInit(mpi, bootstrap.launcherArgs()).get();
+        return new MpjTransport(new MpjCalls(mpi), bootstrap, MpjCalls::finish);
       }
-      Exchange exchange = launch.openExchange();
-      initWithoutDaemons(mpi, launch, exchange);
+      Exchange exchange = bootstrap.openExchange();
+      initWithoutDaemons(mpi, bootstrap, exchange);
       return new MpjTransport(
-          new Mpj(mpi),
-          launch,
+          new MpjCalls(mpi),
+          bootstrap,
           mpj -> {
             mpj.finish();
             exchange.finish();
           });
     } catch (ReflectiveOperationException | ExecutionException | LinkageError e) {
-      throw Mpj.failure("MPI.Init", e);
+      throw MpjCalls.failure("MPI.Init", e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw Mpj.failure("MPI.Init", e);
+      throw MpjCalls.failure("MPI.Init", e);
     }
   }
 
   /** Each rank plays mpjrun's part to its own niodev, on loopback, and asks the launcher. */
-  private static void initWithoutDaemons(Class<?> mpi, Launch launch, Exchange exchange)
+  private static void initWithoutDaemons(Class<?> mpi, Bootstrap bootstrap, Exchange exchange)
       throws IOException, InterruptedException, ExecutionException {
-    String host = OwnAddress.choose(launch).getHostAddress();
+    String host = OwnAddress.choose(bootstrap).getHostAddress();
     PrintStream err = System.err;
     try (ServerSocket server = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
       String configuration =
           "#Number of Processes;"
-              + launch.ranks()
+              + bootstrap.ranks()
               + ";#Protocol Switch Limit;"
               + EAGER_LIMIT
               + ";#Server Name;"
               + server.getInetAddress().getHostAddress()
               + ";#Server Port;"
               + server.getLocalPort();
-      if (!launch.environment().has("MPJ_HOME")) {
+      if (!bootstrap.environment().has("MPJ_HOME")) {
         // MPJ starts by printing a stack trace for want of its logging settings, which are
         // optional.
         System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
       }
       FutureTask<Object> init =
-          startInit(mpi, String.valueOf(launch.rank()), configuration, "niodev");
+          startInit(mpi, String.valueOf(bootstrap.rank()), configuration, "niodev");
       try (Socket device =
-          MpjGreeting.await(server, init, GREETING_PATIENCE, launch.startTimeout())) {
+          MpjGreeting.await(server, init, GREETING_PATIENCE, bootstrap.startTimeout())) {
         System.setErr(err);
         introducePeers(device, host, exchange);
       }

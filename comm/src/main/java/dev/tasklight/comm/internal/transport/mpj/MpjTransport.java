@@ -1,7 +1,7 @@
 package dev.tasklight.comm.internal.transport.mpj;
 
-import dev.tasklight.comm.internal.launch.Launch;
-import dev.tasklight.comm.internal.launch.MpjWorld;
+import dev.tasklight.comm.internal.transport.Bootstrap;
+
 import dev.tasklight.comm.internal.transport.Discard;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.transport.TransportException;
@@ -28,9 +28,9 @@ final class MpjTransport implements Transport {
   private static final int FRAMES_PER_POLL = 16;
   private static final long CLOSING_PAUSE_NS = 200_000;
 
-  private final Mpj mpj;
+  private final MpjCalls mpj;
   private final int rank;
-  private final Consumer<Mpj> ending;
+  private final Consumer<MpjCalls> ending;
 
   /** In multicore mode MPJ knows a rank by its thread group, and refuses other threads. */
   private final @Nullable ThreadGroup onlyGroup;
@@ -44,13 +44,13 @@ final class MpjTransport implements Transport {
   private boolean closing;
   private boolean left;
 
-  MpjTransport(Mpj mpj, Launch launch, Consumer<Mpj> ending) {
+  MpjTransport(MpjCalls mpj, Bootstrap bootstrap, Consumer<MpjCalls> ending) {
     this.mpj = mpj;
-    this.rank = launch.rank();
+    this.rank = bootstrap.rank();
     this.ending = ending;
     this.onlyGroup = MpjWorld.isMulticoreThread() ? Thread.currentThread().getThreadGroup() : null;
-    this.uncreditedTo = new int[launch.ranks()];
-    this.uncreditedFrom = new int[launch.ranks()];
+    this.uncreditedTo = new int[bootstrap.ranks()];
+    this.uncreditedFrom = new int[bootstrap.ranks()];
   }
 
   @Override

@@ -30,7 +30,7 @@ final class Link implements Connection.Reader {
 
   private final Mesh mesh;
   private final int peer;
-  private final Outbox outbox = new Outbox();
+  private final SendBuffer outbox = new SendBuffer();
   private @Nullable Connection dial;
   private @Nullable Connection connection;
   private int refusals;
@@ -209,7 +209,7 @@ final class Link implements Connection.Reader {
     try {
       Connection attempt = new Connection(Channels.dialling(address.getAddress()));
       dial = attempt;
-      attempt.open(mesh.loop(), new Dial(this, attempt, mesh.newHandshake()));
+      attempt.open(mesh.loop(), new OutgoingCall(this, attempt, mesh.newHandshake()));
       attempt.connect(address);
     } catch (IOException e) {
       onClosed("no socket could be opened to it (" + e.getMessage() + ")");

@@ -1,7 +1,8 @@
 package dev.tasklight.comm.internal.transport.tcp;
 
-import dev.tasklight.comm.internal.launch.Exchange;
-import dev.tasklight.comm.internal.launch.Launch;
+import dev.tasklight.comm.internal.transport.Bootstrap;
+
+import dev.tasklight.comm.internal.transport.Exchange;
 import dev.tasklight.comm.internal.transport.Discard;
 import dev.tasklight.comm.internal.transport.OwnAddress;
 import dev.tasklight.comm.internal.transport.Transport;
@@ -40,25 +41,25 @@ public final class TcpTransport implements Transport {
   }
 
   /** Listens, and learns where the others do. Every rank must call this. */
-  public static Transport open(Launch launch, Exchange exchange) throws IOException {
+  public static Transport open(Bootstrap bootstrap, Exchange exchange) throws IOException {
     Duration timeout =
-        Duration.ofSeconds(launch.environment().numericSetting("tcp.timeout", DEFAULT_TIMEOUT_S));
-    InetAddress own = OwnAddress.choose(launch);
+        Duration.ofSeconds(bootstrap.environment().numericSetting("tcp.timeout", DEFAULT_TIMEOUT_S));
+    InetAddress own = OwnAddress.choose(bootstrap);
     SecureRandom random = new SecureRandom();
     CallerDrivenLoop loop = new CallerDrivenLoop();
     try {
       Listener listener = new Listener(loop, own);
-      String secret = launch.rank() == 0 ? JobSecret.invent(random) : "";
-      List<Card> cards = new ArrayList<>();
+      String secret = bootstrap.rank() == 0 ? JobSecret.invent(random) : "";
+      List<BusinessCard> cards = new ArrayList<>();
       for (String word :
           exchange.allGather(
-              new Card(new InetSocketAddress(own, listener.port()), secret).toWord())) {
-        cards.add(Card.parse(word));
+              new BusinessCard(new InetSocketAddress(own, listener.port()), secret).toWord())) {
+        cards.add(BusinessCard.parse(word));
       }
-      List<InetSocketAddress> addresses = cards.stream().map(Card::address).toList();
+      List<InetSocketAddress> addresses = cards.stream().map(BusinessCard::address).toList();
       JobSecret shared = cards.get(0).jobSecret(random);
       return new TcpTransport(
-          new Mesh(loop, launch.rank(), addresses, shared, timeout), listener, exchange);
+          new Mesh(loop, bootstrap.rank(), addresses, shared, timeout), listener, exchange);
     } catch (IOException | RuntimeException e) {
       loop.shutdown();
       throw e;

@@ -3,7 +3,7 @@ package dev.tasklight.comm.internal.transport.tcp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tasklight.comm.internal.launch.Exchange;
+import dev.tasklight.comm.internal.transport.Exchange;
 import dev.tasklight.comm.internal.launch.Launch;
 import dev.tasklight.comm.internal.transport.Endpoint;
 import dev.tasklight.comm.internal.transport.Jobs;
@@ -31,18 +31,18 @@ import org.junit.jupiter.api.Test;
 class TcpGuardsTest {
   private final List<Socket> sockets = new ArrayList<>();
   private ServerSocket rankOnesPort;
-  private Card rankZero;
+  private BusinessCard rankZero;
   private Endpoint real;
 
   private void start(int timeoutSeconds) throws IOException {
     rankOnesPort = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     String rankOne =
-        new Card((InetSocketAddress) rankOnesPort.getLocalSocketAddress(), "").toWord();
+        new BusinessCard((InetSocketAddress) rankOnesPort.getLocalSocketAddress(), "").toWord();
     Exchange exchange =
         new Exchange() {
           @Override
           public List<String> allGather(String word) throws IOException {
-            rankZero = Card.parse(word);
+            rankZero = BusinessCard.parse(word);
             return List.of(word, rankOne);
           }
 

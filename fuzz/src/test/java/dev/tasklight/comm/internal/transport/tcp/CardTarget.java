@@ -17,14 +17,14 @@ public final class CardTarget implements FuzzTarget {
 
   @Override
   public boolean accepts(byte[] input) throws IOException {
-    Card card;
+    BusinessCard card;
     try {
-      card = Card.parse(new String(input, StandardCharsets.UTF_8));
+      card = BusinessCard.parse(new String(input, StandardCharsets.UTF_8));
       card.jobSecret(random);
     } catch (IOException e) {
       return FuzzTarget.refusal(e);
     }
-    FuzzTarget.check(Card.parse(card.toWord()).equals(card), "a card survives another trip");
+    FuzzTarget.check(BusinessCard.parse(card.toWord()).equals(card), "a card survives another trip");
     return true;
   }
 }

@@ -5,7 +5,7 @@ import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.profile.internal.config.TraceOptions;
 import dev.tasklight.profile.internal.services.ControlServer;
 import dev.tasklight.trace.internal.format.FileNames;
-import dev.tasklight.trace.internal.read.Merger;
+import dev.tasklight.trace.internal.merge.Merger;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;

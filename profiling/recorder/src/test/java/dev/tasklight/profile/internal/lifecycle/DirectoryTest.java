@@ -1,5 +1,8 @@
 package dev.tasklight.profile.internal.lifecycle;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tasklight.profile.Profiler;
 import dev.tasklight.profile.internal.config.ProfileConfig;
 import dev.tasklight.profile.internal.record.RecordedTemplate;
 import dev.tasklight.profile.internal.record.Recorder;
@@ -7,17 +10,13 @@ import dev.tasklight.profile.internal.record.Source;
 import dev.tasklight.profile.internal.record.ThreadRecorder;
 import dev.tasklight.profile.internal.storage.RankInfo;
 import dev.tasklight.profile.internal.storage.RunId;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.tasklight.profile.Profiler;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.internal.SignalNote;
 import dev.tasklight.trace.internal.format.FileNames;
-import dev.tasklight.trace.internal.read.Merger;
+import dev.tasklight.trace.internal.merge.Merger;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -15,7 +15,7 @@ import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.TracedThread;
 import dev.tasklight.trace.internal.format.FileNames;
-import dev.tasklight.trace.internal.read.Merger;
+import dev.tasklight.trace.internal.merge.Merger;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.management.ManagementFactory;

@@ -1,10 +1,9 @@
 package dev.tasklight.profile.internal.record;
 
-import dev.tasklight.profile.internal.lifecycle.Runs;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tasklight.profile.internal.lifecycle.Runs;
 import dev.tasklight.profile.internal.storage.RunLock;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.Sources;
@@ -14,7 +13,7 @@ import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedThread;
-import dev.tasklight.trace.internal.read.Merger;
+import dev.tasklight.trace.internal.merge.Merger;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;

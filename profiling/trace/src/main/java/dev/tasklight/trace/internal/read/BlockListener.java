@@ -4,7 +4,7 @@ import dev.tasklight.trace.internal.format.BlockType;
 import java.io.IOException;
 
 /** Takes what {@link FileScanner} finds, in the order of the file. */
-interface BlockListener {
+public interface BlockListener {
   /** A chunk, of which only the head may have been read. */
   default void add(ChunkRef chunk) throws IOException {}
 

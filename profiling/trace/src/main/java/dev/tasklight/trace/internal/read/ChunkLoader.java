@@ -14,18 +14,18 @@ import java.util.Map;
 import java.util.Set;
 
 /** Fetches chunks from any number of files, with only a few of them open at once. */
-final class ChunkLoader implements Closeable {
+public final class ChunkLoader implements Closeable {
   private static final int MAX_OPEN_FILES = 32;
 
   private final Map<Path, RandomAccessFile> open = new LinkedHashMap<>(16, 0.75f, true);
   private final Set<Damage> damage;
 
-  ChunkLoader(Set<Damage> damage) {
+  public ChunkLoader(Set<Damage> damage) {
     this.damage = damage;
   }
 
   /** Reads a chunk's block to the start of {@code into}. If it is unsound, states the damage. */
-  boolean load(ChunkRef chunk, byte[] into) throws IOException {
+  public boolean load(ChunkRef chunk, byte[] into) throws IOException {
     if (chunk.copy != null) {
       System.arraycopy(chunk.copy, 0, into, 0, chunk.size);
       return true;
@@ -60,7 +60,7 @@ final class ChunkLoader implements Closeable {
   }
 
   /** Opens the first files now, so that they can be read even if their job removes them. */
-  void openEarly(RunData run) throws IOException {
+  public void openEarly(RunData run) throws IOException {
     for (RankData rank : run.ranks.values()) {
       for (StreamData stream : rank.streams.values()) {
         for (ChunkRef chunk : stream.chunks.values()) {

@@ -11,17 +11,17 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Where a chunk is, and what its header says. Times are on its rank's own clock. */
-final class ChunkRef {
+public final class ChunkRef {
   final Path file;
   final long offset;
 
   /** The size of its whole block. */
-  final int size;
+  public final int size;
 
-  final int rank;
+  public final int rank;
   final int stream;
   final long sequence;
-  final long firstNs;
+  public final long firstNs;
   final long lastNs;
   final int events;
   final boolean hasLandmarks;

@@ -21,7 +21,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /** The ranks that read one clock, and that clock's map to the time of the trace. */
-final class ClockDomain {
+public final class ClockDomain {
   /** All that can be assumed of two wall clocks, when a rank died before its first probe. */
   private static final long WALL_CLOCK_ERROR_NS = 1_000_000_000;
 
@@ -32,7 +32,7 @@ final class ClockDomain {
   ClockMap map = ClockMap.identity();
 
   /** Groups the ranks of a run, and gives each group its map: the stored one, if there is one. */
-  static List<ClockDomain> align(RunData run, ChunkLoader loader) throws IOException {
+  public static List<ClockDomain> align(RunData run, ChunkLoader loader) throws IOException {
     Map<String, ClockDomain> byId = new LinkedHashMap<>();
     for (RankData rank : run.ranks.values()) {
       String id = rank.clockId.isEmpty() ? "rank " + rank.rank : rank.clockId;
@@ -64,7 +64,7 @@ final class ClockDomain {
   }
 
   /** The map as blocks, under its lowest rank. Each repeats the line and adds some lifts. */
-  List<byte[]> toBlocks(long run) {
+  public List<byte[]> toBlocks(long run) {
     List<byte[]> blocks = new ArrayList<>();
     for (int from = 0; from == 0 || from < map.lifts(); from += LIFTS_PER_BLOCK) {
       FieldWriter out = map.writeLine(new FieldWriter()).unsigned(map.lifts());

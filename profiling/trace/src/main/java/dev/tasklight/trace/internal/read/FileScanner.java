@@ -14,7 +14,7 @@ import java.util.Arrays;
 import java.util.Locale;
 
 /** Walks the blocks of one file. After damage it searches for the next sound block. */
-final class FileScanner {
+public final class FileScanner {
   private static final int WINDOW_BYTES = 4096;
 
   private final Path file;
@@ -43,7 +43,7 @@ final class FileScanner {
   }
 
   /** Gives the blocks to the listener. The run only checks whose they are, and learns of damage. */
-  static void scan(Path file, RunData run, BlockListener listener) throws IOException {
+  public static void scan(Path file, RunData run, BlockListener listener) throws IOException {
     try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
       FileScanner scanner = new FileScanner(file, in, run, listener);
       if (scanner.checkHeader()) {

@@ -1,5 +1,7 @@
 package dev.tasklight.trace.internal.read;
 
+import dev.tasklight.trace.internal.format.ChunkDecoder;
+
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.TraceVisitor;
@@ -150,7 +152,7 @@ final class LateSpans {
         };
     EventWriter writer = new EventWriter(sink, row.stream, spans.get(0).beginNs());
     for (Span span : spans) {
-      int id = regionIds.computeIfAbsent(span.region(), rank.definitions.regions::idOf);
+      int id = regionIds.computeIfAbsent(span.region(), rank.definitions::idOf);
       boolean phase = span.region().kind() == TracedRegion.Kind.PHASE;
       writer.begin(span.beginNs(), Tags.REGION, id, 0, phase);
       writer.end(span.endNs(), false);

@@ -1,5 +1,8 @@
 package dev.tasklight.trace.internal.read;
 
+import dev.tasklight.trace.internal.format.Catalog;
+import dev.tasklight.trace.internal.format.Definitions;
+
 import dev.tasklight.trace.Note;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.ThreadRole;
@@ -16,10 +19,10 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** All that was found of one rank, with times on its own clock. */
-final class RankData {
+public final class RankData {
   final int rank;
   final Definitions definitions;
-  final TreeMap<Integer, StreamData> streams = new TreeMap<>();
+  public final TreeMap<Integer, StreamData> streams = new TreeMap<>();
   final Map<String, String> setup = new LinkedHashMap<>();
   final Map<String, String> metadata = new LinkedHashMap<>();
   final List<Probe> probes = new ArrayList<>();
@@ -28,14 +31,14 @@ final class RankData {
   final List<TracedRank.Gap> gaps = new ArrayList<>();
 
   /** Every block but its chunks, for the merge to copy. */
-  final List<byte[]> blocks = new ArrayList<>();
+  public final List<byte[]> blocks = new ArrayList<>();
 
   /** The size of the job, or 0 if the block that gives it is lost. */
   int ranks;
 
-  int workers;
-  String clockId = "";
-  long startNs = Long.MAX_VALUE;
+  public int workers;
+  public String clockId = "";
+  public long startNs = Long.MAX_VALUE;
 
   /** The wall clock less this rank's. */
   long epochNs;

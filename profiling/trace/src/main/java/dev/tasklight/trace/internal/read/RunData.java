@@ -1,5 +1,7 @@
 package dev.tasklight.trace.internal.read;
 
+import dev.tasklight.trace.internal.format.Catalog;
+
 import dev.tasklight.trace.Damage;
 import dev.tasklight.trace.TraceException;
 import dev.tasklight.trace.internal.format.BlockType;
@@ -18,11 +20,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** All that was found of a run in its files, but for the events inside the chunks. */
-final class RunData implements BlockListener {
-  final Path source;
+public final class RunData implements BlockListener {
+  public final Path source;
   final Catalog catalog = new Catalog();
-  final TreeMap<Integer, RankData> ranks = new TreeMap<>();
-  final Set<Damage> damage = new LinkedHashSet<>();
+  public final TreeMap<Integer, RankData> ranks = new TreeMap<>();
+  public final Set<Damage> damage = new LinkedHashSet<>();
 
   /** The clock blocks of a merged file. */
   final List<byte[]> clockBlocks = new ArrayList<>();
@@ -30,11 +32,11 @@ final class RunData implements BlockListener {
   /** The ranks whose rings were found, which still hold what a torn write did not finish. */
   final Set<Integer> ranksWithRings = new HashSet<>();
 
-  long id;
+  public long id;
   boolean sawEnd;
   private @Nullable Path firstFile;
 
-  RunData(Path source) {
+  public RunData(Path source) {
     this.source = source;
   }
 
@@ -76,7 +78,7 @@ final class RunData implements BlockListener {
   }
 
   /** Whether every rank closed, and nothing is known to be damaged. */
-  boolean isFinal() {
+  public boolean isFinal() {
     return damage.isEmpty()
         && ranks.size() == size()
         && ranks.values().stream().allMatch(rank -> rank.closed);
@@ -86,7 +88,7 @@ final class RunData implements BlockListener {
    * Whether something would be lost if another reading of the same run took the place of this one.
    * A later one may have fewer events, since {@code keep=last} drops old ones on purpose.
    */
-  boolean holdsMoreThan(RunData other) {
+  public boolean holdsMoreThan(RunData other) {
     if (id != other.id || other.isFinal()) {
       return false;
     }
@@ -105,7 +107,7 @@ final class RunData implements BlockListener {
   }
 
   /** Called when all files have been scanned. */
-  RunData finish() throws TraceException {
+  public RunData finish() throws TraceException {
     ranks.values().removeIf(rank -> !rank.isPresent());
     if (ranks.isEmpty()) {
       Damage first = damage.stream().findFirst().orElse(null);

@@ -14,12 +14,12 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which files make up the trace at a path, and scans them. */
-final class RunFinder {
+public final class RunFinder {
   private static final int ATTEMPTS = 3;
 
   private RunFinder() {}
 
-  static RunData find(Path path) throws IOException {
+  public static RunData find(Path path) throws IOException {
     if (!Files.exists(path)) {
       throw new TraceException(path + " does not exist");
     }
@@ -76,7 +76,7 @@ final class RunFinder {
     return whole.holdsMoreThan(parts) && !parts.holdsMoreThan(whole) ? whole : parts;
   }
 
-  static @Nullable RunData ifReadable(Path file) throws IOException {
+  public static @Nullable RunData ifReadable(Path file) throws IOException {
     try {
       return inFile(file);
     } catch (TraceException missingOrUnusable) {

@@ -1,5 +1,9 @@
 package dev.tasklight.trace.internal.read;
 
+import dev.tasklight.trace.internal.format.ChunkDecoder;
+import dev.tasklight.trace.internal.format.Definitions;
+import dev.tasklight.trace.internal.format.OpenSpan;
+
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedThread;
@@ -113,7 +117,7 @@ final class StreamCursor {
     keepDepth = Integer.MAX_VALUE;
     OpenSpan span = toOpen.peek();
     if (span != null) {
-      long beginNs = plan.clock().map(span.rawBeginNs);
+      long beginNs = plan.clock().map(span.rawBeginNs());
       if (beginNs <= plan.toNs()) {
         return due(Next.OPEN_SPAN, beginNs, 0);
       }
@@ -186,10 +190,7 @@ final class StreamCursor {
 
   private void reopenAtWindowStart() throws IOException {
     while (decoder.depth() > 0) {
-      OpenSpan span = decoder.pop();
-      OpenSpan copy = new OpenSpan();
-      copy.set(span.tag, span.id, span.argument, span.rawBeginNs, span.subject);
-      toOpen.addFirst(copy);
+      toOpen.addFirst(decoder.pop().copy());
     }
     // What was found to be due next is chosen again, after these.
     timeNs = plan.fromNs();

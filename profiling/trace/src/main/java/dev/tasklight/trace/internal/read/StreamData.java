@@ -4,9 +4,9 @@ import dev.tasklight.trace.ThreadRole;
 import java.util.TreeMap;
 
 /** The chunks of one stream, and what its rank said about it. Times are on the rank's clock. */
-final class StreamData {
+public final class StreamData {
   final int stream;
-  final TreeMap<Long, ChunkRef> chunks = new TreeMap<>();
+  public final TreeMap<Long, ChunkRef> chunks = new TreeMap<>();
   ThreadRole role = ThreadRole.USER;
   String name;
   long startNs = Long.MAX_VALUE;

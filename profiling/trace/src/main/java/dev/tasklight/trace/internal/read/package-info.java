@@ -1,4 +1,7 @@
-/** Finds a run's blocks in its files, streams its events in time order, and merges it. */
+/**
+ * Implements {@code Trace}: finds a run's blocks in its files, and streams its events in time
+ * order. It may use {@code clock} and {@code format}.
+ */
 @NullMarked
 package dev.tasklight.trace.internal.read;
 

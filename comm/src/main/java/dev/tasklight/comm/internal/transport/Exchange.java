@@ -1,0 +1,22 @@
+package dev.tasklight.comm.internal.transport;
+
+import java.io.IOException;
+import java.util.List;
+
+/** Lets ranks tell each other a few words before any transport connects them. */
+public interface Exchange {
+  /**
+   * Gives every rank's word, in rank order. Blocks until all ranks have called it.
+   *
+   * @param word up to 200 ASCII characters, with no space and no equals sign
+   */
+  List<String> allGather(String word) throws IOException;
+
+  /** Tells the launcher that this rank ends in good order. */
+  void finish();
+
+  /** The same, in a process whose libmpi has talked to the launcher too, and has finished. */
+  default void finishAfterMpi() {
+    finish();
+  }
+}

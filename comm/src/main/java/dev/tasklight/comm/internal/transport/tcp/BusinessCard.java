@@ -1,0 +1,36 @@
+package dev.tasklight.comm.internal.transport.tcp;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+
+/** What a rank tells the others at the start. Only rank 0's has the secret. */
+record BusinessCard(InetSocketAddress address, String secret) {
+  static BusinessCard parse(String word) throws IOException {
+    String[] fields = word.split(",", -1);
+    try {
+      InetAddress host = InetAddress.getByAddress(HexFormat.of().parseHex(fields[0]));
+      return new BusinessCard(new InetSocketAddress(host, Integer.parseInt(fields[1])), fields[2]);
+    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      throw new IOException("a rank gave no tcp address; all ranks must use the same transport", e);
+    }
+  }
+
+  /** The secret of rank 0's card. */
+  JobSecret jobSecret(SecureRandom random) throws IOException {
+    if (secret.isEmpty()) {
+      throw new IOException("rank 0 gave no secret with its tcp address");
+    }
+    return new JobSecret(secret, random);
+  }
+
+  String toWord() {
+    return HexFormat.of().formatHex(address.getAddress().getAddress())
+        + ","
+        + address.getPort()
+        + ","
+        + secret;
+  }
+}
