@@ -6,7 +6,19 @@ import dev.tasklight.internal.codec.ListCodec;
 import dev.tasklight.internal.codec.ScalarCodec;
 import java.util.List;
 
-/** Ready-made codecs. None uses Java serialization, and none puts a class name on the wire. */
+/**
+ * Ready-made codecs. Each input names the codec of its values. None of these uses Java
+ * serialization, and none puts a class name on the wire.
+ *
+ * <pre>{@code
+ * record Tile(int rows, double[] cells) {}
+ *
+ * Codec<List<Tile>> tiles = Codecs.list(Codecs.record(Tile.class));
+ * }</pre>
+ *
+ * <p>In a named module, a record must be public in an exported package, or else its package must be
+ * opened with {@code opens p to dev.tasklight;}. The same goes for a record that is a key.
+ */
 public final class Codecs {
   public static final Codec<Boolean> BOOLEAN = ScalarCodec.BOOLEAN;
   public static final Codec<Integer> INT = ScalarCodec.INT;

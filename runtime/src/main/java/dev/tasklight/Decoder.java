@@ -1,6 +1,14 @@
 package dev.tasklight;
 
-/** Where a {@link Codec} reads what its {@link Encoder} wrote. Reading past the end throws. */
+/**
+ * Where a {@link Codec} reads what it wrote to an {@link Encoder}, in the same order. Reading past
+ * the end throws, and leaving bytes unread fails the run.
+ *
+ * <pre>{@code
+ * double[] cells = new double[in.readInt()];
+ * in.readDoubles(cells, 0, cells.length);
+ * }</pre>
+ */
 public interface Decoder {
   boolean readBoolean();
 

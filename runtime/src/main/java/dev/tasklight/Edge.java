@@ -1,9 +1,18 @@
 package dev.tasklight;
 
 /**
- * A way from one template's tasks to targets. What a body sends is delivered when it returns or
- * flushes. An object sent to many keys is encoded once and goes to each rank once. A key is a
- * snapshot, arrays included.
+ * A way from one template's tasks to a target. A send names the receiving task by its key, and the
+ * receiver's keymap decides which rank the value goes to. What a body sends is delivered when it
+ * returns or {@linkplain Task#flush flushes}.
+ *
+ * <pre>{@code
+ * Edge<Integer, double[]> toSolve = factor.edgeTo(pivot);
+ * factor.body((k, t) -> toSolve.broadcast(t, List.of(k + 1, k + 2), new double[] {1, 2}));
+ * }</pre>
+ *
+ * <p>Sending gives the value away, so use {@link #share} for a buffer that will be reused. An
+ * object that is sent to many keys is encoded once and goes to each rank once. Keys are always
+ * copied.
  */
 public interface Edge<K, V> extends Output<K, V> {
   /** Gives away the value and all that it refers to: it may be sent again, but not changed. */

@@ -1,6 +1,14 @@
 package dev.tasklight;
 
-/** Where a {@link Codec} writes. It grows in pieces, so a value needs no single large buffer. */
+/**
+ * Where a {@link Codec} writes. It grows in pieces, so a value needs no single large buffer.
+ * Nothing marks where an array ends, so write its length first:
+ *
+ * <pre>{@code
+ * out.writeInt(cells.length);
+ * out.writeDoubles(cells, 0, cells.length);
+ * }</pre>
+ */
 public interface Encoder {
   void writeBoolean(boolean value);
 

@@ -1,6 +1,10 @@
 package dev.tasklight;
 
-/** An {@link Edge} whose keys are {@code long} and never boxed. */
+/**
+ * An {@link Edge} whose keys are {@code long} and never boxed, as in {@code next.send(t, k + 1,
+ * v)}. Its methods mean the same as those of {@code Edge}. {@link LongTemplate} has a whole
+ * example.
+ */
 public interface LongEdge<V> extends Output<Long, V> {
   void send(Task task, long key, V value);
 

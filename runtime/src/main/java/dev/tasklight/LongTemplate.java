@@ -5,7 +5,19 @@ import java.util.function.LongFunction;
 import java.util.function.LongToIntFunction;
 import java.util.function.LongUnaryOperator;
 
-/** A {@link Template} whose keys are {@code long} and never boxed. */
+/**
+ * A {@link Template} whose keys are {@code long} and never boxed, which saves an allocation for
+ * each send. Its methods mean the same as those of {@code Template}.
+ *
+ * <pre>{@code
+ * LongTemplate step = g.longTemplate("step");
+ * LongInput<String> token = step.reads("token", Codecs.STRING);
+ * LongEdge<String> next = step.edgeTo(token);
+ * step.body((k, t) -> {
+ *   if (k < 1000) next.send(t, k + 1, token.get(t));
+ * });
+ * }</pre>
+ */
 public interface LongTemplate extends Sender {
   /** What a task does. */
   @FunctionalInterface

@@ -3,8 +3,19 @@ package dev.tasklight;
 import java.util.Map;
 
 /**
- * A started graph. Seeds start work from outside a task, on any rank and for any rank; they wait
- * while their destination is far behind. Any thread may seed, except during a fence.
+ * A started graph. The program seeds it with the first values, tasks then send each other the rest,
+ * and a fence waits until no rank has anything left to do. It can be seeded and fenced many times.
+ *
+ * <pre>{@code
+ * try (Run run = g.start()) {
+ *   if (world.rank() == 0) run.seed(sum, 100, 0L);
+ *   run.fence();
+ *   Map<Integer, Long> totals = run.gather(results, 0);
+ * }
+ * }</pre>
+ *
+ * <p>Any thread on any rank may seed a task on any rank, except during a fence. A seed waits while
+ * its destination has too many tasks to run.
  */
 public interface Run extends AutoCloseable {
   /** Sends a snapshot of the value. */

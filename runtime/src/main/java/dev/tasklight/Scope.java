@@ -1,6 +1,14 @@
 package dev.tasklight;
 
-/** A graph, or a named part of one. A method that builds into a scope is a reusable sub-graph. */
+/**
+ * A graph, or a named part of one. A method that builds into a scope is a reusable sub-graph, which
+ * its caller joins to the rest through {@linkplain Port ports} and {@linkplain Output outputs}.
+ *
+ * <pre>{@code
+ * Template<Integer> first = g.scope("left").template("sort", Integer.class); // "left/sort"
+ * Template<Integer> second = g.scope("right").template("sort", Integer.class); // "right/sort"
+ * }</pre>
+ */
 public interface Scope {
   /**
    * Declares a family of tasks, one per key.

@@ -1,6 +1,9 @@
 package dev.tasklight;
 
-/** A template of either kind, as the place where edges start. */
+/**
+ * A {@link Template} or a {@link LongTemplate}, as the place where edges start. Only its own tasks
+ * can send on its edges, as in {@code producer.edgeTo(consumer.reads("in", Codecs.INT))}.
+ */
 public interface Sender {
   /** The name, with those of the enclosing scopes. */
   String name();

@@ -7,7 +7,20 @@ import java.util.function.ToLongFunction;
 
 /**
  * A family of tasks, one per key. A task runs once each of its inputs has a value for its key, on
- * the rank that the keymap names. A key may run again once it has run.
+ * the rank that the keymap names. It exists from the moment that its first input arrives, and a key
+ * may run again once it has run.
+ *
+ * <pre>{@code
+ * record Ij(int i, int j) {}
+ *
+ * Template<Ij> cell = g.template("cell", Ij.class).keymap(k -> k.i() % world.ranks());
+ * Input<Ij, Long> north = cell.reads("north", Codecs.LONG);
+ * Input<Ij, Long> west = cell.reads("west", Codecs.LONG);
+ * cell.body((k, t) -> System.out.println(k + ": " + (north.get(t) + west.get(t))));
+ * }</pre>
+ *
+ * <p>Keymaps, priorities and counts may be called on any thread and more than once, so they should
+ * be quick and depend only on the key.
  */
 public interface Template<K> extends Sender {
   /** What a task does. */

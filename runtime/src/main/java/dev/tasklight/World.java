@@ -9,10 +9,24 @@ import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This process's place in a job. Every rank runs the same {@code main} and builds the same graphs.
+ * One rank's place in a job. A job is several ranks, usually one process each, that all run the
+ * same {@code main} and build the same {@linkplain Graph graphs}. Each rank has worker threads,
+ * which run the tasks that are placed on it.
  *
- * <p>The collectives are for set-up and results. Every rank calls them in the same order, from one
- * thread at a time, and never from a task's body.
+ * <pre>{@code
+ * try (World world = World.init(args)) {
+ *   Graph g = world.graph("hello");
+ *   LongTemplate greet = g.longTemplate("greet").keymap(k -> (int) k);
+ *   greet.body((k, t) -> System.out.println("hello from rank " + world.rank()));
+ *   try (Run run = g.start()) {
+ *     run.invoke(greet, world.rank());
+ *     run.fence();
+ *   }
+ * }
+ * }</pre>
+ *
+ * <p>The collectives, such as {@link #allReduce}, are for set-up and results. Every rank calls them
+ * in the same order, from one thread at a time, and never from a task's body.
  */
 public interface World extends AutoCloseable {
   /** What each rank of {@link World#inProcess} runs. */

@@ -1,7 +1,6 @@
 package dev.tasklight;
 
 import dev.tasklight.comm.internal.launch.Transports;
-
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.world.InProcessJob;
 import dev.tasklight.internal.world.Options;

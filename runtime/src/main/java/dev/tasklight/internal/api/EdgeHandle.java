@@ -4,9 +4,9 @@ import dev.tasklight.Edge;
 import dev.tasklight.Task;
 import dev.tasklight.internal.codec.ScalarCodec;
 import dev.tasklight.internal.model.Junction;
+import dev.tasklight.internal.route.Staging;
+import dev.tasklight.internal.route.Staging.Manner;
 import dev.tasklight.internal.task.Slot;
-import dev.tasklight.internal.task.Staging;
-import dev.tasklight.internal.task.Staging.Manner;
 
 record EdgeHandle<K, V>(Junction destination) implements Edge<K, V>, Handle {
   @Override

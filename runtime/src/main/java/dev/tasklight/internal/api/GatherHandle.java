@@ -4,7 +4,7 @@ import dev.tasklight.Gather;
 import dev.tasklight.LongGather;
 import dev.tasklight.Task;
 import dev.tasklight.internal.model.InputSpec;
-import dev.tasklight.internal.task.Instance;
+import dev.tasklight.internal.task.Activation;
 import java.util.List;
 import java.util.Objects;
 
@@ -12,6 +12,6 @@ record GatherHandle<K, V>(InputSpec destination) implements Gather<K, V>, LongGa
   @Override
   @SuppressWarnings("unchecked")
   public List<V> get(Task task) {
-    return (List<V>) Objects.requireNonNull(Instance.input(task, destination));
+    return (List<V>) Objects.requireNonNull(Activation.input(task, destination));
   }
 }

@@ -3,8 +3,9 @@ package dev.tasklight.internal.api;
 import dev.tasklight.Input;
 import dev.tasklight.LongInput;
 import dev.tasklight.Task;
+import dev.tasklight.internal.match.FoldState;
 import dev.tasklight.internal.model.InputSpec;
-import dev.tasklight.internal.task.Instance;
+import dev.tasklight.internal.task.Activation;
 import org.jspecify.annotations.Nullable;
 
 /** An input that has one value, under whichever interface its template declared it. */
@@ -26,6 +27,7 @@ record InputHandle<K, V>(InputSpec destination) implements Input<K, V>, LongInpu
 
   @SuppressWarnings("unchecked")
   private @Nullable V find(Task task) {
-    return (V) Instance.input(task, destination);
+    Object value = Activation.input(task, destination);
+    return value == FoldState.EMPTY ? null : (V) value;
   }
 }

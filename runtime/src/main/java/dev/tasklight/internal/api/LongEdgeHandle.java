@@ -4,9 +4,9 @@ import dev.tasklight.LongEdge;
 import dev.tasklight.Task;
 import dev.tasklight.internal.codec.ScalarCodec;
 import dev.tasklight.internal.model.Junction;
+import dev.tasklight.internal.route.Staging;
+import dev.tasklight.internal.route.Staging.Manner;
 import dev.tasklight.internal.task.Slot;
-import dev.tasklight.internal.task.Staging;
-import dev.tasklight.internal.task.Staging.Manner;
 
 record LongEdgeHandle<V>(Junction destination) implements LongEdge<V>, Handle {
   @Override

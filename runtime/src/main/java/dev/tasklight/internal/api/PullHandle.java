@@ -3,7 +3,7 @@ package dev.tasklight.internal.api;
 import dev.tasklight.Pull;
 import dev.tasklight.Task;
 import dev.tasklight.internal.model.InputSpec;
-import dev.tasklight.internal.task.Instance;
+import dev.tasklight.internal.task.Activation;
 import java.util.Objects;
 
 record PullHandle<V>(InputSpec input) implements Pull<V> {
@@ -17,6 +17,6 @@ record PullHandle<V>(InputSpec input) implements Pull<V> {
   @Override
   @SuppressWarnings("unchecked")
   public V get(Task task) {
-    return (V) Objects.requireNonNull(Instance.input(task, input));
+    return (V) Objects.requireNonNull(Activation.input(task, input));
   }
 }

@@ -5,7 +5,11 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
 
-/** Takes records of one class apart and puts them together, whether or not the class is public. */
+/**
+ * Takes records of one class apart and puts them together. It reads the fields of any record on the
+ * class path or in a package that is open to us. A public record in a package that is only exported
+ * is read through its accessors.
+ */
 public final class RecordAccess {
   private static final MethodType GETTER = MethodType.methodType(Object.class, Object.class);
 
@@ -18,11 +22,20 @@ public final class RecordAccess {
     Class<?>[] types = new Class<?>[components.length];
     typedGetters = new MethodHandle[components.length];
     getters = new MethodHandle[components.length];
+    Module ours = RecordAccess.class.getModule();
+    ours.addReads(type.getModule()); // A lookup needs this, and we cannot require a user's module.
+    boolean open = type.getModule().isOpen(type.getPackageName(), ours);
     try {
-      MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(type, MethodHandles.lookup());
+      MethodHandles.Lookup lookup =
+          open
+              ? MethodHandles.privateLookupIn(type, MethodHandles.lookup())
+              : MethodHandles.lookup();
       for (int i = 0; i < components.length; i++) {
         types[i] = components[i].getType();
-        typedGetters[i] = lookup.findGetter(type, components[i].getName(), types[i]);
+        typedGetters[i] =
+            open
+                ? lookup.findGetter(type, components[i].getName(), types[i])
+                : lookup.unreflect(components[i].getAccessor());
         getters[i] = typedGetters[i].asType(GETTER);
       }
       constructor =
@@ -32,8 +45,12 @@ public final class RecordAccess {
               .asSpreader(Object[].class, types.length)
               .asType(MethodType.methodType(Object.class, Object[].class));
     } catch (ReflectiveOperationException e) {
+      String opens =
+          "opens " + type.getPackageName() + (ours.isNamed() ? " to " + ours.getName() : "") + ";";
       throw new IllegalArgumentException(
-          "cannot reach the components of " + type.getName() + "; open its package", e);
+          ("cannot reach the components of " + type.getName() + "; add '" + opens + "'")
+              + (" to the module-info.java of " + type.getModule().getName()),
+          e);
     }
   }
 

@@ -1,4 +1,7 @@
-/** A graph as the program declared it, with its types erased. Nothing here runs. */
+/**
+ * A graph as the program declared it, with its types erased. Nothing here runs. It may use {@code
+ * key} and {@code codec}.
+ */
 @NullMarked
 package dev.tasklight.internal.model;
 

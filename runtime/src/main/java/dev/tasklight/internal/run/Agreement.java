@@ -6,12 +6,12 @@ import dev.tasklight.Decoder;
 import dev.tasklight.Encoder;
 import dev.tasklight.TasklightException;
 import dev.tasklight.comm.internal.collective.Call;
+import dev.tasklight.comm.internal.collective.Collectives;
 import dev.tasklight.comm.internal.collective.Format;
 import dev.tasklight.internal.codec.ValueEncoder;
 import dev.tasklight.internal.model.GraphCheck;
 import dev.tasklight.internal.model.GraphSpec;
-import dev.tasklight.internal.schedule.Agent;
-import dev.tasklight.internal.task.Services;
+import dev.tasklight.internal.schedule.ThreadContext;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntSupplier;
@@ -27,24 +27,24 @@ record Agreement(int rank, List<String> shape, String objection, int channel) {
 
   /** Returns the run's channel, or throws the same objection on every rank. */
   static int reach(
-      Services services,
-      Agent agent,
+      Collectives collectives,
+      int rank,
+      int ranks,
+      ThreadContext context,
       GraphSpec spec,
       List<String> problems,
       IntSupplier newChannel) {
-    int rank = services.rank();
-    String where = services.ranks() > 1 ? "on rank " + rank + ", " : "";
+
+    String where = ranks > 1 ? "on rank " + rank + ", " : "";
     String objection = problems.isEmpty() ? "" : where + String.join("; ", problems);
     Agreement agreed =
-        services
-            .collectives()
-            .allReduce(
-                agent,
-                Call.toStart(spec.name),
-                new Agreement(rank, GraphCheck.shape(spec), objection, 0),
-                FORMAT,
-                Agreement::compare,
-                all -> new Agreement(0, List.of(), all.objection, newChannel.getAsInt()));
+        collectives.allReduce(
+            context,
+            Call.toStart(spec.name),
+            new Agreement(rank, GraphCheck.shape(spec), objection, 0),
+            FORMAT,
+            Agreement::compare,
+            all -> new Agreement(0, List.of(), all.objection, newChannel.getAsInt()));
     if (!agreed.objection.isEmpty()) {
       throw new TasklightException(
           "cannot start graph '" + spec.name + "': " + agreed.objection, null);

@@ -1,21 +1,19 @@
 package dev.tasklight.internal.run;
 
 import dev.tasklight.GraphStuckException;
-import dev.tasklight.TaskFailedException;
 import dev.tasklight.comm.internal.collective.Call;
 import dev.tasklight.comm.internal.failure.Failure;
+import dev.tasklight.internal.diagnose.MissingInputs;
+import dev.tasklight.internal.diagnose.StuckReport;
 import dev.tasklight.internal.key.KeyedMap;
 import dev.tasklight.internal.model.Destination;
 import dev.tasklight.internal.model.GateSpec;
 import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.model.TemplateSpec;
-import dev.tasklight.internal.schedule.Agent;
-import dev.tasklight.internal.schedule.Worker;
-import dev.tasklight.internal.task.Lacks;
-import dev.tasklight.internal.task.LiveGraph;
-import dev.tasklight.internal.task.Seeder;
-import dev.tasklight.internal.task.Services;
-import dev.tasklight.internal.task.StuckReport;
+import dev.tasklight.internal.route.TaskWorker;
+import dev.tasklight.internal.schedule.ThreadContext;
+import dev.tasklight.internal.task.Fault;
+import dev.tasklight.internal.task.RunStatus;
 import dev.tasklight.profile.internal.record.Source;
 import dev.tasklight.trace.NoteKind;
 import java.util.Locale;
@@ -37,144 +35,171 @@ public final class GraphRun {
     /** This rank has added work that no fence has covered. */
     SEEDED,
     FENCING,
-    /** Other ranks' work for the next epoch is parked, so the program has its data to itself. */
+    /**
+     * Work from ranks that have begun the next epoch is held back, so no body runs on this rank.
+     */
     FENCED,
     CLOSED
   }
 
-  final LiveGraph graph;
+  final GraphState graph;
+  final RunStatus status;
   private final Runs runs;
-  private final Services services;
-  private final Seeder seeder;
   private final RunningBodies bodies;
+  private final Services services;
+  private final ThreadContexts contexts;
+  private final SeenFailures seen;
   private volatile Phase phase = Phase.FRESH;
   private long epoch;
 
-  GraphRun(Runs runs, LiveGraph graph) {
+  GraphRun(
+      Runs runs,
+      GraphState graph,
+      RunningBodies bodies,
+      Services services,
+      ThreadContexts contexts,
+      SeenFailures seen) {
     this.runs = runs;
     this.graph = graph;
-    services = runs.services;
-    seeder = new Seeder(graph);
-    bodies = new RunningBodies(runs, graph);
+    this.status = graph.status;
+    this.bodies = bodies;
+    this.services = services;
+    this.contexts = contexts;
+    this.seen = seen;
   }
 
   /** Lets other ranks' work in. */
   public void open() {
-    services.messenger().openEpoch(runs.agents.any(), graph.channel, 0);
+    services.messenger().openEpoch(contexts.any(), status.channel, 0);
   }
 
   public void seed(Destination target, Object key, int slot, Object value) {
-    Agent agent = enter("seed");
+    ThreadContext context = enter("seed");
     try {
       for (InputSpec input : target.reach()) {
-        seeder.seed(agent, input, key, slot, value);
+        graph.seeder.seed(context, input, key, slot, value);
       }
     } catch (RuntimeException e) {
-      throw bodies.stopBefore(agent, e);
+      throw bodies.stopBefore(context, e);
     } finally {
-      graph.tally.close(agent);
+      status.work.close(context);
     }
   }
 
   public void invoke(TemplateSpec template, Object key) {
-    Agent agent = enter("invoke");
+    ThreadContext context = enter("invoke");
     try {
-      seeder.invoke(agent, template, key);
+      graph.seeder.invoke(context, template, key);
     } catch (RuntimeException e) {
-      throw bodies.stopBefore(agent, e);
+      throw bodies.stopBefore(context, e);
     } finally {
-      graph.tally.close(agent);
+      status.work.close(context);
     }
   }
 
   public void release(GateSpec gate, long step) {
-    Agent agent = runs.agents.any();
-    if (agent instanceof Worker worker && worker.isIn(graph) && !worker.isHandling()) {
-      graph.release(gate, step, worker, worker.taskId());
+    ThreadContext context = contexts.any();
+    if (context instanceof TaskWorker worker && worker.isIn(status.work) && !worker.isHandling()) {
+      release(gate, step, worker, worker.taskId);
       return;
     }
     enter("release");
     try {
-      graph.release(gate, step, agent, Source.NONE);
+      release(gate, step, context, Source.NONE);
     } catch (RuntimeException e) {
-      throw bodies.stopBefore(agent, e);
+      throw bodies.stopBefore(context, e);
     } finally {
-      graph.tally.close(agent);
+      status.work.close(context);
+    }
+  }
+
+  private void release(GateSpec gate, long step, ThreadContext context, long cause) {
+    try {
+      graph.admission.release(gate, step, context, cause);
+    } catch (RuntimeException | Error e) {
+      status.fail(context, "releasing gate '" + gate.name + "'", e);
+      status.checkRunning();
     }
   }
 
   public void fence(Ending ending) {
     String name = ending.name().toLowerCase(Locale.ROOT);
-    Agent agent = runs.agents.outside(name);
+    ThreadContext context = contexts.outside(name);
     try {
-      fence(agent, ending, name);
+      fence(context, ending, name);
     } catch (RuntimeException e) {
-      throw bodies.stopBefore(agent, e);
+      throw bodies.stopBefore(context, e);
     } catch (Error e) {
-      bodies.stop(agent, e);
+      bodies.stop(context, e);
       throw e;
     }
   }
 
-  private void fence(Agent agent, Ending ending, String name) {
-    long fenced = advance(agent, Phase.FENCING, name);
+  private void fence(ThreadContext context, Ending ending, String name) {
+    long fenced = advance(context, Phase.FENCING, name);
     Runnable onInterrupt =
         () ->
-            graph.fail(
-                agent,
-                name + " of graph '" + graph.spec.name + "'",
+            status.fail(
+                context,
+                name + " of graph '" + status.graphName + "'",
                 new InterruptedException("its thread was interrupted"));
     Call call = callOf(name);
-    agent.recorder.fenceBegin(graph.traceId, fenced);
-    agent.whenInterrupted(onInterrupt);
+    context.recorder.fenceBegin(graph.topology.traceId, fenced);
+    context.whenInterrupted(onInterrupt);
     try {
       if (Thread.currentThread().isInterrupted()) {
         onInterrupt.run();
       }
-      long waiting =
-          services
-              .collectives()
-              .stragglers()
-              .within(call, () -> new Termination(services, graph, agent, call).await());
-      graph.publishResults(agent);
+      Termination termination =
+          new Termination(services.messenger(), services.collectives(), graph, context, call);
+      long waiting = services.collectives().stragglers().within(call, termination::await);
+      publishResults(context);
       if (waiting > 0) {
-        settleWaiting(agent, ending, waiting);
+        settleWaiting(context, ending, waiting);
       }
     } catch (RuntimeException e) {
-      graph.end();
+      status.end();
       throw e;
     } catch (Error e) {
-      graph.fail(agent, name, e);
-      runs.seen.add(graph.channel.id());
+      status.fail(context, name, e);
+      seen.add(status.channel.id());
       throw e;
     } finally {
-      agent.whenInterrupted(null);
-      agent.recorder.fenceEnd(graph.traceId, fenced);
+      context.whenInterrupted(null);
+      context.recorder.fenceEnd(graph.topology.traceId, fenced);
       leaveFence();
     }
   }
 
   public Map<Object, Object> take(TemplateSpec sink) {
-    Agent agent = runs.agents.any();
+    ThreadContext context = contexts.any();
     try {
-      return graph.takeResults(agent, sink);
-    } catch (TaskFailedException e) {
-      throw bodies.stopBefore(agent, e);
+      return graph.matcher.takeResults(graph.topology.stateOf(sink));
+    } catch (Fault changedValue) {
+      throw bodies.stopBefore(context, status.failAtSink(context, changedValue));
+    }
+  }
+
+  private void publishResults(ThreadContext context) {
+    try {
+      graph.matcher.publishResults();
+    } catch (Fault changedValue) {
+      throw status.failAtSink(context, changedValue);
     }
   }
 
   public Map<Object, Object> gather(TemplateSpec sink, int root) {
-    Agent agent = runs.agents.outside("gather");
+    ThreadContext context = contexts.outside("gather");
     Objects.checkIndex(root, services.ranks());
     try {
-      graph.checkRunning();
-      return gather(agent, sink, root);
+      status.checkRunning();
+      return gather(context, sink, root);
     } catch (RuntimeException e) {
-      throw bodies.stopBefore(agent, e);
+      throw bodies.stopBefore(context, e);
     }
   }
 
-  private Map<Object, Object> gather(Agent agent, TemplateSpec sink, int root) {
+  private Map<Object, Object> gather(ThreadContext context, TemplateSpec sink, int root) {
     Call call = callOf("gather of sink " + sink.name + " to rank " + root);
     Map<Object, Object> all = new KeyedMap<>(sink.keyType);
     services
@@ -183,13 +208,15 @@ public final class GraphRun {
         .within(
             call,
             () ->
-                services.collectives().gather(agent, call, take(sink), new SinkFormat(sink), root))
+                services
+                    .collectives()
+                    .gather(context, call, take(sink), new SinkFormat(sink), root))
         .forEach(all::putAll);
     return all;
   }
 
   public long tasksRun() {
-    return graph.tally.ran();
+    return status.work.ran();
   }
 
   public boolean isClosed() {
@@ -201,28 +228,28 @@ public final class GraphRun {
       return;
     }
     // A callback may hold a lock that closing needs.
-    Agent agent = runs.agents.outside("Run.close");
+    ThreadContext context = contexts.outside("Run.close");
     Phase last = swapPhase(Phase.CLOSED);
     if (last == Phase.CLOSED) {
       return;
     }
-    int channel = graph.channel.id();
+    int channel = status.channel.id();
     boolean unfenced = last == Phase.SEEDED || last == Phase.FENCING;
-    if (unfenced && !graph.hasEnded()) {
-      services.failures().raise(agent, channel, describeDrop("closed"), null);
+    if (unfenced && !status.hasEnded()) {
+      services.failures().raise(context, channel, describeDrop("closed"), null);
     }
-    graph.end();
+    status.end();
     // The job's failure is for World.close to throw, unless it has cost this run work.
     Failure failure = services.failures().find(channel);
     boolean lost =
-        failure != null && (unfenced || failure.channel() == channel) && !runs.seen.covers(channel);
+        failure != null && (unfenced || failure.channel() == channel) && !seen.covers(channel);
     try {
       if (failure != null && lost) {
-        throw bodies.stopBefore(agent, runs.seen.exceptionOf(failure));
+        throw bodies.stopBefore(context, seen.exceptionOf(failure));
       }
-      bodies.stop(agent, null);
+      bodies.stop(context, null);
     } finally {
-      graph.close(agent);
+      graph.close(context);
       runs.unlist(this);
       if (last != Phase.FENCING) {
         runs.forget(this);
@@ -231,44 +258,45 @@ public final class GraphRun {
   }
 
   boolean hasUnfencedWork() {
-    return (phase == Phase.SEEDED || phase == Phase.FENCING) && !graph.hasEnded();
+    return (phase == Phase.SEEDED || phase == Phase.FENCING) && !status.hasEnded();
   }
 
   /** For example, "rank 0 closed its run of graph 'g' with work that no fence has covered". */
   String describeDrop(String how) {
-    return ("rank " + services.rank() + " " + how + " its run of graph '" + graph.spec.name + "'")
+    return ("rank " + services.rank() + " " + how + " its run of graph '" + status.graphName + "'")
         + " with work that no fence has covered; that work is dropped";
   }
 
   /** Opens a unit of work for the calling thread, which a fence then waits for. */
-  private Agent enter(String call) {
-    Agent agent = runs.agents.outside(call);
-    // Counted before the phase is read, and a fence does the reverse: one sees the other.
-    graph.tally.open(agent);
-    if (phase != Phase.SEEDED || graph.hasEnded()) {
+  private ThreadContext enter(String call) {
+    ThreadContext context = contexts.outside(call);
+    // This counts its work and then reads the phase. A fence sets the phase and then reads the
+    // count. So at least one of the two sees the other.
+    status.work.open(context);
+    if (phase != Phase.SEEDED || status.hasEnded()) {
       try {
-        advance(agent, Phase.SEEDED, call);
+        advance(context, Phase.SEEDED, call);
       } catch (RuntimeException e) {
-        graph.tally.close(agent);
-        throw bodies.stopBefore(agent, e);
+        status.work.close(context);
+        throw bodies.stopBefore(context, e);
       } catch (Error e) {
-        graph.tally.close(agent);
+        status.work.close(context);
         throw e;
       }
     }
-    return agent;
+    return context;
   }
 
   /** Moves to a phase in which tasks run, and returns the epoch that is then open. */
-  private synchronized long advance(Agent agent, Phase next, String call) {
-    graph.checkRunning();
+  private synchronized long advance(ThreadContext context, Phase next, String call) {
+    status.checkRunning();
     if (phase == Phase.FENCING || phase == Phase.CLOSED) {
       String state = phase == Phase.CLOSED ? "closed" : "in a fence on another thread";
       throw new IllegalStateException(
-          call + " cannot be called while graph '" + graph.spec.name + "' is " + state);
+          call + " cannot be called while graph '" + status.graphName + "' is " + state);
     }
     if (phase == Phase.FENCED) {
-      services.messenger().openEpoch(agent, graph.channel, ++epoch);
+      services.messenger().openEpoch(context, status.channel, ++epoch);
     }
     phase = next;
     return epoch;
@@ -288,22 +316,27 @@ public final class GraphRun {
     return last;
   }
 
-  private void settleWaiting(Agent agent, Ending ending, long waiting) {
+  private void settleWaiting(ThreadContext context, Ending ending, long waiting) {
     if (ending == Ending.CANCEL) {
       note(
-          NoteKind.CANCEL, "graph '" + graph.spec.name + "' dropped " + waiting + " waiting tasks");
-      graph.dropWaiting();
+          NoteKind.CANCEL,
+          "graph '" + status.graphName + "' dropped " + waiting + " waiting tasks");
+      graph.matcher.dropWaiting();
     } else if (ending == Ending.FENCE) {
-      Lacks own = Lacks.of(graph);
-      Lacks all =
-          services.collectives().allReduce(agent, callOf("fence"), own, own.format(), Lacks::merge);
+      MissingInputs own =
+          MissingInputs.of(
+              graph.topology.spec, status.rank, graph.matcher, graph.admission.gates());
+      MissingInputs all =
+          services
+              .collectives()
+              .allReduce(context, callOf("fence"), own, own.format(), MissingInputs::merge);
       String report = StuckReport.of(all, waiting);
       note(NoteKind.STUCK, report);
       throw new GraphStuckException(report, waiting);
     }
   }
 
-  /** Records once what all ranks know. */
+  /** Puts a note in the trace. Every rank calls this with the same text, so only rank 0 writes. */
   private void note(NoteKind kind, String text) {
     if (services.rank() == 0) {
       services.recorder().note(kind, text);
@@ -311,6 +344,6 @@ public final class GraphRun {
   }
 
   private Call callOf(String what) {
-    return Call.onRun(graph.channel.id(), what + " of graph '" + graph.spec.name + "'");
+    return Call.onRun(status.channel.id(), what + " of graph '" + status.graphName + "'");
   }
 }

@@ -2,12 +2,14 @@ package dev.tasklight.internal.run;
 
 import dev.tasklight.TasklightException;
 import dev.tasklight.comm.internal.failure.Failure;
+import dev.tasklight.comm.internal.failure.Failures;
 import dev.tasklight.comm.internal.collective.StragglerProbe;
-import dev.tasklight.internal.schedule.Agent;
 import dev.tasklight.internal.schedule.Scheduler;
+import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.internal.schedule.Threads;
-import dev.tasklight.internal.task.LiveGraph;
+import dev.tasklight.internal.task.RunStatus;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,13 +19,27 @@ import org.jspecify.annotations.Nullable;
 final class RunningBodies {
   private static final Duration POLL = Duration.ofNanos(200_000);
 
-  private final Runs runs;
-  private final LiveGraph graph;
+  private final RunStatus status;
+  private final Scheduler scheduler;
+  private final Failures failures;
+  private final SeenFailures seen;
+  private final Duration patience;
+  private final BooleanSupplier processIsExiting;
   private boolean interrupted;
 
-  RunningBodies(Runs runs, LiveGraph graph) {
-    this.runs = runs;
-    this.graph = graph;
+  RunningBodies(
+      RunStatus status,
+      Scheduler scheduler,
+      Failures failures,
+      SeenFailures seen,
+      Duration patience,
+      BooleanSupplier processIsExiting) {
+    this.status = status;
+    this.scheduler = scheduler;
+    this.failures = failures;
+    this.seen = seen;
+    this.patience = patience;
+    this.processIsExiting = processIsExiting;
   }
 
   /**
@@ -32,52 +48,52 @@ final class RunningBodies {
    * @param pending what the caller is about to throw, if anything
    * @throws TasklightException in its place, if a body goes on. That fails the job.
    */
-  void stop(Agent agent, @Nullable Throwable pending) {
-    if (runs.services.failures().hasFailed(graph.channel.id())) {
-      graph.end(); // The thread that heard the news may not have got this far.
+  void stop(ThreadContext context, @Nullable Throwable pending) {
+    if (failures.hasFailed(status.channel.id())) {
+      status.end(); // The thread that heard the news may not have got this far.
     }
-    if (graph.hasEnded()) {
+    if (status.hasEnded()) {
       Scheduler.WorkerThread survivor = interruptAndWait();
       if (survivor != null) {
-        throw giveUp(agent, survivor, pending);
+        throw giveUp(context, survivor, pending);
       }
     }
   }
 
   /** Calls {@link #stop}, and returns the exception for the caller to throw. */
-  RuntimeException stopBefore(Agent agent, RuntimeException pending) {
-    stop(agent, pending);
+  RuntimeException stopBefore(ThreadContext context, RuntimeException pending) {
+    stop(context, pending);
     return pending;
   }
 
   /** Returns a thread whose body has outlasted the wait, if it is the first call to find one. */
   private synchronized Scheduler.@Nullable WorkerThread interruptAndWait() {
-    Scheduler scheduler = runs.services.scheduler();
+
     // Only once, since a second interrupt would hit a body's own cleaning up.
-    if (interrupted || runs.areCutOff()) {
+    if (interrupted || processIsExiting.getAsBoolean()) {
       return null;
     }
     interrupted = true;
-    scheduler.interruptBodiesOf(graph);
-    long deadlineNs = System.nanoTime() + runs.bodyPatience.toNanos();
-    Scheduler.WorkerThread running = scheduler.findBodyOf(graph);
+    scheduler.interruptBodiesOf(status.work);
+    long deadlineNs = System.nanoTime() + patience.toNanos();
+    Scheduler.WorkerThread running = scheduler.findBodyOf(status.work);
     while (running != null && System.nanoTime() - deadlineNs < 0) {
       Threads.sleep(POLL);
-      running = scheduler.findBodyOf(graph);
+      running = scheduler.findBodyOf(status.work);
     }
     return running;
   }
 
   private TasklightException giveUp(
-      Agent agent, Scheduler.WorkerThread survivor, @Nullable Throwable pending) {
+      ThreadContext context, Scheduler.WorkerThread survivor, @Nullable Throwable pending) {
     String message =
-        (survivor.job() + " of graph '" + graph.spec.name + "' is still running on rank ")
-            + (runs.services.rank() + ", " + runs.bodyPatience.toSeconds())
+        (survivor.job() + " of graph '" + status.graphName + "' is still running on rank ")
+            + (status.rank + ", " + patience.toSeconds())
             + " s after it was interrupted, so the World can only be closed"
             + (pending == null ? "" : ". The run ended because " + pending.getMessage())
             + (". The task is" + StragglerProbe.stackOf(survivor));
-    runs.seen.add(Failure.JOB);
-    runs.services.failures().raise(agent, Failure.JOB, message, null);
+    seen.add(Failure.JOB);
+    failures.raise(context, Failure.JOB, message, null);
     return new TasklightException(message, pending);
   }
 }

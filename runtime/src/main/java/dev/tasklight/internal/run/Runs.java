@@ -3,33 +3,23 @@ package dev.tasklight.internal.run;
 import dev.tasklight.comm.internal.failure.Failure;
 import dev.tasklight.internal.model.GraphCheck;
 import dev.tasklight.internal.model.GraphSpec;
-import dev.tasklight.internal.schedule.Agent;
-import dev.tasklight.internal.schedule.Tally;
-import dev.tasklight.internal.task.HeapReserve;
-import dev.tasklight.internal.task.LiveGraph;
-import dev.tasklight.internal.task.Services;
+import dev.tasklight.internal.schedule.ThreadContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 
 /** The graphs that are running on this rank. It starts them, and ends those that fail anywhere. */
 public final class Runs {
-  private static final Duration PATIENCE_WITH_DROPPED_WORK = Duration.ofSeconds(2);
-
-  final Services services;
-  final Agents agents;
+  private final Services services;
+  private final ThreadContexts contexts;
   private final Map<String, GraphRun> byName = new ConcurrentHashMap<>();
-  private final Queue<Tally> ofSacrificedRuns = new ConcurrentLinkedQueue<>();
   private final AtomicInteger nextChannel = new AtomicInteger();
-  final SeenFailures seen;
-  final Duration bodyPatience;
+  private final SeenFailures seen;
+  private final FullHeap fullHeap;
+  private final Duration bodyPatience;
   private volatile boolean closed;
   private volatile boolean cutOff;
 
@@ -38,9 +28,15 @@ public final class Runs {
    *
    * @param bodyPatience how long an ended run waits for its interrupted bodies
    */
-  public Runs(Services services, Agents agents, SeenFailures seen, Duration bodyPatience) {
+  public Runs(
+      Services services,
+      ThreadContexts contexts,
+      SeenFailures seen,
+      FullHeap fullHeap,
+      Duration bodyPatience) {
+    this.fullHeap = fullHeap;
     this.services = services;
-    this.agents = agents;
+    this.contexts = contexts;
     this.seen = seen;
     this.bodyPatience = bodyPatience;
   }
@@ -48,18 +44,35 @@ public final class Runs {
   /** Agrees on the graph with all ranks, and returns its run, which is yet to be opened. */
   public GraphRun prepare(GraphSpec spec) {
     checkOpen();
-    Agent agent = agents.outside("start");
+    ThreadContext context = contexts.outside("start");
     services.recorder().claim().make();
-    awaitDroppedWork();
+    fullHeap.awaitDroppedWork();
     List<String> problems = new ArrayList<>(GraphCheck.problems(spec));
     if (byName.containsKey(spec.name)) {
       problems.add("a graph of that name is already running");
     }
-    int channel = Agreement.reach(services, agent, spec, problems, nextChannel::getAndIncrement);
-    seen.outlive();
+    int channel =
+        Agreement.reach(
+            services.collectives(),
+            services.rank(),
+            services.ranks(),
+            context,
+            spec,
+            problems,
+            nextChannel::getAndIncrement);
+    seen.clearRecent();
     spec.freeze();
-    HeapReserve.replenish();
-    GraphRun run = new GraphRun(this, new LiveGraph(spec, services, channel));
+    FullHeap.takeReserve();
+    GraphState graph = new GraphState(spec, channel, services, fullHeap);
+    RunningBodies bodies =
+        new RunningBodies(
+            graph.status,
+            services.scheduler(),
+            services.failures(),
+            seen,
+            bodyPatience,
+            this::areCutOff);
+    GraphRun run = new GraphRun(this, graph, bodies, services, contexts, seen);
     byName.put(spec.name, run);
     endIfFailed(run); // The news may have come before there was a run to tell.
     return run;
@@ -68,14 +81,6 @@ public final class Runs {
   /** Ends the runs that a failure concerns. */
   public void endFailed() {
     byName.values().forEach(this::endIfFailed);
-  }
-
-  /** Frees memory when the heap is full, at the cost of every run. */
-  public void relieveHeap(Throwable outOfMemory) {
-    HeapReserve.release();
-    for (GraphRun run : byName.values()) {
-      run.graph.sacrifice(outOfMemory);
-    }
   }
 
   /** Closes all runs, for good. It throws the first's error, with the others' as suppressed. */
@@ -111,7 +116,7 @@ public final class Runs {
   public List<String> losses() {
     List<String> losses = new ArrayList<>();
     for (GraphRun run : byName.values()) {
-      int channel = run.graph.channel.id();
+      int channel = run.status.channel.id();
       Failure failure = services.failures().find(channel);
       if (failure == null && run.hasUnfencedWork()) {
         losses.add(run.describeDrop("exited during"));
@@ -128,7 +133,7 @@ public final class Runs {
 
   /** About how many tasks lack an input or stand at a gate. */
   public long waitingTasks() {
-    return byName.values().stream().mapToLong(run -> run.graph.waiting()).sum();
+    return byName.values().stream().mapToLong(run -> run.graph.matcher.waiting()).sum();
   }
 
   public void checkOpen() {
@@ -139,31 +144,18 @@ public final class Runs {
 
   /** Drops what is known of a closed run's failure. */
   void forget(GraphRun run) {
-    services.failures().forget(run.graph.channel.id());
-    seen.forget(run.graph.channel.id());
+    services.failures().forget(run.status.channel.id());
+    seen.forget(run.status.channel.id());
   }
 
   /** Frees a closed run's name. */
   void unlist(GraphRun run) {
-    byName.remove(run.graph.spec.name, run);
-    if (run.graph.isSacrificed()) {
-      ofSacrificedRuns.add(run.graph.tally);
-    }
-  }
-
-  /** After a full heap, ready tasks keep their memory until the workers have dropped them. */
-  private void awaitDroppedWork() {
-    long deadlineNs = System.nanoTime() + PATIENCE_WITH_DROPPED_WORK.toNanos();
-    for (Tally tally = ofSacrificedRuns.poll(); tally != null; tally = ofSacrificedRuns.poll()) {
-      while (tally.pending() > 0 && System.nanoTime() - deadlineNs < 0) {
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
-      }
-    }
+    byName.remove(run.status.graphName, run);
   }
 
   private void endIfFailed(GraphRun run) {
-    if (services.failures().find(run.graph.channel.id()) != null) {
-      run.graph.end();
+    if (services.failures().find(run.status.channel.id()) != null) {
+      run.status.end();
     }
   }
 }

@@ -33,7 +33,7 @@ public final class SeenFailures {
 
   private final Set<Integer> sinceLastCollective = new HashSet<>();
 
-  /** Makes the exception that reports a failure. Thrown at a body, it tells the program nothing. */
+  /** Makes the exception that reports a failure. One thrown in a body does not count as seen. */
   public RuntimeException exceptionOf(Failure failure) {
     if (Scheduler.WorkerThread.currentWorker() == null) {
       add(failure.channel());
@@ -52,13 +52,13 @@ public final class SeenFailures {
     sinceLastCollective.add(channel);
   }
 
-  /** A program that has seen the job fail need see no run's failure besides. */
+  /** Whether the program has seen this channel's failure, or the job's, which makes it moot. */
   public synchronized boolean covers(int channel) {
     return seen.contains(channel) || seen.contains(Failure.JOB);
   }
 
-  /** Notes that all ranks have completed a call, so the program has outlived what it saw before. */
-  public synchronized void outlive() {
+  /** Called after a collective succeeds: the program has carried on after its runs' failures. */
+  public synchronized void clearRecent() {
     sinceLastCollective.removeIf(channel -> channel != Failure.JOB);
   }
 

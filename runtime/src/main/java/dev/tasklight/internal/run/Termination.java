@@ -1,9 +1,11 @@
 package dev.tasklight.internal.run;
 
 import dev.tasklight.comm.internal.collective.Call;
-import dev.tasklight.internal.schedule.Agent;
-import dev.tasklight.internal.task.LiveGraph;
-import dev.tasklight.internal.task.Services;
+import dev.tasklight.comm.internal.collective.Collectives;
+import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.internal.match.Matcher;
+import dev.tasklight.internal.schedule.ThreadContext;
+import dev.tasklight.internal.task.RunStatus;
 
 /**
  * Finds out, with all ranks, that a graph has gone quiet: the four-counter method.
@@ -18,22 +20,34 @@ final class Termination {
   private static final int BUSY = 2;
   private static final int WAITING = 3;
 
-  private final Services services;
-  private final LiveGraph graph;
-  private final Agent agent;
+  private final Messenger messenger;
+  private final Collectives collectives;
+  private final RunStatus status;
+  private final Matcher matcher;
+  private final FullHeap.Guard heapGuard;
+  private final ThreadContext context;
   private final Call call;
   private long receivedBeforeQuiet;
 
-  Termination(Services services, LiveGraph graph, Agent agent, Call call) {
-    this.services = services;
-    this.graph = graph;
-    this.agent = agent;
+  Termination(
+      Messenger messenger,
+      Collectives collectives,
+      GraphState graph,
+      ThreadContext context,
+      Call call) {
+    this.messenger = messenger;
+    this.collectives = collectives;
+    status = graph.status;
+    matcher = graph.matcher;
+    heapGuard = graph.heapGuard;
+    this.context = context;
     this.call = call;
   }
 
   /** Waits until the graph is quiet everywhere, and returns how many tasks are left waiting. */
   long await() {
-    Lull lull = new Lull(graph, () -> graph.channel.sent() + graph.channel.received());
+    WaveBackoff backoff =
+        new WaveBackoff(status, heapGuard, () -> status.channel.sent() + status.channel.received());
     // The first wave waits for no work, so that a rank in another call is noticed at once.
     long[] previous = wave(isQuiet());
     while (true) {
@@ -43,35 +57,33 @@ final class Termination {
         return totals[WAITING];
       }
       if (totals[SENT] != totals[RECEIVED] || previous[BUSY] == 0) {
-        lull.await();
+        backoff.await();
       }
       previous = totals;
     }
   }
 
   private long[] wave(boolean quiet) {
-    long sent = graph.channel.sent();
-    long waiting = graph.waiting();
-    if (quiet) { // Otherwise the task that ran out of memory may be about to say more.
-      graph.checkNotSacrificed(agent);
+    long sent = status.channel.sent();
+    long waiting = matcher.waiting();
+    if (quiet) { // Otherwise the task that ran out of memory may be about to report a better cause.
+      heapGuard.check(context);
     }
-    return services
-        .collectives()
-        .sum(agent, call, sent, receivedBeforeQuiet, quiet ? 0 : 1, waiting);
+    return collectives.sum(context, call, sent, receivedBeforeQuiet, quiet ? 0 : 1, waiting);
   }
 
   private boolean isQuiet() {
-    receivedBeforeQuiet = graph.channel.received();
-    return graph.tally.pending() == 0;
+    receivedBeforeQuiet = status.channel.received();
+    return status.work.pending() == 0;
   }
 
   private void awaitQuiet() {
-    graph.tally.wakeWhenQuiet(Thread.currentThread());
+    status.work.wakeWhenQuiet(Thread.currentThread());
     try {
-      services.messenger().awaitPatiently(agent, () -> graph.hasEnded() || isQuiet());
+      messenger.awaitPatiently(context, () -> status.hasEnded() || isQuiet());
     } finally {
-      graph.tally.wakeWhenQuiet(null);
+      status.work.wakeWhenQuiet(null);
     }
-    graph.checkRunning();
+    status.checkRunning();
   }
 }

@@ -1,4 +1,7 @@
-/** A graph's life across ranks: agreeing to start it, its epochs and fences, and its end. */
+/**
+ * A graph's life across ranks: agreeing to start it, seeding it, running its tasks, its fences, and
+ * its end. {@code GraphState} puts a run together. It may use {@code diagnose} and below.
+ */
 @NullMarked
 package dev.tasklight.internal.run;
 

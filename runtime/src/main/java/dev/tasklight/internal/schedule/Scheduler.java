@@ -1,7 +1,6 @@
 package dev.tasklight.internal.schedule;
 
 import dev.tasklight.comm.internal.message.Messenger;
-import dev.tasklight.profile.internal.record.ThreadRecorder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class Scheduler {
   /** A worker's thread. */
   public static final class WorkerThread extends Thread {
-    private volatile @Nullable Worker worker;
+    /** Set by this thread as it starts. Other threads read it only after the start-up latch. */
+    private @Nullable Worker worker;
 
     private WorkerThread(Runnable work, String name) {
       super(work, name);
@@ -40,10 +40,10 @@ public final class Scheduler {
   final ReadyQueues queues;
   final Messenger messenger;
   private final List<WorkerThread> threads = new ArrayList<>();
-  private final List<Tally> tallies = new CopyOnWriteArrayList<>();
+  private final List<WorkCounter> counters = new CopyOnWriteArrayList<>();
   private final AtomicIntegerArray asleep;
   private final AtomicInteger sleepers = new AtomicInteger();
-  private final SetUp setUp = new SetUp();
+  private final StartLatch started = new StartLatch();
   private volatile boolean stopped;
 
   public Scheduler(Messenger messenger, int workers) {
@@ -56,21 +56,20 @@ public final class Scheduler {
    * Starts the workers, and throws if one cannot start. Later, a worker's own failure, such as
    * running out of memory, ends it.
    *
-   * @param recorderOf called by each worker on its own thread, with its index
+   * @param workerOf makes the worker of an index, and is called on that worker's own thread
    */
-  public void start(
-      IntFunction<ThreadRecorder> recorderOf, BiConsumer<Agent, Throwable> onFailure) {
+  public void start(IntFunction<Worker> workerOf, BiConsumer<ThreadContext, Throwable> onFailure) {
     for (int i = 0; i < workers(); i++) {
       int index = i;
       String name = "tasklight-" + messenger.rank() + "-worker-" + index;
-      Supplier<Worker> attachment = () -> attach(recorderOf.apply(index), index);
+      Supplier<Worker> attachment = () -> attach(workerOf.apply(index), index);
       threads.add(new WorkerThread(() -> work(attachment, onFailure), name));
     }
     for (Thread thread : threads) {
       thread.setDaemon(true);
       thread.start();
     }
-    setUp.await(workers(), "a worker", messenger.rank());
+    started.await(workers(), "a worker", messenger.rank());
   }
 
   /** Ends the workers, interrupting bodies, and waits a while for those that take no notice. */
@@ -83,7 +82,7 @@ public final class Scheduler {
   }
 
   /** Interrupts the workers that are in a body of the graph, which must have ended. */
-  public void interruptBodiesOf(Object graph) {
+  public void interruptBodiesOf(WorkCounter graph) {
     for (int i = 0; i < threads.size(); i++) {
       Worker worker = threads.get(i).worker;
       if (worker != null) {
@@ -93,7 +92,7 @@ public final class Scheduler {
   }
 
   /** Returns a thread that is still in a body of the graph, or null. It allocates nothing. */
-  public @Nullable WorkerThread findBodyOf(Object graph) {
+  public @Nullable WorkerThread findBodyOf(WorkCounter graph) {
     for (int i = 0; i < threads.size(); i++) {
       WorkerThread thread = threads.get(i);
       Worker worker = thread.worker;
@@ -113,22 +112,22 @@ public final class Scheduler {
   }
 
   /** Starts counting a graph's work. */
-  public Tally openTally() {
-    Tally tally = new Tally(workers());
-    tallies.add(tally);
-    return tally;
+  public WorkCounter openCounter() {
+    WorkCounter work = new WorkCounter(workers());
+    counters.add(work);
+    return work;
   }
 
-  public void closeTally(Tally tally) {
-    tallies.remove(tally);
-    tally.wakeWaiter();
+  public void closeCounter(WorkCounter work) {
+    counters.remove(work);
+    work.wakeWaiter();
   }
 
   /** About how many jobs are ready or running. */
   public long backlog() {
     long jobs = 0;
-    for (Tally tally : tallies) {
-      jobs += tally.pending();
+    for (WorkCounter work : counters) {
+      jobs += work.pending();
     }
     // A seed that waits for the backlog to shrink holds a unit of work, but is no part of it.
     return Math.max(0, jobs - messenger.waitingThreads());
@@ -144,20 +143,20 @@ public final class Scheduler {
   }
 
   public boolean runsSeveralGraphs() {
-    return tallies.size() > 1;
+    return counters.size() > 1;
   }
 
   void wakeGraphsInLull() {
-    tallies.forEach(Tally::wakeIfInLull);
+    counters.forEach(WorkCounter::wakeIfInLull);
   }
 
   void wakeQuietGraphs() {
-    tallies.forEach(Tally::wakeIfQuiet);
+    counters.forEach(WorkCounter::wakeIfQuiet);
   }
 
   /**
-   * Wakes a sleeper, if there is one. A worker's push has no fence after it, so this can miss one
-   * that is just lying down; that one's next look comes when its bounded sleep ends.
+   * Wakes a parked worker, if there is one. No StoreLoad fence follows a push, so a worker that is
+   * about to park can be missed. It finds the job when its bounded sleep ends.
    */
   void wakeOne() {
     if (sleepers.get() == 0) {
@@ -193,14 +192,13 @@ public final class Scheduler {
     }
   }
 
-  private Worker attach(ThreadRecorder recorder, int index) {
-    Worker worker = new Worker(this, recorder, index);
+  private Worker attach(Worker worker, int index) {
     threads.get(index).worker = worker;
     return worker;
   }
 
-  private void work(Supplier<Worker> attachment, BiConsumer<Agent, Throwable> onFailure) {
-    Worker worker = setUp.attempt(attachment);
+  private void work(Supplier<Worker> attachment, BiConsumer<ThreadContext, Throwable> onFailure) {
+    Worker worker = started.attempt(attachment);
     if (worker == null) {
       return;
     }

@@ -6,23 +6,27 @@ import dev.tasklight.profile.internal.record.ThreadRecorder;
 import dev.tasklight.trace.Activity;
 import org.jspecify.annotations.Nullable;
 
-/** One thread that runs jobs, and drives the transport between them and when it has none. */
-public final class Worker extends Agent {
-  private static final int MOST_JOBS_PER_STINT = 4096;
+/**
+ * One thread that runs jobs in short time slices, and drives the transport between slices and when
+ * it has no job. It knows a graph only by that graph's {@link WorkCounter}. A subclass adds the
+ * state that its kind of job needs while it runs.
+ */
+public abstract class Worker extends ThreadContext {
+  private static final int MOST_JOBS_PER_SLICE = 4096;
 
   /** About how long a worker runs jobs before it looks at the transport and at other graphs. */
-  private static final long STINT_NS = 30_000;
+  private static final long SLICE_NS = 30_000;
 
-  private static final long LONGEST_STINT_NS = 500_000;
+  private static final long LONGEST_SLICE_NS = 500_000;
 
   /** Longer than a quick exchange of messages leaves a worker idle. */
   private static final long LULL_NS = 100_000;
 
   /**
-   * Shows other threads which job is running. Each stint has a new one, because a store into a
+   * Shows other threads which job is running. Each slice has a new one, because a store into a
    * young object skips the costly part of the collector's write barrier.
    */
-  private static final class Stint {
+  private static final class TimeSlice {
     @Nullable Job job;
   }
 
@@ -33,18 +37,17 @@ public final class Worker extends Agent {
   private final Messenger messenger;
   private final boolean alone;
   private final Backoff backoff;
-  private int jobsPerStint = 1;
+  private int jobsPerSlice = 1;
   private long lastUnflushed;
   private boolean idle;
-  private Stint stint = new Stint();
+  private TimeSlice slice = new TimeSlice();
 
   /** Guards changes to {@link #graph}, so that an interrupt reaches only that graph's bodies. */
   private final Object graphLock = new Object();
 
-  private @Nullable Object graph;
-  private long taskId;
+  private @Nullable WorkCounter graph;
 
-  Worker(Scheduler scheduler, ThreadRecorder recorder, int index) {
+  protected Worker(Scheduler scheduler, ThreadRecorder recorder, int index) {
     super(scheduler, recorder, index);
     queues = scheduler.queues;
     deque = queues.deques[index];
@@ -55,7 +58,7 @@ public final class Worker extends Agent {
   }
 
   @Override
-  public void submit(Job job) {
+  public final void submit(Job job) {
     if (job.priority == 0) {
       deque.push(job);
     } else {
@@ -76,15 +79,11 @@ public final class Worker extends Agent {
     return deque.pop();
   }
 
-  public boolean isCurrentThread() {
-    return thread.equals(Thread.currentThread());
-  }
-
   /**
    * Declares that this worker is about to run a body of the graph. The caller checks that the graph
    * has not ended only after this, so whoever ends it either stops the body or sees the worker.
    */
-  public void enter(Object newGraph) {
+  public void enter(WorkCounter newGraph) {
     if (graph != newGraph) {
       switchTo(newGraph);
     }
@@ -98,32 +97,23 @@ public final class Worker extends Agent {
   }
 
   /** Only for this worker's own thread. */
-  public boolean isIn(Object someGraph) {
+  public boolean isIn(WorkCounter someGraph) {
     return graph == someGraph;
   }
 
-  /** Notes the running task's identity in the trace, for its body's calls. */
-  public void setTaskId(long id) {
-    taskId = id;
-  }
-
-  public long taskId() {
-    return taskId;
-  }
-
   /** The job that is running. Another thread may see it a moment late. */
-  @Nullable Job job() {
-    return stint.job;
+  public final @Nullable Job job() {
+    return slice.job;
   }
 
   /** Whether this worker may be in a body of the graph. Any thread may ask. */
-  boolean mayRun(Object someGraph) {
+  boolean mayRun(WorkCounter someGraph) {
     synchronized (graphLock) {
       return graph == someGraph;
     }
   }
 
-  void interruptIfIn(Object someGraph) {
+  void interruptIfIn(WorkCounter someGraph) {
     synchronized (graphLock) {
       if (graph == someGraph) {
         thread.interrupt();
@@ -141,17 +131,17 @@ public final class Worker extends Agent {
         next = idleUntilJob();
       }
       if (next != null) {
-        next = shareTurns(runTimedStint(next));
+        next = shareTurns(runTimedSlice(next));
       }
     }
   }
 
-  /** Runs jobs until the stint ends or there are none. Returns the one that is due next. */
-  private @Nullable Job runStint(Job first) {
-    Stint current = new Stint();
-    stint = current;
+  /** Runs jobs until the slice ends or there are none. Returns the one that is due next. */
+  private @Nullable Job runSlice(Job first) {
+    TimeSlice current = new TimeSlice();
+    slice = current;
     Job job = first;
-    for (int left = jobsPerStint; left > 0 && job != null; left--) {
+    for (int left = jobsPerSlice; left > 0 && job != null; left--) {
       current.job = job;
       job = job.run(this);
       if (job != null && (job.priority < heap.best() || job.priority < 0)) {
@@ -169,20 +159,20 @@ public final class Worker extends Agent {
     return job;
   }
 
-  /** Fits the next stint to how long jobs take, so that tiny ones share one look at the clock. */
-  private @Nullable Job runTimedStint(Job first) {
+  /** Fits the next slice to how long jobs take, so that tiny ones share one look at the clock. */
+  private @Nullable Job runTimedSlice(Job first) {
     long beginNs = System.nanoTime();
-    Job next = runStint(first);
+    Job next = runSlice(first);
     if (next != null) {
       long endNs = System.nanoTime();
-      long stintNs = STINT_NS;
+      long sliceNs = SLICE_NS;
       if (receive()) {
         // Receiving faster than running would only pile up tasks that no cache can hold.
-        stintNs = Math.min(LONGEST_STINT_NS, STINT_NS + 2 * (System.nanoTime() - endNs));
+        sliceNs = Math.min(LONGEST_SLICE_NS, SLICE_NS + 2 * (System.nanoTime() - endNs));
       }
-      long fitting = jobsPerStint * stintNs / Math.max(1, endNs - beginNs);
-      jobsPerStint =
-          (int) Math.max(1, Math.min(fitting, Math.min(2L * jobsPerStint, MOST_JOBS_PER_STINT)));
+      long fitting = jobsPerSlice * sliceNs / Math.max(1, endNs - beginNs);
+      jobsPerSlice =
+          (int) Math.max(1, Math.min(fitting, Math.min(2L * jobsPerSlice, MOST_JOBS_PER_SLICE)));
       if (next.priority < heap.best()) {
         submit(next);
         return null;
@@ -191,7 +181,10 @@ public final class Worker extends Agent {
     return next;
   }
 
-  /** Newest first would let one graph keep another waiting for as long as it runs. */
+  /**
+   * While several graphs run, swaps the next job for the oldest. Always taking the newest would let
+   * one graph keep another waiting for as long as it runs.
+   */
   private @Nullable Job shareTurns(@Nullable Job next) {
     if (next == null || next.priority != 0 || !scheduler.runsSeveralGraphs()) {
       return next;
@@ -204,7 +197,7 @@ public final class Worker extends Agent {
     return oldest;
   }
 
-  private void switchTo(@Nullable Object newGraph) {
+  private void switchTo(@Nullable WorkCounter newGraph) {
     synchronized (graphLock) {
       graph = newGraph;
       Thread.interrupted(); // An interrupt that was meant for the last graph must not hit the next.
@@ -251,7 +244,8 @@ public final class Worker extends Agent {
       }
     }
     idle = false;
-    // Whoever woke this worker woke only one, and what it received itself woke nobody.
+    // More jobs may be queued: a submitter wakes only one worker, and an idle worker wakes none for
+    // the jobs that it receives.
     scheduler.wakeOneIfNeeded();
     recorder.end(Activity.IDLE);
     return job;

@@ -11,9 +11,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An input of a running graph. */
-final class Inlet {
+public final class Inlet {
   /** What matching has to do with a value. */
-  enum Mode {
+  public enum Mode {
     /** Nothing: it is the task's only input. */
     SOLE,
     /** Wait for the other inputs, each of which is one value. */
@@ -26,51 +26,58 @@ final class Inlet {
   static final int INVOKE_INDEX = -1;
   private static final Codec<Object> COUNT_CODEC = Derivation.erase(ScalarCodec.LONG);
 
-  final Node node;
+  public final TemplateState template;
 
-  /** Its number in the graph, alike on all ranks. */
-  final int id;
+  /** Its number in the graph, which is the same on all ranks and names it in messages. */
+  public final int id;
 
   /** Its place among the template's inputs. */
-  final int index;
+  public final int index;
 
-  final String name;
-  final InputKind kind;
-  final Codec<Object> codec;
-  final @Nullable InputSpec spec;
-  final Mode mode;
+  public final String name;
+  public final InputKind kind;
+  public final Codec<Object> codec;
+  private final @Nullable InputSpec spec;
+  public final Mode mode;
 
   /** Whether its values are boxes, strings or signals, whose sends are not worth grouping. */
-  final boolean scalar;
+  public final boolean scalar;
 
-  final Mutability mutability;
+  public final Mutability mutability;
 
-  /** Whether it counts what arrives, in a {@link Folding}. */
-  final boolean folds;
+  /** Whether it counts what arrives, as a fold or a counted signal does. */
+  public final boolean folds;
 
   /** Whether it is a fold that learns its count from a send. */
-  final boolean open;
+  public final boolean open;
 
   private final int usualSlot;
 
-  Inlet(Node node, int id, InputSpec spec) {
-    this(node, id, spec.index, spec.name, spec.kind, spec.codec, spec);
+  Inlet(TemplateState template, int id, InputSpec spec) {
+    this(template, id, spec.index, spec.name, spec.kind, spec.codec, spec);
   }
 
   /** Makes the inlet that invocations come through. */
-  Inlet(Node node, int id) {
-    this(node, id, INVOKE_INDEX, "", InputKind.AWAITS, Derivation.erase(ScalarCodec.SIGNAL), null);
+  Inlet(TemplateState template, int id) {
+    this(
+        template,
+        id,
+        INVOKE_INDEX,
+        "",
+        InputKind.AWAITS,
+        Derivation.erase(ScalarCodec.SIGNAL),
+        null);
   }
 
   private Inlet(
-      Node node,
+      TemplateState template,
       int id,
       int index,
       String name,
       InputKind kind,
       Codec<Object> codec,
       @Nullable InputSpec spec) {
-    this.node = node;
+    this.template = template;
     this.id = id;
     this.index = index;
     this.name = name;
@@ -81,7 +88,7 @@ final class Inlet {
     mutability = Mutability.of(codec);
     folds = spec != null && kind != InputKind.GATHERS && !isSingle(spec);
     open = spec != null && kind == InputKind.REDUCES && spec.count == null;
-    mode = spec == null ? Mode.GENERAL : modeOf(node.spec);
+    mode = spec == null ? Mode.GENERAL : modeOf(template.spec);
     usualSlot =
         switch (kind) {
           case AWAITS -> spec == null ? Slot.INVOKE : Slot.SIGNAL;
@@ -91,25 +98,25 @@ final class Inlet {
         };
   }
 
-  InputSpec spec() {
+  public InputSpec spec() {
     return Objects.requireNonNull(spec);
   }
 
-  Codec<Object> codecFor(int slot) {
+  public Codec<Object> codecFor(int slot) {
     return slot == Slot.EXPECT ? COUNT_CODEC : codec;
   }
 
   /** Whether its values can change, so that it matters who owns them. */
-  boolean isMutable() {
+  public boolean isMutable() {
     return mutability != Mutability.IMMUTABLE;
   }
 
-  boolean isReadOnly() {
+  public boolean isReadOnly() {
     return kind == InputKind.READS || kind == InputKind.GATHERS || kind == InputKind.PULLS;
   }
 
   /** Throws unless this kind of input takes that kind of send. */
-  void checkAccepts(int slot, @Nullable Object value) {
+  public void checkAccepts(int slot, @Nullable Object value) {
     if (slot != usualSlot || value == null) {
       checkUnusual(slot, value);
     }

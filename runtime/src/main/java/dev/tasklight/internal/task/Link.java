@@ -5,4 +5,4 @@ package dev.tasklight.internal.task;
  *
  * @param edge its number in the graph, alike on all ranks
  */
-record Link(Inlet inlet, int edge) {}
+public record Link(Inlet inlet, int edge) {}

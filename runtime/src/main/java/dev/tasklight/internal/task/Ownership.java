@@ -1,7 +1,7 @@
 package dev.tasklight.internal.task;
 
 import dev.tasklight.internal.codec.Footprint;
-import dev.tasklight.internal.schedule.Agent;
+import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.trace.Detail;
 import dev.tasklight.trace.InputKind;
 import java.util.List;
@@ -12,55 +12,57 @@ import org.jspecify.annotations.Nullable;
  * Decides who on this rank gets an object itself. Readers share it. Takers get copies, except that
  * the last one gets the object if it is free to move and nobody else will read it.
  */
-final class Ownership {
+public final class Ownership {
   private Ownership() {}
 
   /** Gives copies to those of the sends of one object that need them. */
-  static void settle(List<Instance> sends, boolean owned, Agent agent) {
-    Instance heir = heir(sends, owned);
+  public static void settle(List<Activation> sends, boolean owned, ThreadContext context) {
+    Activation recipient = recipient(sends, owned);
     for (int i = 0; i < sends.size(); i++) {
-      Instance send = sends.get(i);
-      send.owned = send == heir;
+      Activation send = sends.get(i);
+      send.owned = send == recipient;
       if (!send.owned && takes(send)) {
-        send.value0 = copy(send, send.carried(), agent);
+        send.value0 = copy(send, send.carried(), context);
       }
     }
   }
 
   /** Whether the object itself, if it is free to move, would go to someone who may change it. */
-  static boolean wouldMove(List<Instance> sends) {
-    Instance heir = heir(sends, true);
-    return heir != null && !heir.inlet.isReadOnly() && heir.inlet.isMutable();
+  public static boolean wouldMove(List<Activation> sends) {
+    Activation recipient = recipient(sends, true);
+    return recipient != null && !recipient.inlet.isReadOnly() && recipient.inlet.isMutable();
   }
 
-  static boolean needsCopies(List<Instance> sends, boolean owned) {
-    Instance heir = heir(sends, owned);
+  public static boolean needsCopies(List<Activation> sends, boolean owned) {
+    Activation recipient = recipient(sends, owned);
     for (int i = 0; i < sends.size(); i++) {
-      if (sends.get(i) != heir && takes(sends.get(i))) {
+      if (sends.get(i) != recipient && takes(sends.get(i))) {
         return true;
       }
     }
     return false;
   }
 
-  static Object copy(Instance send, Object value, Agent agent) {
+  public static Object copy(Activation send, Object value, ThreadContext context) {
     if (!send.inlet.isMutable()) {
       return value;
     }
-    long beginNs = Details.begin(agent);
+    long beginNs = DetailTimer.begin(context);
     Object copy;
     try {
       copy = Objects.requireNonNull(send.inlet.codec.copy(value), "copy returned null");
     } catch (RuntimeException | Error e) {
       throw Fault.inCallback("codec copying '" + send.inlet.name + "'", send, e);
     }
-    if (beginNs != Details.UNWANTED) {
-      Details.end(agent, Detail.COPY, send.node, beginNs, Footprint.of(send.inlet.codec, copy));
+    if (beginNs != DetailTimer.UNWANTED) {
+      DetailTimer.end(
+          context, Detail.COPY, send.template, beginNs, Footprint.of(send.inlet.codec, copy));
     }
     return copy;
   }
 
-  private static @Nullable Instance heir(List<Instance> sends, boolean owned) {
+  /** Returns the send that gets the object itself as its own, or null if none can. */
+  private static @Nullable Activation recipient(List<Activation> sends, boolean owned) {
     if (!owned || sends.isEmpty()) {
       return null;
     }
@@ -72,7 +74,7 @@ final class Ownership {
     return sends.get(sends.size() - 1);
   }
 
-  private static boolean takes(Instance send) {
+  private static boolean takes(Activation send) {
     return send.inlet.kind == InputKind.TAKES && send.inlet.isMutable();
   }
 }

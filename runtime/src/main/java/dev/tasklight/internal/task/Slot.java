@@ -1,13 +1,16 @@
 package dev.tasklight.internal.task;
 
-/** What a send does to its input: fill the slot of that number, or one of these. */
+/**
+ * What a send does to its input. A number from 0 up fills that slot of a gathering input, and the
+ * negative constants stand for the other kinds of send.
+ */
 public final class Slot {
   public static final int VALUE = -1;
   public static final int SIGNAL = -2;
   public static final int EXPECT = -3;
   public static final int FINISH = -4;
-  static final int INVOKE = -5;
-  static final int PULLED = -6;
+  public static final int INVOKE = -5;
+  public static final int PULLED = -6;
 
   private Slot() {}
 

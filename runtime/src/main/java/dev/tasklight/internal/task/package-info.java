@@ -1,10 +1,7 @@
 /**
- * The way of a value through a running graph.
- *
- * <pre>
- * Staging -&gt; Router -&gt; local:  Ownership -&gt; Matcher -&gt; Admission -&gt; TaskRunner
- *                      remote: Outbound ~~&gt; Inbound -&gt; Ownership -&gt; Matcher -&gt; ...
- * </pre>
+ * What the packages above pass around: a send or a task ({@code Activation}), the templates and
+ * inputs of a running graph ({@code Topology}), and whether its run has ended ({@code RunStatus}).
+ * It may use {@code schedule} and below.
  */
 @NullMarked
 package dev.tasklight.internal.task;

@@ -4,8 +4,8 @@ import dev.tasklight.TaskFailedException;
 import dev.tasklight.TasklightException;
 import dev.tasklight.World;
 import dev.tasklight.comm.internal.failure.Throwables;
-import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.comm.internal.message.IdlePolicy;
+import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.schedule.Threads;
 import dev.tasklight.profile.internal.lifecycle.Sessions;
@@ -52,10 +52,10 @@ public final class InProcessJob {
     InProcessJob job = new InProcessJob(options, main);
     int cores = Runtime.getRuntime().availableProcessors();
     int workers = options.threads().orElse(Math.max(1, cores / transports.size()));
-    IdlePolicy pace = IdlePolicy.of(workers * transports.size() / cores);
-    Seat seat = new Seat(workers, pace, "", false, Sessions.takeEarlyChoice());
+    IdlePolicy idlePolicy = IdlePolicy.of(workers * transports.size() / cores);
+    RankSettings settings = new RankSettings(workers, idlePolicy, "", false, Sessions.takeEarlyChoice());
     for (Transport transport : transports) {
-      Runnable rank = () -> job.runRank(transport, seat);
+      Runnable rank = () -> job.runRank(transport, settings);
       job.threads.add(new Thread(rank, "tasklight-" + transport.rank() + "-main"));
     }
     for (Thread thread : job.threads) {
@@ -66,8 +66,8 @@ public final class InProcessJob {
     job.rethrow();
   }
 
-  private void runRank(Transport transport, Seat seat) {
-    try (Rank rank = Rank.open(transport, options, seat)) {
+  private void runRank(Transport transport, RankSettings settings) {
+    try (Rank rank = Rank.open(transport, options, settings)) {
       joined.add(rank);
       Throwable earlyInterrupt = thrown.get(CALLER);
       if (earlyInterrupt != null) {
@@ -101,7 +101,7 @@ public final class InProcessJob {
         break;
       }
     }
-    Threads.join(threads, Shutdown.LAST_WORDS);
+    Threads.join(threads, Shutdown.REPORTING_TIME);
     threads.forEach(Thread::interrupt);
     Threads.join(threads, Shutdown.BODY_PATIENCE.plus(Shutdown.GRACE));
   }

@@ -1,7 +1,10 @@
 package dev.tasklight.internal.world;
 
 import dev.tasklight.comm.internal.transport.Environment;
+import dev.tasklight.internal.diagnose.Watchdog;
 import dev.tasklight.trace.internal.support.ProfileVariable;
+import dev.tasklight.trace.internal.support.Quantities;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -84,7 +87,7 @@ public record Options(
         setting.apply("threads").map(Options::threads).orElse(OptionalInt.empty()),
         setting.apply("transport").map(Given::value).orElse(null),
         setting.apply("checked").map(Options::flag).orElse(false),
-        setting.apply("watchdog").flatMap(Watchdog.Setting::parse),
+        setting.apply("watchdog").flatMap(Options::watchdog),
         List.copyOf(rest),
         "");
   }
@@ -129,11 +132,24 @@ public record Options(
   }
 
   private static OptionalInt threads(Given given) {
-    int threads = given.value.matches("[0-9]{1,9}") ? Integer.parseInt(given.value) : 0;
+    int threads = Quantities.count(given.value).orElse(0);
     if (threads < 1 || threads > MOST_THREADS) {
       throw given.refuse("a number of workers from 1 to " + MOST_THREADS);
     }
     return OptionalInt.of(threads);
+  }
+
+  private static Optional<Watchdog.Setting> watchdog(Given given) {
+    if (given.value.equals("off")) {
+      return Optional.empty();
+    }
+    String time = given.value.replaceFirst("\\s*,\\s*abort$", "");
+    long timeoutNs = Quantities.timeNs(time).orElse(0);
+    if (timeoutNs == 0) {
+      throw given.refuse("a time such as 500ms, 30s, 5min or 1h, perhaps followed by ',abort'");
+    }
+    return Optional.of(
+        new Watchdog.Setting(Duration.ofNanos(timeoutNs), !time.equals(given.value)));
   }
 
   private static boolean flag(Given given) {

@@ -4,10 +4,10 @@ import dev.tasklight.TasklightException;
 import dev.tasklight.UsageException;
 import dev.tasklight.World;
 import dev.tasklight.comm.internal.launch.Launch;
-import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.comm.internal.message.IdlePolicy;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.transport.TransportException;
+import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.internal.schedule.Threads;
 import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.lifecycle.Sessions;
@@ -39,11 +39,11 @@ public final class ProcessRank {
     try {
       transport = Transports.open(launch, options.transport());
     } catch (IllegalArgumentException wrongSetting) {
-      return Rank.open(openDefault(launch), Options.refusing(wrongSetting), seat(launch, 1));
+      return Rank.open(openDefault(launch), Options.refusing(wrongSetting), settings(launch, 1));
     }
     int workers = options.threads().orElseGet(launch::fairThreads);
     launch.bindingWarning(workers).ifPresent(Console::say);
-    return Rank.open(transport, options, seat(launch, workers));
+    return Rank.open(transport, options, settings(launch, workers));
   }
 
   /** Opens the transport over which the ranks refuse together, unless the mistake concerns it. */
@@ -55,9 +55,9 @@ public final class ProcessRank {
     }
   }
 
-  private static Seat seat(Launch launch, int workers) {
-    IdlePolicy pace = IdlePolicy.of(launch.workersPerCore(workers));
-    return new Seat(workers, pace, launch.jobId(), true, Sessions.takeEarlyChoice());
+  private static RankSettings settings(Launch launch, int workers) {
+    IdlePolicy idlePolicy = IdlePolicy.of(launch.workersPerCore(workers));
+    return new RankSettings(workers, idlePolicy, launch.jobId(), true, Sessions.takeEarlyChoice());
   }
 
   private static Launch detect(String[] args) {

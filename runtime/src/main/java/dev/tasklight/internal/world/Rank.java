@@ -9,24 +9,29 @@ import dev.tasklight.UsageException;
 import dev.tasklight.World;
 import dev.tasklight.comm.internal.collective.Call;
 import dev.tasklight.comm.internal.collective.Collectives;
-import dev.tasklight.comm.internal.collective.Format;
 import dev.tasklight.comm.internal.failure.Failure;
 import dev.tasklight.comm.internal.failure.Failures;
+import dev.tasklight.comm.internal.collective.Format;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.api.GraphBuilder;
 import dev.tasklight.internal.codec.ValueEncoder;
-import dev.tasklight.internal.run.Agents;
+import dev.tasklight.internal.diagnose.Watchdog;
+import dev.tasklight.internal.route.TaskWorker;
+import dev.tasklight.internal.run.FullHeap;
 import dev.tasklight.internal.run.Runs;
 import dev.tasklight.internal.run.SeenFailures;
-import dev.tasklight.internal.schedule.Agent;
+import dev.tasklight.internal.run.Services;
+import dev.tasklight.internal.run.ThreadContexts;
 import dev.tasklight.internal.schedule.Scheduler;
-import dev.tasklight.internal.task.Services;
+import dev.tasklight.internal.schedule.ThreadContext;
+import dev.tasklight.internal.tracing.RuntimeCounters;
+import dev.tasklight.internal.tracing.Tracing;
 import dev.tasklight.profile.CounterSet;
 import dev.tasklight.profile.RankProfiler;
 import dev.tasklight.profile.internal.lifecycle.ThisProcess;
-import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.profile.internal.storage.RankInfo;
+import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.ThreadRole;
@@ -45,15 +50,16 @@ public final class Rank implements World {
   private final SeenFailures seen = new SeenFailures();
   private final Services services;
   private final Tracing tracing;
-  private final Agents agents;
+  private final ThreadContexts contexts;
+  private final FullHeap fullHeap;
   private final Runs runs;
-  private final Background background;
+  private final ProgressThread progress;
   private final Shutdown shutdown;
 
   /** Joins a job over an open transport, which this rank then owns. All ranks do so together. */
-  Rank(Transport transport, Options options, RankInfo info, Seat seat) {
+  Rank(Transport transport, Options options, RankInfo info, RankSettings settings) {
     args = options.args();
-    Messenger messenger = new Messenger(transport, seat.pace());
+    Messenger messenger = new Messenger(transport, settings.idlePolicy());
     Failures failures = Failures.attachTo(messenger, transport, seen::exceptionOf);
     Collectives collectives = new Collectives(messenger, failures);
     Scheduler scheduler = new Scheduler(messenger, info.workers());
@@ -62,24 +68,29 @@ public final class Rank implements World {
     Recorder recorder = tracing.recorder;
     services =
         new Services(messenger, collectives, failures, scheduler, recorder, options.checked());
-    agents = new Agents(scheduler, recorder);
-    runs = new Runs(services, agents, seen, Shutdown.BODY_PATIENCE);
-    background = new Background(services, () -> agents.attach(ThreadRole.PROGRESS, "progress"));
-    shutdown = new Shutdown(services, agents, runs, seen, tracing, background, seat.ownProcess());
-    seat.recording().ifPresent(recorder::setOn);
+    contexts = new ThreadContexts(scheduler, recorder);
+    fullHeap = new FullHeap(failures, messenger.rank());
+    runs = new Runs(services, contexts, seen, fullHeap, Shutdown.BODY_PATIENCE);
+    progress =
+        new ProgressThread(
+            messenger, failures, () -> contexts.attach(ThreadRole.PROGRESS, "progress"));
+    shutdown =
+        new Shutdown(
+            services, contexts, runs, fullHeap, seen, tracing, progress, settings.ownProcess());
+    settings.recording().ifPresent(recorder::setOn);
   }
 
-  static Rank open(Transport transport, Options options, Seat seat) {
+  static Rank open(Transport transport, Options options, RankSettings settings) {
     RankInfo info =
         new RankInfo(
             transport.rank(),
             transport.ranks(),
-            seat.workers(),
+            settings.workers(),
             transport.name(),
             ThisProcess.find(),
-            seat.jobId(),
+            settings.jobId(),
             options.args());
-    Rank rank = new Rank(transport, options, info, seat);
+    Rank rank = new Rank(transport, options, info, settings);
     try {
       rank.start(options);
     } catch (RuntimeException | Error e) {
@@ -124,7 +135,7 @@ public final class Rank implements World {
 
   @Override
   public void barrier() {
-    collective("barrier", (agent, call) -> services.collectives().sum(agent, call));
+    collective("barrier", (context, call) -> services.collectives().sum(context, call));
   }
 
   @Override
@@ -137,10 +148,10 @@ public final class Rank implements World {
     Format<List<V>> format = ValueEncoder.formatOf(Codecs.list(codec));
     return collective(
             "broadcast from rank " + root,
-            (agent, call) ->
+            (context, call) ->
                 services
                     .collectives()
-                    .allReduce(agent, call, own, format, (a, b) -> a.isEmpty() ? b : a))
+                    .allReduce(context, call, own, format, (a, b) -> a.isEmpty() ? b : a))
         .get(0);
   }
 
@@ -150,7 +161,7 @@ public final class Rank implements World {
     Format<V> format = ValueEncoder.formatOf(codec);
     return collective(
         "gather to rank " + root,
-        (agent, call) -> services.collectives().gather(agent, call, value, format, root));
+        (context, call) -> services.collectives().gather(context, call, value, format, root));
   }
 
   @Override
@@ -158,7 +169,7 @@ public final class Rank implements World {
     Format<V> format = ValueEncoder.formatOf(codec);
     return collective(
         "allReduce",
-        (agent, call) -> services.collectives().allReduce(agent, call, value, format, combine));
+        (context, call) -> services.collectives().allReduce(context, call, value, format, combine));
   }
 
   @Override
@@ -182,7 +193,7 @@ public final class Rank implements World {
     shutdown.noteMainThrew();
     if (!isKnownToAll(thrown) && !shutdown.isLeaving()) {
       seen.add(Failure.JOB);
-      services.failures().raiseError(agents.any(), "the program", thrown);
+      services.failures().raiseError(contexts.any(), "the program", thrown);
     }
   }
 
@@ -205,32 +216,44 @@ public final class Rank implements World {
 
   private void start(Options options) {
     services.failures().observe(this::onFailure);
-    services.failures().relieveHeapWith(runs::relieveHeap);
+    services.failures().relieveHeapWith(fullHeap::recover);
     try {
-      tracing.begin(agents.any(), services.failures());
+      tracing.begin(contexts.any(), services.failures());
       startThreads(options);
     } finally { // As the job closes, rank 0 asks even a rank that could not start.
-      tracing.link.connect(services, agents, runs);
+      tracing.link.connect(
+          services.recorder(),
+          services.failures(),
+          contexts,
+          new RuntimeCounters(services.scheduler(), services.messenger(), runs::waitingTasks));
     }
     services.recorder().services().start();
   }
 
   private void startThreads(Options options) {
-    services
-        .scheduler()
-        .start(
-            index -> services.recorder().attach(ThreadRole.WORKER, "worker " + index),
-            shutdown::onWorkerFailure);
+    Scheduler scheduler = services.scheduler();
+    Recorder recorder = services.recorder();
+    scheduler.start(
+        index ->
+            new TaskWorker(scheduler, recorder.attach(ThreadRole.WORKER, "worker " + index), index),
+        shutdown::onWorkerFailure);
     if (ranks() > 1) {
-      background.add(tracing.clock::refresh);
-      background.add(shutdown::patrol);
+      progress.add(tracing.clock::refresh);
+      progress.add(shutdown::poll);
     }
     if (options.watchdog().isPresent()) {
-      Watchdog watchdog = new Watchdog(options.watchdog().get(), services, shutdown::isLeaving);
-      watchdog.watchCollectives();
-      background.add(watchdog::patrol);
+      Watchdog watchdog =
+          new Watchdog(
+              options.watchdog().get(),
+              rank(),
+              scheduler,
+              services.failures(),
+              recorder,
+              shutdown::isLeaving);
+      watchdog.watch(services.collectives());
+      progress.add(watchdog::poll);
     }
-    background.start();
+    progress.start();
   }
 
   private void onFailure(Failure failure) {
@@ -240,17 +263,17 @@ public final class Rank implements World {
     }
   }
 
-  private <V> V collective(String label, BiFunction<Agent, Call, V> steps) {
+  private <V> V collective(String label, BiFunction<ThreadContext, Call, V> steps) {
     runs.checkOpen();
-    Agent agent = agents.outside(label);
+    ThreadContext context = contexts.outside(label);
     services.recorder().claim().expect();
-    agent.recorder.begin(Activity.COLLECTIVE);
+    context.recorder.begin(Activity.COLLECTIVE);
     try {
-      V result = steps.apply(agent, Call.onWorld(label));
-      seen.outlive();
+      V result = steps.apply(context, Call.onWorld(label));
+      seen.clearRecent();
       return result;
     } finally {
-      agent.recorder.end(Activity.COLLECTIVE);
+      context.recorder.end(Activity.COLLECTIVE);
     }
   }
 
@@ -267,13 +290,15 @@ public final class Rank implements World {
       Scheduler scheduler,
       Options options,
       RankInfo info) {
-    Agent agent = new Agent(scheduler, Recorder.off().attach(ThreadRole.USER, "set-up"));
+    ThreadContext context =
+        new ThreadContext(scheduler, Recorder.off().attach(ThreadRole.USER, "set-up"));
     try {
-      return Tracing.start(messenger, collectives, agent, options, info);
+      return Tracing.start(
+          messenger, collectives, context, options.profile(), options.refusal(), info);
     } catch (RuntimeException | Error e) {
       // All ranks agree on a refusal, so they can leave in good order.
-      Shutdown.drain(messenger, agent, Shutdown.HASTY_DRAIN);
-      messenger.close(agent, e instanceof UsageException);
+      Shutdown.drain(messenger, context, Shutdown.HASTY_DRAIN);
+      messenger.close(context, e instanceof UsageException);
       throw e;
     }
   }

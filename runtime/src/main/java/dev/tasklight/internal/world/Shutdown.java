@@ -6,18 +6,18 @@ import dev.tasklight.comm.internal.failure.Failure;
 import dev.tasklight.comm.internal.failure.Failures;
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.Messenger;
-import dev.tasklight.internal.run.Agents;
+import dev.tasklight.internal.run.FullHeap;
 import dev.tasklight.internal.run.Runs;
 import dev.tasklight.internal.run.SeenFailures;
-import dev.tasklight.internal.schedule.Agent;
+import dev.tasklight.internal.run.Services;
+import dev.tasklight.internal.run.ThreadContexts;
+import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.internal.schedule.Threads;
-import dev.tasklight.internal.task.HeapReserve;
-import dev.tasklight.internal.task.Services;
+import dev.tasklight.internal.tracing.Tracing;
 import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.internal.SignalNote;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * The end of a rank, in good order or not.
  *
  * <pre>
- *            another rank has left over a failure
+ *            another rank has left after a failure
  *            that this program has not seen                 GRACE
  *   RUNNING ---------------------------------------> FAILING -----> the process halts
  *      |    &lt;--------------------------------------     |
@@ -53,10 +53,10 @@ final class Shutdown {
   /** For an interrupted body to return, before it is named and the job fails. */
   static final Duration BODY_PATIENCE = Duration.ofSeconds(5);
 
-  /** For a program to see a failure that another rank has left over. */
+  /** For a program to see a failure, once another rank has left the job because of it. */
   static final Duration GRACE = Duration.ofSeconds(4);
 
-  /** For a rank that waits in close to keep the failure that it is leaving over to itself. */
+  /** For a rank that is closing after a failure to wait silently, before it says why it waits. */
   private static final Duration QUIET_WAIT = Duration.ofSeconds(60);
 
   /** For the workers, which have no bodies left to run, to end. */
@@ -68,24 +68,24 @@ final class Shutdown {
   static final Duration HASTY_DRAIN = Duration.ofSeconds(1);
 
   /** For the other ranks to print their exceptions, before this one's exit has them killed. */
-  static final Duration LAST_WORDS = Duration.ofSeconds(2);
+  static final Duration REPORTING_TIME = Duration.ofSeconds(2);
 
   private final Services services;
   private final Failures failures;
-  private final Agents agents;
+  private final ThreadContexts contexts;
   private final Runs runs;
+  private final FullHeap fullHeap;
   private final SeenFailures seen;
   private final Tracing tracing;
-  private final Background background;
+  private final ProgressThread progress;
 
   /** Null if the rank shares its JVM with the program that started it, and so may not end it. */
   private final @Nullable Thread exitHook;
 
   private volatile State state = State.RUNNING;
 
-  // Made in advance, since the heap may be full when they are needed.
+  /** Made in advance, since the heap may be full when it is needed. */
   private final IntPredicate isUnseen;
-  private final byte[] fullHeapMessage;
 
   private long failingSinceNs;
   private volatile boolean mainThrew;
@@ -93,25 +93,23 @@ final class Shutdown {
 
   Shutdown(
       Services services,
-      Agents agents,
+      ThreadContexts contexts,
       Runs runs,
+      FullHeap fullHeap,
       SeenFailures seen,
       Tracing tracing,
-      Background background,
+      ProgressThread progress,
       boolean ownProcess) {
     this.services = services;
-    this.agents = agents;
+    this.contexts = contexts;
     this.runs = runs;
+    this.fullHeap = fullHeap;
     this.seen = seen;
     this.tracing = tracing;
-    this.background = background;
+    this.progress = progress;
     failures = services.failures();
     isUnseen = channel -> !seen.covers(channel);
-    fullHeapMessage =
-        ("tasklight: a worker failed on rank "
-                + services.rank()
-                + ": java.lang.OutOfMemoryError, with the heap too full to tell the program\n")
-            .getBytes(StandardCharsets.US_ASCII);
+
     exitHook = ownProcess ? new Thread(this::onJvmExit, JvmExit.HOOK_NAME) : null;
     if (exitHook != null) {
       Runtime.getRuntime().addShutdownHook(exitHook);
@@ -135,7 +133,7 @@ final class Shutdown {
   }
 
   /** Moves between RUNNING and FAILING. The progress thread calls it every few milliseconds. */
-  void patrol(Caller caller) {
+  void poll(Caller caller) {
     Failure unseen = failures.findCauseOfLeaving(isUnseen);
     if (unseen == null) {
       move(State.FAILING, State.RUNNING);
@@ -149,28 +147,27 @@ final class Shutdown {
   /**
    * Fails the job because a worker has died. If even that runs out of memory, the job would hang.
    */
-  void onWorkerFailure(Agent worker, Throwable error) {
+  void onWorkerFailure(ThreadContext worker, Throwable error) {
     try {
       failures.raiseError(worker, "a worker", error);
     } catch (OutOfMemoryError stillFull) {
       if (exitHook == null) {
         throw stillFull;
       }
-      System.err.write(fullHeapMessage, 0, fullHeapMessage.length);
-      Runtime.getRuntime().halt(1);
+      fullHeap.halt();
     }
   }
 
   /** Leaves the job, and throws what the program has not seen. */
   void close() {
-    Agent agent = agents.outside("World.close");
+    ThreadContext context = contexts.outside("World.close");
     if (!beginLeaving()) {
       return;
     }
     closeThrew = true;
     // As a resource, so that the rank leaves even if closing a run throws, and both errors are
     // kept.
-    try (Step leaving = () -> leave(agent)) {
+    try (Step leaving = () -> leave(context)) {
       runs.close();
     }
     closeThrew = false;
@@ -193,21 +190,21 @@ final class Shutdown {
     void close();
   }
 
-  private void leave(Agent agent) {
+  private void leave(ThreadContext context) {
     if (!runs.areCutOff()) {
       services.scheduler().stop(WORKER_PATIENCE);
     }
     boolean together = false;
     boolean seenAnywhere = false;
     try {
-      seenAnywhere = awaitOtherRanks(agent);
-      tracing.finish(agent, failures);
+      seenAnywhere = awaitOtherRanks(context);
+      tracing.finish(context, failures);
       together = true;
     } catch (Collectives.AbandonedException rankLost) {
       // Repeated, for the peers that have linked up since and would only see this rank vanish.
-      failures.raiseLoss(agent, "rank " + services.rank() + " has left the job", null);
+      failures.raiseLoss(context, "rank " + services.rank() + " has left the job", null);
     } finally {
-      release(agent, together);
+      release(context, together);
     }
     if (!(together && seenAnywhere) && !seen.covers(Failure.JOB)) {
       failures.check(Failure.JOB);
@@ -218,14 +215,14 @@ final class Shutdown {
    * Waits for as long as the other ranks take, since they may have caught the failure and be saving
    * their results. Returns whether any rank's program has seen the job fail.
    */
-  private boolean awaitOtherRanks(Agent agent) {
+  private boolean awaitOtherRanks(ThreadContext context) {
     List<Integer> reasons = exitHook != null || mainThrew ? seen.recent() : List.of();
-    reasons.forEach(channel -> failures.announceLeaving(agent, channel));
+    reasons.forEach(channel -> failures.announceLeaving(context, channel));
     if (!reasons.isEmpty()) {
-      background.after(QUIET_WAIT, this::explainWait);
+      progress.after(QUIET_WAIT, this::explainWait);
     }
     long seenHere = seen.covers(Failure.JOB) ? 1 : 0;
-    return services.collectives().sum(agent, Call.CLOSE, seenHere)[0] > 0;
+    return services.collectives().sum(context, Call.CLOSE, seenHere)[0] > 0;
   }
 
   /** The program's exception is printed only after close, which a frozen rank could put off. */
@@ -235,12 +232,12 @@ final class Shutdown {
             + failures.latestMessage());
   }
 
-  private void release(Agent agent, boolean together) {
-    drain(services.messenger(), agent, together ? ORDERLY_DRAIN : HASTY_DRAIN);
-    background.stop();
+  private void release(ThreadContext context, boolean together) {
+    drain(services.messenger(), context, together ? ORDERLY_DRAIN : HASTY_DRAIN);
+    progress.stop();
     tracing.close(!removeExitHook());
-    services.messenger().close(agent, together);
-    agents.close();
+    services.messenger().close(context, together);
+    contexts.close();
     move(State.LEAVING, State.CLOSED);
   }
 
@@ -253,7 +250,10 @@ final class Shutdown {
     }
   }
 
-  /** Lets the ranks that wait in close go. In a shared JVM, its owner then stops this one. */
+  /**
+   * Ends a rank whose program has not seen a failure in time, and releases the ranks that wait for
+   * it in close. In a shared JVM, {@link InProcessJob} then stops this one.
+   */
   private void halt(Caller caller, Failure unseen) {
     boolean othersWait = !failures.isRankLost();
     if (exitHook != null) {
@@ -267,7 +267,7 @@ final class Shutdown {
     if (exitHook != null) {
       if (othersWait) {
         drain(services.messenger(), caller, HASTY_DRAIN);
-        Threads.sleep(LAST_WORDS);
+        Threads.sleep(REPORTING_TIME);
       }
       Runtime.getRuntime().halt(1);
     }
@@ -276,7 +276,7 @@ final class Shutdown {
   private void onJvmExit() {
     JvmExit exit = JvmExit.CALLED;
     try {
-      HeapReserve.release();
+      FullHeap.releaseReserve();
       exit = JvmExit.current();
     } finally { // Even with a full heap, the other ranks must hear of it.
       if (exit.signal() != null) {
@@ -309,14 +309,14 @@ final class Shutdown {
   /** Says what is lost, and returns whether that is an error. */
   private boolean exitWithoutClosing() {
     runs.cutOff();
-    boolean inCompany = services.ranks() > 1;
-    boolean firstCause = inCompany && failures.find(Failure.JOB) == null;
+    boolean hasPeers = services.ranks() > 1;
+    boolean firstCause = hasPeers && failures.find(Failure.JOB) == null;
     String message = "rank " + services.rank() + " exited without closing its World";
     List<String> losses = runs.losses();
-    if (inCompany) {
-      Agent agent = agents.attach(ThreadRole.USER, "exit");
-      failures.raiseLoss(agent, message, null);
-      drain(services.messenger(), agent, HASTY_DRAIN);
+    if (hasPeers) {
+      ThreadContext context = contexts.attach(ThreadRole.USER, "exit");
+      failures.raiseLoss(context, message, null);
+      drain(services.messenger(), context, HASTY_DRAIN);
     }
     if (firstCause) {
       Console.say(message);
@@ -325,9 +325,9 @@ final class Shutdown {
     saveTrace();
     if (firstCause) {
       // MPICH's launcher kills the others and reports this status, which may be 0. Theirs is not.
-      Threads.sleep(LAST_WORDS);
+      Threads.sleep(REPORTING_TIME);
     }
-    return inCompany || !losses.isEmpty();
+    return hasPeers || !losses.isEmpty();
   }
 
   private void saveTrace() {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.internal.world.BareRank;
-import dev.tasklight.profile.internal.record.ThreadRecorder;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 
@@ -12,7 +11,7 @@ class SchedulerTest {
   @Test
   void aWorkerThatCannotStartFailsTheStartInsteadOfLeavingJobsUnrun() {
     Scheduler scheduler = BareRank.on(Transports.inProcess(1).get(0)).scheduler();
-    IntFunction<ThreadRecorder> noRoom =
+    IntFunction<Worker> noRoom =
         index -> {
           throw new OutOfMemoryError("planted");
         };

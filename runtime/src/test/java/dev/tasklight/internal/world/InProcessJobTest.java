@@ -1,12 +1,11 @@
 package dev.tasklight.internal.world;
 
-import dev.tasklight.comm.internal.launch.Transports;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tasklight.World;
+import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.comm.internal.transport.Transport;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;

@@ -1,7 +1,5 @@
 package dev.tasklight.internal.world;
 
-import dev.tasklight.comm.internal.launch.Transports;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.Graph;
@@ -9,13 +7,14 @@ import dev.tasklight.Run;
 import dev.tasklight.World;
 import dev.tasklight.comm.internal.failure.Failure;
 import dev.tasklight.comm.internal.message.Caller;
+import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.comm.internal.transport.Transport;
-import dev.tasklight.internal.run.Agents;
+import dev.tasklight.internal.run.FullHeap;
 import dev.tasklight.internal.run.Runs;
 import dev.tasklight.internal.run.SeenFailures;
+import dev.tasklight.internal.run.Services;
+import dev.tasklight.internal.run.ThreadContexts;
 import dev.tasklight.internal.schedule.Threads;
-import dev.tasklight.internal.task.HeapReserve;
-import dev.tasklight.internal.task.Services;
 import dev.tasklight.testing.Command;
 import dev.tasklight.trace.Note;
 import dev.tasklight.trace.ThreadRole;
@@ -39,7 +38,10 @@ class JvmExitTest {
   void anExitWithAFullHeapStillReachesTheOtherRanks() {
     Command.Result job =
         Command.java(
-                "-Xmx8m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", FullHeap.class.getName())
+                "-Xmx8m",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                ExitWithFullHeap.class.getName())
             .run();
     assertThat(job.out()).as(job.err()).contains("rank 1 exited without closing its World");
   }
@@ -125,7 +127,7 @@ class JvmExitTest {
   }
 
   /** Rank 1 exits with just enough room to start its hook. Rank 0 prints what it hears. */
-  static final class FullHeap {
+  static final class ExitWithFullHeap {
     private static final int SLEEPERS = 12;
     private static final int FRAMES = 5_000;
     private static Object[] hoard;
@@ -135,10 +137,11 @@ class JvmExitTest {
       List<Transport> transports = Transports.inProcess(2);
       Services peer = BareRank.on(transports.get(0));
       Services rank = BareRank.on(transports.get(1));
-      Agents agents = new Agents(rank.scheduler(), rank.recorder());
+      ThreadContexts contexts = new ThreadContexts(rank.scheduler(), rank.recorder());
       SeenFailures seen = new SeenFailures();
-      Runs runs = new Runs(rank, agents, seen, Shutdown.BODY_PATIENCE);
-      new Shutdown(rank, agents, runs, seen, null, null, true);
+      FullHeap fullHeap = new FullHeap(rank.failures(), rank.rank());
+      Runs runs = new Runs(rank, contexts, seen, fullHeap, Shutdown.BODY_PATIENCE);
+      new Shutdown(rank, contexts, runs, fullHeap, seen, null, null, true);
       Caller listener = new Caller(peer.recorder().attach(ThreadRole.USER, "peer"));
       peer.messenger().progress(listener);
       // The hook lists all stacks to find a signal. These outweigh the reserve, so that fails.
@@ -148,7 +151,7 @@ class JvmExitTest {
       }
       new Thread(() -> listen(peer, listener, ready)).start();
       ready.await();
-      HeapReserve.replenish();
+      FullHeap.takeReserve();
       fillHeap();
       room = null;
       System.exit(0);

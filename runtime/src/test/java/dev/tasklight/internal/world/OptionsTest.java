@@ -3,6 +3,8 @@ package dev.tasklight.internal.world;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tasklight.internal.diagnose.Watchdog;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -44,6 +46,16 @@ class OptionsTest {
     assertThat(read("", property, environment).profile()).isEqualTo("property");
     assertThat(read("", Map.of(), environment).profile()).isEqualTo("environment");
     assertThat(read("", Map.of(), Map.of("TASKLIGHT_PROFILE", "")).profile()).isEqualTo("off");
+  }
+
+  @Test
+  void theWatchdogTakesAFractionOfAUnit() {
+    assertThat(read("", Map.of("tasklight.watchdog", "1.5s"), Map.of()).watchdog())
+        .hasValue(new Watchdog.Setting(Duration.ofMillis(1500), false));
+    assertThat(read("", Map.of(), Map.of("TASKLIGHT_WATCHDOG", "0.5 min , abort")).watchdog())
+        .hasValue(new Watchdog.Setting(Duration.ofSeconds(30), true));
+    assertThatThrownBy(() -> read("", Map.of("tasklight.watchdog", "0s"), Map.of()))
+        .hasMessageContainingAll("-Dtasklight.watchdog", "'0s'");
   }
 
   @Test

@@ -149,7 +149,7 @@ class ShutdownTest {
     }
 
     private static void outlastTheGrace() {
-      Threads.sleep(Shutdown.GRACE.plus(Shutdown.LAST_WORDS).plusSeconds(1));
+      Threads.sleep(Shutdown.GRACE.plus(Shutdown.REPORTING_TIME).plusSeconds(1));
     }
   }
 }

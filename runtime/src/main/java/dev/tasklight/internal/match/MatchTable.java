@@ -1,0 +1,89 @@
+package dev.tasklight.internal.match;
+
+import dev.tasklight.internal.key.KeyType;
+import dev.tasklight.internal.task.Activation;
+import dev.tasklight.internal.task.Topology;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tasks of one template that have some of their inputs, in stripes that workers seldom share.
+ *
+ * <p>A graph can have thousands of templates, most of which never use more than a few stripes. So a
+ * stripe is made when a task first needs it, and so is its row of the table.
+ */
+final class MatchTable {
+  private static final int STRIPES_PER_WORKER = 16;
+  private static final int ROW_BITS = 5;
+  private static final int ROW_LENGTH = 1 << ROW_BITS;
+  private static final VarHandle ROW = MethodHandles.arrayElementVarHandle(Stripe[][].class);
+  private static final VarHandle STRIPE = MethodHandles.arrayElementVarHandle(Stripe[].class);
+
+  /** A link in the list of the stripes that exist. */
+  private record Made(Stripe stripe, @Nullable Made earlier) {}
+
+  private final Topology topology;
+  private final KeyType keyType;
+  private final int stripes;
+  private final int shift;
+  private final Stripe[][] rows;
+  private volatile @Nullable Made latest;
+
+  MatchTable(Topology topology, KeyType keyType, int workers) {
+    this.topology = topology;
+    this.keyType = keyType;
+    stripes = Integer.highestOneBit(workers * STRIPES_PER_WORKER);
+    shift = Long.numberOfLeadingZeros(stripes - 1);
+    rows = new Stripe[Math.max(1, stripes / ROW_LENGTH)][];
+  }
+
+  Stripe stripeOf(Activation task) {
+    int index = (int) ((keyType.neighbourhood(task.bits) * 0x9E3779B97F4A7C15L) >>> shift);
+    // Both reads pair with the writes in make.
+    Stripe[] row = (Stripe[]) ROW.getAcquire(rows, index >>> ROW_BITS);
+    Stripe stripe = row == null ? null : (Stripe) STRIPE.getAcquire(row, index & (ROW_LENGTH - 1));
+    return stripe != null ? stripe : make(index >>> ROW_BITS, index & (ROW_LENGTH - 1));
+  }
+
+  /** Exact only while the graph is quiet. */
+  long size() {
+    long size = 0;
+    for (Made made = latest; made != null; made = made.earlier) {
+      size += made.stripe.size();
+    }
+    return size;
+  }
+
+  void forEach(Consumer<Activation> action) {
+    for (Made made = latest; made != null; made = made.earlier) {
+      made.stripe.lock();
+      try {
+        made.stripe.forEach(action);
+      } finally {
+        made.stripe.unlock();
+      }
+    }
+  }
+
+  void clear() {
+    for (Made made = latest; made != null; made = made.earlier) {
+      made.stripe.lock();
+      made.stripe.clear();
+      made.stripe.unlock();
+    }
+  }
+
+  private synchronized Stripe make(int row, int column) {
+    if (rows[row] == null) {
+      ROW.setRelease(rows, row, new Stripe[ROW_LENGTH]);
+    }
+    if (rows[row][column] == null) {
+      Stripe stripe = new Stripe(topology, keyType, PackedTasks.PACKING_THRESHOLD / stripes);
+      latest = new Made(stripe, latest);
+      STRIPE.setRelease(rows[row], column, stripe);
+    }
+    return rows[row][column];
+  }
+}

@@ -1,0 +1,137 @@
+package dev.tasklight.internal.run;
+
+import dev.tasklight.comm.internal.failure.Failures;
+import dev.tasklight.comm.internal.message.Caller;
+import dev.tasklight.internal.match.Matcher;
+import dev.tasklight.internal.schedule.WorkCounter;
+import dev.tasklight.internal.task.RunStatus;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Recovery from a full heap, so that the job reports an {@link OutOfMemoryError} and does not hang.
+ *
+ * <ol>
+ *   <li>Each run starts by setting a reserve of memory aside.
+ *   <li>Whichever thread meets the error calls {@link #recover}. That frees the reserve and drops
+ *       the waiting tasks of every run on this rank, which leaves room to send the failure.
+ *   <li>A run that has lost tasks fails at its next fence, so it never gives a partial result.
+ *   <li>The next run starts only once the workers have dropped the ready tasks too.
+ *   <li>If there is not even room to report the error, {@link #halt} ends the process.
+ * </ol>
+ */
+public final class FullHeap {
+  /** At least two of G1's regions, which is the unit in which freed memory helps. */
+  private static final int RESERVE_BYTES =
+      (int) Math.max(2 << 20, Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 1024));
+
+  // Static, because the heap is the JVM's and not a rank's.
+  private static final AtomicReference<byte @Nullable []> RESERVE = new AtomicReference<>();
+
+  private static final Duration PATIENCE_WITH_READY_TASKS = Duration.ofSeconds(2);
+
+  /** One open run, whose waiting tasks may be dropped. */
+  final class Guard {
+    private final RunStatus status;
+    private final Matcher matcher;
+    private volatile @Nullable Throwable lostTasksTo;
+
+    private Guard(RunStatus status, Matcher matcher) {
+      this.status = status;
+      this.matcher = matcher;
+    }
+
+    boolean hasLostTasks() {
+      return lostTasksTo != null;
+    }
+
+    /** Fails the run, and throws, if it has lost tasks. */
+    void check(Caller caller) {
+      Throwable cause = lostTasksTo;
+      if (cause != null) {
+        String what = "graph '" + status.graphName + "' lost its waiting tasks on rank ";
+        failures.raise(caller, status.channel.id(), what + status.rank + ": " + cause, cause);
+        failures.check(status.channel.id());
+      }
+    }
+
+    void close() {
+      guards.remove(this);
+      if (hasLostTasks()) {
+        stillDropping.add(status.work);
+      }
+    }
+  }
+
+  private final Failures failures;
+  private final Set<Guard> guards = ConcurrentHashMap.newKeySet();
+
+  /** The work of closed runs that lost tasks. Their ready tasks may still be queued. */
+  private final Queue<WorkCounter> stillDropping = new ConcurrentLinkedQueue<>();
+
+  /** Made in advance, since there will be no room for it when it is needed. */
+  private final byte[] haltMessage;
+
+  public FullHeap(Failures failures, int rank) {
+    this.failures = failures;
+    String reason = "java.lang.OutOfMemoryError, with the heap too full to tell the program";
+    haltMessage =
+        ("tasklight: a worker failed on rank " + rank + ": " + reason + "\n")
+            .getBytes(StandardCharsets.US_ASCII);
+  }
+
+  public static void releaseReserve() {
+    RESERVE.set(null);
+  }
+
+  /** Frees memory, at the cost of every open run. */
+  public void recover(Throwable outOfMemory) {
+    releaseReserve();
+    for (Guard guard : guards) {
+      guard.lostTasksTo = outOfMemory;
+      guard.matcher.dropWaiting();
+    }
+  }
+
+  /** Says that a worker ran out of memory, and ends the process, without allocating. */
+  public void halt() {
+    System.err.write(haltMessage, 0, haltMessage.length);
+    Runtime.getRuntime().halt(1);
+  }
+
+  /** Waits a while for the workers to drop the ready tasks of earlier runs that lost tasks. */
+  void awaitDroppedWork() {
+    long deadlineNs = System.nanoTime() + PATIENCE_WITH_READY_TASKS.toNanos();
+    for (WorkCounter work = stillDropping.poll(); work != null; work = stillDropping.poll()) {
+      while (work.pending() > 0 && System.nanoTime() - deadlineNs < 0) {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+      }
+    }
+  }
+
+  /** Sets the reserve aside, if there is room for it. */
+  public static void takeReserve() {
+    try {
+      if (RESERVE.get() == null) {
+        RESERVE.set(new byte[RESERVE_BYTES]);
+      }
+    } catch (OutOfMemoryError stillFull) {
+      // The graph may well fit, and the next one's start tries again.
+      return;
+    }
+  }
+
+  Guard guard(RunStatus status, Matcher matcher) {
+    Guard guard = new Guard(status, matcher);
+    guards.add(guard);
+    return guard;
+  }
+}

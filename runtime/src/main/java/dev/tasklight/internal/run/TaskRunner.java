@@ -1,0 +1,148 @@
+package dev.tasklight.internal.run;
+
+import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.internal.match.Admission;
+import dev.tasklight.internal.match.GatherState;
+import dev.tasklight.internal.match.PackedReady;
+import dev.tasklight.internal.match.SealedValue;
+import dev.tasklight.internal.route.MutationCheck;
+import dev.tasklight.internal.route.Router;
+import dev.tasklight.internal.route.TaskWorker;
+import dev.tasklight.internal.schedule.WorkCounter;
+import dev.tasklight.internal.schedule.Worker;
+import dev.tasklight.internal.task.Activation;
+import dev.tasklight.internal.task.Inlet;
+import dev.tasklight.internal.task.RunStatus;
+import dev.tasklight.internal.task.TemplateState;
+import dev.tasklight.internal.task.Topology;
+import dev.tasklight.profile.internal.record.Source;
+import dev.tasklight.profile.internal.record.ThreadRecorder;
+import dev.tasklight.trace.InputKind;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one task: records its begin, calls the body, records its end, and routes what it sent. */
+final class TaskRunner implements Activation.Runner {
+  private final Topology topology;
+  private final RunStatus status;
+  private final WorkCounter work;
+  private final Admission admission;
+  private final Router router;
+  private final Messenger messenger;
+
+  TaskRunner(
+      Topology topology,
+      RunStatus status,
+      Admission admission,
+      Router router,
+      Messenger messenger) {
+    this.topology = topology;
+    this.status = status;
+    this.work = status.work;
+    this.admission = admission;
+    this.router = router;
+    this.messenger = messenger;
+  }
+
+  /** Returns the best task that this one made ready, which inherits its unit of work. */
+  @Override
+  public @Nullable Activation run(Activation task, Worker on) {
+    TaskWorker worker = (TaskWorker) on;
+    Activation successor = null;
+    worker.enter(work);
+    if (status.hasEnded()) {
+      worker.leave();
+    } else {
+      try {
+        successor = runAndRoute(task, worker);
+      } catch (Throwable e) {
+        task.takeStaged();
+        status.fail(worker, task, e);
+      }
+    }
+    task.retire();
+    worker.reset();
+    if (successor == null) {
+      work.close(worker);
+    }
+    return successor;
+  }
+
+  @Override
+  public void flush(Activation task) {
+    TaskWorker worker = TaskWorker.inBodyOf(task, "flush");
+    try {
+      if (worker.check != null) {
+        worker.check.verifyStaged();
+      }
+      long queuedBefore = worker.queuedJobs();
+      // Nothing moves, since the body may go on to read a flushed value or to send it again.
+      Activation best = router.route(task, worker, worker.recorder.flush(worker.taskId), false);
+      if (best != null) {
+        work.submit(best, worker);
+      }
+      PackedReady.packIfLong(topology, status, worker, queuedBefore);
+    } catch (RuntimeException | Error e) {
+      status.fail(worker, task, e); // Not thrown, since the body might catch it.
+    }
+    messenger.flush(worker);
+    status.checkRunning(); // Ends a generator whose run has failed.
+  }
+
+  private @Nullable Activation runAndRoute(Activation task, TaskWorker worker) throws Exception {
+    TemplateState template = task.template;
+    if (template.hasMutableInputs) {
+      SealedValue.openInputs(task);
+    }
+    if (template.sampler != null && template.sampler.picksNext()) {
+      worker.check = MutationCheck.begin(task);
+    }
+    long id = runBody(task, worker);
+    work.countRun(worker);
+    if (worker.check != null) {
+      worker.check.end();
+    }
+    if (template.limited) {
+      admission.leave(template, worker, id);
+    }
+    return router.route(task, worker, id, true);
+  }
+
+  private static long runBody(Activation task, TaskWorker worker) throws Exception {
+    TemplateState template = task.template;
+    ThreadRecorder recorder = worker.recorder;
+    long id = recorder.taskOpen(template.recorded, task.priority);
+    boolean recorded = Source.isRecorded(id);
+    if (recorded) {
+      recordBegin(task, recorder);
+    }
+    worker.taskId = id;
+    task.running = true;
+    boolean failed = true;
+    try {
+      // The body may change the arrays of the key that it gets, say to make the next key.
+      Object key = template.keyType.snapshot(task.key);
+      Objects.requireNonNull(template.spec.body).run(key, task.bits, task);
+      failed = false;
+    } finally {
+      task.running = false;
+      Thread.interrupted(); // A flag that the body leaves set must not hit the next one.
+      if (recorded) {
+        recorder.taskEnd(failed);
+      }
+    }
+    return id;
+  }
+
+  private static void recordBegin(Activation task, ThreadRecorder recorder) {
+    task.template.keyType.record(task.key, task.bits, recorder);
+    for (Inlet inlet : task.template.inlets) {
+      if (inlet.kind == InputKind.GATHERS && task.value(inlet.index) instanceof GatherState slots) {
+        recorder.gatheredInputs(slots.sources);
+      } else {
+        recorder.input(task.source(inlet.index));
+      }
+    }
+    recorder.taskBegin(task.extras == null ? Source.NONE : task.extras.cause);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.tasklight.internal.schedule;
+
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts one graph's work on this rank, with no write that two workers share. A unit of work is
+ * opened before anyone can see it, and closed after all that it caused has been opened. A job that
+ * hands its worker a successor hands on its unit too.
+ */
+public final class WorkCounter {
+  private static final int STRIDE = 16;
+  private static final int OPENED = 0;
+  private static final int CLOSED = 1;
+  private static final int RAN = 2;
+
+  private final AtomicLongArray counts;
+  private volatile @Nullable Thread waiter;
+  private volatile @Nullable Thread lullWaiter;
+
+  WorkCounter(int workers) {
+    counts = new AtomicLongArray((workers + 2) * STRIDE);
+  }
+
+  public void open(ThreadContext context) {
+    add(context.index, OPENED);
+  }
+
+  /** Opens a unit of work for a job, and queues the job. */
+  public void submit(Job job, ThreadContext context) {
+    open(context);
+    context.submit(job);
+  }
+
+  public void close(ThreadContext context) {
+    add(context.index, CLOSED);
+  }
+
+  /** Closes the unit of a job that will never run. It needs no context, so it allocates nothing. */
+  public void closeDropped() {
+    add(ThreadContext.OUTSIDE, CLOSED);
+  }
+
+  public void countRun(Worker worker) {
+    add(worker.index, RAN);
+  }
+
+  public long ran() {
+    return sum(RAN);
+  }
+
+  /**
+   * At least as many units as were open at some moment during the call, so 0 means that there was a
+   * moment with none. That needs the closed ones to be read first.
+   */
+  public long pending() {
+    long closed = sum(CLOSED);
+    return sum(OPENED) - closed;
+  }
+
+  /** Names the thread to unpark when a worker runs out of jobs and finds no unit open. */
+  public void wakeWhenQuiet(@Nullable Thread thread) {
+    waiter = thread;
+  }
+
+  /**
+   * Parks until a worker has had no job for a while and finds no unit open, and returns true; or
+   * returns false when the time is up. One thread at a time may call it.
+   */
+  public boolean awaitLull(long longestNs) {
+    lullWaiter = Thread.currentThread();
+    LockSupport.parkNanos(longestNs);
+    boolean woken = lullWaiter == null;
+    lullWaiter = null;
+    return woken;
+  }
+
+  /** Lets a thread that waits for quiet see that the graph has ended instead. */
+  void wakeWaiter() {
+    LockSupport.unpark(waiter);
+  }
+
+  void wakeIfInLull() {
+    Thread thread = lullWaiter;
+    if (thread != null && pending() == 0) {
+      lullWaiter = null;
+      LockSupport.unpark(thread);
+    }
+  }
+
+  void wakeIfQuiet() {
+    Thread thread = waiter;
+    if (thread != null && pending() == 0) {
+      LockSupport.unpark(thread);
+    }
+  }
+
+  private void add(int contextIndex, int which) {
+    int at = (contextIndex + 2) * STRIDE + which;
+    if (contextIndex == ThreadContext.OUTSIDE) {
+      counts.incrementAndGet(at);
+    } else {
+      counts.setRelease(at, counts.getPlain(at) + 1);
+    }
+  }
+
+  private long sum(int which) {
+    long sum = 0;
+    for (int at = STRIDE + which; at < counts.length(); at += STRIDE) {
+      sum += counts.get(at);
+    }
+    return sum;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.tasklight.internal.task;
+
+import dev.tasklight.TaskFailedException;
+import dev.tasklight.comm.internal.failure.Failures;
+import dev.tasklight.comm.internal.failure.Throwables;
+import dev.tasklight.comm.internal.message.Channel;
+import dev.tasklight.internal.schedule.Scheduler;
+import dev.tasklight.internal.schedule.ThreadContext;
+import dev.tasklight.internal.schedule.WorkCounter;
+
+/** Whether a run of a graph has ended on this rank, and the ways to end it. Any thread may call. */
+public final class RunStatus {
+  public final String graphName;
+  public final int rank;
+  public final Channel channel;
+  public final WorkCounter work;
+  private final Scheduler scheduler;
+  private final Failures failures;
+  private volatile boolean ended;
+
+  public RunStatus(
+      String graphName, int rank, Channel channel, Scheduler scheduler, Failures failures) {
+    this.graphName = graphName;
+    this.rank = rank;
+    this.channel = channel;
+    this.scheduler = scheduler;
+    this.failures = failures;
+    work = scheduler.openCounter();
+  }
+
+  public boolean hasEnded() {
+    return ended;
+  }
+
+  /** If the run has ended, throws its failure, or else an exception that says that it has ended. */
+  public void checkRunning() {
+    if (ended) {
+      failures.check(channel.id());
+      throw new IllegalStateException("the run of graph '" + graphName + "' has ended");
+    }
+  }
+
+  /** Ends the run on this rank: what is queued is dropped, and nothing more is sent. */
+  public void end() {
+    ended = true;
+    channel.close();
+    scheduler.closeCounter(work);
+  }
+
+  /**
+   * Ends the run on all ranks because of an exception.
+   *
+   * @param culprit the task that threw, or words for what was being done
+   */
+  public void fail(ThreadContext context, Object culprit, Throwable thrown) {
+    Throwable cause = thrown instanceof Fault ? thrown.getCause() : thrown;
+    failures.relieveHeapAfter(cause);
+    if (!ended) { // Otherwise this is an effect of the end, such as an interrupt.
+      String message =
+          thrown instanceof Fault
+              ? String.valueOf(thrown.getMessage())
+              : culprit + " failed on rank " + rank + ": " + Throwables.describe(thrown);
+      failures.raise(context, channel.id(), message, cause);
+      end();
+    }
+  }
+
+  /** Fails the run and throws. If the run is already closed, returns the exception to throw. */
+  public TaskFailedException failAtSink(ThreadContext context, Fault fault) {
+    fail(context, "a sink", fault);
+    failures.check(channel.id());
+    return new TaskFailedException(String.valueOf(fault.getMessage()), rank, null);
+  }
+}

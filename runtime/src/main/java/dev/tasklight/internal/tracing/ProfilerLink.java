@@ -1,0 +1,85 @@
+package dev.tasklight.internal.tracing;
+
+import dev.tasklight.comm.internal.failure.Failures;
+import dev.tasklight.comm.internal.message.Caller;
+import dev.tasklight.comm.internal.message.Handler;
+import dev.tasklight.comm.internal.message.Message;
+import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.comm.internal.wire.WireReader;
+import dev.tasklight.internal.run.ThreadContexts;
+import dev.tasklight.internal.schedule.ThreadContext;
+import dev.tasklight.profile.internal.services.RankServices;
+import dev.tasklight.profile.internal.record.Recorder;
+import dev.tasklight.profile.internal.lifecycle.Courier;
+import dev.tasklight.profile.internal.services.peers.Peers;
+import dev.tasklight.trace.MessageKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Carries the profilers' questions and answers as control messages. */
+public final class ProfilerLink implements Handler {
+  /** A quicker rank may ask before this one has its recorder. */
+  private final List<Consumer<Peers>> early = new ArrayList<>();
+
+  private final Messenger messenger;
+  private @Nullable Peers peers;
+
+  private ProfilerLink(Messenger messenger) {
+    this.messenger = messenger;
+  }
+
+  static ProfilerLink listenOn(Messenger messenger) {
+    ProfilerLink link = new ProfilerLink(messenger);
+    messenger.register(MessageKind.COUNTERS, link);
+    messenger.register(MessageKind.STEERING, link);
+    messenger.register(MessageKind.TRACE_GATHER, link);
+    return link;
+  }
+
+  @Override
+  public synchronized void onMessage(
+      Caller caller, MessageKind kind, int peer, long source, WireReader payload) {
+    byte[] bytes = new byte[payload.readCount(1)];
+    payload.readBytes(bytes, 0, bytes.length);
+    if (peers == null) {
+      early.add(ready -> ready.receive(peer, bytes));
+    } else {
+      peers.receive(peer, bytes);
+    }
+  }
+
+  /** Begins to answer the other ranks' profilers, and lets this one ask. */
+  public void connect(
+      Recorder recorder, Failures failures, ThreadContexts contexts, RuntimeCounters counters) {
+    RankServices profiler = recorder.services();
+    profiler.registry().addProvider(counters);
+    profiler.peers().connect(new MessageCourier(messenger, failures, contexts));
+    deliverTo(profiler.peers());
+  }
+
+  private synchronized void deliverTo(Peers ready) {
+    peers = ready;
+    early.forEach(delivery -> delivery.accept(ready));
+    early.clear();
+  }
+
+  private record MessageCourier(Messenger messenger, Failures failures, ThreadContexts contexts)
+      implements Courier {
+    @Override
+    public void send(int rank, MessageKind kind, byte[] bytes) {
+      ThreadContext context = contexts.any();
+      Message message = context.control(kind);
+      message.head().writeVarint(bytes.length);
+      message.head().writeBytes(bytes, 0, bytes.length);
+      messenger.sendMsg(context, rank, message);
+      messenger.flush(context);
+    }
+
+    @Override
+    public boolean isBroken() {
+      return failures.isRankLost();
+    }
+  }
+}

@@ -1,0 +1,204 @@
+package dev.tasklight.internal.tracing;
+
+import dev.tasklight.Codecs;
+import dev.tasklight.UsageException;
+import dev.tasklight.comm.internal.collective.Call;
+import dev.tasklight.comm.internal.clock.ClockProbes;
+import dev.tasklight.comm.internal.collective.Collectives;
+import dev.tasklight.comm.internal.failure.Failure;
+import dev.tasklight.comm.internal.failure.Failures;
+import dev.tasklight.comm.internal.collective.Format;
+import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.comm.internal.message.Traffic;
+import dev.tasklight.internal.codec.ValueEncoder;
+import dev.tasklight.internal.schedule.ThreadContext;
+import dev.tasklight.profile.internal.record.DirectoryClaim;
+import dev.tasklight.profile.internal.Console;
+import dev.tasklight.profile.internal.config.ProfileConfig;
+import dev.tasklight.profile.internal.config.ProfileException;
+import dev.tasklight.profile.internal.storage.RankInfo;
+import dev.tasklight.profile.internal.record.Recorder;
+import dev.tasklight.profile.internal.storage.RunId;
+import dev.tasklight.trace.MessageKind;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The start and the end of a job's trace, on which all ranks agree. */
+public final class Tracing {
+  private static final Format<List<String>> WORDS =
+      ValueEncoder.formatOf(Codecs.list(Codecs.STRING));
+  private static final Call SET_UP = Call.onWorld("World.init");
+
+  public final Recorder recorder;
+  public final ClockProbes clock;
+  public final ProfilerLink link;
+  private final Messenger messenger;
+  private final Collectives collectives;
+
+  private Tracing(
+      Messenger messenger,
+      Collectives collectives,
+      ProfilerLink link,
+      Recorder recorder,
+      boolean ownClock) {
+    this.link = link;
+    this.messenger = messenger;
+    this.collectives = collectives;
+    this.recorder = recorder;
+    clock = new ClockProbes(messenger, recorder, ownClock);
+    messenger.register(MessageKind.CLOCK, clock);
+  }
+
+  /**
+   * Starts this rank's recorder as rank 0's profile string says, since launchers do not always pass
+   * the environment on. If any rank cannot, all throw {@link UsageException}.
+   */
+  public static Tracing start(
+      Messenger messenger,
+      Collectives collectives,
+      ThreadContext context,
+      String profile,
+      String refusal,
+      RankInfo rank) {
+    ProfilerLink link = ProfilerLink.listenOn(messenger);
+    List<String> refusals = refusal.isEmpty() ? List.of() : List.of(refusal);
+    UnaryOperator<List<String>> decide =
+        all -> (all.isEmpty() ? Plan.make(profile, rank) : Plan.refusing(all.get(0))).words();
+    Plan plan =
+        Plan.of(collectives.allReduce(context, SET_UP, refusals, WORDS, Tracing::first, decide));
+    if (!plan.refusal().isEmpty()) {
+      throw new UsageException(plan.refusal(), rank.rank());
+    }
+    if (plan.profile().equals(Plan.OFF)) {
+      return new Tracing(messenger, collectives, link, Recorder.off(rank), false);
+    }
+    Recorder recorder = Recorder.off();
+    try {
+      recorder = Recorder.start(ProfileConfig.parse(plan.profile()), rank, plan.run());
+    } catch (ProfileException e) {
+      refusals = List.of("on rank " + rank.rank() + ": " + e.getMessage());
+    }
+    refusals = collectives.allReduce(context, SET_UP, refusals, WORDS, Tracing::first);
+    if (!refusals.isEmpty()) {
+      recorder.claim().discard();
+      recorder.close();
+      // The first rank to exit gets the others killed, so all clear up first.
+      collectives.barrier(context, SET_UP);
+      throw new UsageException(refusals.get(0), rank.rank());
+    }
+    return new Tracing(
+        messenger, collectives, link, recorder, !plan.clockId().equals(Recorder.clockId()));
+  }
+
+  /** Begins to count messages, once every rank has a context that can record them. */
+  public void begin(ThreadContext context, Failures failures) {
+    if (recorder.isEnabled()) {
+      collectives.barrier(context, SET_UP);
+    }
+    messenger.setCounting(true);
+    clock.measure(context, () -> failures.find(Failure.JOB) != null);
+  }
+
+  /** Ends the trace with every counted message received, and merges it. All ranks call this. */
+  public void finish(ThreadContext context, Failures failures) {
+    if (!recorder.isEnabled()) {
+      return;
+    }
+    if (!settleClaim(context)) {
+      collectives.barrier(context, Call.CLOSE);
+      return;
+    }
+    clock.measure(context, failures::isRankLost);
+    recorder.services().finish();
+    collectives.barrier(context, Call.CLOSE);
+    messenger.setCounting(false);
+    Traffic traffic = messenger.traffic();
+    long inFlight = 1;
+    while (inFlight != 0) {
+      long balance = traffic.total(Traffic.Count.SENT) - traffic.total(Traffic.Count.RECEIVED);
+      inFlight = collectives.sum(context, Call.CLOSE, balance)[0];
+    }
+    traffic.recordTotals(recorder);
+    recorder.close();
+    collectives.barrier(context, Call.CLOSE);
+    if (messenger.rank() == 0) {
+      recorder.services().gatherAndMerge();
+    }
+    // A rank that exits with an error gets the others killed, so none leaves during the merge.
+    collectives.barrier(context, Call.CLOSE);
+  }
+
+  /**
+   * Ends this rank's part, whether or not the others are still there. If the process is dying, an
+   * unfinished trace is left open, so that it shows the rank as cut off, with its running tasks.
+   */
+  public void close(boolean dying) {
+    if (!dying) {
+      recorder.close();
+    }
+    recorder.services().peers().close();
+  }
+
+  /** Has all ranks keep the profile or all drop it, and returns whether it is kept. */
+  private boolean settleClaim(ThreadContext context) {
+    DirectoryClaim claim = recorder.claim();
+    List<String> own = List.of(claim.interest().name());
+    BinaryOperator<List<String>> stronger =
+        BinaryOperator.maxBy(Comparator.comparing(Tracing::interestOf));
+    DirectoryClaim.Interest ofJob =
+        interestOf(collectives.allReduce(context, Call.CLOSE, own, WORDS, stronger));
+    if (claim.isKeptAtClose(ofJob)) {
+      claim.make();
+      return true;
+    }
+    if (ofJob == DirectoryClaim.Interest.NOTHING && messenger.rank() == 0) {
+      recorder
+          .directory()
+          .ifPresent(path -> Console.say("nothing ran, so the earlier trace stays in " + path));
+    }
+    claim.discard();
+    return false;
+  }
+
+  private static DirectoryClaim.Interest interestOf(List<String> words) {
+    return DirectoryClaim.Interest.valueOf(words.get(0));
+  }
+
+  private static List<String> first(List<String> refusals, List<String> others) {
+    return refusals.isEmpty() ? others : refusals;
+  }
+
+  /** What rank 0 decides for all. */
+  private record Plan(String refusal, String profile, RunId run, String clockId) {
+    static final String OFF = "off";
+    private static final RunId NO_RUN = RunId.untraced(0);
+
+    static Plan make(String profile, RankInfo rankZero) {
+      try {
+        ProfileConfig config = ProfileConfig.parse(profile);
+        config.help().ifPresent(System.out::println);
+        return config.isOff()
+            ? new Plan("", OFF, NO_RUN, "")
+            : new Plan("", profile, RunId.reserve(config, rankZero), Recorder.clockId());
+      } catch (ProfileException e) {
+        return refusing(String.valueOf(e.getMessage()));
+      }
+    }
+
+    static Plan refusing(String refusal) {
+      return new Plan(refusal, OFF, NO_RUN, "");
+    }
+
+    static Plan of(List<String> words) {
+      RunId run = RunId.of(words.subList(3, words.size()));
+      return new Plan(words.get(0), words.get(1), run, words.get(2));
+    }
+
+    List<String> words() {
+      return Stream.concat(Stream.of(refusal, profile, clockId), run.words().stream()).toList();
+    }
+  }
+}
