@@ -46,6 +46,7 @@ final class SampleRun {
       definitions.setup("program", "p");
       definitions.metadata("n", "1");
       definitions.note(300, NoteKind.WARNING, "w");
+      definitions.signal(300, "SIGTERM");
       run.rank(1)
           .definitions()
           .gap(new TracedRank.Gap(TracedRank.Gap.Cause.SIZE_LIMIT, 1230, Long.MAX_VALUE, 1));

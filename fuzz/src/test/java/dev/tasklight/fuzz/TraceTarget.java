@@ -51,6 +51,7 @@ record TraceTarget(Path scratch) implements FuzzTarget {
       EventCheck.read(trace, Window.between(endNs / 3, endNs / 2));
       EventCheck.readLandmarks(trace);
       trace.notes();
+      trace.signals();
       trace.metadata();
       if (input.length % 8 == 0) { // A merge waits for the disk.
         Files.deleteIfExists(scratch.resolve("merged.tlt"));

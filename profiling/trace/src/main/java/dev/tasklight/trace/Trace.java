@@ -43,6 +43,9 @@ public interface Trace extends Closeable {
   /** Failures and warnings that the ranks wrote down, in time order. */
   List<Note> notes();
 
+  /** The signals that ranks got, in time order. Each is also a warning among the {@link #notes}. */
+  List<Signal> signals();
+
   /** The damage found so far. Chunks are checked as they are read: ask after a full read. */
   List<Damage> damage();
 

@@ -166,6 +166,28 @@ class ReaderTest {
   }
 
   @Test
+  void aSignalReadsTheSameFromItsBlockAndFromTheFirstReleasesWarning() throws IOException {
+    try (SyntheticTrace run = new SyntheticTrace(dir, 2, 1)) {
+      run.rank(0).definitions().signal(7, "SIGINT");
+      run.rank(0).definitions().note(9, NoteKind.FAILURE, "the process got SIGNIFICANTLY slower");
+      run.rank(1).definitions().note(5, NoteKind.WARNING, "the process got SIGTERM");
+    }
+    Path merged = dir.resolve("merged.tlt");
+    Merger.merge(dir, merged);
+    for (Path path : List.of(dir, merged)) {
+      try (Trace trace = Trace.open(path)) {
+        assertThat(trace.signals())
+            .containsExactly(new Signal(1, 5, "SIGTERM"), new Signal(0, 7, "SIGINT"));
+        assertThat(trace.notes())
+            .hasSize(3)
+            .startsWith(
+                new Note(1, 5, NoteKind.WARNING, "the process got SIGTERM"),
+                new Note(0, 7, NoteKind.WARNING, "the process got SIGINT"));
+      }
+    }
+  }
+
+  @Test
   void eventsOfALaterVersionAreSkippedByTheirSchema() throws IOException {
     try (SyntheticTrace run = new SyntheticTrace(dir, 1, 1)) {
       run.rank(0).definitions().schema("99 power d:watts t:socket r:task");

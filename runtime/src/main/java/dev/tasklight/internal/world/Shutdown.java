@@ -17,7 +17,6 @@ import dev.tasklight.internal.tracing.Tracing;
 import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.trace.ThreadRole;
-import dev.tasklight.trace.internal.SignalNote;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -294,7 +293,7 @@ final class Shutdown {
    * may yet end the job in good order.
    */
   private void onSignal(String signal) {
-    services.recorder().note(SignalNote.KIND, SignalNote.text(signal));
+    services.recorder().signal(signal);
     saveTrace();
   }
 

@@ -6,8 +6,8 @@ import dev.tasklight.Graph;
 import dev.tasklight.Run;
 import dev.tasklight.World;
 import dev.tasklight.comm.internal.failure.Failure;
-import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.launch.Transports;
+import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.run.FullHeap;
 import dev.tasklight.internal.run.Runs;
@@ -17,9 +17,9 @@ import dev.tasklight.internal.run.ThreadContexts;
 import dev.tasklight.internal.schedule.Threads;
 import dev.tasklight.testing.Command;
 import dev.tasklight.trace.Note;
+import dev.tasklight.trace.Signal;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
-import dev.tasklight.trace.internal.SignalNote;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,15 +47,12 @@ class JvmExitTest {
   }
 
   @Test
-  void aSignalLeavesTheNoteThatTheAnalysesLookFor(@TempDir Path dir) throws IOException {
+  void aSignalLeavesTheRecordThatTheAnalysesLookFor(@TempDir Path dir) throws IOException {
     Command.Result job =
         Command.java(Signalled.class.getName(), "--profile=trace(dir=" + dir + ")").run();
     try (Trace trace = Trace.open(dir)) {
-      assertThat(trace.notes())
-          .as(job.err())
-          .filteredOn(SignalNote::matches)
-          .extracting(Note::text)
-          .containsExactly("the process got SIGTERM");
+      assertThat(trace.signals()).as(job.err()).extracting(Signal::name).containsExactly("SIGTERM");
+      assertThat(trace.notes()).extracting(Note::text).containsOnlyOnce("the process got SIGTERM");
     }
   }
 

@@ -1,11 +1,12 @@
 package dev.tasklight.analysis.internal.window;
 
+import dev.tasklight.trace.Signal;
+
 import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.analysis.internal.model.Units;
 import dev.tasklight.trace.Note;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank;
-import dev.tasklight.trace.internal.SignalNote;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -34,9 +35,7 @@ public record FirstStop(List<Integer> ranks, long atNs, long leadNs) {
             .sorted(Comparator.comparingLong(TracedRank::endNs))
             .toList();
     Set<Integer> signalled =
-        selection.notes().stream()
-            .filter(SignalNote::matches)
-            .map(Note::rank)
+        selection.trace().signals().stream().map(Signal::rank)
             .collect(Collectors.toSet());
     for (int count = 1; count < unclosed.size(); count++) {
       TracedRank last = unclosed.get(count - 1);

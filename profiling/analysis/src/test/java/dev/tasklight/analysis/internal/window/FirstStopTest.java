@@ -26,7 +26,7 @@ class FirstStopTest {
     for (int rank = 0; rank < ends.length; rank++) {
       long endNs = Long.parseLong(ends[rank].replace("T", "")) * Runs.MS;
       if (ends[rank].endsWith("T")) {
-        run.rank(rank).definitions().note(endNs, NoteKind.WARNING, "the process got SIGTERM");
+        run.rank(rank).definitions().signal(endNs, "SIGTERM");
       }
       run.rank(rank).dieAt(endNs);
     }

@@ -155,6 +155,14 @@ public final class Recorder {
     definitions.note(System.nanoTime(), kind, secrets.inMessage(text));
   }
 
+  /** Writes down that the process got a signal, such as SIGTERM, even during a pause. */
+  public void signal(String name) {
+    if (config.trace() != null) {
+      claim.expectUnlessDisplacing();
+      definitions.signal(System.nanoTime(), name);
+    }
+  }
+
   /** The runtime's own count of messages, for {@code check} to hold the trace against. */
   public void messageTotals(int peer, MessageKind kind, long sent, long sentBytes, long received) {
     definitions.total(peer, kind, sent, sentBytes, received);

@@ -14,7 +14,6 @@ import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank;
-import dev.tasklight.trace.internal.SignalNote;
 import dev.tasklight.trace.internal.format.FileNames;
 import dev.tasklight.trace.internal.merge.Merger;
 import java.io.IOException;
@@ -84,7 +83,7 @@ class DirectoryTest {
     leaveEarlierRun();
     for (Path out : List.of(dir, dir.resolve("new"))) {
       Recorder recorder = startJob(out, 1).get(0);
-      recorder.note(SignalNote.KIND, SignalNote.text("SIGTERM"));
+      recorder.signal("SIGTERM");
       Runs.finish(recorder);
     }
     assertThat(Runs.files(dir)).containsExactly("new", "trace.tlt");

@@ -25,7 +25,8 @@ public enum BlockType {
   TOTAL(29),
   GAP(30),
   ALIVE(31),
-  CLOSE(32);
+  CLOSE(32),
+  SIGNAL(33);
 
   private static final BlockType[] ALL = values();
 

@@ -95,6 +95,10 @@ public final class DefinitionWriter {
     emit(BlockType.NOTE, new FieldWriter().signed(timeNs).unsigned(kind.ordinal()).text(text));
   }
 
+  public void signal(long timeNs, String name) {
+    emit(BlockType.SIGNAL, new FieldWriter().signed(timeNs).text(name));
+  }
+
   public void total(int peer, MessageKind kind, long sent, long sentBytes, long received) {
     FieldWriter out = id(peer).unsigned(kind.code());
     emit(BlockType.TOTAL, out.unsigned(sent).unsigned(sentBytes).unsigned(received));

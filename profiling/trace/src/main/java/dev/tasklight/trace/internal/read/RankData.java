@@ -1,5 +1,7 @@
 package dev.tasklight.trace.internal.read;
 
+import dev.tasklight.trace.Signal;
+
 import dev.tasklight.trace.internal.format.Catalog;
 import dev.tasklight.trace.internal.format.Definitions;
 
@@ -20,6 +22,8 @@ import java.util.TreeMap;
 
 /** All that was found of one rank, with times on its own clock. */
 public final class RankData {
+  private static final String SIGNAL_WARNING = "the process got ";
+
   final int rank;
   final Definitions definitions;
   public final TreeMap<Integer, StreamData> streams = new TreeMap<>();
@@ -27,6 +31,7 @@ public final class RankData {
   final Map<String, String> metadata = new LinkedHashMap<>();
   final List<Probe> probes = new ArrayList<>();
   final List<Note> notes = new ArrayList<>();
+  final List<Signal> signals = new ArrayList<>();
   final List<TracedRank.MessageTotal> totals = new ArrayList<>();
   final List<TracedRank.Gap> gaps = new ArrayList<>();
 
@@ -70,8 +75,8 @@ public final class RankData {
       case THREAD -> readThread(stream(in.below(SourceBits.MAX_ORIGIN + 1)), in);
       case THREAD_END -> readThreadEnd(stream(in.below(SourceBits.MAX_ORIGIN + 1)), in);
       case PROBE -> probes.add(new Probe(time(in), time(in), time(in)));
-      case NOTE ->
-          notes.add(new Note(rank, seenAt(in.signed()), in.oneOf(NoteKind.values()), in.text()));
+      case NOTE -> addNote(seenAt(in.signed()), in.oneOf(NoteKind.values()), in.text());
+      case SIGNAL -> addSignal(seenAt(in.signed()), in.text());
       case TOTAL -> totals.add(readTotal(in));
       case GAP -> gaps.add(readGap(in));
       case ALIVE -> seenAt(in.signed());
@@ -120,6 +125,20 @@ public final class RankData {
     workers = in.below(SourceBits.MAX_ORIGIN + 1);
     clockId = in.text();
     epochNs = -seenAt(in.signed()) + in.signed();
+  }
+
+  private void addNote(long timeNs, NoteKind kind, String text) {
+    // The first release had no SIGNAL block, and wrote only the warning.
+    if (kind == NoteKind.WARNING && text.startsWith(SIGNAL_WARNING + "SIG")) {
+      addSignal(timeNs, text.substring(SIGNAL_WARNING.length()));
+    } else {
+      notes.add(new Note(rank, timeNs, kind, text));
+    }
+  }
+
+  private void addSignal(long timeNs, String name) {
+    signals.add(new Signal(rank, timeNs, name));
+    notes.add(new Note(rank, timeNs, NoteKind.WARNING, SIGNAL_WARNING + name));
   }
 
   private void readThread(StreamData stream, FieldReader in) {

@@ -1,5 +1,7 @@
 package dev.tasklight.trace.internal.read;
 
+import dev.tasklight.trace.Signal;
+
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.Note;
 import dev.tasklight.trace.TracedRank;
@@ -54,6 +56,10 @@ final class RankView {
 
   Stream<Note> notes() {
     return data.notes.stream().map(n -> new Note(n.rank(), timeOf(n.timeNs()), n.kind(), n.text()));
+  }
+
+  Stream<Signal> signals() {
+    return data.signals.stream().map(s -> new Signal(s.rank(), timeOf(s.timeNs()), s.name()));
   }
 
   TracedRank describe(TracedRank.Clock alignment) {

@@ -1,5 +1,7 @@
 package dev.tasklight.trace.internal.read;
 
+import dev.tasklight.trace.Signal;
+
 import dev.tasklight.trace.Damage;
 import dev.tasklight.trace.Note;
 import dev.tasklight.trace.Trace;
@@ -106,6 +108,14 @@ public final class StoredTrace implements Trace {
     return views.stream()
         .flatMap(RankView::notes)
         .sorted(Comparator.comparingLong(Note::timeNs))
+        .toList();
+  }
+
+  @Override
+  public List<Signal> signals() {
+    return views.stream()
+        .flatMap(RankView::signals)
+        .sorted(Comparator.comparingLong(Signal::timeNs))
         .toList();
   }
 
