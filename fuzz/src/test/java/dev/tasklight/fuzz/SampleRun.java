@@ -1,5 +1,7 @@
 package dev.tasklight.fuzz;
 
+import dev.tasklight.testing.synthetic.SyntheticThread;
+import dev.tasklight.testing.synthetic.SyntheticTrace;
 import dev.tasklight.trace.Detail;
 import dev.tasklight.trace.InputDefinition;
 import dev.tasklight.trace.InputKind;
@@ -14,8 +16,6 @@ import dev.tasklight.trace.internal.format.EventWriter;
 import dev.tasklight.trace.internal.format.FieldWriter;
 import dev.tasklight.trace.internal.format.SourceBits;
 import dev.tasklight.trace.internal.format.Tags;
-import dev.tasklight.testing.synthetic.SyntheticThread;
-import dev.tasklight.testing.synthetic.SyntheticTrace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;

@@ -2,11 +2,11 @@ package dev.tasklight.trace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tasklight.testing.synthetic.SyntheticThread;
+import dev.tasklight.testing.synthetic.SyntheticTrace;
 import dev.tasklight.trace.internal.format.EventWriter;
 import dev.tasklight.trace.internal.format.FieldWriter;
 import dev.tasklight.trace.internal.merge.Merger;
-import dev.tasklight.testing.synthetic.SyntheticThread;
-import dev.tasklight.testing.synthetic.SyntheticTrace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

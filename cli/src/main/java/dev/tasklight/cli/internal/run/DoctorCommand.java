@@ -1,11 +1,9 @@
 package dev.tasklight.cli.internal.run;
 
+import dev.tasklight.comm.internal.launch.Installed;
 import dev.tasklight.comm.internal.transport.Environment;
 import dev.tasklight.comm.internal.transport.Libc;
 import dev.tasklight.comm.internal.transport.TransportException;
-import dev.tasklight.comm.internal.transport.mpi.MpiFamily;
-import dev.tasklight.comm.internal.transport.mpi.MpiLibrary;
-import dev.tasklight.comm.internal.transport.mpj.MpjHome;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -24,7 +22,7 @@ public final class DoctorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Environment environment = Environment.of(System.getenv());
+    Installed installed = new Installed(Environment.of(System.getenv()));
     row("JDK", System.getProperty("java.version") + ", " + System.getProperty("java.home"));
     row("cores", String.valueOf(Runtime.getRuntime().availableProcessors()));
     check(
@@ -41,16 +39,13 @@ public final class DoctorCommand implements Callable<Integer> {
         "srun",
         "needed only on a Slurm cluster (slurm-client)",
         () -> onPath("srun").path().toString());
-    check("Open MPI", "install openmpi-bin", () -> libmpi(MpiFamily.OPEN_MPI, environment));
-    check("MPICH", "install mpich", () -> libmpi(MpiFamily.MPICH, environment));
-    check(
-        "PMIx",
-        "install libpmix2, for tcp under Open MPI or srun --mpi=pmix",
-        () -> pmix(environment));
+    check("Open MPI", "install openmpi-bin", installed::openMpi);
+    check("MPICH", "install mpich", installed::mpich);
+    check("PMIx", "install libpmix2, for tcp under Open MPI or srun --mpi=pmix", installed::pmix);
     check(
         "MPJ Express",
         "needed only for the mpj transport and mpjrun",
-        () -> MpjHome.find(environment).directory().toString());
+        () -> installed.mpjHome().toString());
     check(
         "BLAS",
         "install libopenblas0-pthread; until then, cholesky runs in pure Java",
@@ -95,24 +90,8 @@ public final class DoctorCommand implements Callable<Integer> {
     return version.orElse("it gives no version") + ", " + tool.path();
   }
 
-  private static String libmpi(MpiFamily family, Environment environment) {
-    MpiLibrary library = MpiLibrary.find(family, environment);
-    return library.version() + ", " + library.file();
-  }
-
-  private static String pmix(Environment environment) {
-    String file = environment.pmixLibrary();
-    String version =
-        Libc.load(file, false).getFunction("PMIx_Get_version").invokeString(new Object[0], false);
-    return version.replaceFirst(" \\(.*", "") + ", " + file;
-  }
-
   private static String blas() {
     String file = "libopenblas.so.0";
-    return Libc.load(file, false)
-            .getFunction("openblas_get_config")
-            .invokeString(new Object[0], false)
-        + ", "
-        + file;
+    return Libc.askText(file, "openblas_get_config") + ", " + file;
   }
 }

@@ -1,8 +1,8 @@
 package dev.tasklight.cli.internal.run;
 
 import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.comm.internal.launch.Installed;
 import dev.tasklight.comm.internal.transport.Environment;
-import dev.tasklight.comm.internal.transport.mpj.MpjHome;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,22 +39,24 @@ final class MpjrunStarter implements Starter {
     line.addAll(List.of(MpjrunRank.class.getName(), program.mainClass()));
     program.args().forEach(arg -> line.add(MpjrunRank.SHIELD + arg));
     String path = scratch.resolve("bin") + File.pathSeparator + job.env().getOrDefault("PATH", "");
-    return List.of(new ProcessSpec("mpjrun", Map.of("MPJ_HOME", scratch.toString(), "PATH", path), line));
+    return List.of(
+        new ProcessSpec("mpjrun", Map.of("MPJ_HOME", scratch.toString(), "PATH", path), line));
   }
 
   /** Makes a private MPJ_HOME, since Debian's lacks the log4j that its jars name as a neighbour. */
   @Override
   public void prepare(Job job, Path scratch) throws IOException {
-    MpjHome home = installation(job);
+    Installed installed = installation(job);
     Path lib = Files.createDirectory(scratch.resolve("lib"));
-    try (Stream<Path> files = Files.list(home.directory().resolve("lib"))) {
+    try (Stream<Path> files = Files.list(installed.mpjHome().resolve("lib"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         Files.copy(file, lib.resolve(file.getFileName()));
       }
     }
-    Files.copy(home.log4j(), lib.resolve("log4j-1.2.jar"), StandardCopyOption.REPLACE_EXISTING);
+    Files.copy(
+        installed.mpjLog4j(), lib.resolve("log4j-1.2.jar"), StandardCopyOption.REPLACE_EXISTING);
     Files.createSymbolicLink(
-        scratch.resolve("conf"), home.directory().resolve("conf").toAbsolutePath());
+        scratch.resolve("conf"), installed.mpjHome().resolve("conf").toAbsolutePath());
     Files.createDirectory(scratch.resolve("logs"));
     Path java = Files.createDirectory(scratch.resolve("bin")).resolve("java");
     // It takes itself off the PATH, or a java that a rank starts would note its exit code too.
@@ -78,7 +80,7 @@ final class MpjrunStarter implements Starter {
     return code == 0 && Files.exists(scratch.resolve("failed")) ? 1 : code;
   }
 
-  private static MpjHome installation(Job job) {
-    return MpjHome.find(Environment.of(job.env()));
+  private static Installed installation(Job job) {
+    return new Installed(Environment.of(job.env()));
   }
 }

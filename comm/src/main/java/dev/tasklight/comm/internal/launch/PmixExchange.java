@@ -1,12 +1,11 @@
 package dev.tasklight.comm.internal.launch;
 
-import dev.tasklight.comm.internal.transport.Exchange;
-import dev.tasklight.comm.internal.transport.Libc;
-
 import com.sun.jna.Memory;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
+import dev.tasklight.comm.internal.transport.Exchange;
+import dev.tasklight.comm.internal.transport.Libc;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,9 +42,7 @@ final class PmixExchange implements Exchange {
   }
 
   static String version(String library) {
-    return Libc.load(library, false)
-        .getFunction("PMIx_Get_version")
-        .invokeString(new Object[0], false);
+    return Libc.askText(library, "PMIx_Get_version");
   }
 
   @Override

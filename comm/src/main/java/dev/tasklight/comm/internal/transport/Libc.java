@@ -37,6 +37,11 @@ public final class Libc {
     return NativeLibrary.getInstance(file, Map.of(Library.OPTION_OPEN_FLAGS, flags));
   }
 
+  /** Loads a library, and calls a function of it that takes nothing and returns a C string. */
+  public static String askText(String file, String function) {
+    return load(file, false).getFunction(function).invokeString(new Object[0], false);
+  }
+
   /** The loader's own words, out of the many lines of a failure of JNA's. */
   public static String explain(LinkageError failure) {
     String[] lines = String.valueOf(failure.getMessage()).split("\n", -1);

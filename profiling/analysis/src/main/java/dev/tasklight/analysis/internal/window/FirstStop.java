@@ -1,10 +1,8 @@
 package dev.tasklight.analysis.internal.window;
 
-import dev.tasklight.trace.Signal;
-
-import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.analysis.internal.model.Units;
-import dev.tasklight.trace.Note;
+import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.trace.Signal;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank;
 import java.util.Comparator;
@@ -35,8 +33,7 @@ public record FirstStop(List<Integer> ranks, long atNs, long leadNs) {
             .sorted(Comparator.comparingLong(TracedRank::endNs))
             .toList();
     Set<Integer> signalled =
-        selection.trace().signals().stream().map(Signal::rank)
-            .collect(Collectors.toSet());
+        selection.trace().signals().stream().map(Signal::rank).collect(Collectors.toSet());
     for (int count = 1; count < unclosed.size(); count++) {
       TracedRank last = unclosed.get(count - 1);
       TracedRank next = unclosed.get(count);

@@ -2,20 +2,19 @@ package dev.tasklight.profile.internal.record;
 
 import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.config.ProfileConfig;
+import dev.tasklight.profile.internal.config.TraceOptions;
 import dev.tasklight.profile.internal.lifecycle.Sessions;
 import dev.tasklight.profile.internal.lifecycle.Standalone;
 import dev.tasklight.profile.internal.services.GcPauses;
-import dev.tasklight.profile.internal.services.RankServices;
-import dev.tasklight.profile.internal.storage.RankInfo;
-import dev.tasklight.profile.internal.storage.RunId;
-
-import dev.tasklight.profile.internal.config.TraceOptions;
 import dev.tasklight.profile.internal.services.LiveProfile;
 import dev.tasklight.profile.internal.services.ProfileTree;
-import dev.tasklight.profile.internal.storage.Drainer;
+import dev.tasklight.profile.internal.services.RankServices;
 import dev.tasklight.profile.internal.storage.BlockRouter;
+import dev.tasklight.profile.internal.storage.Drainer;
 import dev.tasklight.profile.internal.storage.RankFiles;
+import dev.tasklight.profile.internal.storage.RankInfo;
 import dev.tasklight.profile.internal.storage.RunDirectory;
+import dev.tasklight.profile.internal.storage.RunId;
 import dev.tasklight.profile.internal.storage.RunLock;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.NoteKind;

@@ -1,17 +1,15 @@
 package dev.tasklight.trace.internal.read;
 
-import dev.tasklight.trace.Signal;
-
-import dev.tasklight.trace.internal.format.Catalog;
-import dev.tasklight.trace.internal.format.Definitions;
-
 import dev.tasklight.trace.Note;
 import dev.tasklight.trace.NoteKind;
+import dev.tasklight.trace.Signal;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.internal.clock.Probe;
 import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
+import dev.tasklight.trace.internal.format.Catalog;
+import dev.tasklight.trace.internal.format.Definitions;
 import dev.tasklight.trace.internal.format.FieldReader;
 import dev.tasklight.trace.internal.format.SourceBits;
 import java.util.ArrayList;

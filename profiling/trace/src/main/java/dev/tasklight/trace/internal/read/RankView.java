@@ -1,9 +1,8 @@
 package dev.tasklight.trace.internal.read;
 
-import dev.tasklight.trace.Signal;
-
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.Note;
+import dev.tasklight.trace.Signal;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedThread;
 import dev.tasklight.trace.Window;

@@ -1,9 +1,8 @@
 package dev.tasklight.trace.internal.read;
 
-import dev.tasklight.trace.Signal;
-
 import dev.tasklight.trace.Damage;
 import dev.tasklight.trace.Note;
+import dev.tasklight.trace.Signal;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedCounter;
