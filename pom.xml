@@ -13,10 +13,12 @@
   <modules>
     <module>profiling/trace</module>
     <module>testing</module>
+    <module>testing-exports</module>
     <module>profiling/recorder</module>
     <module>profiling/analysis</module>
     <module>comm</module>
     <module>runtime</module>
+    <module>examples</module>
     <module>workloads</module>
     <module>cli</module>
     <module>system-tests</module>
@@ -39,6 +41,11 @@
       <dependency>
         <groupId>dev.tasklight</groupId>
         <artifactId>tasklight-testing</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tasklight</groupId>
+        <artifactId>tasklight-testing-exports</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

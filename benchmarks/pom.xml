@@ -25,6 +25,22 @@
     </dependency>
     <dependency>
       <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-recorder</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-trace</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
       <artifactId>tasklight-testing</artifactId>
     </dependency>
     <dependency>

@@ -22,7 +22,32 @@
   <dependencies>
     <dependency>
       <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-trace</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-recorder</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-comm</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-runtime</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
       <artifactId>tasklight-workloads</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -19,6 +19,18 @@
       <artifactId>tasklight-runtime</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-recorder</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-trace</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.ludovic.netlib</groupId>
       <artifactId>blas</artifactId>
     </dependency>

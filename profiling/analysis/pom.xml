@@ -61,5 +61,10 @@
       <artifactId>tasklight-testing</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-testing-exports</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,19 +1,19 @@
 package dev.tasklight.cli.internal;
 
-import static dev.tasklight.cli.internal.export.RingRun.COUNTER;
-import static dev.tasklight.cli.internal.export.RingRun.KEY;
-import static dev.tasklight.cli.internal.export.RingRun.REGION;
-import static dev.tasklight.cli.internal.export.RingRun.TEMPLATE;
+import static dev.tasklight.testing.synthetic.RingRun.COUNTER;
+import static dev.tasklight.testing.synthetic.RingRun.KEY;
+import static dev.tasklight.testing.synthetic.RingRun.REGION;
+import static dev.tasklight.testing.synthetic.RingRun.TEMPLATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tasklight.cli.internal.export.DuckDb;
-import dev.tasklight.cli.internal.export.ReadBack;
-import dev.tasklight.cli.internal.export.RingRun;
-import dev.tasklight.cli.internal.export.ToolReaders;
 import dev.tasklight.testing.Command;
 import dev.tasklight.testing.Requires;
+import dev.tasklight.testing.exports.DuckDb;
+import dev.tasklight.testing.exports.ReadBack;
+import dev.tasklight.testing.exports.ToolReaders;
+import dev.tasklight.testing.synthetic.RingRun;
 import dev.tasklight.trace.internal.format.FileNames;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

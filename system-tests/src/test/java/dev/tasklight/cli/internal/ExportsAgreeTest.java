@@ -3,9 +3,9 @@ package dev.tasklight.cli.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tasklight.cli.internal.export.ReadBack;
-import dev.tasklight.cli.internal.export.RingRun;
-import dev.tasklight.cli.internal.export.RingRun.Fate;
+import dev.tasklight.testing.exports.ReadBack;
+import dev.tasklight.testing.synthetic.RingRun;
+import dev.tasklight.testing.synthetic.RingRun.Fate;
 import dev.tasklight.trace.internal.format.FileNames;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tasklight.cli.internal.export.ReadBack;
 import dev.tasklight.testing.Command;
+import dev.tasklight.testing.exports.ReadBack;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

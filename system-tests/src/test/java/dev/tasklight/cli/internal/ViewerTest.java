@@ -2,10 +2,10 @@ package dev.tasklight.cli.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tasklight.cli.internal.export.RingRun;
-import dev.tasklight.cli.internal.export.RingRun.Fate;
 import dev.tasklight.testing.Command;
 import dev.tasklight.testing.Requires;
+import dev.tasklight.testing.synthetic.RingRun;
+import dev.tasklight.testing.synthetic.RingRun.Fate;
 import dev.tasklight.trace.internal.merge.Merger;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -1,4 +1,4 @@
-package dev.tasklight.cli.internal.export;
+package dev.tasklight.testing.exports;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -103,7 +103,7 @@ public final class ToolReaders {
 
   static ReadBack dot(Path file) {
     ReadBack found = new ReadBack();
-    found.dependencies = 0L;
+    found.hasDependencies = true;
     for (String line :
         run("gvpr", "N { print($.duration_ns, \" \", $.label) } E { print(\"edge\") }", file)) {
       if (line.equals("edge")) {

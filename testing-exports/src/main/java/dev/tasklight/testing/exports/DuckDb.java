@@ -1,4 +1,4 @@
-package dev.tasklight.cli.internal.export;
+package dev.tasklight.testing.exports;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -55,6 +55,7 @@ public final class DuckDb {
         numbers(
             "select count(send_ns), count(receive_ns), count(send_ns::bigint + receive_ns::bigint) from"
                 + table(directory, "messages", format));
+    found.hasDependencies = true;
     found.dependencies =
         numbers(
             "select count(*) from"

@@ -1,4 +1,4 @@
-package dev.tasklight.cli.internal.export;
+package dev.tasklight.testing.exports;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

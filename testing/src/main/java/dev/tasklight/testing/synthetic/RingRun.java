@@ -1,5 +1,6 @@
-package dev.tasklight.cli.internal.export;
+package dev.tasklight.testing.synthetic;
 
+import dev.tasklight.testing.synthetic.SyntheticThread.Message;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.InputDefinition;
 import dev.tasklight.trace.InputKind;
@@ -9,9 +10,6 @@ import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.internal.format.SourceBits;
-import dev.tasklight.testing.synthetic.SyntheticThread;
-import dev.tasklight.testing.synthetic.SyntheticThread.Message;
-import dev.tasklight.testing.synthetic.SyntheticTrace;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

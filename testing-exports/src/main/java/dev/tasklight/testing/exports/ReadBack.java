@@ -1,4 +1,4 @@
-package dev.tasklight.cli.internal.export;
+package dev.tasklight.testing.exports;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,11 +19,14 @@ public final class ReadBack {
   /** Names and keys, as the reader gives them. */
   public final Set<String> texts = new HashSet<>();
 
-  // Null where the format does not hold it.
-  public Long sent;
-  public Long received;
-  public Long paired;
-  public Long dependencies;
+  long sent;
+  long received;
+  long paired;
+  long dependencies;
+
+  // Some formats have no place for messages, or for dependencies.
+  private boolean hasMessages;
+  boolean hasDependencies;
 
   void task(String template, long ns) {
     tasks.computeIfAbsent(template, fresh -> new ArrayList<>()).add(ns);
@@ -31,6 +34,7 @@ public final class ReadBack {
   }
 
   ReadBack messages(long sends, long receives, long pairs) {
+    hasMessages = true;
     sent = sends;
     received = receives;
     paired = pairs;
@@ -61,12 +65,12 @@ public final class ReadBack {
                 .valueStream()
                 .map(each -> each.path("count") + " in " + each.path("total_ns"))
                 .toList());
-    if (sent != null) {
+    if (hasMessages) {
       assertThat(sent).as("sends").isEqualTo(report.at("/messages/sent").asLong(-1));
       assertThat(received).as("receives").isEqualTo(report.at("/messages/received").asLong(-1));
       assertThat(paired).as("pairs").isEqualTo(report.at("/messages/latency/count").asLong(-1));
     }
-    if (dependencies != null) {
+    if (hasDependencies) {
       assertThat(dependencies)
           .as("dependencies")
           .isEqualTo(report.at("/tasks/dependencies").asLong(-1));
