@@ -7,11 +7,11 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 
 /** The numbers that one run printed as {@code name: value} lines. */
-record Figures(Map<String, Double> byName) {
+public record Figures(Map<String, Double> byName) {
   private static final Pattern LINE =
       Pattern.compile("(?m)^(\\w+): (-?\\d+(?:\\.\\d+)?(?:[eE][-+]?\\d+)?)$");
 
-  static Figures parse(String output) {
+  public static Figures parse(String output) {
     Map<String, Double> byName = new LinkedHashMap<>();
     LINE.matcher(output).results().forEach(m -> byName.put(m.group(1), Double.valueOf(m.group(2))));
     return new Figures(byName);
@@ -25,7 +25,7 @@ record Figures(Map<String, Double> byName) {
     return new Figures(mean);
   }
 
-  double get(String name) {
+  public double get(String name) {
     return Objects.requireNonNull(byName.get(name), () -> name + " is not among " + byName);
   }
 

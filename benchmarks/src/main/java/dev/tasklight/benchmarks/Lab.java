@@ -4,12 +4,10 @@ import dev.tasklight.benchmarks.workloads.Contestant;
 import dev.tasklight.testing.Command;
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -177,7 +175,7 @@ final class Lab implements AutoCloseable {
   /** Returns the size of the last trace, or 0 if there is none. */
   long removeTrace() {
     long bytes = trace().resolve("trace.tlt").toFile().length();
-    delete(trace());
+    FileTrees.delete(trace());
     return bytes;
   }
 
@@ -207,27 +205,15 @@ final class Lab implements AutoCloseable {
     return Stream.concat(Stream.of(line.split(" ", -1)), Stream.of(more)).toList();
   }
 
-  private static void delete(Path tree) {
-    if (Files.exists(tree)) {
-      try (Stream<Path> paths = Files.walk(tree)) {
-        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(path);
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-  }
-
   private void endChildrenAndDeleteFiles() {
     ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-    delete(scratch);
+    FileTrees.delete(scratch);
   }
 
   @Override
   public void close() {
     Runtime.getRuntime().removeShutdownHook(onInterrupt);
     residents.values().forEach(ResidentJvm::close);
-    delete(scratch);
+    FileTrees.delete(scratch);
   }
 }

@@ -3,44 +3,27 @@ package dev.tasklight.workloads;
 import dev.tasklight.TasklightException;
 import dev.tasklight.UsageException;
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.cholesky.Cholesky;
-import dev.tasklight.workloads.internal.harness.BadInputException;
 import dev.tasklight.workloads.internal.harness.Harness;
-import dev.tasklight.workloads.internal.harness.Options;
-import dev.tasklight.workloads.internal.harness.Program;
-import dev.tasklight.workloads.internal.jacobi.Jacobi;
-import dev.tasklight.workloads.internal.programs.Chain;
-import dev.tasklight.workloads.internal.programs.Quadrature;
-import dev.tasklight.workloads.internal.programs.StreamKernels;
-import dev.tasklight.workloads.internal.programs.Wavefront;
-import dev.tasklight.workloads.internal.taskbench.TaskBench;
-import dev.tasklight.workloads.internal.workflow.WorkflowReplay;
+import dev.tasklight.workloads.internal.programs.Catalog;
 import java.io.PrintStream;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
 
-/** The bundled programs. Each process of a job calls {@link #run} with the same arguments. */
+/**
+ * Runs the programs that come with Tasklight, which is what {@code tasklight example NAME} does.
+ * Each process of a job calls {@link #run} with the same arguments and becomes one rank. Rank 0
+ * prints the results.
+ *
+ * <pre>{@code
+ * int exitCode = Workloads.run("cholesky", new String[] {"--n", "4096", "--profile"});
+ * }</pre>
+ */
 public final class Workloads {
-  private static final Map<String, Function<Options, Program>> PROGRAMS = new LinkedHashMap<>();
-
-  static {
-    PROGRAMS.put("cholesky", Cholesky::new);
-    PROGRAMS.put("workflow", WorkflowReplay::new);
-    PROGRAMS.put("wavefront", Wavefront::new);
-    PROGRAMS.put("chain", Chain::new);
-    PROGRAMS.put("taskbench", TaskBench::new);
-    PROGRAMS.put("jacobi", Jacobi::new);
-    PROGRAMS.put("quadrature", Quadrature::new);
-    PROGRAMS.put("stream", StreamKernels::new);
-  }
-
   private Workloads() {}
 
+  /** The names that {@link #run} accepts. */
   public static List<String> names() {
-    return List.copyOf(PROGRAMS.keySet());
+    return Catalog.NAMES;
   }
 
   /**
@@ -65,15 +48,7 @@ public final class Workloads {
 
   /** The same in a world that the caller made. */
   public static int run(String name, World world, PrintStream out, PrintStream err) {
-    return new Harness(name, world, out, err).run(program(name));
-  }
-
-  private static Function<Options, Program> program(String name) {
-    return PROGRAMS.getOrDefault(name, Workloads::unknown);
-  }
-
-  private static Program unknown(Options options) {
-    throw new BadInputException("no such example; choose from " + String.join(", ", names()));
+    return new Harness(name, world, out, err).run(() -> Catalog.create(name));
   }
 
   /** Takes a program's name, then its arguments. */

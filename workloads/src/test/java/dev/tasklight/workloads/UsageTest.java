@@ -26,6 +26,11 @@ class UsageTest {
           chain 3                       | unexpected argument '3'
           chain --n                     | --n needs a value
           chain --n --repeat 2          | --n needs a value
+          chain --matrix=a.mtx          | unknown option '--matrix'
+          chain -np 2                   | unexpected argument '-np'
+          workflow --fast a.json        | unknown option '--fast'; the arguments are FILE.json [--scale 0.001]
+          workflow @a.json              | cannot read @a.json
+          cholesky --matrix=            | --matrix needs a value, as in --matrix FILE.mtx
           chain --n=2.5                 | --n must be a whole number from 1 to 2147483647, not '2.5'
           wavefront --n -1              | --n must be a whole number from 1 to 1000000, not '-1'
           jacobi --tolerance 0,1        | --tolerance must be a number from 1e-13 to 1, not '0,1'

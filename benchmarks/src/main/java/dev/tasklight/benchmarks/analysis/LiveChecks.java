@@ -1,9 +1,9 @@
 package dev.tasklight.benchmarks.analysis;
 
+import dev.tasklight.benchmarks.FileTrees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,10 +48,6 @@ public final class LiveChecks {
       System.err.println("The traces are kept in " + directory);
       System.exit(1);
     }
-    try (Stream<Path> files = Files.walk(directory)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    }
+    FileTrees.delete(directory);
   }
 }

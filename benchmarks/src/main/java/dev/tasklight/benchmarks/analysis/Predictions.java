@@ -1,6 +1,7 @@
 package dev.tasklight.benchmarks.analysis;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tasklight.benchmarks.Figures;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -99,9 +100,7 @@ final class Predictions {
   }
 
   private static double printed(Bench.Job job, String name) {
-    String line =
-        job.out().lines().filter(each -> each.startsWith(name + ": ")).findFirst().orElseThrow();
-    return Double.parseDouble(line.substring(name.length() + 2));
+    return Figures.parse(job.out()).get(name);
   }
 
   private static String shortName(Path workflow) {

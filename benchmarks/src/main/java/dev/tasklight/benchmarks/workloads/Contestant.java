@@ -3,14 +3,10 @@ package dev.tasklight.benchmarks.workloads;
 import com.sun.management.OperatingSystemMXBean;
 import dev.tasklight.Codecs;
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.cholesky.Cholesky;
-import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Arguments;
 import dev.tasklight.workloads.internal.harness.Program;
 import dev.tasklight.workloads.internal.harness.Results;
-import dev.tasklight.workloads.internal.jacobi.Jacobi;
-import dev.tasklight.workloads.internal.programs.Chain;
-import dev.tasklight.workloads.internal.programs.Wavefront;
-import dev.tasklight.workloads.internal.taskbench.TaskBench;
+import dev.tasklight.workloads.internal.programs.Catalog;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -18,10 +14,8 @@ import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Function;
 
 /**
  * A timed JVM, which runs a job for each line of its input and so stays warm from round to round.
@@ -34,21 +28,6 @@ public final class Contestant {
 
   /** How much to run of every other graph before anything is timed: 1, or less for a smoke test. */
   public static final String WARM_UP_PROPERTY = "benchmarks.warmUp";
-
-  private static final Map<String, Function<Options, Program>> WORKLOADS =
-      Map.ofEntries(
-          Map.entry("chain", Chain::new),
-          Map.entry("wavefront", Wavefront::new),
-          Map.entry("cholesky", Cholesky::new),
-          Map.entry("taskbench", TaskBench::new),
-          Map.entry("jacobi", Jacobi::new),
-          Map.entry("tree", Tree::new),
-          Map.entry("join", WaitingJoin::new),
-          Map.entry("flood", Flood::new),
-          Map.entry("sweep", StencilSweep::new),
-          Map.entry("on-and-off", OnAndOff::new),
-          Map.entry("extra-time", ExtraTime::new),
-          Map.entry("wavefront-jfr", FlightRecordedWavefront::new));
 
   private static final double WARM_UP =
       Double.parseDouble(System.getProperty(WARM_UP_PROPERTY, "1"));
@@ -139,14 +118,26 @@ public final class Contestant {
   }
 
   static Results run(World world, String... words) {
-    Options options = new Options(Arrays.copyOfRange(words, 1, words.length));
-    Program program = Objects.requireNonNull(WORKLOADS.get(words[0]), words[0]).apply(options);
-    options.rejectTheRest();
+    Program program = create(words[0]);
+    new Arguments(program).parse(Arrays.copyOfRange(words, 1, words.length));
     program.load(world);
     Results results = program.run(world);
     if (!results.faults().isEmpty()) {
       throw new IllegalStateException(words[0] + " went wrong: " + results.faults());
     }
     return results;
+  }
+
+  private static Program create(String name) {
+    return switch (name) {
+      case "tree" -> new Tree();
+      case "join" -> new WaitingJoin();
+      case "flood" -> new Flood();
+      case "sweep" -> new StencilSweep();
+      case "on-and-off" -> new OnAndOff();
+      case "extra-time" -> new ExtraTime();
+      case "wavefront-jfr" -> new FlightRecordedWavefront();
+      default -> Catalog.create(name);
+    };
   }
 }

@@ -2,24 +2,24 @@ package dev.tasklight.benchmarks.workloads;
 
 import dev.tasklight.World;
 import dev.tasklight.benchmarks.workloads.FlightRecordedWavefront.Jfr;
-import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Between;
 import dev.tasklight.workloads.internal.harness.Program;
 import dev.tasklight.workloads.internal.harness.Results;
 import java.util.Arrays;
-import java.util.Locale;
+import picocli.CommandLine.Option;
 
 /**
  * What our recorder and Flight Recorder each add to a task of the wavefront. The untraced run lies
  * between the two traced ones, a moment from each, since the machine's speed drifts by more.
  */
 final class ExtraTime implements Program {
-  private final String n;
-  private final int turns;
+  @Option(names = "--n")
+  @Between(min = 1, max = 1_000_000)
+  private int n = 1000;
 
-  ExtraTime(Options options) {
-    n = Integer.toString(options.integer("n", 1000, 1, 1_000_000));
-    turns = options.integer("turns", 1, 1, 100_000);
-  }
+  @Option(names = "--turns")
+  @Between(min = 1, max = 100_000)
+  private int turns = 1;
 
   @Override
   public Results run(World world) {
@@ -35,7 +35,7 @@ final class ExtraTime implements Program {
   }
 
   private double nsPerTask(World world, boolean recording, Jfr jfr) {
-    String[] job = {"wavefront-jfr", "--n", n, "--jfr", jfr.name().toLowerCase(Locale.ROOT)};
+    String[] job = {"wavefront-jfr", "--n=" + n, "--jfr=" + jfr};
     return OnAndOff.measure(world, recording, "ns_per_task", job);
   }
 

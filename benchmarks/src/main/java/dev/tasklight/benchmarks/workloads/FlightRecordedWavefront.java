@@ -4,13 +4,14 @@ import dev.tasklight.Codecs;
 import dev.tasklight.Graph;
 import dev.tasklight.Run;
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Between;
 import dev.tasklight.workloads.internal.harness.Program;
 import dev.tasklight.workloads.internal.harness.Results;
 import dev.tasklight.workloads.internal.harness.Timing;
 import jdk.jfr.Event;
 import jdk.jfr.Recording;
 import jdk.jfr.StackTrace;
+import picocli.CommandLine.Option;
 
 /** The wavefront on one rank, traced as one would without our recorder: a JFR event per task. */
 final class FlightRecordedWavefront implements Program {
@@ -27,15 +28,16 @@ final class FlightRecordedWavefront implements Program {
     int j;
   }
 
-  private final int n;
-  private final int repeats;
-  private final Jfr jfr;
+  @Option(names = "--n")
+  @Between(min = 1, max = 1_000_000)
+  private int n = 1000;
 
-  FlightRecordedWavefront(Options options) {
-    n = options.integer("n", 1000, 1, 1_000_000);
-    repeats = options.integer("repeat", 1, 1, 1000);
-    jfr = options.choice("jfr", Jfr.ON);
-  }
+  @Option(names = "--repeat")
+  @Between(min = 1, max = 1000)
+  private int repeats = 1;
+
+  @Option(names = "--jfr")
+  private Jfr jfr = Jfr.ON;
 
   @Override
   public Results run(World world) {

@@ -4,14 +4,9 @@ import dev.tasklight.Codecs;
 import dev.tasklight.Graph;
 import dev.tasklight.LongTemplate;
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.harness.Options;
 
 /** The first rank sends the last n values, each of which starts a task there. */
 final class Flood extends Generated {
-  Flood(Options options) {
-    super(options);
-  }
-
   @Override
   void define(World world, Graph g, LongTemplate generator) {
     int last = world.ranks() - 1;

@@ -6,22 +6,23 @@ import dev.tasklight.LongTemplate;
 import dev.tasklight.Run;
 import dev.tasklight.Task;
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Between;
 import dev.tasklight.workloads.internal.harness.Program;
 import dev.tasklight.workloads.internal.harness.Results;
 import dev.tasklight.workloads.internal.harness.Timing;
+import picocli.CommandLine.Option;
 
 /** A workload of n small tasks that all follow from one task, which rank 0 invokes. */
 abstract class Generated implements Program {
   private static final int SENDS_PER_FLUSH = 256;
 
-  final int n;
-  private final int repeats;
+  @Option(names = "--n")
+  @Between(min = 1, max = Integer.MAX_VALUE)
+  int n = 1_000_000;
 
-  Generated(Options options) {
-    n = options.integer("n", 1_000_000, 1, Integer.MAX_VALUE);
-    repeats = options.integer("repeat", 1, 1, 1000);
-  }
+  @Option(names = "--repeat")
+  @Between(min = 1, max = 1000)
+  private int repeats = 1;
 
   /** Declares the n tasks, and the body of the one that starts them. */
   abstract void define(World world, Graph g, LongTemplate generator);

@@ -1,13 +1,14 @@
 package dev.tasklight.benchmarks.workloads;
 
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Between;
 import dev.tasklight.workloads.internal.harness.Program;
 import dev.tasklight.workloads.internal.harness.Results;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import picocli.CommandLine.Option;
 
 /**
  * Runs a short job many times with recording on and off in turn, and gives the pair whose ratio is
@@ -16,13 +17,12 @@ import java.util.Objects;
 final class OnAndOff implements Program {
   private record Pair(double on, double off) {}
 
-  private final String[] job;
-  private final int pairs;
+  @Option(names = "--job", paramLabel = "WORD,WORD...")
+  private String job = "";
 
-  OnAndOff(Options options) {
-    job = options.text("job", "WORD,WORD...").orElseThrow().split(",", -1);
-    pairs = options.integer("pairs", 1, 1, 100_000);
-  }
+  @Option(names = "--pairs")
+  @Between(min = 1, max = 100_000)
+  private int pairs = 1;
 
   @Override
   public Results run(World world) {
@@ -39,7 +39,7 @@ final class OnAndOff implements Program {
   }
 
   private double seconds(World world, boolean recording) {
-    return measure(world, recording, "seconds", job);
+    return measure(world, recording, "seconds", job.split(",", -1));
   }
 
   /** Runs a job with recording on or off, and returns one of its figures. */

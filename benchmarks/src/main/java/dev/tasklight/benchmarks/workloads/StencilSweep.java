@@ -1,24 +1,20 @@
 package dev.tasklight.benchmarks.workloads;
 
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.harness.Options;
 import dev.tasklight.workloads.internal.harness.Program;
 import dev.tasklight.workloads.internal.harness.Results;
-import java.util.List;
 import java.util.Objects;
+import picocli.CommandLine.Option;
 
 /** Runs taskbench's stencil of width 2 at each size in {@code --sizes ITER:STEPS,...}. */
 final class StencilSweep implements Program {
-  private final List<String> sizes;
-
-  StencilSweep(Options options) {
-    sizes = List.of(options.text("sizes", "ITER:STEPS,...").orElseThrow().split(",", -1));
-  }
+  @Option(names = "--sizes", paramLabel = "ITER:STEPS,...")
+  private String sizes = "";
 
   @Override
   public Results run(World world) {
     Results sweep = new Results(0, 0);
-    for (String size : sizes) {
+    for (String size : sizes.split(",", -1)) {
       String[] parts = size.split(":", -1);
       String job = "taskbench --width 2 --kernel compute_bound --repeat 2 --iter " + parts[0];
       Results results = Contestant.run(world, (job + " --steps " + parts[1]).split(" ", -1));

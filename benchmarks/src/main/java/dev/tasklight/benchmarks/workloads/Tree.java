@@ -4,14 +4,9 @@ import dev.tasklight.Codecs;
 import dev.tasklight.Graph;
 import dev.tasklight.LongTemplate;
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.harness.Options;
 
 /** A binary tree, numbered like a heap, in which each task starts its two children. */
 final class Tree extends Generated {
-  Tree(Options options) {
-    super(options);
-  }
-
   @Override
   void define(World world, Graph g, LongTemplate generator) {
     var node = g.longTemplate("node").keymap(k -> 0);

@@ -4,14 +4,9 @@ import dev.tasklight.Codecs;
 import dev.tasklight.Graph;
 import dev.tasklight.LongTemplate;
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.harness.Options;
 
 /** Every task gets its first input before any gets its second, so all n wait at once. */
 final class WaitingJoin extends Generated {
-  WaitingJoin(Options options) {
-    super(options);
-  }
-
   @Override
   void define(World world, Graph g, LongTemplate generator) {
     var pair = g.longTemplate("pair").keymap(k -> 0);

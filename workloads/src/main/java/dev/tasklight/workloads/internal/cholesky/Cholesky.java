@@ -8,17 +8,19 @@ import dev.tasklight.profile.Profiler;
 import dev.tasklight.profile.Region;
 import dev.tasklight.workloads.internal.cholesky.LocalTiles.Index;
 import dev.tasklight.workloads.internal.harness.BadInputException;
+import dev.tasklight.workloads.internal.harness.Between;
 import dev.tasklight.workloads.internal.harness.InputFile;
-import dev.tasklight.workloads.internal.harness.Options;
 import dev.tasklight.workloads.internal.harness.Program;
 import dev.tasklight.workloads.internal.harness.Results;
 import dev.tasklight.workloads.internal.harness.Timing;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** Factors a symmetric positive definite matrix across all ranks, and checks the factor. */
 public final class Cholesky implements Program {
@@ -26,25 +28,31 @@ public final class Cholesky implements Program {
   private static final Region FACTOR = Region.phase("factor");
   private static final Region CHECK = Region.phase("check");
 
-  private final Optional<String> file;
-  private final int n;
-  private final int tile;
-  private @Nullable LocalTiles matrix;
+  @Option(names = "--matrix", paramLabel = "FILE.mtx")
+  private String file = "";
 
-  public Cholesky(Options options) {
-    if (options.has("matrix") && options.has("n")) {
-      throw new BadInputException("give either --matrix or --n, not both");
-    }
-    file = options.text("matrix", "FILE.mtx");
-    n = options.integer("n", 2048, 1, MatrixMarket.LARGEST_ORDER);
-    tile = options.integer("tile", 256, 1, 8192);
-  }
+  @Option(names = "--n")
+  @Between(min = 1, max = MatrixMarket.LARGEST_ORDER)
+  private int n = 2048;
+
+  @Option(names = "--tile")
+  @Between(min = 1, max = 8192)
+  private int tile = 256;
+
+  @Spec
+  @SuppressWarnings("NullAway.Init") // Picocli sets it.
+  private CommandSpec spec;
+
+  private @Nullable LocalTiles matrix;
 
   @Override
   public void load(World world) {
+    if (!file.isEmpty() && spec.commandLine().getParseResult().hasMatchedOption("--n")) {
+      throw new BadInputException("give either --matrix or --n, not both");
+    }
     matrix =
-        file.isPresent()
-            ? InputFile.read(file.get(), in -> Matrices.read(in, tile, world.rank(), world.ranks()))
+        !file.isEmpty()
+            ? InputFile.read(file, in -> Matrices.read(in, tile, world.rank(), world.ranks()))
             : Matrices.lehmer(Tiling.of(n, tile, world.ranks()), world.rank());
   }
 

@@ -1,6 +1,6 @@
 package dev.tasklight.workloads.internal.cholesky;
 
-import static dev.tasklight.workloads.internal.harness.BadInputException.quote;
+import static dev.tasklight.trace.internal.support.UserText.quote;
 
 import dev.tasklight.workloads.internal.harness.BadInputException;
 import java.io.IOException;
@@ -15,6 +15,9 @@ import java.util.StringTokenizer;
 /** The lines of a Matrix Market file, split into fields, with errors that name the line. */
 final class Lines {
   static final int LONGEST_LINE = 1 << 16;
+  private static final String REPLACEMENT_CHARACTER = "\ufffd";
+
+  /** Includes the no-break space, the byte-order mark, and the Ctrl-Z that ends DOS files. */
   private static final String BLANKS = " \t\f\u00a0\ufeff\u001a";
 
   private final Reader reader;
@@ -26,6 +29,7 @@ final class Lines {
   private long number;
 
   Lines(InputStream in) {
+    // This replaces bytes that are not UTF-8, so a comment in another encoding does no harm.
     reader = new InputStreamReader(in, StandardCharsets.UTF_8);
   }
 
@@ -73,7 +77,9 @@ final class Lines {
   }
 
   BadInputException error(String message) {
-    return new BadInputException("line " + number + ": " + message);
+    boolean isUtf8 = line.indexOf(REPLACEMENT_CHARACTER) < 0;
+    String remedy = isUtf8 ? "" : "; this line is not UTF-8 text, so save the file as UTF-8";
+    return new BadInputException("line " + number + ": " + message + remedy);
   }
 
   BadInputException expected(String what) {

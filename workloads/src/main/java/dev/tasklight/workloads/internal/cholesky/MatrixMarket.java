@@ -1,6 +1,6 @@
 package dev.tasklight.workloads.internal.cholesky;
 
-import static dev.tasklight.workloads.internal.harness.BadInputException.quote;
+import static dev.tasklight.trace.internal.support.UserText.quote;
 
 import dev.tasklight.workloads.internal.harness.BadInputException;
 import java.io.IOException;

@@ -7,7 +7,7 @@ import dev.tasklight.World;
 import dev.tasklight.profile.internal.lifecycle.Sessions;
 import java.io.PrintStream;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Takes one rank through a program, so that the whole job prints each result or error once. */
@@ -32,17 +32,16 @@ public final class Harness {
   }
 
   /** Returns this rank's exit code. */
-  public int run(Function<Options, Program> constructor) {
+  public int run(Supplier<Program> constructor) {
     Program program;
     try {
-      Options options = new Options(world.args());
-      program = constructor.apply(options);
-      if (options.wantsHelp()) {
+      program = constructor.get();
+      Arguments arguments = new Arguments(program);
+      if (!arguments.parse(world.args())) {
         leaveNoProfile();
-        printOnce(out, "usage: tasklight example " + name + " " + options.synopsis());
+        printOnce(out, "usage: tasklight example " + name + " " + arguments.synopsis());
         return 0;
       }
-      options.rejectTheRest();
       program.load(world);
     } catch (BadInputException e) {
       anyRankRefuses(List.of(new Refusal(world.rank(), String.valueOf(e.getMessage()))));

@@ -6,14 +6,15 @@ import dev.tasklight.Graph;
 import dev.tasklight.Run;
 import dev.tasklight.World;
 import dev.tasklight.profile.Loop;
+import dev.tasklight.workloads.internal.harness.Between;
 import dev.tasklight.workloads.internal.harness.Memory;
-import dev.tasklight.workloads.internal.harness.Options;
 import dev.tasklight.workloads.internal.harness.Program;
 import dev.tasklight.workloads.internal.harness.Results;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.DoubleAccumulator;
 import java.util.function.ToIntFunction;
+import picocli.CommandLine.Option;
 
 /**
  * Each SWEEP task relaxes one tile, then sends the tile to its next sweep and its borders to its
@@ -27,24 +28,29 @@ public final class Jacobi implements Program {
 
   private static final Loop BATCHES = Loop.named("batch of sweeps");
 
-  private final int n;
-  private final int tile;
-  private final int tiles;
-  private final double tolerance;
-  private final int batch;
+  @Option(names = "--n")
+  @Between(min = 1, max = 1_000_000)
+  private int n = 64;
+
+  @Option(names = "--tile")
+  @Between(min = 1, max = 16_384)
+  private int tile = 16;
+
+  @Option(names = "--tolerance")
+  @Between(min = 1e-13, max = 1)
+  private double tolerance = 1e-6;
+
+  @Option(names = "--check-every")
+  @Between(min = 1, max = 1_000_000)
+  private int batch = 50;
+
+  private int tiles;
   private final DoubleAccumulator localResidual = new DoubleAccumulator(Math::max, 0);
   private final DoubleAccumulator localError = new DoubleAccumulator(Math::max, 0);
 
-  public Jacobi(Options options) {
-    n = options.integer("n", 64, 1, 1_000_000);
-    tile = options.integer("tile", 16, 1, 16_384);
-    tolerance = options.number("tolerance", 1e-6, 1e-13, 1);
-    batch = options.integer("check-every", 50, 1, 1_000_000);
-    tiles = (n + tile - 1) / tile;
-  }
-
   @Override
   public void load(World world) {
+    tiles = (n + tile - 1) / tile;
     double bytesPerTile = Double.BYTES * Math.pow(Math.min(n, tile) + 4, 2) + 500;
     double ownTiles = Math.ceil((double) tiles / world.ranks()) * tiles;
     Memory.require(ownTiles * bytesPerTile, "a grid of " + n + " x " + n, "use more ranks");

@@ -5,8 +5,8 @@ import dev.tasklight.Codecs;
 import dev.tasklight.Graph;
 import dev.tasklight.Run;
 import dev.tasklight.World;
+import dev.tasklight.workloads.internal.harness.Between;
 import dev.tasklight.workloads.internal.harness.Memory;
-import dev.tasklight.workloads.internal.harness.Options;
 import dev.tasklight.workloads.internal.harness.Program;
 import dev.tasklight.workloads.internal.harness.Results;
 import dev.tasklight.workloads.internal.harness.Timing;
@@ -14,21 +14,24 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
+import picocli.CommandLine.Option;
 
 /**
  * Tasks in a row, each handing one value to the next. On one rank this times the runtime's cost per
  * task. On more, every hop is a message, so it times latency, or bandwidth for large values.
  */
-public final class Chain implements Program {
-  private final int n;
-  private final int repeats;
-  private final int bytes;
+final class Chain implements Program {
+  @Option(names = "--n")
+  @Between(min = 1, max = Integer.MAX_VALUE)
+  private int n = 100_000;
 
-  public Chain(Options options) {
-    n = options.integer("n", 100_000, 1, Integer.MAX_VALUE);
-    repeats = options.integer("repeat", 1, 1, 1_000_000);
-    bytes = options.integer("bytes", Long.BYTES, Long.BYTES, 1 << 30);
-  }
+  @Option(names = "--repeat")
+  @Between(min = 1, max = 1_000_000)
+  private int repeats = 1;
+
+  @Option(names = "--bytes")
+  @Between(min = Long.BYTES, max = 1 << 30)
+  private int bytes = Long.BYTES;
 
   @Override
   public void load(World world) {

@@ -6,17 +6,18 @@ import dev.tasklight.Graph;
 import dev.tasklight.Run;
 import dev.tasklight.Task;
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Between;
 import dev.tasklight.workloads.internal.harness.Program;
 import dev.tasklight.workloads.internal.harness.Results;
 import dev.tasklight.workloads.internal.harness.Timing;
+import picocli.CommandLine.Option;
 
 /**
  * Adaptive integration. REFINE tasks halve an interval until its estimate is good enough, so the
  * data decides the tree's shape; SUM tasks fold the halves on the way back up. A sum of two is the
  * same in either order, so the integral is the same to the last bit on any number of ranks.
  */
-public final class Quadrature implements Program {
+final class Quadrature implements Program {
   /** The integrand oscillates ever faster towards this end. */
   private static final double FROM = 1e-3;
 
@@ -40,11 +41,9 @@ public final class Quadrature implements Program {
     }
   }
 
-  private final double tolerance;
-
-  public Quadrature(Options options) {
-    tolerance = options.number("tolerance", 1e-10, 1e-12, 1e-3);
-  }
+  @Option(names = "--tolerance")
+  @Between(min = 1e-12, max = 1e-3)
+  private double tolerance = 1e-10;
 
   @Override
   public Results run(World world) {

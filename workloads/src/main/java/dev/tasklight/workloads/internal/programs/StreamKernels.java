@@ -6,18 +6,19 @@ import dev.tasklight.profile.Counter;
 import dev.tasklight.profile.Loop;
 import dev.tasklight.profile.Profiler;
 import dev.tasklight.profile.Region;
+import dev.tasklight.workloads.internal.harness.Between;
 import dev.tasklight.workloads.internal.harness.Memory;
-import dev.tasklight.workloads.internal.harness.Options;
 import dev.tasklight.workloads.internal.harness.Program;
 import dev.tasklight.workloads.internal.harness.Results;
 import java.util.Arrays;
 import java.util.List;
+import picocli.CommandLine.Option;
 
 /**
  * BabelStream's five kernels on each rank's own arrays: a program with regions and no task graph.
  * Like that benchmark, it takes each kernel's best time, and leaves out the first round.
  */
-public final class StreamKernels implements Program {
+final class StreamKernels implements Program {
   private static final double FIRST_A = 0.1;
   private static final double FIRST_B = 0.2;
   private static final double SCALAR = 0.4;
@@ -28,17 +29,18 @@ public final class StreamKernels implements Program {
 
   private record Kernel(Region region, int arraysTouched, Runnable code) {}
 
-  private final int n;
-  private final int rounds;
+  @Option(names = "--n")
+  @Between(min = 1, max = 1 << 30)
+  private int n = 1 << 23;
+
+  @Option(names = "--repeat")
+  @Between(min = 2, max = 5_000)
+  private int rounds = 20;
+
   private double[] a = new double[0];
   private double[] b = a;
   private double[] c = a;
   private double dot;
-
-  public StreamKernels(Options options) {
-    n = options.integer("n", 1 << 23, 1, 1 << 30);
-    rounds = options.integer("repeat", 20, 2, 5_000);
-  }
 
   @Override
   public void load(World world) {

@@ -4,23 +4,24 @@ import dev.tasklight.Codecs;
 import dev.tasklight.Graph;
 import dev.tasklight.Run;
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Between;
 import dev.tasklight.workloads.internal.harness.Program;
 import dev.tasklight.workloads.internal.harness.Results;
 import dev.tasklight.workloads.internal.harness.Timing;
 import java.util.concurrent.atomic.AtomicLong;
+import picocli.CommandLine.Option;
 
 /** A grid whose cells each wait for their north and west neighbours. Rows alternate among ranks. */
-public final class Wavefront implements Program {
+final class Wavefront implements Program {
   record Ij(int i, int j) {}
 
-  private final int n;
-  private final int repeats;
+  @Option(names = "--n")
+  @Between(min = 1, max = 1_000_000)
+  private int n = 1000;
 
-  public Wavefront(Options options) {
-    n = options.integer("n", 1000, 1, 1_000_000);
-    repeats = options.integer("repeat", 1, 1, 1_000_000);
-  }
+  @Option(names = "--repeat")
+  @Between(min = 1, max = 1_000_000)
+  private int repeats = 1;
 
   @Override
   public Results run(World world) {

@@ -4,7 +4,7 @@ import dev.tasklight.Codecs;
 import dev.tasklight.Graph;
 import dev.tasklight.Run;
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Between;
 import dev.tasklight.workloads.internal.harness.Program;
 import dev.tasklight.workloads.internal.harness.Results;
 import dev.tasklight.workloads.internal.harness.Timing;
@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /**
  * Steps of points, dealt to the ranks in blocks. Each task sends its own identity to the tasks that
@@ -21,28 +22,41 @@ import org.jspecify.annotations.Nullable;
 public final class TaskBench implements Program {
   record Point(int step, int point) {}
 
-  private final Shape shape;
-  private final Kernel kernel;
-  private final int iterations;
-  private final int repeats;
-  private @Nullable Dependencies loaded;
+  @Option(names = "--type")
+  private PatternType type = PatternType.STENCIL_1D;
 
-  public TaskBench(Options options) {
-    shape =
-        new Shape(
-            options.choice("type", PatternType.STENCIL_1D),
-            options.integer("steps", 10, 1, 1_000_000_000),
-            options.integer("width", 8, 1, 10_000_000),
-            options.integer("radix", 3, 1, 100_000),
-            options.integer("period", 3, 1, 100_000));
-    kernel = options.choice("kernel", Kernel.EMPTY);
-    iterations = options.integer("iter", 1000, 0, Integer.MAX_VALUE);
-    repeats = options.integer("repeat", 1, 1, 1_000_000);
-  }
+  @Option(names = "--steps")
+  @Between(min = 1, max = 1_000_000_000)
+  private int steps = 10;
+
+  @Option(names = "--width")
+  @Between(min = 1, max = 10_000_000)
+  private int width = 8;
+
+  @Option(names = "--radix")
+  @Between(min = 1, max = 100_000)
+  private int radix = 3;
+
+  @Option(names = "--period")
+  @Between(min = 1, max = 100_000)
+  private int period = 3;
+
+  @Option(names = "--kernel")
+  private Kernel kernel = Kernel.EMPTY;
+
+  @Option(names = "--iter")
+  @Between(min = 0, max = Integer.MAX_VALUE)
+  private int iterations = 1000;
+
+  @Option(names = "--repeat")
+  @Between(min = 1, max = 1_000_000)
+  private int repeats = 1;
+
+  private @Nullable Dependencies loaded;
 
   @Override
   public void load(World world) {
-    loaded = new Dependencies(shape);
+    loaded = new Dependencies(shape());
   }
 
   @Override
@@ -93,19 +107,24 @@ public final class TaskBench implements Program {
     }
   }
 
+  private Shape shape() {
+    return new Shape(type, steps, width, radix, period);
+  }
+
   private int owner(int point, int ranks) {
-    return (int) ((long) point * ranks / shape.width());
+    return (int) ((long) point * ranks / width);
   }
 
   /** The points of a step that wait for nothing. */
   private IntStream roots(Dependencies pattern, int step) {
-    return IntStream.range(shape.begin(step), shape.end(step))
+    return IntStream.range(shape().begin(step), shape().end(step))
         .filter(p -> pattern.inputCount(step, p) == 0);
   }
 
   /** Found before the clock starts: for most patterns it is 0, and seeding ends there. */
   private int lastRootStep(Dependencies pattern) {
-    for (int step = shape.steps() - 1; step > 0; step--) {
+    Shape shape = shape();
+    for (int step = steps - 1; step > 0; step--) {
       for (int p = shape.begin(step); p < shape.end(step); p++) {
         if (pattern.inputCount(step, p) == 0) {
           return step;

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import dev.tasklight.trace.internal.support.UserText;
 import dev.tasklight.workloads.internal.harness.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -51,7 +52,7 @@ final class WfJson {
   static BadInputException refusal(JsonProcessingException e) {
     JsonLocation at = e.getLocation();
     String where = at == null || at.getLineNr() < 1 ? "" : "line " + at.getLineNr() + ": ";
-    return new BadInputException(where + BadInputException.printable(describe(e)));
+    return new BadInputException(where + UserText.printable(describe(e)));
   }
 
   private static String describe(JsonProcessingException e) {

@@ -1,6 +1,6 @@
 package dev.tasklight.workloads.internal.workflow;
 
-import static dev.tasklight.workloads.internal.harness.BadInputException.quote;
+import static dev.tasklight.trace.internal.support.UserText.quote;
 
 import dev.tasklight.workloads.internal.harness.BadInputException;
 import java.util.ArrayList;
@@ -42,6 +42,7 @@ final class Workflow {
   }
 
   private static final int STEPS_SHOWN = 8;
+  private static final int CHARACTERS_SHOWN = 1000;
 
   private final Map<String, Step> byId;
   private final List<Step> parentsFirst = new ArrayList<>();
@@ -114,7 +115,10 @@ final class Workflow {
     cycle.subList(0, cycle.indexOf(step)).clear();
     Collections.reverse(cycle);
     StringJoiner text = new StringJoiner(" -> ").add(quote(step.id));
-    cycle.stream().limit(STEPS_SHOWN).forEach(s -> text.add(quote(s.id)));
-    return text + (cycle.size() > STEPS_SHOWN ? " -> ... (" + cycle.size() + " in all)" : "");
+    int shown = 0;
+    while (shown < Math.min(cycle.size(), STEPS_SHOWN) && text.length() < CHARACTERS_SHOWN) {
+      text.add(quote(cycle.get(shown++).id));
+    }
+    return text + (shown < cycle.size() ? " -> ... (" + cycle.size() + " in all)" : "");
   }
 }

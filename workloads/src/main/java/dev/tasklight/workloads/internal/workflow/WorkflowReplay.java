@@ -8,7 +8,7 @@ import dev.tasklight.Run;
 import dev.tasklight.Task;
 import dev.tasklight.Template;
 import dev.tasklight.World;
-import dev.tasklight.workloads.internal.harness.Options;
+import dev.tasklight.workloads.internal.harness.Between;
 import dev.tasklight.workloads.internal.harness.Program;
 import dev.tasklight.workloads.internal.harness.Results;
 import dev.tasklight.workloads.internal.harness.Timing;
@@ -21,6 +21,8 @@ import java.util.concurrent.atomic.DoubleAccumulator;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /**
  * A graph built from data: a template per kind of step, and an edge per pair of kinds that meet.
@@ -34,17 +36,17 @@ public final class WorkflowReplay implements Program {
   private record Kind(
       Template<Key> template, Gather<Key, Double> parents, Map<String, Edge<Key, Double>> edges) {}
 
-  private final String file;
-  private final double scale;
+  @Parameters(paramLabel = "FILE.json")
+  private String file = "";
+
+  @Option(names = "--scale")
+  @Between(min = 0, max = 1000)
+  private double scale = 0.001;
+
   private final Map<String, Kind> kinds = new HashMap<>();
   private final DoubleAccumulator latestEnd = new DoubleAccumulator(Math::max, 0);
   private final LongAdder received = new LongAdder();
   private @Nullable Workflow loaded;
-
-  public WorkflowReplay(Options options) {
-    file = options.operand("FILE.json");
-    scale = options.number("scale", 0.001, 0, 1000);
-  }
 
   @Override
   public void load(World world) {

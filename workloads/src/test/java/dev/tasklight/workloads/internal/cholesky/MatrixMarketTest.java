@@ -7,6 +7,7 @@ import dev.tasklight.workloads.internal.harness.BadInputException;
 import dev.tasklight.workloads.internal.harness.InputFile;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class MatrixMarketTest {
@@ -67,6 +69,22 @@ class MatrixMarketTest {
         .hasMessage(file + ": the compressed file is cut short");
   }
 
+  @Test
+  void aCommentMayBeInAnotherEncoding() throws IOException {
+    String text = CLEAN.replace("\n", " % größe\n% Müller\n");
+    assertIsTheMatrix(
+        Files.writeString(directory.resolve("a.mtx"), text, StandardCharsets.ISO_8859_1));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"UTF-16, line 1", "x-UTF-16LE-BOM, line 1", "ISO-8859-1, line 3"})
+  void dataInAnotherEncodingIsCalledThat(Charset charset, String line) throws IOException {
+    Path file =
+        Files.writeString(
+            directory.resolve("a.mtx"), CLEAN.replace(" 4000", "\u00a04000"), charset);
+    assertThatThrownBy(() -> read(file, 0, 1)).hasMessageContainingAll(line, "is not UTF-8");
+  }
+
   static Stream<Arguments> faults() {
     return Stream.of(
         Arguments.of("", "the file is empty"),
@@ -81,7 +99,7 @@ class MatrixMarketTest {
             CLEAN.replace("1 1 ", "0 1 "), "line 3: the row must be a whole number from 1 to 3"),
         Arguments.of(CLEAN.replace("-1.5", "-1,5").replace("\n", "\r\n"), "line 4: '-1,5' is not"),
         Arguments.of(CLEAN.replace("4000", "4f"), "'4f' is not a finite number"),
-        Arguments.of(CLEAN.replace("4000", "4f\0"), "'4f?' is not a finite number"),
+        Arguments.of(CLEAN.replace("4000", "4f\0"), "'4f\\x00' is not a finite number"),
         Arguments.of(BANNER + "1 1 2\n1 1 1e308\n1 1 1e308\n", "entry (1, 1) add up to infinity"),
         Arguments.of(CLEAN.replace("4000", "NaN"), "'NaN' is not a finite number"),
         Arguments.of(CLEAN.replace("4000", "1e999"), "'1e999' is not a finite number"),

@@ -51,6 +51,6 @@ class HarnessTest {
     World.inProcess(
         2,
         new String[0],
-        world -> exitCodes.add(new Harness("p", world, stream, stream).run(options -> program)));
+        world -> exitCodes.add(new Harness("p", world, stream, stream).run(() -> program)));
   }
 }
