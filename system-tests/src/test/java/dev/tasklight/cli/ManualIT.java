@@ -12,15 +12,17 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Follows the manual. Each whole program is saved under its name, the commands in the console block
- * after it are typed, and each line shown there must be printed.
+ * Follows the manual. Each whole program that it shows must be a file of the examples module. The
+ * commands in the console block after it are typed, and each line shown there must be printed.
  */
 class ManualIT {
+  private static final Path EXAMPLES = Command.checkout().resolve("examples");
   private static final Pattern LESSON =
       Pattern.compile(
           "```java\n(import [^`]*?class (\\w+)[^`]*)```[^`]*(?:`[^`]+`[^`]*)*```console\n([^`]*)```");
@@ -36,13 +38,24 @@ class ManualIT {
     return lessons.stream();
   }
 
+  @Test
+  void everyExampleIsShown() throws IOException {
+    assertThat(lessons().map(lesson -> lesson.getPayload().group(2) + ".java"))
+        .containsExactlyInAnyOrder(
+            EXAMPLES.toFile().list((directory, name) -> name.endsWith(".java")));
+  }
+
   @ParameterizedTest
   @MethodSource("lessons")
   void aProgramPrintsWhatTheManualShows(MatchResult lesson, @TempDir Path directory)
       throws IOException {
-    Files.writeString(directory.resolve(lesson.group(2) + ".java"), lesson.group(1));
-    Files.createSymbolicLink(
-        directory.resolve("tasklight"), Command.checkout().resolve("tasklight").toAbsolutePath());
+    assertThat(lesson.group(1))
+        .as("the page's copy of the program")
+        .isEqualTo(Files.readString(EXAMPLES.resolve(lesson.group(2) + ".java")));
+    for (String name : List.of("tasklight", "examples")) {
+      Files.createSymbolicLink(
+          directory.resolve(name), Command.checkout().resolve(name).toAbsolutePath());
+    }
     new Console(lesson.group(3))
         .follow(
             command -> command.in(directory).env("TASKLIGHT_JAVA_OPTS", "-XX:TieredStopAtLevel=1"));

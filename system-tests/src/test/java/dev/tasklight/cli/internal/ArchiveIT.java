@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tasklight.testing.Command;
 import dev.tasklight.testing.Jdk;
 import dev.tasklight.testing.Requires;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,6 +90,21 @@ class ArchiveIT {
             .toList();
     assertThat(artifacts).contains(":jna:");
     assertThat(installed.resolve("THIRD-PARTY.txt")).content().contains(artifacts);
+  }
+
+  @Test
+  void theExamplesComeAsSourcesAndNoJarHoldsThemOrTestSupport() throws IOException {
+    Path installed = unpackInto("tools");
+    assertThat(installed.resolve("examples").toFile().list())
+        .contains("Paths.java")
+        .containsExactlyInAnyOrder(
+            Command.checkout().resolve("examples").toFile().list((d, n) -> n.endsWith(".java")));
+    for (File jar : installed.resolve("lib").toFile().listFiles((d, n) -> n.endsWith(".jar"))) {
+      assertThat(entries(jar.toPath()))
+          .as(jar.getName())
+          .doesNotContain("Paths.class")
+          .noneMatch(entry -> entry.matches("(dev/tasklight/testing|org/junit|org/assertj)/.*"));
+    }
   }
 
   @Test

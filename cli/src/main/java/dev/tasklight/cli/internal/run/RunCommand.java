@@ -182,10 +182,10 @@ public final class RunCommand implements Callable<Integer> {
 
   private Program namedClass(String word) {
     try {
-      if (classPath == null) {
+      if (classPath == null && !word.endsWith(".java")) {
         throw new IllegalArgumentException(withoutItsOption(word));
       }
-      return Program.ofClass(classPath, word, afterFirst(classAndArgs));
+      return Program.ofClass(classPath == null ? "." : classPath, word, afterFirst(classAndArgs));
     } catch (IllegalArgumentException e) {
       if ("trace".equals(profile) && isProfileString(word)) {
         throw new IllegalArgumentException(
