@@ -1,7 +1,7 @@
 package dev.tasklight.cli.internal;
 
-import dev.tasklight.cli.internal.analyse.FileErrors;
-
+import dev.tasklight.analysis.AnalysisException;
+import dev.tasklight.cli.internal.command.Subcommand;
 import dev.tasklight.cli.internal.run.ProcessSpec;
 import dev.tasklight.cli.internal.run.Tool;
 import dev.tasklight.trace.internal.format.FileNames;
@@ -12,25 +12,18 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 @Command(name = "demo", description = "Trace a Cholesky on 2 ranks, report on it, and draw it.")
-final class DemoCommand implements Callable<Integer> {
+final class DemoCommand extends Subcommand {
   private static final String DIRECTORY = "tasklight-demo";
-
-  @Spec
-  @SuppressWarnings("NullAway.Init")
-  CommandSpec spec;
 
   @Override
   public Integer call() {
-    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter out = out();
     for (List<String> words : steps(directory())) {
       out.println("$ tasklight " + new ProcessSpec("demo", Map.of(), words).toShell());
-      int exitCode = Main.execute(out, spec.commandLine().getErr(), words.toArray(String[]::new));
+      int exitCode = Main.execute(out, err(), words.toArray(String[]::new));
       if (exitCode != 0) {
         return exitCode;
       }
@@ -57,10 +50,10 @@ final class DemoCommand implements Callable<Integer> {
     }
     try {
       Path other = Files.createTempDirectory(DIRECTORY).toAbsolutePath();
-      spec.commandLine().getErr().println("tasklight: cannot write here, so using " + other);
+      warn("cannot write here, so using " + other);
       return other;
     } catch (IOException e) {
-      throw FileErrors.explain(e);
+      throw AnalysisException.of(e);
     }
   }
 }

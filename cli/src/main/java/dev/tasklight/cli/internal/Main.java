@@ -1,5 +1,7 @@
 package dev.tasklight.cli.internal;
 
+import dev.tasklight.analysis.AnalysisException;
+import dev.tasklight.analysis.ExportFormat;
 import dev.tasklight.cli.internal.analyse.CheckCommand;
 import dev.tasklight.cli.internal.analyse.DiffCommand;
 import dev.tasklight.cli.internal.analyse.ExportCommand;
@@ -12,24 +14,25 @@ import dev.tasklight.cli.internal.command.CommandException;
 import dev.tasklight.cli.internal.command.StandardOutput;
 import dev.tasklight.cli.internal.live.CountersCommand;
 import dev.tasklight.cli.internal.live.CtlCommand;
+import dev.tasklight.cli.internal.live.CtlCommand.Action;
 import dev.tasklight.cli.internal.live.TopCommand;
 import dev.tasklight.cli.internal.run.ClasspathCommand;
 import dev.tasklight.cli.internal.run.DoctorCommand;
 import dev.tasklight.cli.internal.run.ExampleCommand;
 import dev.tasklight.cli.internal.run.RunCommand;
-
-import dev.tasklight.cli.internal.live.CtlCommand.Action;
-import dev.tasklight.cli.internal.analyse.ExportCommand.Format;
+import dev.tasklight.profile.internal.config.Spelling;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point: finds the subcommand, and turns its errors into a message and an exit code. */
@@ -107,8 +110,9 @@ public final class Main {
     line.setOut(out)
         .setErr(err)
         .setExpandAtFiles(false)
-        .registerConverter(Format.class, word -> Choice.of("format", word, Format.values()))
-        .registerConverter(Action.class, word -> Choice.of("action", word, Action.values()))
+        .registerConverter(
+            ExportFormat.class, word -> choose("format", word, ExportFormat.values()))
+        .registerConverter(Action.class, word -> choose("action", word, Action.values()))
         .setParameterExceptionHandler((error, words) -> explainUsage(error))
         .setExecutionExceptionHandler((error, command, parsed) -> explainFailure(error, err));
     try {
@@ -135,6 +139,17 @@ public final class Main {
     return subcommands();
   }
 
+  /** Reads one of an enum's constants. A mistake is answered in the lower case of the help. */
+  private static <E extends Enum<E>> E choose(String what, String word, E[] constants) {
+    List<String> names =
+        Stream.of(constants).map(each -> each.name().toLowerCase(Locale.ROOT)).toList();
+    int chosen = names.indexOf(word.toLowerCase(Locale.ROOT));
+    if (chosen < 0) {
+      throw new TypeConversionException(Spelling.unknown(what, word, names));
+    }
+    return constants[chosen];
+  }
+
   private static int explainUsage(ParameterException error) {
     CommandLine command = error.getCommandLine();
     String cause = error.getMessage();
@@ -159,9 +174,9 @@ public final class Main {
   }
 
   private static int explainFailure(Exception error, PrintWriter err) {
-    if (error instanceof CommandException expected) {
-      err.println("tasklight: " + expected.getMessage());
-      return expected.exitCode();
+    if (error instanceof CommandException || error instanceof AnalysisException) {
+      err.println("tasklight: " + error.getMessage());
+      return error instanceof CommandException own ? own.exitCode() : CommandException.USAGE;
     }
     error.printStackTrace(err);
     return CommandException.FAILED;

@@ -3,17 +3,18 @@ package dev.tasklight.analysis;
 import dev.tasklight.analysis.internal.window.BadRequestException;
 import dev.tasklight.analysis.internal.window.Interval;
 import dev.tasklight.analysis.internal.window.Landmarks;
-import dev.tasklight.analysis.internal.window.Quantities;
-
-import dev.tasklight.analysis.internal.model.Units;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.Window;
+import dev.tasklight.trace.internal.support.Quantities;
+import dev.tasklight.trace.internal.support.Units;
 import java.io.IOException;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,11 @@ public record WindowRequest(
 
   private static final Pattern RANGE =
       Pattern.compile("\\s*(\\d{1,18})\\s*(?:(-)\\s*(\\d{1,18})?\\s*)?");
+
+  /** Whether any part is given, so that the window may be less than the whole trace. */
+  public boolean isGiven() {
+    return Stream.of(from, to, phase, epochs, ranks).anyMatch(Objects::nonNull);
+  }
 
   /**
    * Finds the window in a trace.
@@ -76,14 +82,14 @@ public record WindowRequest(
   }
 
   private static boolean isMark(@Nullable String text) {
-    return text != null && !Quantities.isTime(text);
+    return text != null && Quantities.timeNs(text).isEmpty();
   }
 
   private static Interval instant(String text, Landmarks landmarks) {
     if (isMark(text)) {
       return landmarks.mark(text);
     }
-    long timeNs = Quantities.timeNs(text);
+    long timeNs = Quantities.timeNs(text).orElseThrow();
     return new Interval(timeNs, timeNs);
   }
 

@@ -1,20 +1,20 @@
 package dev.tasklight.analysis;
 
-import dev.tasklight.analysis.internal.window.BadRequestException;
-import dev.tasklight.analysis.internal.window.Quantities;
-
 import static dev.tasklight.analysis.internal.Runs.MS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tasklight.analysis.internal.Runs;
+import dev.tasklight.analysis.internal.replay.WhatIf;
+import dev.tasklight.analysis.internal.window.BadRequestException;
+import dev.tasklight.testing.synthetic.SyntheticThread;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.Window;
-import dev.tasklight.testing.synthetic.SyntheticThread;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -96,6 +96,6 @@ class WindowRequestTest {
     "1e6B/s, 1e6"
   })
   void bandwidthsAreInBytesOrBits(String text, double expected) {
-    assertThat(Quantities.bytesPerSecond(text)).isEqualTo(expected);
+    assertThat(WhatIf.parse(null, List.of(), null, text).bytesPerSecond()).isEqualTo(expected);
   }
 }

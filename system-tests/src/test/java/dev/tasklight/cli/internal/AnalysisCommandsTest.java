@@ -1,20 +1,16 @@
 package dev.tasklight.cli.internal;
 
-import dev.tasklight.cli.internal.analyse.WindowOptions;
-import dev.tasklight.cli.internal.command.CommandException;
-
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tasklight.testing.Command;
+import dev.tasklight.testing.synthetic.SyntheticThread;
+import dev.tasklight.testing.synthetic.SyntheticTrace;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.internal.format.FileNames;
 import dev.tasklight.trace.internal.format.SourceBits;
-import dev.tasklight.testing.synthetic.SyntheticThread;
-import dev.tasklight.testing.synthetic.SyntheticTrace;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -238,17 +234,5 @@ class AnalysisCommandsTest {
     assertThat(full.exitCode()).isEqualTo(2);
     assertThat(full.err()).contains("could not write all of the output").hasLineCount(1);
     assertThat(reportInto.apply("| true").err()).isEmpty();
-  }
-
-  @Test
-  void anAnalysisThatRunsOutOfMemoryNamesTheRemedy() {
-    Path run = run("a", 1_000_000);
-    WindowOptions.Analysis<Void> greedy =
-        selection -> {
-          throw new OutOfMemoryError();
-        };
-    assertThatThrownBy(() -> new WindowOptions().analyse(run, greedy))
-        .isInstanceOf(CommandException.class)
-        .hasMessageContainingAll("out of memory", "window", "-Xmx");
   }
 }

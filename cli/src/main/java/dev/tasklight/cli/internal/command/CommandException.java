@@ -12,14 +12,17 @@ public final class CommandException extends RuntimeException {
 
   private final int exitCode;
 
-  public CommandException(int exitCode, String message) {
+  private CommandException(int exitCode, String message) {
     super(message);
     this.exitCode = exitCode;
   }
 
-  public CommandException(int exitCode, String message, Throwable cause) {
-    super(message, cause);
-    this.exitCode = exitCode;
+  public static CommandException usage(String message) {
+    return new CommandException(USAGE, message);
+  }
+
+  public static CommandException failed(String message) {
+    return new CommandException(FAILED, message);
   }
 
   public int exitCode() {

@@ -13,8 +13,12 @@ public final class StandardOutput {
 
   private StandardOutput() {}
 
-  public static boolean is(Path file) throws IOException {
-    return Files.exists(PATH) && Files.isSameFile(file, PATH);
+  public static boolean is(Path file) {
+    try {
+      return Files.isSameFile(file, PATH);
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   /** Whether another program reads it, which may have seen enough, as {@code head} soon has. */

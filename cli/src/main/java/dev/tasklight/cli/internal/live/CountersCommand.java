@@ -1,22 +1,20 @@
 package dev.tasklight.cli.internal.live;
 
 import dev.tasklight.cli.internal.command.CommandException;
+import dev.tasklight.cli.internal.command.Subcommand;
 import dev.tasklight.profile.internal.config.Spelling;
 import dev.tasklight.profile.internal.control.CounterType;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** Lists the built-in counter types. */
 @Command(name = "counters", description = "List the types of performance counters.")
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
-public final class CountersCommand implements Callable<Integer> {
+public final class CountersCommand extends Subcommand {
   private static final String ROW = "%-25s %-8s %-6s %-23s %s%n";
   private static final String DERIVED =
       """
@@ -25,8 +23,6 @@ public final class CountersCommand implements Callable<Integer> {
       Derived: /statistics{COUNTER}/average|min|max|median@MILLISECONDS
                /arithmetics/add|subtract|multiply|divide@COUNTER,COUNTER...
       """;
-
-  @Spec private CommandSpec spec;
 
   @Parameters(
       arity = "0..1",
@@ -39,10 +35,9 @@ public final class CountersCommand implements Callable<Integer> {
     List<CounterType> types = CounterType.matching(pattern);
     if (types.isEmpty() && !pattern.matches("/(statistics|arithmetics).*")) {
       List<String> all = Stream.of(CounterType.values()).map(type -> type.path).toList();
-      throw new CommandException(
-          CommandException.USAGE, Spelling.unknown("counter type", pattern, all));
+      throw CommandException.usage(Spelling.unknown("counter type", pattern, all));
     }
-    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter out = out();
     out.printf(Locale.ROOT, ROW, "type", "kind", "unit", "instances", "meaning");
     for (CounterType type : types) {
       String instances = type.instances.isEmpty() ? "total" : "total, " + type.instances + "#N";

@@ -1,16 +1,14 @@
 package dev.tasklight.cli.internal.live;
 
-import dev.tasklight.analysis.internal.model.Units;
 import dev.tasklight.cli.internal.command.CommandException;
+import dev.tasklight.cli.internal.command.Subcommand;
 import dev.tasklight.profile.internal.control.ControlClient;
+import dev.tasklight.trace.internal.support.Units;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** Steers the profiler of a running job. */
 @Command(
@@ -18,14 +16,12 @@ import picocli.CommandLine.Spec;
     description =
         "Switch recording on or off, or reinitialise the counters, on all ranks of a running job.")
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
-public final class CtlCommand implements Callable<Integer> {
+public final class CtlCommand extends Subcommand {
   public enum Action {
     ON,
     OFF,
     REINIT
   }
-
-  @Spec private CommandSpec spec;
 
   @Parameters(
       index = "0",
@@ -44,12 +40,11 @@ public final class CtlCommand implements Callable<Integer> {
     for (ControlClient.Reply reply : replies) {
       if (!reply.done()) {
         long done = replies.stream().filter(ControlClient.Reply::done).count();
-        throw new CommandException(
-            CommandException.FAILED,
+        throw CommandException.failed(
             reply.text() + "; '" + verb + "' is confirmed on " + Units.count(done, "rank"));
       }
     }
-    spec.commandLine().getOut().println(verb + ": " + Units.count(replies.size(), "rank"));
+    out().println(verb + ": " + Units.count(replies.size(), "rank"));
     return 0;
   }
 }

@@ -18,22 +18,18 @@ record RunningJob(Path directory) {
   /** The ranks' replies, or nothing if no job is running there. */
   Optional<List<ControlClient.Reply>> send(String verb) {
     if (!Files.isDirectory(directory)) {
-      throw new CommandException(
-          CommandException.USAGE,
+      throw CommandException.usage(
           directory + " is not a directory; give the dir= of the job's trace");
     }
     try {
       return ControlClient.send(directory, verb, PATIENCE);
     } catch (IOException e) {
-      throw new CommandException(
-          CommandException.FAILED,
-          "cannot reach the job in " + directory + ": " + ProfileException.reason(e),
-          e);
+      throw CommandException.failed(
+          "cannot reach the job in " + directory + ": " + ProfileException.reason(e));
     }
   }
 
   CommandException absent() {
-    return new CommandException(
-        CommandException.FAILED, "no running job is tracing to " + directory);
+    return CommandException.failed("no running job is tracing to " + directory);
   }
 }

@@ -1,6 +1,7 @@
 package dev.tasklight.cli.internal.live;
 
 import dev.tasklight.cli.internal.command.CommandException;
+import dev.tasklight.cli.internal.command.Subcommand;
 import dev.tasklight.profile.internal.config.Quantities;
 import dev.tasklight.profile.internal.control.ControlClient;
 import dev.tasklight.profile.internal.control.RankStatus;
@@ -12,26 +13,21 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** Shows what each rank of a running job has done since the last look. */
 @Command(
     name = "top",
     description = "Show each rank's task rate, idle share and traffic while a job runs.")
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
-public final class TopCommand implements Callable<Integer> {
+public final class TopCommand extends Subcommand {
   private static final String CLEAR_SCREEN = "\033[H\033[2J";
   private static final String ROW = "%5s %9s %14s %12s %7s %11s %10s %10s%n";
   private static final RankStatus AT_START = new RankStatus(false, 0, 0, 0, 0, 0, 0, 0);
-
-  @Spec private CommandSpec spec;
 
   @Parameters(paramLabel = "DIR", description = "The directory that the job traces to.")
   private Path directory;
@@ -51,7 +47,7 @@ public final class TopCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     long intervalNs = intervalNs();
     RunningJob job = new RunningJob(directory);
-    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter out = out();
     for (long shown = 0; shown < count && !out.checkError(); shown++) {
       TimeUnit.NANOSECONDS.sleep(shown == 0 ? 0 : intervalNs);
       Optional<List<ControlClient.Reply>> replies = job.send("status");
@@ -80,12 +76,12 @@ public final class TopCommand implements Callable<Integer> {
 
   private long intervalNs() {
     if (count < 1) {
-      throw new CommandException(CommandException.USAGE, "--count must be at least 1");
+      throw CommandException.usage("--count must be at least 1");
     }
     try {
       return Quantities.durationNs(interval);
     } catch (IllegalArgumentException e) {
-      throw new CommandException(CommandException.USAGE, "--interval: " + e.getMessage(), e);
+      throw CommandException.usage("--interval: " + e.getMessage());
     }
   }
 

@@ -1,24 +1,19 @@
 package dev.tasklight.cli.internal.run;
 
+import dev.tasklight.cli.internal.command.Subcommand;
 import dev.tasklight.comm.internal.launch.Installed;
 import dev.tasklight.comm.internal.transport.Environment;
 import dev.tasklight.comm.internal.transport.Libc;
 import dev.tasklight.comm.internal.transport.TransportException;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 @Command(name = "doctor", description = "Show what was found on this machine, and what to install.")
-public final class DoctorCommand implements Callable<Integer> {
-  @Spec
-  @SuppressWarnings("NullAway.Init")
-  CommandSpec spec;
+public final class DoctorCommand extends Subcommand {
 
   @Override
   public Integer call() {
@@ -69,7 +64,7 @@ public final class DoctorCommand implements Callable<Integer> {
   }
 
   private void row(String what, String text) {
-    spec.commandLine().getOut().printf("%-16s%s%n", what, text);
+    out().printf("%-16s%s%n", what, text);
   }
 
   private static Tool onPath(String name) {

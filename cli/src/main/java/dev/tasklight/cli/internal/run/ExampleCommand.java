@@ -1,11 +1,11 @@
 package dev.tasklight.cli.internal.run;
 
 import dev.tasklight.cli.internal.command.CommandException;
+import dev.tasklight.cli.internal.command.Subcommand;
 import dev.tasklight.workloads.Workloads;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
     customSynopsis =
         "tasklight example NAME [--profile[=CONFIG]] [--threads N] [--transport NAME] [ARGS]",
     footer = "Such as: mpirun -np 2 ./tasklight example cholesky --profile")
-public final class ExampleCommand implements Callable<Integer> {
+public final class ExampleCommand extends Subcommand {
   @Parameters(
       paramLabel = "NAME",
       parameterConsumer = RawArguments.AllTheRest.class,
@@ -35,8 +35,7 @@ public final class ExampleCommand implements Callable<Integer> {
   static void checkName(String name) {
     if (!Workloads.names().contains(name)) {
       String cause = name.isEmpty() ? "name an example" : "unknown example '" + name + "'";
-      throw new CommandException(
-          CommandException.USAGE, cause + "; choose from " + String.join(", ", Workloads.names()));
+      throw CommandException.usage(cause + "; choose from " + String.join(", ", Workloads.names()));
     }
   }
 

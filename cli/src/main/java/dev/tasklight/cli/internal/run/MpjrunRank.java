@@ -17,7 +17,7 @@ public final class MpjrunRank {
   /**
    * Put before each of the program's arguments, or mpjrun would act on {@code -h} or {@code -np}.
    */
-  static final String SHIELD = "+";
+  static final String ESCAPE = "+";
 
   /**
    * The property that names a file for a failed rank to create. The JVM's exit code is that of the
@@ -35,7 +35,7 @@ public final class MpjrunRank {
   /** Takes {@code RANK RANKS DEVICE CLASS ARGS...}. */
   public static void main(String[] words) throws InterruptedException, IOException {
     List<String> args = new ArrayList<>(List.of(words).subList(0, MPJ_WORDS));
-    Stream.of(words).skip(MPJ_WORDS + 1).forEach(word -> args.add(word.substring(SHIELD.length())));
+    Stream.of(words).skip(MPJ_WORDS + 1).forEach(word -> args.add(word.substring(ESCAPE.length())));
     int exitCode;
     try {
       exitCode = run(Class.forName(words[MPJ_WORDS]), args);

@@ -1,8 +1,8 @@
 package dev.tasklight.cli.internal.run;
 
-import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.comm.internal.launch.Installed;
 import dev.tasklight.comm.internal.transport.Environment;
+import dev.tasklight.trace.internal.support.UserText;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +37,7 @@ final class MpjrunStarter implements Starter {
             .collect(Collectors.joining(File.pathSeparator));
     line.addAll(List.of("-cp", classPath + File.pathSeparator + Program.ownPath()));
     line.addAll(List.of(MpjrunRank.class.getName(), program.mainClass()));
-    program.args().forEach(arg -> line.add(MpjrunRank.SHIELD + arg));
+    program.args().forEach(arg -> line.add(MpjrunRank.ESCAPE + arg));
     String path = scratch.resolve("bin") + File.pathSeparator + job.env().getOrDefault("PATH", "");
     return List.of(
         new ProcessSpec("mpjrun", Map.of("MPJ_HOME", scratch.toString(), "PATH", path), line));
@@ -63,9 +63,9 @@ final class MpjrunStarter implements Starter {
     Files.writeString(
         java,
         "#!/bin/sh\nPATH=${PATH#*:}\n"
-            + Text.shellWord(Job.java())
+            + UserText.shellWord(Job.java())
             + " \"$@\"\necho $? >"
-            + Text.shellWord(scratch.resolve("status").toString())
+            + UserText.shellWord(scratch.resolve("status").toString())
             + "\n");
     Files.setPosixFilePermissions(java, PosixFilePermissions.fromString("rwx------"));
   }

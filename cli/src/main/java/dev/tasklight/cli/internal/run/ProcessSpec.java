@@ -1,6 +1,6 @@
 package dev.tasklight.cli.internal.run;
 
-import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.trace.internal.support.UserText;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -19,8 +19,8 @@ public record ProcessSpec(String title, Map<String, String> variables, List<Stri
     Stream<String> assignments =
         new TreeMap<>(variables)
             .entrySet().stream()
-                .map(variable -> variable.getKey() + "=" + Text.shellWord(variable.getValue()));
-    return Stream.concat(assignments, words.stream().map(Text::shellWord))
+                .map(variable -> variable.getKey() + "=" + UserText.shellWord(variable.getValue()));
+    return Stream.concat(assignments, words.stream().map(UserText::shellWord))
         .collect(Collectors.joining(" "));
   }
 }

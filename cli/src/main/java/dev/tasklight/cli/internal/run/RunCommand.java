@@ -1,6 +1,7 @@
 package dev.tasklight.cli.internal.run;
 
 import dev.tasklight.cli.internal.command.CommandException;
+import dev.tasklight.cli.internal.command.Subcommand;
 import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.comm.internal.transport.TransportException;
 import dev.tasklight.profile.internal.config.ProfileConfig;
@@ -12,13 +13,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "run",
@@ -30,7 +28,7 @@ import picocli.CommandLine.Spec;
     },
     footer = "Everything after NAME, CLASS or JAR goes to the program.",
     sortOptions = false)
-public final class RunCommand implements Callable<Integer> {
+public final class RunCommand extends Subcommand {
   private static final String NAME_ONE_PROGRAM =
       "name one program: --example NAME, -cp PATH CLASS or -jar JAR";
 
@@ -106,17 +104,13 @@ public final class RunCommand implements Callable<Integer> {
   @Parameters(hidden = true, parameterConsumer = RawArguments.AllTheRest.class)
   List<String> classAndArgs = new ArrayList<>();
 
-  @Spec
-  @SuppressWarnings("NullAway.Init")
-  CommandSpec spec;
-
   @Override
   public Integer call() throws InterruptedException {
     try {
       ProfileConfig config = ProfileConfig.parse(profile == null ? "off" : profile);
       Optional<String> help = config.help();
       if (help.isPresent()) {
-        spec.commandLine().getOut().println(help.get());
+        out().println(help.get());
         return 0;
       }
       Job job = new Job(checkedRanks(), program(), jvmWords(), launcherOptions, System.getenv());
@@ -126,22 +120,21 @@ public final class RunCommand implements Callable<Integer> {
             Path.of(
                 System.getProperty("java.io.tmpdir"),
                 "tasklight-job" + ProcessHandle.current().pid());
-        starter
-            .plan(job, scratch)
-            .forEach(step -> spec.commandLine().getOut().println(step.toShell()));
+        starter.plan(job, scratch).forEach(step -> out().println(step.toShell()));
         return 0;
       }
       Supervisor.Outcome outcome = Supervisor.run(starter, job);
       if (!outcome.cause().isEmpty()) {
-        throw new CommandException(
-            outcome.wasUsage() ? CommandException.USAGE : CommandException.FAILED,
-            "the job failed: " + outcome.cause() + (outcome.wasUsage() ? "" : whereToLook(config)));
+        String message = "the job failed: " + outcome.cause();
+        throw outcome.wasUsage()
+            ? CommandException.usage(message)
+            : CommandException.failed(message + whereToLook(config));
       }
       return 0;
     } catch (IllegalArgumentException | TransportException | ProfileException e) {
-      throw new CommandException(CommandException.USAGE, String.valueOf(e.getMessage()), e);
+      throw CommandException.usage(String.valueOf(e.getMessage()));
     } catch (IOException e) {
-      throw new CommandException(CommandException.FAILED, "cannot start the job: " + e, e);
+      throw CommandException.failed("cannot start the job: " + e);
     }
   }
 

@@ -55,9 +55,9 @@ public final class Supervisor {
   private Outcome supervise(Starter starter, Job job) throws IOException, InterruptedException {
     List<ProcessSpec> steps = starter.plan(job, scratch);
     starter.prepare(job, scratch);
-    List<String> tether = tether(job);
+    List<String> prefix = dieWithParent(job);
     for (ProcessSpec step : steps) {
-      start(tether, step);
+      start(prefix, step);
     }
     for (int running = steps.size(); running > 0; running--) {
       Exit exit = exits.take();
@@ -73,8 +73,11 @@ public final class Supervisor {
     return new Outcome(false, "");
   }
 
-  /** Where util-linux can arrange it, the kernel ends our children even if we are killed. */
-  private static List<String> tether(Job job) {
+  /**
+   * Words to put before a command so that the kernel ends it even if this process is killed. There
+   * are none if util-linux's setpriv is missing.
+   */
+  private static List<String> dieWithParent(Job job) {
     return Tool.find("setpriv", job.env())
         .filter(setpriv -> setpriv.ask("--pdeathsig", "TERM", "true").isPresent())
         .map(setpriv -> List.of(setpriv.path().toString(), "--pdeathsig", "TERM"))
@@ -82,12 +85,12 @@ public final class Supervisor {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Adding to the queue cannot fail.
-  private synchronized void start(List<String> tether, ProcessSpec step) throws IOException {
+  private synchronized void start(List<String> prefix, ProcessSpec step) throws IOException {
     if (ended) {
       throw new IOException("the job was stopped while it started");
     }
     ProcessBuilder builder =
-        new ProcessBuilder(Stream.concat(tether.stream(), step.words().stream()).toList())
+        new ProcessBuilder(Stream.concat(prefix.stream(), step.words().stream()).toList())
             .inheritIO();
     builder.environment().putAll(step.variables());
     if (!processes.isEmpty()) {

@@ -1,15 +1,15 @@
 package dev.tasklight.analysis.internal.check;
 
+import dev.tasklight.analysis.internal.model.Wording;
+import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.analysis.internal.window.RunOutcome;
 import dev.tasklight.analysis.internal.window.Selection;
-import dev.tasklight.analysis.internal.store.Scratch;
-import dev.tasklight.analysis.internal.render.Text;
-import dev.tasklight.analysis.internal.model.Units;
 import dev.tasklight.trace.Damage;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedThread;
+import dev.tasklight.trace.internal.support.Units;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,10 +34,10 @@ public final class Checker {
   }
 
   private Check check(Scratch scratch) throws IOException {
-    Omissions cuts = new Omissions(selection);
+    Omissions omissions = new Omissions(selection);
     MessageAudit messageAudit = new MessageAudit(scratch);
     CountAudit counts = new CountAudit();
-    SourceAudit sources = new SourceAudit(scratch, cuts);
+    SourceAudit sources = new SourceAudit(scratch, omissions);
     TraceVisitor ringWaits =
         new TraceVisitor() {
           @Override
@@ -46,8 +46,8 @@ public final class Checker {
           }
         };
     selection.read(messageAudit, counts, sources, ringWaits);
-    MessageAudit.Result messages = messageAudit.result(selection.trace(), cuts);
-    List<Check.CountMismatch> mismatches = counts.mismatches(selection, cuts);
+    MessageAudit.Result messages = messageAudit.result(selection.trace(), omissions);
+    List<Check.CountMismatch> mismatches = counts.mismatches(selection, omissions);
     List<TracedRank> ranks = selection.ranks();
     List<Damage> damage =
         selection.trace().damage().stream()
@@ -115,7 +115,7 @@ public final class Checker {
               + " "
               + first.what()
               + " for "
-              + Text.word(first.kind())
+              + Wording.word(first.kind())
               + " messages with rank "
               + first.peer()
               + ", and traced "

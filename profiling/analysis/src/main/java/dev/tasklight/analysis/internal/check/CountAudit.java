@@ -61,7 +61,7 @@ final class CountAudit implements TraceVisitor {
   }
 
   /** Where events may have been cut, only more traced than counted is a mismatch. */
-  List<Check.CountMismatch> mismatches(Selection selection, Omissions cuts) {
+  List<Check.CountMismatch> mismatches(Selection selection, Omissions omissions) {
     Map<Channel, long[]> counted = new TreeMap<>(Comparator.comparingLong(Channel::packed));
     for (TracedRank rank : selection.ranks()) {
       for (TracedRank.MessageTotal total : rank.messageTotals()) {
@@ -77,7 +77,7 @@ final class CountAudit implements TraceVisitor {
     counted.forEach(
         (channel, expected) -> {
           long[] seen = figures(traced, channel.from(), channel.to(), channel.kind());
-          boolean mayLack = pausedRanks.get(channel.from()) || cuts.anywhere(channel.from());
+          boolean mayLack = pausedRanks.get(channel.from()) || omissions.anywhere(channel.from());
           for (int i = 0; i < seen.length; i++) {
             if (seen[i] > expected[i] || (seen[i] < expected[i] && !mayLack)) {
               found.add(

@@ -88,7 +88,7 @@ final class MessageAudit implements TraceVisitor {
   }
 
   /** Call once, after the read. */
-  Result result(Trace trace, Omissions cuts) {
+  Result result(Trace trace, Omissions omissions) {
     Map<Channel, Long> neverArrived = neverArrived(trace);
     long undelivered = 0;
     for (long row = 0; row < rows.size(); row += ROW_LONGS) {
@@ -98,7 +98,7 @@ final class MessageAudit implements TraceVisitor {
       Channel channel = Channel.unpack(rows.get(row + CHANNEL));
       long timeNs = rows.get(row + TIME);
       boolean sent = rows.get(row + STATE) == ONLY_SENT;
-      if (sent ? cuts.after(channel.to(), timeNs) : cuts.before(channel.from(), timeNs)) {
+      if (sent ? omissions.after(channel.to(), timeNs) : omissions.before(channel.from(), timeNs)) {
         cut++;
       } else if (sent && neverArrived.merge(channel, -1L, Long::sum) >= 0) {
         undelivered++;

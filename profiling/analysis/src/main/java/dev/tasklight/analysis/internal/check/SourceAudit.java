@@ -18,12 +18,12 @@ final class SourceAudit implements TraceVisitor {
   private static final long EXCUSED = 3;
 
   private final SourceTable states;
-  private final Omissions cuts;
+  private final Omissions omissions;
   private long awaited;
 
-  SourceAudit(Scratch scratch, Omissions cuts) {
+  SourceAudit(Scratch scratch, Omissions omissions) {
     states = new SourceTable(scratch);
-    this.cuts = cuts;
+    this.omissions = omissions;
   }
 
   /** How many were named and never seen. */
@@ -109,7 +109,7 @@ final class SourceAudit implements TraceVisitor {
     if (Sources.isRecorded(source)
         && Sources.kind(source) != Sources.Kind.REDUCTION
         && states.get(thread.rank(), source) == 0) {
-      boolean excused = cuts.before(thread.rank(), timeNs);
+      boolean excused = omissions.before(thread.rank(), timeNs);
       states.put(thread.rank(), source, excused ? EXCUSED : AWAITED);
       awaited += excused ? 0 : 1;
     }

@@ -1,4 +1,7 @@
-/** Tells whether a trace is whole. What the user chose to leave out is a cut, and no loss. */
+/**
+ * Tells whether a trace is whole. What the user chose to leave out does not count as lost. It may
+ * use {@code window}, {@code model} and {@code store}.
+ */
 @NullMarked
 package dev.tasklight.analysis.internal.check;
 

@@ -5,12 +5,13 @@ import dev.tasklight.analysis.internal.compare.Diff.Kind;
 import dev.tasklight.analysis.internal.compare.Diff.Noise;
 import dev.tasklight.analysis.internal.compare.RunFigures.Item;
 import dev.tasklight.analysis.internal.metrics.RunningStats;
-import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.analysis.internal.model.Wording;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import org.apache.commons.statistics.distribution.TDistribution;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,12 +19,8 @@ import org.jspecify.annotations.Nullable;
  * matter.
  */
 public final class Differ {
-  /**
-   * Student's t for 99%, two-sided, from 1 degree of freedom up. The last serves for all beyond.
-   */
-  private static final double[] T_99 = {
-    63.66, 9.92, 5.84, 4.60, 4.03, 3.71, 3.50, 3.36, 3.25, 3.17, 3.11, 3.05, 3.01, 2.98, 2.95
-  };
+  /** A two-sided test at 99% leaves this much probability in each tail. */
+  private static final double TAIL = 0.005;
 
   private static final int FEWEST_EPOCHS = 3;
 
@@ -32,10 +29,10 @@ public final class Differ {
    */
   private static final double LEAST_CHANGE = 0.03;
 
-  /** The same otherwise: one run cannot show how much runs differ. */
+  /** The same with one run a side. It is larger, since one run cannot show how much runs differ. */
   private static final double LEAST_CHANGE_OF_ONE_RUN = 0.10;
 
-  /** The least change of an item, as a fraction of all worker time, over the least of itself. */
+  /** A change must also be a part of all worker time: at least the fraction above, times this. */
   private static final double LEAST_WEIGHT = 0.3;
 
   private final List<RunFigures> before;
@@ -61,7 +58,7 @@ public final class Differ {
     List<Item> items = all().flatMap(run -> run.items().stream()).distinct().toList();
     // Latencies overlap, so an edge weighs no more than what messages cost the workers.
     long messagesNs =
-        Math.abs(items.stream().filter(Differ::isMessageCost).mapToLong(this::growthNs).sum());
+        Math.abs(items.stream().filter(Item::isMessageCost).mapToLong(this::growthNs).sum());
     ToLongFunction<Item> weight =
         item ->
             Math.min(
@@ -81,11 +78,6 @@ public final class Differ {
         setupChanges(),
         change(RunFigures.WALL, Long.MAX_VALUE),
         changes);
-  }
-
-  private static boolean isMessageCost(Item item) {
-    return (item.kind() == Kind.IDLE && item.name().startsWith("message"))
-        || item.equals(new Item(Kind.OVERHEAD, "comm"));
   }
 
   private static int tier(Change change) {
@@ -108,7 +100,7 @@ public final class Differ {
     boolean significant =
         Math.abs(is.mean() - was.mean()) > Math.max(noiseNs, least * was.mean())
             && weightNs >= LEAST_WEIGHT * least * workerNs;
-    String what = (Text.word(item.kind()) + " " + item.name()).stripTrailing();
+    String what = (Wording.word(item.kind()) + " " + item.name()).stripTrailing();
     return new Change(
         what,
         item.kind(),
@@ -137,7 +129,7 @@ public final class Differ {
   }
 
   private static double studentsT(long freedom) {
-    return T_99[(int) Math.min(freedom, T_99.length) - 1];
+    return TDistribution.of((double) freedom).inverseSurvivalProbability(TAIL);
   }
 
   private long growthNs(Item item) {

@@ -65,14 +65,14 @@ public final class Scaler {
         grewMost(base.edgeBytes(), run.edgeBytes(), problem, 0));
   }
 
-  private static @Nullable String mainLoss(Factors base, Factors run, double taskGrowth) {
-    Map<String, Double> kept = new LinkedHashMap<>();
-    kept.put("load_balance", run.loadBalance() / base.loadBalance());
-    kept.put("serialisation", run.serialisation() / base.serialisation());
-    kept.put("transfer", run.transfer() / base.transfer());
-    kept.put("runtime", run.runtime() / base.runtime());
-    kept.put("task_growth", 1 / taskGrowth);
-    Map.Entry<String, Double> worst =
+  private static Scaling.@Nullable Factor mainLoss(Factors base, Factors run, double taskGrowth) {
+    Map<Scaling.Factor, Double> kept = new LinkedHashMap<>();
+    kept.put(Scaling.Factor.LOAD_BALANCE, run.loadBalance() / base.loadBalance());
+    kept.put(Scaling.Factor.SERIALISATION, run.serialisation() / base.serialisation());
+    kept.put(Scaling.Factor.TRANSFER, run.transfer() / base.transfer());
+    kept.put(Scaling.Factor.RUNTIME, run.runtime() / base.runtime());
+    kept.put(Scaling.Factor.TASK_GROWTH, 1 / taskGrowth);
+    Map.Entry<Scaling.Factor, Double> worst =
         Collections.min(kept.entrySet(), Map.Entry.comparingByValue());
     return worst.getValue() < NOTABLE_FACTOR ? worst.getKey() : null;
   }

@@ -1,8 +1,8 @@
 package dev.tasklight.analysis.internal.compare;
 
-import dev.tasklight.analysis.internal.replay.Losses;
-import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.diagnose.Reporter;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.replay.Losses;
 import dev.tasklight.analysis.internal.window.BadRequestException;
 import dev.tasklight.analysis.internal.window.Selection;
 import java.io.IOException;
@@ -22,7 +22,7 @@ public record Scaling(boolean weak, List<Run> runs) {
    * share over the first run's, divided by {@code taskGrowth}, is the efficiency.
    *
    * @param taskGrowth task time over the first run's; for weak scaling, per worker
-   * @param mainLoss the factor that fell most, named as its key, or null if none fell by 5%
+   * @param mainLoss the factor that fell most, or null if none fell by 5%
    * @param grownTemplate the template whose time grew most, if any grew by 1% of all task time
    * @param grownEdge the edge whose bytes grew most, if any grew
    */
@@ -38,9 +38,18 @@ public record Scaling(boolean weak, List<Run> runs) {
       double transfer,
       double runtime,
       double taskGrowth,
-      @Nullable String mainLoss,
+      @Nullable Factor mainLoss,
       @Nullable Growth grownTemplate,
       @Nullable Growth grownEdge) {}
+
+  /** What efficiency can be lost to. In JSON each has the name of its key in a run. */
+  public enum Factor {
+    LOAD_BALANCE,
+    SERIALISATION,
+    TRANSFER,
+    RUNTIME,
+    TASK_GROWTH
+  }
 
   /** Nanoseconds or bytes. For weak scaling, {@code before} is scaled up to this run's workers. */
   public record Growth(String name, long before, long after) {}

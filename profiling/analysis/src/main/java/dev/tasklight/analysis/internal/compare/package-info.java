@@ -1,4 +1,7 @@
-/** Compares runs: {@code diff} between two versions, and {@code scaling} over several sizes. */
+/**
+ * Compares runs: {@code diff} between two versions, and {@code scaling} over several sizes. It may
+ * use {@code diagnose} and the packages below that.
+ */
 @NullMarked
 package dev.tasklight.analysis.internal.compare;
 

@@ -2,17 +2,16 @@ package dev.tasklight.analysis.internal.diagnose;
 
 import dev.tasklight.analysis.internal.model.Balance;
 import dev.tasklight.analysis.internal.model.Finding;
+import dev.tasklight.analysis.internal.model.Finding.Kind;
+import dev.tasklight.analysis.internal.model.IdleCause;
+import dev.tasklight.analysis.internal.model.IdleCause.Cause;
 import dev.tasklight.analysis.internal.model.LongestPath;
 import dev.tasklight.analysis.internal.model.Messages;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TemplateStats;
-
-import dev.tasklight.analysis.internal.replay.Losses;
-import dev.tasklight.analysis.internal.model.Finding.Kind;
-import dev.tasklight.analysis.internal.model.Units;
-import dev.tasklight.analysis.internal.model.IdleCause;
-import dev.tasklight.analysis.internal.model.IdleCause.Cause;
 import dev.tasklight.analysis.internal.model.WorkerTime;
+import dev.tasklight.analysis.internal.replay.Losses;
+import dev.tasklight.trace.internal.support.Units;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -20,12 +19,17 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 
-/** Draws conclusions from a report's figures. */
+/**
+ * Draws conclusions from a report's figures. Each rule is a method that {@link #in} calls, and that
+ * adds a {@link Finding} with the share of the run that it explains.
+ */
 final class Findings {
   /** What costs less of the run than this is not worth a finding. */
   private static final double LEAST_SHARE = 0.10;
 
-  /** Under this, the runtime's fixed cost for each task is the likely cause of its share. */
+  /**
+   * For tasks shorter than this, the runtime's share is likely to be its fixed cost for each task.
+   */
   private static final long SMALL_TASK_NS = 50_000;
 
   private static final long SMALL_MESSAGE_BYTES = 4096;
@@ -99,7 +103,8 @@ final class Findings {
 
   private void collections() {
     Report.GcTotals gc = report.gc();
-    // Most of the idle time that pauses cause is on other ranks, but all may be on the paused one.
+    // Idle time on the paused rank is in both terms, so the sum is capped at the most that the
+    // pauses could have cost.
     long lostNs = Math.min(gc.workerNs() + idleNs(Cause.GC), gc.totalNs() * report.workers());
     add(
         Kind.GC,

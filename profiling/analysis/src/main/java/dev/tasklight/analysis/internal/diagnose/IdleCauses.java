@@ -1,15 +1,14 @@
 package dev.tasklight.analysis.internal.diagnose;
 
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeKind;
+import dev.tasklight.analysis.internal.graph.WaitChain;
 import dev.tasklight.analysis.internal.metrics.GcPauses;
 import dev.tasklight.analysis.internal.metrics.Occupancy;
 import dev.tasklight.analysis.internal.metrics.WorkerClocks;
 import dev.tasklight.analysis.internal.model.IdleCause;
-
-import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.graph.NodeKind;
-import dev.tasklight.analysis.internal.graph.WaitChain;
-import dev.tasklight.analysis.internal.graph.WaitChain.Wait;
 import dev.tasklight.analysis.internal.model.IdleCause.Cause;
+import dev.tasklight.analysis.internal.model.Wait;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedTemplate;
 import java.util.Arrays;
@@ -51,7 +50,7 @@ public final class IdleCauses {
   }
 
   private void sweep() {
-    long[] lastBeginNs = new long[graph.selection().trace().ranks().size()];
+    long[] lastBeginNs = new long[graph.trace().ranks().size()];
     Arrays.fill(lastBeginNs, graph.startNs());
     for (long node = 0; node < graph.size(); node++) {
       if (graph.isTask(node)) {
@@ -127,7 +126,7 @@ public final class IdleCauses {
   }
 
   private IdleCause describe(Key key, long ns) {
-    List<TracedTemplate> templates = graph.selection().trace().templates();
+    List<TracedTemplate> templates = graph.trace().templates();
     String template = key.template() < 0 ? null : graph.labels().of(templates.get(key.template()));
     return new IdleCause(key.cause(), template, key.rank() < 0 ? null : key.rank(), ns);
   }

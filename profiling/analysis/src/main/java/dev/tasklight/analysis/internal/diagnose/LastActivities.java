@@ -1,13 +1,11 @@
 package dev.tasklight.analysis.internal.diagnose;
 
-import dev.tasklight.analysis.internal.model.LastActivity;
-import dev.tasklight.analysis.internal.model.TaskRef;
-
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.window.RunOutcome;
+import dev.tasklight.analysis.internal.model.LastActivity;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.analysis.internal.window.FirstStop;
+import dev.tasklight.analysis.internal.window.RunOutcome;
 import dev.tasklight.analysis.internal.window.Selection;
-import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.Trace;
@@ -18,7 +16,6 @@ import dev.tasklight.trace.TracedThread;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The pass that notes what was still open when a rank's trace ended. */
@@ -54,7 +51,7 @@ final class LastActivities implements TraceVisitor {
   @Override
   public void activityEnd(TracedThread thread, long timeNs, Activity activity, Ending ending) {
     if (ending == Ending.CUT_OFF) {
-      note(thread, Text.word(activity).replace('_', ' '));
+      note(thread, Wording.word(activity).replace('_', ' '));
     }
   }
 
@@ -101,19 +98,19 @@ final class LastActivities implements TraceVisitor {
 
   private LastActivity describe(
       ExecutedGraph graph, TracedRank rank, Tasks tasks, boolean stoppedFirst) {
-    Function<Long, TaskRef> name = task -> TaskRef.of(graph, task);
+
     return new LastActivity(
         rank.rank(),
         rank.state(),
         rank.endNs(),
         stoppedFirst,
-        tasks.running.stream().map(name).toList(),
+        tasks.running.stream().map(graph::describe).toList(),
         tasks.failed.stream()
             .sorted(Comparator.comparingLong(graph::endNs))
             .limit(MOST_FAILED)
-            .map(name)
+            .map(graph::describe)
             .toList(),
         insideByRank.get(rank.rank()),
-        tasks.lastFinished == ExecutedGraph.NONE ? null : name.apply(tasks.lastFinished));
+        tasks.lastFinished == ExecutedGraph.NONE ? null : graph.describe(tasks.lastFinished));
   }
 }

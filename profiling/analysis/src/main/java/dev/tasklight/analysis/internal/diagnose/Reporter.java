@@ -1,34 +1,34 @@
 package dev.tasklight.analysis.internal.diagnose;
 
+import dev.tasklight.analysis.internal.graph.Dependencies;
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.metrics.CounterTally;
 import dev.tasklight.analysis.internal.metrics.EpochTally;
+import dev.tasklight.analysis.internal.metrics.GcPauses;
 import dev.tasklight.analysis.internal.metrics.MessageTally;
+import dev.tasklight.analysis.internal.metrics.PathTally;
 import dev.tasklight.analysis.internal.metrics.RegionTally;
 import dev.tasklight.analysis.internal.metrics.TemplateTally;
-import dev.tasklight.analysis.internal.model.Balance;
-import dev.tasklight.analysis.internal.model.CriticalPath;
+import dev.tasklight.analysis.internal.metrics.WorkerClocks;
 import dev.tasklight.analysis.internal.model.Epochs;
+import dev.tasklight.analysis.internal.model.Finding;
+import dev.tasklight.analysis.internal.model.IdleCause;
 import dev.tasklight.analysis.internal.model.LongestPath;
 import dev.tasklight.analysis.internal.model.Messages;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TemplateStats;
-
-import dev.tasklight.analysis.internal.graph.Dependencies;
-import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.replay.Losses;
-import dev.tasklight.analysis.internal.window.RunOutcome;
-import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.analysis.internal.store.Background;
 import dev.tasklight.analysis.internal.store.Scratch;
-import dev.tasklight.analysis.internal.metrics.GcPauses;
-import dev.tasklight.analysis.internal.model.IdleCause;
-import dev.tasklight.analysis.internal.metrics.WorkerClocks;
+import dev.tasklight.analysis.internal.window.RunOutcome;
+import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedRank;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.TreeMap;
@@ -36,7 +36,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the {@link Report} of a window, in one read. It keeps the graph for those who want more.
+ * Makes the {@link Report} of a window in one read of the trace, and keeps the graph until it is
+ * closed. A new measurement is a visitor that joins that read, or a walk over the finished graph.
  */
 public final class Reporter implements Closeable {
   private final ExecutedGraph graph;
@@ -68,8 +69,10 @@ public final class Reporter implements Closeable {
     }
     passes.addAll(List.of(others));
     graph = ExecutedGraph.read(selection, scratch, passes.toArray(TraceVisitor[]::new));
-    Report facts = facts();
-    report = facts.withFindings(Findings.in(facts, this::losses));
+    // Findings are drawn from the report's other figures, so their list is filled last.
+    List<Finding> findings = new ArrayList<>();
+    report = measure(Collections.unmodifiableList(findings));
+    findings.addAll(Findings.in(report, this::losses));
   }
 
   public static Report of(Selection selection) throws IOException {
@@ -86,7 +89,7 @@ public final class Reporter implements Closeable {
     return graph;
   }
 
-  /** Takes three replays, the first time. */
+  /** What each obstacle cost. The first call replays the graph three times. */
   public Losses losses() {
     if (losses == null) {
       losses = Losses.of(graph);
@@ -95,11 +98,11 @@ public final class Reporter implements Closeable {
   }
 
   /** The graph no longer changes, so the longer walks over it share the cores. */
-  private Report facts() {
+  private Report measure(List<Finding> findings) {
     Selection selection = graph.selection();
     Supplier<List<TemplateStats>> templates =
         Background.start(() -> TemplateTally.of(graph, counters));
-    Supplier<LongestPath> span = Background.start(() -> LongestPath.of(graph));
+    Supplier<LongestPath> span = Background.start(() -> PathTally.longest(graph));
     Supplier<Long> dependencies = Background.start(this::countDependencies);
     Epochs epochs = EpochTally.of(graph);
     List<IdleCause> idleCauses = IdleCauses.of(graph, clocks, pauses);
@@ -117,15 +120,15 @@ public final class Reporter implements Closeable {
         new TreeMap<>(selection.trace().metadata()),
         RunOutcome.isFinished(selection.trace()),
         RunSetup.caveats(graph, count),
-        List.of(),
+        findings,
         tasks,
         clocks.total(),
         idleCauses,
         templates.get(),
         span.get(),
-        CriticalPath.of(graph),
+        PathTally.critical(graph),
         traffic,
-        Balance.of(graph, clocks),
+        clocks.balance(graph),
         gcTotals(startNs, startNs + wallNs),
         epochs,
         regions.loops(),

@@ -1,13 +1,13 @@
 package dev.tasklight.analysis.internal.diagnose;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.analysis.internal.window.RunOutcome;
 import dev.tasklight.analysis.internal.window.Selection;
-import dev.tasklight.analysis.internal.render.Text;
-import dev.tasklight.analysis.internal.model.Units;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedTemplate;
+import dev.tasklight.trace.internal.support.Units;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -53,7 +53,7 @@ final class RunSetup {
               + " to "
               + Units.time(selection.toNs())
               + " on "
-              + Text.ranks(selection.ranks().stream().map(TracedRank::rank).toList())
+              + Wording.ranks(selection.ranks().stream().map(TracedRank::rank).toList())
               + ".");
     }
     if (tasks == 0
@@ -107,7 +107,7 @@ final class RunSetup {
     return Optional.of(
         Units.count(gaps.stream().mapToLong(TracedRank.Gap::droppedEvents).sum(), "event")
             + " of "
-            + Text.ranks(ranks)
+            + Wording.ranks(ranks)
             + ", from "
             + Units.time(gaps.stream().mapToLong(TracedRank.Gap::fromNs).min().orElseThrow())
             + " to "

@@ -1,16 +1,13 @@
 package dev.tasklight.analysis.internal.export;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.tasklight.analysis.internal.model.Wording;
+import dev.tasklight.analysis.internal.render.Json;
 import dev.tasklight.analysis.internal.render.OutputFile;
 import dev.tasklight.analysis.internal.timeline.MessageEnd;
 import dev.tasklight.analysis.internal.timeline.Slice;
-import dev.tasklight.analysis.internal.timeline.Timeline;
 import dev.tasklight.analysis.internal.timeline.TimelineSink;
-
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.window.Selection;
-import dev.tasklight.analysis.internal.render.Json;
-import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedThread;
@@ -29,21 +26,19 @@ import java.util.Set;
  */
 public final class ChromeExporter implements Exporter {
   @Override
-  public void export(Selection selection, Path output) throws IOException {
-    try (ExecutedGraph graph = ExecutedGraph.read(selection)) {
-      OutputFile.text(output, out -> write(graph, out));
-    }
+  public void write(ExportDriver driver, Path output) throws IOException {
+    OutputFile.text(output, out -> writeEvents(driver, out));
   }
 
-  private static void write(ExecutedGraph graph, Writer out) throws IOException {
+  private static void writeEvents(ExportDriver driver, Writer out) throws IOException {
     try (JsonGenerator json = Json.mapper().createGenerator(out)) {
       json.disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
       json.writeStartObject();
       json.writeStringField("displayTimeUnit", "ns");
       json.writeArrayFieldStart("traceEvents");
       Events events = new Events(json);
-      events.nameTracks(graph.selection());
-      Timeline.play(graph, Slice.Kind.allButIdle(), events);
+      events.nameTracks(driver.selection());
+      driver.play(Slice.Kind.allButIdle(), events);
       json.writeEndArray();
       json.writeEndObject();
     }
@@ -70,9 +65,9 @@ public final class ChromeExporter implements Exporter {
       Map<String, Object> args = new LinkedHashMap<>(slice.args());
       slice.results().forEach(args::putIfAbsent);
       if (ending != Ending.NORMAL) {
-        args.putIfAbsent("ending", Text.word(ending));
+        args.putIfAbsent("ending", Wording.word(ending));
       }
-      open("X", thread, slice.beginNs(), Text.word(slice.kind()), slice.name());
+      open("X", thread, slice.beginNs(), Wording.word(slice.kind()), slice.name());
       json.writeNumberField("dur", microseconds(timeNs - slice.beginNs()));
       close(args);
     }

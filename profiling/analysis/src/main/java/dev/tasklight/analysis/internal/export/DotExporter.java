@@ -1,17 +1,15 @@
 package dev.tasklight.analysis.internal.export;
 
-import dev.tasklight.analysis.internal.render.OutputFile;
-
 import dev.tasklight.analysis.internal.graph.CriticalTasks;
 import dev.tasklight.analysis.internal.graph.Dependencies;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.window.Selection;
-import dev.tasklight.analysis.internal.render.Text;
-import dev.tasklight.analysis.internal.model.Units;
+import dev.tasklight.analysis.internal.model.Wording;
+import dev.tasklight.analysis.internal.render.OutputFile;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedTemplate;
+import dev.tasklight.trace.internal.support.Units;
+import dev.tasklight.trace.internal.support.UserText;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,13 +21,11 @@ public final class DotExporter implements Exporter {
       List.of("#bfdcec", "#f9e7bf", "#bfe7dc", "#f2dde9", "#d5ecf9", "#fbf8d0", "#e0e0e0");
 
   @Override
-  public void export(Selection selection, Path output) throws IOException {
-    try (ExecutedGraph graph = ExecutedGraph.read(selection)) {
-      OutputFile.text(output, out -> write(graph, out));
-    }
+  public void write(ExportDriver driver, Path output) throws IOException {
+    OutputFile.text(output, out -> writeGraph(driver.graph(), out));
   }
 
-  private static void write(ExecutedGraph graph, Writer out) throws IOException {
+  private static void writeGraph(ExecutedGraph graph, Writer out) throws IOException {
     CriticalTasks critical = new CriticalTasks(graph);
     out.write("digraph tasks {\nnewrank=true; fontname=Helvetica;\n");
     out.write("node [shape=box, style=\"rounded,filled\", fontname=Helvetica];\n");
@@ -49,11 +45,7 @@ public final class DotExporter implements Exporter {
                   ? "style=solid"
                   : "style=dashed, message=" + message + ", bytes=" + graph.bytes(message);
           String emphasis = critical.containsStep(producer, consumer) ? CRITICAL : "";
-          try {
-            out.write("t" + producer + " -> t" + consumer + " [" + style + emphasis + "];\n");
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
-          }
+          out.write("t" + producer + " -> t" + consumer + " [" + style + emphasis + "];\n");
         });
     out.write("}\n");
   }
@@ -62,7 +54,7 @@ public final class DotExporter implements Exporter {
   private static String task(ExecutedGraph graph, long task, boolean critical) {
     TracedTemplate template = graph.template(task);
     String label =
-        escaped(Text.task(graph.labels().of(template), graph.key(task)))
+        escaped(Wording.task(graph.labels().of(template), graph.key(task)))
             + "\\n"
             + Units.time(graph.durationNs(task));
     return "subgraph cluster_"
@@ -83,6 +75,9 @@ public final class DotExporter implements Exporter {
 
   /** Graphviz reads both backslash escapes and HTML entities in a label. */
   private static String escaped(String text) {
-    return Text.printable(text).replace("\\", "\\\\").replace("\"", "\\\"").replace("&", "&amp;");
+    return UserText.printable(text)
+        .replace("\\", "\\\\")
+        .replace("\"", "\\\"")
+        .replace("&", "&amp;");
   }
 }

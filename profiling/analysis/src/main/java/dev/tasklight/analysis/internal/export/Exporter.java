@@ -1,10 +1,10 @@
 package dev.tasklight.analysis.internal.export;
 
-import dev.tasklight.analysis.internal.window.Selection;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** Writes a window of a trace in one format, as it streams. */
+/** One export format. To add another, implement this and name it in {@code ExportFormat}. */
 public interface Exporter {
-  void export(Selection selection, Path output) throws IOException;
+  /** Encodes what the driver reads. The output is a file or, for some formats, a directory. */
+  void write(ExportDriver driver, Path output) throws IOException;
 }

@@ -1,5 +1,6 @@
 package dev.tasklight.analysis.internal.graph;
 
+import dev.tasklight.analysis.internal.model.Wait;
 import dev.tasklight.analysis.internal.store.Longs;
 
 /** Marks the tasks of the critical path. */
@@ -15,7 +16,7 @@ public final class CriticalTasks {
     WaitChain.criticalPath(
         graph,
         (wait, node, fromNs, toNs) -> {
-          if (wait == WaitChain.Wait.COMPUTE && node != later[0]) {
+          if (wait == Wait.COMPUTE && node != later[0]) {
             before.set(node, FIRST);
             if (later[0] != ExecutedGraph.NONE) {
               before.set(later[0], node + 1);

@@ -11,7 +11,7 @@ import dev.tasklight.trace.TracedTemplate;
 public final class Dependencies {
   /** Receives dependencies. Tasks and messages are nodes of the graph. */
   @FunctionalInterface
-  public interface Sink {
+  public interface Sink<E extends Exception> {
     /**
      * Takes one dependency.
      *
@@ -19,13 +19,13 @@ public final class Dependencies {
      * @param message the last message that carried it, or {@link ExecutedGraph#NONE} if it was
      *     local
      */
-    void accept(long producer, long consumer, int input, long message);
+    void accept(long producer, long consumer, int input, long message) throws E;
   }
 
   private Dependencies() {}
 
   /** Gives every dependency, in the order in which the consumers began. */
-  public static void forEach(ExecutedGraph graph, Sink sink) {
+  public static <E extends Exception> void forEach(ExecutedGraph graph, Sink<E> sink) throws E {
     for (long node = 0; node < graph.size(); node++) {
       if (graph.isTask(node)) {
         into(graph, node, sink);
@@ -34,7 +34,8 @@ public final class Dependencies {
   }
 
   /** Gives the dependencies of one task. */
-  public static void into(ExecutedGraph graph, long task, Sink sink) {
+  public static <E extends Exception> void into(ExecutedGraph graph, long task, Sink<E> sink)
+      throws E {
     for (long input = graph.firstInput(task), end = graph.inputsEnd(task); input < end; input++) {
       int position = graph.inputPosition(input);
       long source = graph.inputNode(input);
@@ -62,8 +63,8 @@ public final class Dependencies {
     return at;
   }
 
-  private static void unfold(
-      ExecutedGraph graph, long lastFold, long task, int position, Sink sink) {
+  private static <E extends Exception> void unfold(
+      ExecutedGraph graph, long lastFold, long task, int position, Sink<E> sink) throws E {
     for (long fold = lastFold; fold != NONE; ) {
       long before = NONE;
       for (long input = graph.firstInput(fold), end = graph.inputsEnd(fold); input < end; input++) {
@@ -78,7 +79,8 @@ public final class Dependencies {
     }
   }
 
-  private static void emit(ExecutedGraph graph, long source, long task, int position, Sink sink) {
+  private static <E extends Exception> void emit(
+      ExecutedGraph graph, long source, long task, int position, Sink<E> sink) throws E {
     long producer = producer(graph, source);
     if (producer != NONE) {
       sink.accept(producer, task, position, graph.kind(source) == NodeKind.MESSAGE ? source : NONE);

@@ -1,13 +1,16 @@
 package dev.tasklight.analysis.internal.graph;
 
-import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.analysis.internal.model.TaskRef;
 import dev.tasklight.analysis.internal.store.ByteStrings;
 import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.analysis.internal.store.SourceTable;
+import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.MessageKind;
+import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedEdge;
+import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.TracedThread;
 import java.io.Closeable;
@@ -93,6 +96,10 @@ public final class ExecutedGraph implements Closeable {
     return selection;
   }
 
+  public Trace trace() {
+    return selection.trace();
+  }
+
   public Labels labels() {
     return labels;
   }
@@ -142,6 +149,20 @@ public final class ExecutedGraph implements Closeable {
   /** Whether recording was ever off in the window. */
   public boolean wasPaused() {
     return paused;
+  }
+
+  /** Whether the graph is all that ran. If it is not, what is drawn from it is only a bound. */
+  public boolean isComplete() {
+    return !anyLoss && !hasHoles();
+  }
+
+  /** Whether events may be absent from within the window, and not only beyond its edges. */
+  public boolean hasHoles() {
+    return paused
+        || !selection.trace().damage().isEmpty()
+        || Arrays.stream(templates).anyMatch(TracedTemplate::excluded)
+        || selection.ranks().stream()
+            .anyMatch(rank -> rank.state() != TracedRank.State.COMPLETE || !rank.gaps().isEmpty());
   }
 
   /** The node that a rank's events call {@code source}, or {@link #NONE}. */
@@ -241,6 +262,12 @@ public final class ExecutedGraph implements Closeable {
   public Map<String, Object> key(long task) {
     byte[] encoded = keys.get(nodes.get(task, Nodes.DATA));
     return template(task).decodeKey(encoded, encoded.length);
+  }
+
+  /** The task as a report names it. */
+  public TaskRef describe(long task) {
+    return new TaskRef(
+        labels.of(template(task)), key(task), rank(task), beginNs(task), durationNs(task));
   }
 
   public long priority(long task) {

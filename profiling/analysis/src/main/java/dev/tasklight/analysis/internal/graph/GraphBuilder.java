@@ -36,7 +36,7 @@ final class GraphBuilder implements TraceVisitor {
   GraphBuilder(ExecutedGraph graph) {
     this.graph = graph;
     nodes = graph.nodes;
-    Trace trace = graph.selection().trace();
+    Trace trace = graph.trace();
     lastTaskOfGraph = new long[graph.graphCount()];
     lastFenceOfRank = new long[trace.ranks().size()];
     heldUpNsOfThread = new long[trace.threads().size()];
@@ -137,7 +137,7 @@ final class GraphBuilder implements TraceVisitor {
   @Override
   public void seed(TracedThread thread, long timeNs, long id, TracedTemplate template, int input) {
     long node = nodes.add(NodeKind.SEED, thread, timeNs, template.index());
-    // A seed made during a wait finds the wait's begin subtracted, and its end not yet added.
+    // The total is negative while a wait is open: its begin is subtracted, its end not yet added.
     long heldUpNs = heldUpNsOfThread[thread.index()];
     nodes.set(node, Nodes.DATA, heldUpNs < 0 ? heldUpNs + timeNs : heldUpNs);
     follow(lastFenceOfRank[thread.rank()]);

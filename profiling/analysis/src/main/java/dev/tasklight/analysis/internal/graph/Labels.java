@@ -1,6 +1,6 @@
 package dev.tasklight.analysis.internal.graph;
 
-import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.trace.InputDefinition;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.Trace;
@@ -40,6 +40,6 @@ public final class Labels {
 
   /** A message's edge or, if it has none, its kind in brackets. */
   public String of(@Nullable TracedEdge edge, MessageKind kind) {
-    return edge != null ? of(edge) : "(" + Text.word(kind).replace('_', ' ') + ")";
+    return edge != null ? of(edge) : "(" + Wording.word(kind).replace('_', ' ') + ")";
   }
 }

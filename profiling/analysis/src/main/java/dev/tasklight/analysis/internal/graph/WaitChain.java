@@ -2,28 +2,13 @@ package dev.tasklight.analysis.internal.graph;
 
 import static dev.tasklight.analysis.internal.graph.ExecutedGraph.NONE;
 
+import dev.tasklight.analysis.internal.model.Wait;
+
 /**
  * Explains why a task began no sooner. It walks back in time, always to the input that came last,
  * and accounts for every instant on the way.
  */
 public final class WaitChain {
-  /** What the chain was doing. */
-  public enum Wait {
-    /** A task ran. */
-    COMPUTE,
-    /** A task had its inputs, but no worker yet. */
-    QUEUE,
-    /** A value was encoded, sent or received. */
-    TRANSFER,
-    /** The user's thread had not yet made a seed. */
-    SEEDING,
-    /** An epoch's tasks had ended, but its fence had not returned. */
-    FENCE,
-    /** A gate or a limit held a task back. */
-    GATE,
-    /** What it waited for is not in the graph. */
-    UNKNOWN
-  }
 
   /** Receives stretches, latest first. They abut, and only a task's or a barrier's may be empty. */
   @FunctionalInterface

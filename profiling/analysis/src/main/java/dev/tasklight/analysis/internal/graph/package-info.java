@@ -1,6 +1,7 @@
 /**
  * The graph that a run executed, kept off the heap: its tasks, and every step by which one waited
- * for another. Start at {@link dev.tasklight.analysis.internal.graph.ExecutedGraph#read}.
+ * for another. Start at {@code ExecutedGraph.read}. It may use {@code window}, {@code model} and
+ * {@code store}.
  */
 @NullMarked
 package dev.tasklight.analysis.internal.graph;

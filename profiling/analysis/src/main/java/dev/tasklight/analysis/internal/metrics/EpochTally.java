@@ -1,11 +1,10 @@
 package dev.tasklight.analysis.internal.metrics;
 
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.model.Distribution;
 import dev.tasklight.analysis.internal.model.Epochs;
 import dev.tasklight.analysis.internal.model.Report;
-
-import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.trace.TracedTemplate;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,7 +32,7 @@ public final class EpochTally {
 
   private EpochTally(ExecutedGraph graph) {
     this.graph = graph;
-    templates = graph.selection().trace().templates();
+    templates = graph.trace().templates();
     templateNs = new long[templates.size()];
     open = new Open[graph.graphCount()];
     Arrays.setAll(open, i -> new Open());

@@ -1,10 +1,9 @@
 package dev.tasklight.analysis.internal.metrics;
 
-import dev.tasklight.analysis.internal.model.Distribution;
-import dev.tasklight.analysis.internal.model.Messages;
-
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeKind;
+import dev.tasklight.analysis.internal.model.Distribution;
+import dev.tasklight.analysis.internal.model.Messages;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
@@ -136,7 +135,7 @@ public final class MessageTally implements TraceVisitor {
     long toNs = graph.endNs(message);
     if (toNs > fromNs) {
       inFlightUntilNs[rank] = toNs;
-      inFlightNs += (toNs - fromNs) * graph.selection().trace().ranks().get(rank).workers();
+      inFlightNs += (toNs - fromNs) * graph.trace().ranks().get(rank).workers();
       exposedNs += waiting.between(rank, fromNs, toNs);
     }
   }

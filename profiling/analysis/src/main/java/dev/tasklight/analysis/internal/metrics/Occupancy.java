@@ -11,7 +11,8 @@ public final class Occupancy {
   private final long[] firstStep;
   private final long[] hint;
 
-  // For each rank, the stretch last found to have no worker in the state. Busy ranks stay in it.
+  // For each rank, the last stretch found to have no worker in the state. Most queries about a
+  // busy rank fall inside it, and need no search.
   private final long[] emptyFromNs;
   private final long[] emptyToNs;
 
@@ -88,7 +89,10 @@ public final class Occupancy {
     return grouped.get(at + 1) + workers * (timeNs - grouped.get(at));
   }
 
-  /** The last step at or before a time. Readers sweep, so it gallops out from the last answer. */
+  /**
+   * The last step at or before a time. Callers ask about nearby times, so this is an exponential
+   * search that starts from the last answer.
+   */
   private long find(Longs grouped, int rank, long first, long last, long timeNs) {
     long low = hint[rank];
     long high = low + 1;

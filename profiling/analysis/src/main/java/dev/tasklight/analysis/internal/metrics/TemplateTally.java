@@ -1,10 +1,9 @@
 package dev.tasklight.analysis.internal.metrics;
 
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.model.Distribution;
 import dev.tasklight.analysis.internal.model.TaskRef;
 import dev.tasklight.analysis.internal.model.TemplateStats;
-
-import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.trace.TracedTemplate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -37,7 +36,7 @@ public final class TemplateTally {
 
   /** The templates that ran a task, by falling total time. */
   public static List<TemplateStats> of(ExecutedGraph graph, CounterTally counters) {
-    List<TracedTemplate> templates = graph.selection().trace().templates();
+    List<TracedTemplate> templates = graph.trace().templates();
     @Nullable TemplateTally[] tallies = new TemplateTally[templates.size()];
     for (long node = 0; node < graph.size(); node++) {
       if (graph.isTask(node)) {
@@ -90,7 +89,7 @@ public final class TemplateTally {
     List<TaskRef> outliers =
         longest.stream()
             .filter(task -> graph.durationNs(task) > OUTLIER_FACTOR * duration.p50Ns())
-            .map(task -> TaskRef.of(graph, task))
+            .map(graph::describe)
             .sorted(Comparator.comparingLong(TaskRef::durationNs).reversed())
             .toList();
     long usualNs = Math.round((double) (totalNs - earlyNs) / (count - earlyCount) * earlyCount);

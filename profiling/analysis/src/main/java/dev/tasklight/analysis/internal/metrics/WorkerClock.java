@@ -1,7 +1,6 @@
 package dev.tasklight.analysis.internal.metrics;
 
 import dev.tasklight.analysis.internal.model.WorkerTime;
-
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedThread;
@@ -19,7 +18,10 @@ final class WorkerClock {
   static final int IDLE = 3;
   static final int UNRECORDED = 4;
 
-  /** Seems to be runtime, but may turn out to lie in a span that began during a pause. */
+  /**
+   * Time after a pause that looks like the runtime's, but may turn out to belong to a task or an
+   * idle span whose begin was not recorded.
+   */
   private static final int DOUBTFUL = 5;
 
   private final TracedThread thread;

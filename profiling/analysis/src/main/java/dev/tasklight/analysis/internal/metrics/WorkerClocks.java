@@ -1,9 +1,13 @@
 package dev.tasklight.analysis.internal.metrics;
 
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.model.Balance;
+import dev.tasklight.analysis.internal.model.Balance.RankLoad;
+import dev.tasklight.analysis.internal.model.Balance.WorkerLoad;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.analysis.internal.model.WorkerTime;
-
-import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.analysis.internal.store.Scratch;
+import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.ThreadRole;
@@ -14,9 +18,9 @@ import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.TracedThread;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -108,15 +112,35 @@ public final class WorkerClocks implements TraceVisitor {
     }
   }
 
-  /** Each worker's time, by rank and then in the order in which they started. */
-  public Map<TracedThread, WorkerTime> byWorker() {
-    Map<TracedThread, WorkerTime> times = new LinkedHashMap<>();
-    byRank.forEach(clocks -> clocks.forEach(clock -> times.put(clock.thread(), resultOf(clock))));
-    return times;
+  /** How the tasks and the time were spread over the ranks and their workers. */
+  public Balance balance(ExecutedGraph graph) {
+    long[] tasksOfRank = new long[byRank.size()];
+    for (TracedThread thread : graph.trace().threads()) {
+      tasksOfRank[thread.rank()] += graph.taskCount(thread);
+    }
+    List<RankLoad> ranks = new ArrayList<>();
+    List<WorkerLoad> workers = new ArrayList<>();
+    for (TracedRank rank : selection.ranks()) {
+      String host = rank.setup().getOrDefault("host", "");
+      ranks.add(
+          new RankLoad(rank.rank(), host, rank.workers(), tasksOfRank[rank.rank()], of(rank)));
+      for (WorkerClock clock : byRank.get(rank.rank())) {
+        TracedThread thread = clock.thread();
+        workers.add(
+            new WorkerLoad(rank.rank(), thread.name(), graph.taskCount(thread), resultOf(clock)));
+      }
+    }
+    workers.sort(
+        Comparator.comparingInt(WorkerLoad::rank)
+            .thenComparing(WorkerLoad::name, Wording.NUMBERED_NAMES));
+    DoubleSummaryStatistics loads =
+        ranks.stream().mapToDouble(RankLoad::taskNsPerWorker).summaryStatistics();
+    return new Balance(
+        loads.getMax() > 0 ? loads.getAverage() / loads.getMax() : 1, ranks, workers);
   }
 
   /** The time of a rank's workers, including those that left no events. */
-  public WorkerTime of(TracedRank rank) {
+  private WorkerTime of(TracedRank rank) {
     List<WorkerClock> clocks = byRank.get(rank.rank());
     long unseenNs = Math.max(0, rank.workers() - clocks.size()) * (lastEndNs - firstBeginNs);
     return clocks.stream()

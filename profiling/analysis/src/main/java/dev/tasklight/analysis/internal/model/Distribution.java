@@ -1,5 +1,6 @@
 package dev.tasklight.analysis.internal.model;
 
+import dev.tasklight.trace.internal.support.Units;
 import java.util.LongSummaryStatistics;
 import org.HdrHistogram.Histogram;
 

@@ -1,8 +1,8 @@
 package dev.tasklight.analysis.internal.model;
 
-import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.trace.Note;
 import dev.tasklight.trace.NoteKind;
+import dev.tasklight.trace.internal.support.Units;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,16 +14,18 @@ import java.util.stream.Collectors;
  * @param timeNs when the first of them did
  */
 public record GroupedNote(NoteKind kind, String text, List<Integer> ranks, long timeNs) {
-  /** In time order. Cancelling is how an iterative solver ends, so it is no trouble. */
+  /**
+   * A report's notes in time order, without cancellations, which are how an iterative solver ends.
+   */
   public static List<GroupedNote> in(Report report) {
-    record Wording(NoteKind kind, String text) {}
+    record Content(NoteKind kind, String text) {}
 
-    Map<Wording, List<Note>> alike =
+    Map<Content, List<Note>> alike =
         report.notes().stream()
             .filter(note -> note.kind() != NoteKind.CANCEL)
             .collect(
                 Collectors.groupingBy(
-                    note -> new Wording(note.kind(), note.text()),
+                    note -> new Content(note.kind(), note.text()),
                     LinkedHashMap::new,
                     Collectors.toList()));
     return alike.values().stream().map(GroupedNote::of).toList();
@@ -37,6 +39,6 @@ public record GroupedNote(NoteKind kind, String text, List<Integer> ranks, long 
 
   /** Such as {@code warning on ranks 0, 2 at 1.20 s}. */
   public String title() {
-    return Text.word(kind) + " on " + Text.ranks(ranks) + " at " + Units.time(timeNs);
+    return Wording.word(kind) + " on " + Wording.ranks(ranks) + " at " + Units.time(timeNs);
   }
 }

@@ -1,6 +1,5 @@
 package dev.tasklight.analysis.internal.model;
 
-import dev.tasklight.analysis.internal.window.FirstStop;
 import dev.tasklight.trace.TracedRank;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a rank was doing when its trace ends.
  *
- * @param stoppedFirst whether it is among those of the {@link FirstStop}
+ * @param stoppedFirst whether it stopped clearly before the other ranks that never closed
  * @param running the tasks that never ended
  * @param failed the first tasks whose bodies threw
  * @param inside what else was open, such as {@code main: fence of solver, epoch 3}

@@ -49,32 +49,4 @@ public record Report(
 
   /** The pauses of all ranks. In {@code workerNs} each counts once for every worker it stopped. */
   public record GcTotals(long pauses, long totalNs, long longestNs, long workerNs) {}
-
-  public Report withFindings(List<Finding> found) {
-    return new Report(
-        ranks,
-        workers,
-        startNs,
-        wallNs,
-        setup,
-        metadata,
-        finished,
-        caveats,
-        found,
-        tasks,
-        workerTime,
-        idleCauses,
-        templates,
-        span,
-        criticalPath,
-        messages,
-        balance,
-        gc,
-        epochs,
-        loops,
-        regions,
-        counters,
-        notes,
-        lastActivity);
-  }
 }

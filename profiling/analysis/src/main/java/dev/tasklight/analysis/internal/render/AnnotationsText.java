@@ -5,8 +5,8 @@ import dev.tasklight.analysis.internal.model.Distribution;
 import dev.tasklight.analysis.internal.model.Epochs;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TemplateStats;
-
-import dev.tasklight.analysis.internal.model.Units;
+import dev.tasklight.trace.internal.support.TextTable;
+import dev.tasklight.trace.internal.support.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -49,55 +49,55 @@ final class AnnotationsText {
       epochs.sort(Comparator.comparingLong(Epochs.Epoch::ns).reversed());
     }
     text.table(
-        new Table(all ? "<epoch" : "<longest", "at", "time", "tasks", "in tasks")
-            .rows(
-                epochs,
-                all ? rows : 3,
-                epoch ->
-                    List.of(
-                        epoch.graph() + ":" + epoch.epoch(),
-                        Units.time(epoch.beginNs()),
-                        Units.time(epoch.ns()),
-                        Units.count(epoch.tasks()),
-                        Units.percent(epoch.taskNs(), epoch.ns() * report.workers()))));
-  }
-
-  private static Table loops(Report report, int rows) {
-    return new Table("<", "iterations", "min", "median", "p90", "max", "slowest")
-        .rows(
-            report.loops(),
-            rows,
-            loop ->
+        Text.rows(
+            new TextTable(all ? "<epoch" : "<longest", "at", "time", "tasks", "in tasks"),
+            epochs,
+            all ? rows : 3,
+            epoch ->
                 List.of(
-                    loop.name(),
-                    Units.count(loop.duration().count()),
-                    Units.time(loop.duration().minNs()),
-                    Units.time(loop.duration().p50Ns()),
-                    Units.time(loop.duration().p90Ns()),
-                    Units.time(loop.duration().maxNs()),
-                    "#" + loop.slowestIteration()));
+                    epoch.graph() + ":" + epoch.epoch(),
+                    Units.time(epoch.beginNs()),
+                    Units.time(epoch.ns()),
+                    Units.count(epoch.tasks()),
+                    Units.percent(epoch.taskNs(), epoch.ns() * report.workers()))));
   }
 
-  private static Table regions(Report report, int rows) {
+  private static TextTable loops(Report report, int rows) {
+    return Text.rows(
+        new TextTable("<", "iterations", "min", "median", "p90", "max", "slowest"),
+        report.loops(),
+        rows,
+        loop ->
+            List.of(
+                loop.name(),
+                Units.count(loop.duration().count()),
+                Units.time(loop.duration().minNs()),
+                Units.time(loop.duration().p50Ns()),
+                Units.time(loop.duration().p90Ns()),
+                Units.time(loop.duration().maxNs()),
+                "#" + loop.slowestIteration()));
+  }
+
+  private static TextTable regions(Report report, int rows) {
     boolean several = report.ranks() > 1;
-    return new Table(
+    return Text.rows(
+        new TextTable(
             "<",
             "calls",
             "inclusive",
             "exclusive",
             several ? "min/rank" : "",
-            several ? "max/rank" : "")
-        .rows(
-            report.regions(),
-            rows,
-            region ->
-                List.of(
-                    "  ".repeat(region.depth()) + region.name(),
-                    Units.count(region.calls()),
-                    Units.time(region.inclusiveNs()),
-                    Units.time(region.exclusiveNs()),
-                    several ? Units.time(region.minRankNs()) : "",
-                    several ? Units.time(region.maxRankNs()) : ""));
+            several ? "max/rank" : ""),
+        report.regions(),
+        rows,
+        region ->
+            List.of(
+                "  ".repeat(region.depth()) + region.name(),
+                Units.count(region.calls()),
+                Units.time(region.inclusiveNs()),
+                Units.time(region.exclusiveNs()),
+                several ? Units.time(region.minRankNs()) : "",
+                several ? Units.time(region.maxRankNs()) : ""));
   }
 
   private static void counters(Text text, Report report, int rows) {
@@ -118,24 +118,24 @@ final class AnnotationsText {
       }
     }
     if (!added.isEmpty()) {
-      text.table(new Table("<", "total", "per worker").rows(added, rows, row -> row));
+      text.table(Text.rows(new TextTable("<", "total", "per worker"), added, rows, row -> row));
     }
     List<CounterStats> sampled =
         report.counters().stream().filter(counter -> counter.samples() > 0).toList();
     if (!sampled.isEmpty()) {
       text.table(
-          new Table("<", "samples", "min", "max", "last", "<unit")
-              .rows(
-                  sampled,
-                  rows,
-                  counter ->
-                      List.of(
-                          counter.name(),
-                          Units.count(counter.samples()),
-                          Units.amount(counter.min()).strip(),
-                          Units.amount(counter.max()).strip(),
-                          Units.amount(counter.last()).strip(),
-                          counter.unit())));
+          Text.rows(
+              new TextTable("<", "samples", "min", "max", "last", "<unit"),
+              sampled,
+              rows,
+              counter ->
+                  List.of(
+                      counter.name(),
+                      Units.count(counter.samples()),
+                      Units.amount(counter.min()).strip(),
+                      Units.amount(counter.max()).strip(),
+                      Units.amount(counter.last()).strip(),
+                      counter.unit())));
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.tasklight.analysis.internal.render;
 
 import dev.tasklight.analysis.internal.check.Check;
-
-import dev.tasklight.analysis.internal.model.Units;
+import dev.tasklight.trace.internal.support.TextTable;
+import dev.tasklight.trace.internal.support.Units;
 import java.util.List;
 
 /** A {@link Check} for a terminal. */
@@ -20,7 +20,7 @@ public final class CheckText {
     list(text, "!", check.problems());
     list(text, "-", check.warnings());
     text.table(
-        new Table("<", "<")
+        new TextTable("<", "<")
             .row(
                 "ranks",
                 (check.clocks().size() - check.incompleteRanks().size())

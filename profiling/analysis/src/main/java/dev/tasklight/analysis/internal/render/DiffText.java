@@ -1,8 +1,8 @@
 package dev.tasklight.analysis.internal.render;
 
 import dev.tasklight.analysis.internal.compare.Diff;
-
-import dev.tasklight.analysis.internal.model.Units;
+import dev.tasklight.trace.internal.support.TextTable;
+import dev.tasklight.trace.internal.support.Units;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ public final class DiffText {
     if (diff.setupChanges().isEmpty()) {
       text.heading("Set-up: the same");
     } else {
-      Table table = new Table("<", "<before", "<after");
+      TextTable table = new TextTable("<", "<before", "<after");
       diff.setupChanges().forEach(change -> table.row(row(change)));
       text.heading("Set-up").table(table);
     }
@@ -41,8 +41,10 @@ public final class DiffText {
           .toString();
     }
     boolean known = diff.noise() != Diff.Noise.NONE;
-    Table table = new Table("<", "before", "after", "change", "", known ? "noise" : "", "<");
-    table.rows(
+    TextTable table =
+        new TextTable("<", "before", "after", "change", "", known ? "noise" : "", "<");
+    Text.rows(
+        table,
         listed,
         all ? listed.size() : USUAL_ROWS,
         change ->

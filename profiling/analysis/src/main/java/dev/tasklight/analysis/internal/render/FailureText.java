@@ -4,9 +4,10 @@ import dev.tasklight.analysis.internal.model.GroupedNote;
 import dev.tasklight.analysis.internal.model.LastActivity;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TaskRef;
-
-import dev.tasklight.analysis.internal.model.Units;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.trace.TracedRank;
+import dev.tasklight.trace.internal.support.TextTable;
+import dev.tasklight.trace.internal.support.Units;
 import java.util.Comparator;
 import java.util.List;
 
@@ -17,11 +18,11 @@ final class FailureText {
   private FailureText() {}
 
   static void append(Text text, Report report, int rows) {
-    List<GroupedNote> troubles = GroupedNote.in(report);
-    if (!troubles.isEmpty()) {
+    List<GroupedNote> notes = GroupedNote.in(report);
+    if (!notes.isEmpty()) {
       text.heading("Failures and warnings");
-      troubles.stream().limit(rows).forEach(trouble -> append(text, trouble));
-      appendRest(text, troubles.size() - rows);
+      notes.stream().limit(rows).forEach(note -> append(text, note));
+      appendRest(text, notes.size() - rows);
     }
     if (report.lastActivity().isEmpty()) {
       return;
@@ -37,7 +38,7 @@ final class FailureText {
                     .thenComparing(rank -> rank.failed().isEmpty())
                     .thenComparing(rank -> rank.running().isEmpty()))
             .toList();
-    Table table = new Table("<", "<", "<");
+    TextTable table = new TextTable("<", "<", "<");
     ranks.stream().limit(rows).forEach(rank -> addRows(table, rank));
     text.table(table);
     appendRest(text, ranks.size() - rows);
@@ -45,16 +46,16 @@ final class FailureText {
 
   private static void appendRest(Text text, int left) {
     if (left > 0) {
-      text.line(Table.more(left));
+      text.line(Text.more(left));
     }
   }
 
-  private static void append(Text text, GroupedNote trouble) {
-    text.line(trouble.title() + ":");
-    trouble.text().lines().limit(MOST_NOTE_LINES).forEach(line -> text.item(" ", line.strip()));
+  private static void append(Text text, GroupedNote note) {
+    text.line(note.title() + ":");
+    note.text().lines().limit(MOST_NOTE_LINES).forEach(line -> text.item(" ", line.strip()));
   }
 
-  private static void addRows(Table table, LastActivity rank) {
+  private static void addRows(TextTable table, LastActivity rank) {
     String name = "rank " + rank.rank();
     switch (rank.state()) {
       case MISSING -> table.row(name, "missing", "no file of it was found");
@@ -67,14 +68,15 @@ final class FailureText {
                   + (rank.stoppedFirst() ? ", before the others" : ""));
       case COMPLETE -> table.row(name, "closed", "at " + Units.time(rank.endNs()));
     }
-    rank.failed().forEach(task -> table.row("", "failed", Text.task(task.template(), task.key())));
+    rank.failed()
+        .forEach(task -> table.row("", "failed", Wording.task(task.template(), task.key())));
     rank.running()
         .forEach(
             task ->
                 table.row(
                     "",
                     "running",
-                    Text.task(task.template(), task.key())
+                    Wording.task(task.template(), task.key())
                         + ", since "
                         + Units.time(task.beginNs())));
     rank.inside().forEach(what -> table.row("", "in", what));
@@ -83,7 +85,7 @@ final class FailureText {
       table.row(
           "",
           "finished",
-          Text.task(last.template(), last.key())
+          Wording.task(last.template(), last.key())
               + ", at "
               + Units.time(last.beginNs() + last.durationNs()));
     }

@@ -1,8 +1,8 @@
 package dev.tasklight.analysis.internal.render;
 
 import dev.tasklight.analysis.internal.model.Messages;
-
-import dev.tasklight.analysis.internal.model.Units;
+import dev.tasklight.trace.internal.support.TextTable;
+import dev.tasklight.trace.internal.support.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -28,18 +28,18 @@ final class MessagesText {
             + " received, "
             + Units.bytes(messages.bytes()));
     text.table(
-        new Table("count", "bytes", "each", "latency", "p99", "<edge")
-            .rows(
-                messages.edges(),
-                rows,
-                edge ->
-                    List.of(
-                        Units.count(edge.count()),
-                        Units.bytes(edge.bytes()),
-                        Units.bytes(edge.bytes() / edge.count()),
-                        edge.latency().show(edge.latency().p50Ns()),
-                        edge.latency().show(edge.latency().p99Ns()),
-                        edge.edge())));
+        Text.rows(
+            new TextTable("count", "bytes", "each", "latency", "p99", "<edge"),
+            messages.edges(),
+            rows,
+            edge ->
+                List.of(
+                    Units.count(edge.count()),
+                    Units.bytes(edge.bytes()),
+                    Units.bytes(edge.bytes() / edge.count()),
+                    edge.latency().show(edge.latency().p50Ns()),
+                    edge.latency().show(edge.latency().p99Ns()),
+                    edge.edge())));
     if (messages.latency().count() > 0) {
       text.line(
           "Computation hides "
@@ -64,9 +64,9 @@ final class MessagesText {
     }
   }
 
-  private static Table matrix(long[][] counts) {
+  private static TextTable matrix(long[][] counts) {
     Stream<String> columns = IntStream.range(0, counts.length).mapToObj(rank -> "to " + rank);
-    Table table = new Table(Stream.concat(Stream.of("<"), columns).toArray(String[]::new));
+    TextTable table = new TextTable(Stream.concat(Stream.of("<"), columns).toArray(String[]::new));
     for (int from = 0; from < counts.length; from++) {
       List<String> row = new ArrayList<>(List.of("from " + from));
       Arrays.stream(counts[from]).forEach(count -> row.add(count == 0 ? "." : Units.count(count)));
@@ -75,7 +75,7 @@ final class MessagesText {
     return table;
   }
 
-  private static Table pairs(Messages messages, int rows) {
+  private static TextTable pairs(Messages messages, int rows) {
     record Pair(int from, int to, long count, long bytes) {}
     List<Pair> pairs = new ArrayList<>();
     for (int from = 0; from < messages.matrix().length; from++) {
@@ -87,15 +87,15 @@ final class MessagesText {
       }
     }
     pairs.sort(Comparator.comparingLong(Pair::bytes).reversed());
-    return new Table("from", "to", "messages", "bytes")
-        .rows(
-            pairs,
-            rows,
-            pair ->
-                List.of(
-                    Integer.toString(pair.from()),
-                    Integer.toString(pair.to()),
-                    Units.count(pair.count()),
-                    Units.bytes(pair.bytes())));
+    return Text.rows(
+        new TextTable("from", "to", "messages", "bytes"),
+        pairs,
+        rows,
+        pair ->
+            List.of(
+                Integer.toString(pair.from()),
+                Integer.toString(pair.to()),
+                Units.count(pair.count()),
+                Units.bytes(pair.bytes())));
   }
 }

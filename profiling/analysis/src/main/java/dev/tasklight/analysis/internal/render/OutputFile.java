@@ -1,16 +1,17 @@
 package dev.tasklight.analysis.internal.render;
 
+import dev.tasklight.analysis.internal.window.BadRequestException;
 import java.io.BufferedOutputStream;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
-import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.stream.Stream;
 
 /** Writes a file so that a failure leaves neither half of it nor a hole where an older one was. */
 public final class OutputFile {
@@ -54,8 +55,6 @@ public final class OutputFile {
   private static void fill(Path file, Content<OutputStream> content) throws IOException {
     try (OutputStream stream = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
       content.writeTo(stream);
-    } catch (UncheckedIOException e) {
-      throw e.getCause();
     }
   }
 
@@ -79,6 +78,17 @@ public final class OutputFile {
         throw new IOException(directory + " is a file, and a directory is needed there");
       }
       Files.createDirectories(directory);
+    }
+  }
+
+  /** Refuses an output that would replace the trace that is being read, or any other trace. */
+  public static void requireNoTrace(Path output, Path source) throws IOException {
+    boolean exists = Files.isRegularFile(output);
+    String name = (exists ? output.toRealPath() : output).toString();
+    if (Stream.of(".tlt", ".tlr", ".ring").anyMatch(name::endsWith)
+        || (exists && Files.isSameFile(output, source))) {
+      throw new BadRequestException(
+          "an export must not replace a trace: choose another name than " + output);
     }
   }
 }

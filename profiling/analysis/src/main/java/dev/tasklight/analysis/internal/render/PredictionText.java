@@ -1,8 +1,8 @@
 package dev.tasklight.analysis.internal.render;
 
 import dev.tasklight.analysis.internal.replay.WhatIf;
-
-import dev.tasklight.analysis.internal.model.Units;
+import dev.tasklight.trace.internal.support.TextTable;
+import dev.tasklight.trace.internal.support.Units;
 import java.util.StringJoiner;
 
 /** A {@link WhatIf.Prediction} for a terminal. */
@@ -12,8 +12,8 @@ public final class PredictionText {
   public static String render(WhatIf.Prediction prediction) {
     long measuredNs = prediction.measuredNs();
     long predictedNs = prediction.predictedNs();
-    Table table =
-        new Table("<", "", "", "<")
+    TextTable table =
+        new TextTable("<", "", "", "<")
             .row("measured", Units.time(measuredNs))
             .row(
                 "replayed",

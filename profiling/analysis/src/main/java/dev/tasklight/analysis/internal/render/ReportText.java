@@ -8,9 +8,10 @@ import dev.tasklight.analysis.internal.model.LongestPath;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TaskRef;
 import dev.tasklight.analysis.internal.model.TemplateStats;
-
-import dev.tasklight.analysis.internal.model.Units;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.analysis.internal.model.WorkerTime;
+import dev.tasklight.trace.internal.support.TextTable;
+import dev.tasklight.trace.internal.support.Units;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,7 +54,7 @@ public final class ReportText {
         (report.setup().getOrDefault("program", "") + " " + report.setup().getOrDefault("args", ""))
             .strip();
     String transport = report.setup().getOrDefault("transport", "");
-    text.heading(program.isEmpty() ? "Run" : Text.shortened(program, 200));
+    text.heading(program.isEmpty() ? "Run" : Wording.shortened(program, 200));
     text.line(
         Units.time(report.wallNs())
             + " on "
@@ -68,7 +69,7 @@ public final class ReportText {
             + ", "
             + Units.count(report.messages().sent(), "message"));
     if (!report.metadata().isEmpty()) {
-      text.line(Text.pairs(report.metadata()));
+      text.line(Wording.pairs(report.metadata()));
     }
     report.caveats().forEach(caveat -> text.item("!", caveat));
   }
@@ -92,8 +93,8 @@ public final class ReportText {
   }
 
   private void workerTime() {
-    Table table =
-        new Table(
+    TextTable table =
+        new TextTable(
             "<",
             "tasks",
             "task",
@@ -104,10 +105,14 @@ public final class ReportText {
     table.row(shares("all", report.tasks().count(), report.workerTime()));
     Balance balance = report.balance();
     if (report.workers() > rows && report.ranks() > 1) {
-      table.rows(
-          balance.ranks(), rows, rank -> shares("rank " + rank.rank(), rank.tasks(), rank.time()));
+      Text.rows(
+          table,
+          balance.ranks(),
+          rows,
+          rank -> shares("rank " + rank.rank(), rank.tasks(), rank.time()));
     } else if (report.workers() > 1) {
-      table.rows(
+      Text.rows(
+          table,
           balance.workers(),
           rows,
           worker ->
@@ -151,21 +156,23 @@ public final class ReportText {
     if (report.workerTime().idleNs() > 0) {
       text.heading("Why workers were idle")
           .table(
-              new Table("", "", "<")
-                  .rows(
-                      report.idleCauses(),
-                      rows == USUAL_ROWS ? 6 : rows,
-                      idle ->
-                          List.of(
-                              Units.time(idle.ns()),
-                              Units.percent(idle.ns(), totalNs),
-                              idle.describe())));
+              Text.rows(
+                  new TextTable("", "", "<"),
+                  report.idleCauses(),
+                  rows == USUAL_ROWS ? 6 : rows,
+                  idle ->
+                      List.of(
+                          Units.time(idle.ns()),
+                          Units.percent(idle.ns(), totalNs),
+                          idle.describe())));
     }
   }
 
   private void templates() {
-    Table table = new Table("<", "tasks", "total", "share", "median", "p90", "p99", "max", "delay");
-    table.rows(
+    TextTable table =
+        new TextTable("<", "tasks", "total", "share", "median", "p90", "p99", "max", "delay");
+    Text.rows(
+        table,
         report.templates(),
         rows,
         template -> {
@@ -217,11 +224,11 @@ public final class ReportText {
             + " workers busy");
     if (span.taskCount() <= Math.min(rows, span.tasks().size())) {
       text.table(
-          new Table("", "<")
-              .rows(
-                  span.tasks(),
-                  rows,
-                  task -> List.of(Units.time(task.durationNs()), task.describe())));
+          Text.rows(
+              new TextTable("", "<"),
+              span.tasks(),
+              rows,
+              task -> List.of(Units.time(task.durationNs()), task.describe())));
     } else {
       text.line(
           "The longest chain has "

@@ -1,18 +1,17 @@
 package dev.tasklight.analysis.internal.render;
 
 import dev.tasklight.analysis.internal.compare.Scaling;
-
-import dev.tasklight.analysis.internal.model.Units;
+import dev.tasklight.trace.internal.support.TextTable;
+import dev.tasklight.trace.internal.support.Units;
 import java.util.function.LongFunction;
-import org.jspecify.annotations.Nullable;
 
 /** A {@link Scaling} for a terminal. */
 public final class ScalingText {
   private ScalingText() {}
 
   public static String render(Scaling scaling) {
-    Table table =
-        new Table(
+    TextTable table =
+        new TextTable(
             "ranks",
             "workers",
             "wall",
@@ -53,7 +52,8 @@ public final class ScalingText {
   }
 
   private static String explain(Scaling.Run run) {
-    StringBuilder words = new StringBuilder(loss(run.mainLoss()));
+    StringBuilder words =
+        new StringBuilder(run.mainLoss() == null ? "no factor fell by 5%." : loss(run.mainLoss()));
     Scaling.Growth template = run.grownTemplate();
     if (template != null) {
       words.append(" The template that grew most is ").append(growth(template, Units::time));
@@ -74,15 +74,14 @@ public final class ScalingText {
         + ".";
   }
 
-  private static String loss(@Nullable String factor) {
-    return switch (factor == null ? "" : factor) {
-      case "load_balance" ->
+  private static String loss(Scaling.Factor factor) {
+    return switch (factor) {
+      case LOAD_BALANCE ->
           "most to imbalance: the work could have been spread over the ranks better.";
-      case "serialisation" -> "most to serialisation: too few tasks can run at once.";
-      case "transfer" -> "most to waiting for messages.";
-      case "runtime" -> "most to the runtime's work between tasks.";
-      case "task_growth" -> "most to the tasks themselves, which take longer.";
-      default -> "no factor fell by 5%.";
+      case SERIALISATION -> "most to serialisation: too few tasks can run at once.";
+      case TRANSFER -> "most to waiting for messages.";
+      case RUNTIME -> "most to the runtime's work between tasks.";
+      case TASK_GROWTH -> "most to the tasks themselves, which take longer.";
     };
   }
 }

@@ -42,7 +42,7 @@ interface Network {
   }
 
   /**
-   * The latency that the quickest tenth of the messages beat: the rest also queued or were long.
+   * The 10th percentile of the latencies. Slower messages also spent time in queues, or were large.
    */
   static long baseLatencyNs(ExecutedGraph graph) {
     Histogram latencies = new Histogram(3);

@@ -18,7 +18,7 @@ final class Replay implements AutoCloseable {
   /** Over thirty years. Simulated times stop here, so that no sum overflows. */
   static final long LONGEST_NS = 1L << 60;
 
-  // Once a node has no input left to wait for, the same column holds its stage.
+  // Once a node has no input left to wait for, its entry in inputsLeft holds one of these stages.
   private static final long DUE = 0;
   private static final long UNDER_WAY = -1;
 
@@ -30,7 +30,7 @@ final class Replay implements AutoCloseable {
   private final NodeQueues queues;
   private final long[] readyTasks;
   private final long[] freeWorkers;
-  private final BitSet stirredRanks = new BitSet();
+  private final BitSet changedRanks = new BitSet();
   private long events = NONE;
   private long firstBeginNs = Long.MAX_VALUE;
   private long lastEndNs;
@@ -42,7 +42,7 @@ final class Replay implements AutoCloseable {
     inputsLeft = new Longs(graph.scratch(), graph.size());
     lastInputNs = new Longs(graph.scratch(), graph.size());
     queues = new NodeQueues(graph.scratch(), graph.size());
-    readyTasks = new long[graph.selection().trace().ranks().size()];
+    readyTasks = new long[graph.trace().ranks().size()];
     freeWorkers = new long[readyTasks.length];
     Arrays.fill(readyTasks, NONE);
     for (TracedRank rank : graph.selection().ranks()) {
@@ -79,12 +79,12 @@ final class Replay implements AutoCloseable {
         events = queues.removeFirst(events);
         step(node, nowNs);
       }
-      for (int rank = stirredRanks.nextSetBit(0);
+      for (int rank = changedRanks.nextSetBit(0);
           rank >= 0;
-          rank = stirredRanks.nextSetBit(rank + 1)) {
+          rank = changedRanks.nextSetBit(rank + 1)) {
         dispatch(rank, nowNs);
       }
-      stirredRanks.clear();
+      changedRanks.clear();
     }
   }
 
@@ -93,7 +93,7 @@ final class Replay implements AutoCloseable {
     inputsLeft.set(node, UNDER_WAY);
     if (graph.isTask(node)) {
       int rank = scenario.pooled() ? 0 : graph.rank(node);
-      stirredRanks.set(rank);
+      changedRanks.set(rank);
       if (due) {
         readyTasks[rank] = queues.add(readyTasks[rank], node, ~graph.priority(node));
       } else {
@@ -152,7 +152,10 @@ final class Replay implements AutoCloseable {
     };
   }
 
-  /** Seeds that flow control held back were late because of the run that is being changed. */
+  /**
+   * A replay leaves out the time that flow control held a seed back, since that depended on the
+   * speed of the measured run.
+   */
   private long heldUpNs(long node) {
     return graph.kind(node) == NodeKind.SEED ? graph.heldUpNs(node) : 0;
   }

@@ -2,7 +2,6 @@ package dev.tasklight.analysis.internal.replay;
 
 import static dev.tasklight.analysis.internal.graph.ExecutedGraph.NONE;
 
-import dev.tasklight.analysis.internal.graph.Completeness;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.store.Longs;
@@ -22,7 +21,7 @@ final class ReplayPlan implements AutoCloseable {
 
   ReplayPlan(ExecutedGraph graph) {
     this.graph = graph;
-    holes = Completeness.hasHoles(graph);
+    holes = graph.hasHoles();
     firstSuccessor = new Longs(graph.scratch(), graph.size() + 1);
     forEachEdge((from, to) -> firstSuccessor.increase(from, 1));
     for (long node = 1; node <= graph.size(); node++) {
@@ -78,7 +77,7 @@ final class ReplayPlan implements AutoCloseable {
 
   private Longs measureDelays() {
     Longs measured = new Longs(graph.scratch());
-    long[] freeSinceNs = new long[graph.selection().trace().threads().size()];
+    long[] freeSinceNs = new long[graph.trace().threads().size()];
     Arrays.fill(freeSinceNs, graph.startNs());
     for (long node = 0; node < graph.size(); node++) {
       long couldBeginNs = readyNs(node);

@@ -3,7 +3,7 @@ package dev.tasklight.analysis.internal.replay;
 import java.util.function.LongToDoubleFunction;
 
 /**
- * What a {@link Replay} changes. The default changes nothing.
+ * What a {@link Replay} changes.
  *
  * @param workers on each rank; 0 for as many as there were
  * @param pooled whether any worker of the job may run any task

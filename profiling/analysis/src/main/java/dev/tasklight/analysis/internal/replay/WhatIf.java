@@ -1,11 +1,14 @@
 package dev.tasklight.analysis.internal.replay;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import dev.tasklight.analysis.internal.graph.Completeness;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.window.BadRequestException;
+import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.TracedTemplate;
+import dev.tasklight.trace.internal.support.Quantities;
+import java.io.IOException;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +27,47 @@ public record WhatIf(
   public static final WhatIf NO_CHANGE = new WhatIf(null, Map.of(), null, null);
 
   /**
+   * Reads the changes as the user typed them.
+   *
+   * @throws BadRequestException if one is malformed
+   */
+  public static WhatIf parse(
+      @Nullable Integer workers,
+      List<String> speedups,
+      @Nullable String latency,
+      @Nullable String bandwidth) {
+    if (workers != null && workers < 1) {
+      throw new BadRequestException("--workers must be at least 1, not " + workers);
+    }
+    Map<String, Double> factors = new LinkedHashMap<>();
+    for (String speedup : speedups) {
+      int equals = speedup.lastIndexOf('=');
+      double factor = Quantities.number(speedup.substring(equals + 1)).orElse(0);
+      if (equals < 1 || factor == 0) {
+        throw new BadRequestException(
+            "--speedup takes a template and a positive factor, such as gemm=1.5, not '"
+                + speedup
+                + "'");
+      }
+      factors.put(speedup.substring(0, equals), factor);
+    }
+    return new WhatIf(
+        workers,
+        factors,
+        latency == null
+            ? null
+            : Quantities.timeNs(latency).orElseThrow(() -> BadRequestException.notATime(latency)),
+        bandwidth == null
+            ? null
+            : Quantities.bytesPerSecond(bandwidth).orElseThrow(() -> notABandwidth(bandwidth)));
+  }
+
+  private static BadRequestException notABandwidth(String text) {
+    String remedy = "give a positive number and a unit, such as 12.5GB/s or 100Gbit/s";
+    return new BadRequestException("'" + text + "' is not a bandwidth: " + remedy);
+  }
+
+  /**
    * What the replays gave.
    *
    * @param replayedNs with nothing changed: its distance from {@code measuredNs} is the model's
@@ -38,10 +82,16 @@ public record WhatIf(
       boolean complete) {}
 
   /**
-   * Replays the graph with and without the changes.
+   * Replays the window's graph with and without the changes.
    *
    * @throws BadRequestException if there is no task, or a template is unknown
    */
+  public Prediction predict(Selection selection) throws IOException {
+    try (ExecutedGraph graph = ExecutedGraph.read(selection)) {
+      return predict(graph);
+    }
+  }
+
   public Prediction predict(ExecutedGraph graph) {
     if (graph.lastTask() == ExecutedGraph.NONE) {
       throw new BadRequestException("there is no task to replay in this trace or window");
@@ -50,12 +100,12 @@ public record WhatIf(
     try (ReplayPlan plan = new ReplayPlan(graph)) {
       long replayedNs = Replay.wallNs(plan, NO_CHANGE.scenario(graph));
       long predictedNs = equals(NO_CHANGE) ? replayedNs : Replay.wallNs(plan, changed);
-      return new Prediction(this, graph.wallNs(), replayedNs, predictedNs, Completeness.of(graph));
+      return new Prediction(this, graph.wallNs(), replayedNs, predictedNs, graph.isComplete());
     }
   }
 
   private Scenario scenario(ExecutedGraph graph) {
-    List<TracedTemplate> templates = graph.selection().trace().templates();
+    List<TracedTemplate> templates = graph.trace().templates();
     double[] scales = new double[templates.size()];
     Arrays.fill(scales, 1);
     speedups.forEach(

@@ -1,4 +1,7 @@
-/** Runs an executed graph again in simulated time, on a machine that may differ. */
+/**
+ * Runs an executed graph again in simulated time, on a machine that may differ. It may use {@code
+ * graph} and the packages below that.
+ */
 @NullMarked
 package dev.tasklight.analysis.internal.replay;
 

@@ -4,7 +4,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
-/** Work for another core. */
+/** Runs a computation on another thread while the caller goes on. */
 public final class Background {
   private Background() {}
 

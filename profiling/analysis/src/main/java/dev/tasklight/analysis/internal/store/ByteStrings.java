@@ -1,6 +1,9 @@
 package dev.tasklight.analysis.internal.store;
 
-/** Short byte strings off the heap. One of up to 7 bytes, as most keys are, is its own handle. */
+/**
+ * Short byte strings off the heap. A string of up to 7 bytes, as most keys are, is packed into its
+ * handle and takes no storage.
+ */
 public final class ByteStrings {
   private static final int INLINE_BYTES = 7;
 

@@ -11,7 +11,7 @@ public final class SourceTable {
   private static final int PAGE_SHIFT = 6;
   private static final int PAGE_LONGS = 1 << PAGE_SHIFT;
 
-  // A slot of the directory. No series is 0, which marks a free slot.
+  // The fields of a slot of the directory. A series is never 0, so 0 marks a free slot.
   private static final int SERIES = 0;
   private static final int PAGE_NUMBER = 1;
   private static final int PAGE_START = 2;

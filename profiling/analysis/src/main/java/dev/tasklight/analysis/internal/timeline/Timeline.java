@@ -1,10 +1,13 @@
 package dev.tasklight.analysis.internal.timeline;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.analysis.internal.graph.Labels;
+import dev.tasklight.analysis.internal.model.Wording;
+import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.MessageKind;
+import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedEdge;
@@ -24,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reduces the trace's many events to the five that timeline formats know. */
 public final class Timeline implements TraceVisitor {
-  private final ExecutedGraph graph;
+  private final @Nullable ExecutedGraph graph;
+  private final Labels labels;
   private final Set<Slice.Kind> wanted;
   private final TimelineSink sink;
   private final List<Deque<Slice>> open = new ArrayList<>();
@@ -34,18 +38,25 @@ public final class Timeline implements TraceVisitor {
     void run() throws IOException;
   }
 
-  private Timeline(ExecutedGraph graph, Set<Slice.Kind> wanted, TimelineSink sink) {
+  private Timeline(
+      Trace trace, @Nullable ExecutedGraph graph, Set<Slice.Kind> wanted, TimelineSink sink) {
     this.graph = graph;
     this.wanted = wanted;
     this.sink = sink;
-    graph.selection().trace().threads().forEach(thread -> open.add(new ArrayDeque<>()));
+    labels = new Labels(trace);
+    trace.threads().forEach(thread -> open.add(new ArrayDeque<>()));
   }
 
-  /** Reads the graph's window again, for the sink. */
-  public static void play(ExecutedGraph graph, Set<Slice.Kind> wanted, TimelineSink sink)
+  /**
+   * Reads a window for the sink.
+   *
+   * @param graph the same window's; without it there are no messages, and slices name no task
+   */
+  public static void play(
+      Selection selection, @Nullable ExecutedGraph graph, Set<Slice.Kind> wanted, TimelineSink sink)
       throws IOException {
     try {
-      graph.selection().read(new Timeline(graph, wanted, sink));
+      selection.read(new Timeline(selection.trace(), graph, wanted, sink));
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }
@@ -53,8 +64,8 @@ public final class Timeline implements TraceVisitor {
 
   @Override
   public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
-    String name = graph.labels().of(task.template());
-    long node = graph.find(thread.rank(), task.id());
+    String name = labels.of(task.template());
+    long node = graph == null ? ExecutedGraph.NONE : graph.find(thread.rank(), task.id());
     push(thread, new Slice(Slice.Kind.TASK, name, timeNs, node, task.key(), new LinkedHashMap<>()));
   }
 
@@ -97,7 +108,7 @@ public final class Timeline implements TraceVisitor {
   @Override
   public void activityBegin(TracedThread thread, long timeNs, Activity activity) {
     Slice.Kind kind = activity == Activity.IDLE ? Slice.Kind.IDLE : Slice.Kind.RUNTIME;
-    begin(thread, timeNs, kind, "runtime: " + Text.word(activity), Map.of());
+    begin(thread, timeNs, kind, "runtime: " + Wording.word(activity), Map.of());
   }
 
   @Override
@@ -145,9 +156,7 @@ public final class Timeline implements TraceVisitor {
       long bytes,
       @Nullable TracedEdge edge,
       long cause) {
-    if (kind.isWork()) {
-      write(() -> sink.message(thread, timeNs, messageEnd(true, thread.rank(), peer, sequence)));
-    }
+    message(thread, timeNs, kind, true, peer, sequence);
   }
 
   @Override
@@ -159,9 +168,7 @@ public final class Timeline implements TraceVisitor {
       long sequence,
       long bytes,
       boolean sendRecorded) {
-    if (kind.isWork()) {
-      write(() -> sink.message(thread, timeNs, messageEnd(false, peer, thread.rank(), sequence)));
-    }
+    message(thread, timeNs, kind, false, peer, sequence);
   }
 
   @Override
@@ -176,11 +183,18 @@ public final class Timeline implements TraceVisitor {
     }
   }
 
-  private MessageEnd messageEnd(boolean isSend, int from, int to, long sequence) {
-    long node = graph.findMessage(from, to, sequence);
-    String edge = graph.labels().of(graph.edge(node), graph.messageKind(node));
-    return new MessageEnd(
-        node, isSend, graph.isWhole(node), from, to, sequence, graph.bytes(node), edge);
+  private void message(
+      TracedThread thread, long timeNs, MessageKind kind, boolean isSend, int peer, long sequence) {
+    if (graph != null && kind.isWork()) {
+      int from = isSend ? thread.rank() : peer;
+      int to = isSend ? peer : thread.rank();
+      long node = graph.findMessage(from, to, sequence);
+      String edge = labels.of(graph.edge(node), graph.messageKind(node));
+      MessageEnd end =
+          new MessageEnd(
+              node, isSend, graph.isWhole(node), from, to, sequence, graph.bytes(node), edge);
+      write(() -> sink.message(thread, timeNs, end));
+    }
   }
 
   private void begin(

@@ -1,7 +1,7 @@
 package dev.tasklight.analysis.internal.view;
 
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.analysis.internal.window.Selection;
-import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedCounter;
@@ -124,7 +124,7 @@ final class Annotations implements TraceVisitor {
   @Override
   public void mark(TracedThread thread, long timeNs, String name) {
     if (marks.size() < MOST_MARKS) {
-      marks.add(new Mark(Text.shortened(name, 200), lanes.of(thread), timeNs));
+      marks.add(new Mark(Wording.shortened(name, 200), lanes.of(thread), timeNs));
     }
   }
 

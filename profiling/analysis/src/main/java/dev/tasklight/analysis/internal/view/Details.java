@@ -7,7 +7,8 @@ import dev.tasklight.analysis.internal.graph.Dependencies;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.graph.WaitChain;
-import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.analysis.internal.model.Wait;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.trace.Ending;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -59,7 +60,7 @@ final class Details {
   record Dependency(int producer, int consumer, String input, int message) {}
 
   /** A stretch of the critical path. */
-  record Step(WaitChain.Wait kind, long beginNs, long endNs, int task, int message) {}
+  record Step(Wait kind, long beginNs, long endNs, int task, int message) {}
 
   private final ExecutedGraph graph;
   private final Lanes lanes;
@@ -131,7 +132,7 @@ final class Details {
     }
     return new Task(
         templates.place(graph.template(task)),
-        Text.shortened(Text.pairs(graph.key(task)), LONGEST_KEY),
+        Wording.shortened(Wording.pairs(graph.key(task)), LONGEST_KEY),
         lanes.of(graph.thread(task)),
         graph.beginNs(task),
         graph.endNs(task),

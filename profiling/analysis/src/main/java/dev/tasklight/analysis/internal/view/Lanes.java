@@ -1,7 +1,7 @@
 package dev.tasklight.analysis.internal.view;
 
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.analysis.internal.window.Selection;
-import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.TracedThread;
 import java.util.Comparator;
@@ -20,7 +20,7 @@ final class Lanes {
             .sorted(
                 Comparator.comparingInt(TracedThread::rank)
                     .thenComparing(TracedThread::role)
-                    .thenComparing(TracedThread::name, Text.NUMBERED_NAMES))
+                    .thenComparing(TracedThread::name, Wording.NUMBERED_NAMES))
             .toList();
     laneOfThread = new int[selection.trace().threads().size()];
     for (int lane = 0; lane < threads.size(); lane++) {

@@ -5,7 +5,7 @@ import java.util.PriorityQueue;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** Keeps the longest of any number of things. */
+/** Keeps a bounded number of the longest items that it is offered. */
 final class LongestItems<T> {
   private final int most;
   private final ToLongFunction<T> length;

@@ -2,10 +2,10 @@ package dev.tasklight.analysis.internal.view;
 
 import dev.tasklight.analysis.internal.model.CriticalPath;
 import dev.tasklight.analysis.internal.model.Finding;
+import dev.tasklight.analysis.internal.model.GroupedNote;
 import dev.tasklight.analysis.internal.model.Messages;
 import dev.tasklight.analysis.internal.model.Report;
-import dev.tasklight.analysis.internal.model.GroupedNote;
-import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.analysis.internal.model.WorkerTime;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ record Overview(
     Stream<String> notes =
         GroupedNote.in(report).stream()
             .limit(MOST_NOTES)
-            .map(trouble -> trouble.title() + ": " + Text.shortened(trouble.text(), 600));
+            .map(note -> note.title() + ": " + Wording.shortened(note.text(), 600));
     return new Overview(
         report.ranks(),
         report.workers(),

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * summary, and lets a summary tell which windows would fit.
  */
 final class PageBudget implements TraceVisitor {
-  /** A unit is at most some 10 bytes of the page. */
+  /** The greatest weight of a full page. A unit of weight stands for at most about 10 bytes. */
   static final long LIMIT = 1_000_000;
 
   static final int ITEM = 4;
@@ -47,7 +47,7 @@ final class PageBudget implements TraceVisitor {
     return toNs;
   }
 
-  boolean fit() {
+  boolean fits() {
     return LongStream.of(weights).sum() <= LIMIT;
   }
 

@@ -22,14 +22,14 @@ record Summary(
     int pathRow,
     String shares,
     PageBudget.Profile profile) {
-  /** Templates after the seventh share the last. */
+  /** Templates after the seventh share the last colour. */
   private static final int COLOURS = 8;
 
   private static final int MOST_CELLS = 1 << 20;
   private static final int MOST_BINS = 1 << 15;
 
   @SuppressWarnings("EnumOrdinal") // The page lists the kinds of wait in the same order.
-  static Summary of(ExecutedGraph graph, Lanes lanes, Templates templates, PageBudget weights) {
+  static Summary of(ExecutedGraph graph, Lanes lanes, Templates templates, PageBudget budget) {
     List<Integer> rowOfLane = new ArrayList<>();
     int rows = 0;
     for (TracedThread thread : lanes.threads()) {
@@ -54,7 +54,7 @@ record Summary(
           return true;
         });
     return new Summary(
-        grid.fromNs, grid.binNs, grid.bins, rowOfLane, pathRow, grid.encoded(), weights.profile());
+        grid.fromNs, grid.binNs, grid.bins, rowOfLane, pathRow, grid.encoded(), budget.profile());
   }
 
   private static final class Grid {

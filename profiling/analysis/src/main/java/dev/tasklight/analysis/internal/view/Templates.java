@@ -52,7 +52,7 @@ final class Templates {
     this.graph = graph;
     report.templates().forEach(template -> stats.put(template.label(), template));
     placed =
-        graph.selection().trace().templates().stream()
+        graph.trace().templates().stream()
             .sorted(Comparator.comparingLong(this::totalNs).reversed())
             .toList();
     places = new int[placed.size()];

@@ -1,11 +1,11 @@
 package dev.tasklight.analysis.internal.view;
 
-import dev.tasklight.analysis.internal.render.OutputFile;
+import dev.tasklight.analysis.internal.diagnose.Reporter;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.model.Report;
-import dev.tasklight.analysis.internal.diagnose.Reporter;
+import dev.tasklight.analysis.internal.render.OutputFile;
 import dev.tasklight.analysis.internal.window.Selection;
-import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.trace.internal.support.UserText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -23,20 +23,20 @@ public final class Viewer {
    */
   public static boolean write(Selection selection, String traceName, Path output)
       throws IOException {
-    PageBudget weights = new PageBudget(selection);
+    PageBudget budget = new PageBudget(selection);
     Lanes lanes = new Lanes(selection);
     Annotations annotations = new Annotations(selection, lanes);
-    try (Reporter reporter = new Reporter(selection, weights, annotations)) {
+    try (Reporter reporter = new Reporter(selection, budget, annotations)) {
       ExecutedGraph graph = reporter.graph();
       Report report = reporter.report();
       Templates templates = new Templates(graph, report);
-      boolean summarised = !weights.fit();
+      boolean summarised = !budget.fits();
       Details details = new Details(graph, lanes, templates, summarised);
 
       Map<String, Object> data = new LinkedHashMap<>();
       data.put("command", command(selection, traceName));
-      data.put("fromNs", weights.fromNs());
-      data.put("toNs", weights.toNs());
+      data.put("fromNs", budget.fromNs());
+      data.put("toNs", budget.toNs());
       data.put("overview", Overview.of(report));
       data.put("templates", templates.describe());
       data.put("edges", templates.edges());
@@ -50,7 +50,7 @@ public final class Viewer {
       data.put("marks", annotations.marks());
       data.put("counters", annotations.counters());
       if (summarised) {
-        data.put("summary", Summary.of(graph, lanes, templates, weights));
+        data.put("summary", Summary.of(graph, lanes, templates, budget));
       }
       OutputFile.text(output, out -> Page.write(data, out));
       return summarised;
@@ -64,6 +64,8 @@ public final class Viewer {
             .sorted()
             .map(String::valueOf)
             .collect(Collectors.joining(","));
-    return "tasklight view " + Text.shellWord(path) + (ranks.isEmpty() ? "" : " --ranks " + ranks);
+    return "tasklight view "
+        + UserText.shellWord(path)
+        + (ranks.isEmpty() ? "" : " --ranks " + ranks);
   }
 }

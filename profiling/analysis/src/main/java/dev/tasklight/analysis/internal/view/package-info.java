@@ -1,6 +1,7 @@
 /**
  * Writes the viewer: one HTML page that holds its data, its scripts and d3. The page's own sources
- * are this package's resources, and {@code types.js} there mirrors the records here.
+ * are this package's resources, and {@code types.js} there mirrors the records here. It may use
+ * {@code render} and every package below it.
  */
 @NullMarked
 package dev.tasklight.analysis.internal.view;

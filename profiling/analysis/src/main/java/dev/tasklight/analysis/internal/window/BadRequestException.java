@@ -1,6 +1,6 @@
 package dev.tasklight.analysis.internal.window;
 
-import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.trace.internal.support.UserText;
 import java.util.Collection;
 import java.util.stream.Collectors;
 
@@ -12,14 +12,20 @@ public final class BadRequestException extends RuntimeException {
     super(message);
   }
 
+  public static BadRequestException notATime(String text) {
+    return new BadRequestException(
+        "'" + text + "' is not a time: give a number and a unit, such as 90s, 1.5ms or 20us");
+  }
+
   /** Says that there is no {@code what} of this name, and lists some that there are. */
   public static BadRequestException noSuch(String what, String name, Collection<String> known) {
-    String some = known.stream().limit(8).map(Text::printable).collect(Collectors.joining(", "));
+    String some =
+        known.stream().limit(8).map(UserText::printable).collect(Collectors.joining(", "));
     return new BadRequestException(
         "the trace has no "
             + what
             + " '"
-            + Text.printable(name)
+            + UserText.printable(name)
             + "'; it has "
             + (known.isEmpty() ? "none" : some + (known.size() > 8 ? ", ..." : "")));
   }

@@ -1,10 +1,10 @@
 package dev.tasklight.analysis.internal.window;
 
-import dev.tasklight.analysis.internal.model.Units;
-import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.trace.Signal;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank;
+import dev.tasklight.trace.internal.support.Units;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -19,10 +19,14 @@ import java.util.stream.Collectors;
  * @param leadNs how much longer the next rank's trace goes on
  */
 public record FirstStop(List<Integer> ranks, long atNs, long leadNs) {
-  /** A rank without events shows that it is alive once a second, so it may outlive its trace. */
+  /**
+   * An idle rank writes a sign of life only once a second, so it may have lived past its last one.
+   */
   private static final long SILENT_LEAD_NS = 2_000_000_000;
 
-  /** A rank notes a signal as it stops, so then only the time to signal them all is in doubt. */
+  /**
+   * A signalled rank notes when it stops, so the only doubt is how long signalling them all took.
+   */
   private static final long SIGNALLED_LEAD_NS = 250_000_000;
 
   /** Empty if the trace cannot tell, as when all were killed within a moment. */
@@ -59,7 +63,7 @@ public record FirstStop(List<Integer> ranks, long atNs, long leadNs) {
 
   String describe() {
     return "Of these, "
-        + Text.ranks(ranks)
+        + Wording.ranks(ranks)
         + " stopped first: last seen at "
         + Units.time(atNs)
         + ", "

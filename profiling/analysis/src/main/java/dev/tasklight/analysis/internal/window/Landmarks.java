@@ -51,7 +51,7 @@ public final class Landmarks implements TraceVisitor {
   public Interval mark(String name) {
     Interval time = marks.get(name);
     if (time == null && name.matches("[-+.,\\d].*")) {
-      throw Quantities.notATime(name);
+      throw BadRequestException.notATime(name);
     }
     if (time == null) {
       throw BadRequestException.noSuch("mark", name, marks.keySet());

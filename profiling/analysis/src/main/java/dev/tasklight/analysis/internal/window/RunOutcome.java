@@ -1,6 +1,6 @@
 package dev.tasklight.analysis.internal.window;
 
-import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank.State;
@@ -11,7 +11,7 @@ import java.util.List;
 public final class RunOutcome {
   private RunOutcome() {}
 
-  /** Whether it ran to its end, without which its times say little, in whatever window. */
+  /** Whether the whole job ran to its end. If it did not, its times say little in any window. */
   public static boolean isFinished(Trace trace) {
     return trace.ranks().stream().allMatch(rank -> rank.state() == State.COMPLETE)
         && trace.notes().stream()
@@ -23,13 +23,13 @@ public final class RunOutcome {
     List<String> sentences = new ArrayList<>();
     List<Integer> missing = selection.ranksWhere(rank -> rank.state() == State.MISSING);
     if (!missing.isEmpty()) {
-      sentences.add("No file was found of " + Text.ranks(missing) + ".");
+      sentences.add("No file was found of " + Wording.ranks(missing) + ".");
     }
     List<Integer> unclosed = selection.ranksWhere(rank -> rank.state() == State.INCOMPLETE);
     if (!unclosed.isEmpty()) {
       sentences.add(
           "The trace of "
-              + Text.ranks(unclosed)
+              + Wording.ranks(unclosed)
               + " was never closed: the job died, or is still running."
               + FirstStop.of(selection).map(first -> " " + first.describe()).orElse(""));
     }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class Tee implements TraceVisitor {
   private final TraceVisitor[] visitors;
 
-  // Most events are of tasks, and the JIT inlines a call only if it has at most two receivers.
+  // Most events are of tasks, so they go only to the visitors that handle them. The JIT inlines
+  // a call only if it has at most two receivers.
   private final TraceVisitor[] ofTaskBegins;
   private final TraceVisitor[] ofTaskEnds;
 

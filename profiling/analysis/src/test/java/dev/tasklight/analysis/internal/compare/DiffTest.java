@@ -1,23 +1,31 @@
 package dev.tasklight.analysis.internal.compare;
 
-import dev.tasklight.analysis.internal.render.DiffText;
-
 import static dev.tasklight.analysis.internal.Runs.MS;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.tasklight.analysis.internal.Runs;
 import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.render.DiffText;
 import dev.tasklight.analysis.internal.render.Json;
+import dev.tasklight.analysis.internal.render.SavedReport;
+import dev.tasklight.analysis.internal.window.BadRequestException;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DiffTest {
@@ -87,7 +95,8 @@ class DiffTest {
     List<RunFigures> before = List.of(epochs(49), epochs(50), epochs(51));
     Diff slower = Differ.of(before, List.of(epochs(54), epochs(55), epochs(56)));
     assertThat(slower.noise()).isEqualTo(Diff.Noise.RUNS);
-    assertThat(slower.wall().noiseNs()).isEqualTo(Math.round(4.60 * MS * Math.sqrt(2.0 / 3)));
+    assertThat(slower.wall().noiseNs())
+        .isEqualTo(Math.round(4.604094871 * MS * Math.sqrt(2.0 / 3)));
     assertThat(significant(slower)).containsExactly("template varying");
     assertThat(significant(Differ.of(before, List.of(epochs(45), epochs(55), epochs(65)))))
         .isEmpty();
@@ -118,18 +127,72 @@ class DiffTest {
             new Diff.SetupChange("threads", "1", "2"));
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
-  void aSavedReportWithAByteOrderMarkAndCrlfEqualsItsTrace(String charset) throws IOException {
-    Report report = Runs.report(Runs.handOver(fresh()));
+  private Path saved(Report report, UnaryOperator<String> edit, Charset charset)
+      throws IOException {
     StringWriter json = new StringWriter();
     Json.write(report, json);
-    Path saved =
-        Files.write(fresh(), ("\uFEFF" + json.toString().replace("\n", "\r\n")).getBytes(charset));
-    assertThat(RunFigures.isSavedReport(saved)).isTrue();
-    Diff diff = Differ.of(List.of(RunFigures.read(saved)), List.of(RunFigures.of(report)));
+    return Files.writeString(fresh(), edit.apply(json.toString()), charset);
+  }
+
+  @Test
+  void aSavedReportWithAByteOrderMarkAndCrlfEqualsItsTrace() throws IOException {
+    Report report = Runs.report(Runs.handOver(fresh()));
+    Path saved = saved(report, json -> "\uFEFF" + json.replace("\n", "\r\n"), UTF_8);
+
+    assertThat(SavedReport.isAt(saved)).isTrue();
+    Diff diff =
+        Differ.of(List.of(RunFigures.of(SavedReport.read(saved))), List.of(RunFigures.of(report)));
+    assertThat(diff.setupChanges()).isEmpty();
     assertThat(diff.changes())
         .isNotEmpty()
         .allMatch(change -> change.beforeNs() == change.afterNs());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
+  void aSavedReportInAnotherEncodingIsToldToBeSavedAsUtf8(String charset) throws IOException {
+    Report report = Runs.report(Runs.handOver(fresh()));
+    Path saved = saved(report, json -> "\uFEFF" + json, Charset.forName(charset));
+
+    assertThat(SavedReport.isAt(saved)).isTrue();
+    assertThatThrownBy(() -> SavedReport.read(saved)).hasMessageContaining("not UTF-8");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"finished", "regions", "critical_path", "notes", "metadata"})
+  void aSavedReportOfAnotherVersionMayHaveOtherKeys(String key) throws IOException {
+    Report report = Runs.report(Runs.handOver(fresh()));
+    Path saved = saved(report, json -> json.replace('"' + key + '"', "\"unknown\""), UTF_8);
+
+    RunFigures figures = RunFigures.of(SavedReport.read(saved));
+    assertThat(Differ.of(List.of(figures), List.of(RunFigures.of(report))).setupChanges())
+        .isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "wall_ns, wall_ns",
+    "worker_time, worker_time",
+    "latency, messages",
+    "cause, idle_causes"
+  })
+  void aSavedReportThatLacksATotalIsRefusedByName(String key, String named) throws IOException {
+    Report report = Runs.report(Runs.handOver(fresh()));
+    Path saved = saved(report, json -> json.replace('"' + key + '"', "\"unknown\""), UTF_8);
+
+    assertThatThrownBy(() -> SavedReport.read(saved))
+        .isInstanceOf(BadRequestException.class)
+        .hasMessageContaining(named);
+  }
+
+  @Test
+  void manyRunsNarrowTheNoiseBeyondFifteenDegreesOfFreedom() throws IOException {
+    List<RunFigures> side = new ArrayList<>();
+    side.addAll(Collections.nCopies(8, epochs(49)));
+    side.addAll(Collections.nCopies(8, epochs(51)));
+
+    // Tables give 2.750 for 30 degrees of freedom.
+    assertThat((double) Differ.of(side, side).wall().noiseNs())
+        .isCloseTo(2.750 * MS * Math.sqrt(32.0 / 30 / 8), withinPercentage(0.01));
   }
 }

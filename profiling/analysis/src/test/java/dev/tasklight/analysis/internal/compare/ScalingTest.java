@@ -44,7 +44,7 @@ class ScalingTest {
             Runs.chainThenFan(directory.resolve("2"), 120, 40, 40));
     assertThat(run)
         .extracting("speedup", "efficiency", "loadBalance", "serialisation", "mainLoss")
-        .containsExactly(1.25, 0.625, 1.0, 0.625, "serialisation");
+        .containsExactly(1.25, 0.625, 1.0, 0.625, Scaling.Factor.SERIALISATION);
   }
 
   @Test
@@ -56,7 +56,7 @@ class ScalingTest {
             Runs.chainThenFan(directory.resolve("2"), 0, 160, 40));
     assertThat(run)
         .extracting("speedup", "efficiency", "loadBalance", "serialisation", "mainLoss")
-        .containsExactly(1.25, 0.625, 0.625, 1.0, "load_balance");
+        .containsExactly(1.25, 0.625, 0.625, 1.0, Scaling.Factor.LOAD_BALANCE);
   }
 
   @Test
@@ -67,7 +67,7 @@ class ScalingTest {
             Runs.lockStep(directory.resolve("1"), 10, 0, MS),
             Runs.lockStep(directory.resolve("2"), 10, 1000, 2 * MS, 2 * MS));
     assertThat(run.taskGrowth()).isEqualTo(2);
-    assertThat(run.mainLoss()).isEqualTo("task_growth");
+    assertThat(run.mainLoss()).isEqualTo(Scaling.Factor.TASK_GROWTH);
     assertThat(run.grownTemplate()).isEqualTo(new Scaling.Growth("step", 20 * MS, 40 * MS));
     assertThat(run.grownEdge()).isEqualTo(new Scaling.Growth("step -> step.in", 0, 200_000));
   }

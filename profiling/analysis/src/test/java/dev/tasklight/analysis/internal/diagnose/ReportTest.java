@@ -1,5 +1,10 @@
 package dev.tasklight.analysis.internal.diagnose;
 
+import static dev.tasklight.analysis.internal.Runs.MS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.tasklight.analysis.internal.Runs;
 import dev.tasklight.analysis.internal.model.CounterStats;
 import dev.tasklight.analysis.internal.model.CriticalPath;
 import dev.tasklight.analysis.internal.model.Distribution;
@@ -8,21 +13,15 @@ import dev.tasklight.analysis.internal.model.Messages;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TaskRef;
 import dev.tasklight.analysis.internal.model.TemplateStats;
+import dev.tasklight.analysis.internal.model.Wait;
 import dev.tasklight.analysis.internal.render.ReportText;
-
-import static dev.tasklight.analysis.internal.Runs.MS;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
-
-import dev.tasklight.analysis.internal.Runs;
-import dev.tasklight.analysis.internal.graph.WaitChain.Wait;
+import dev.tasklight.testing.synthetic.SyntheticThread;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.Window;
-import dev.tasklight.testing.synthetic.SyntheticThread;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -20,7 +20,7 @@ class ChromeExporterTest {
   private List<JsonNode> export(Window window, String category, String phases) throws IOException {
     Path output = directory.resolve("out.json");
     try (Trace trace = Trace.open(directory.resolve("run"))) {
-      new ChromeExporter().export(new Selection(trace, window), output);
+      ExportDriver.export(new ChromeExporter(), new Selection(trace, window), output);
     }
     return new ObjectMapper()
         .readTree(output.toFile())

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.analysis.internal.Runs;
 import dev.tasklight.analysis.internal.check.Checker;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.analysis.internal.render.ReportText;
-import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.testing.synthetic.SyntheticTrace;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank;
@@ -33,7 +33,9 @@ class FirstStopTest {
 
   private String firstToStop() throws IOException {
     try (Trace trace = Trace.open(directory)) {
-      return FirstStop.of(Selection.all(trace)).map(first -> Text.ranks(first.ranks())).orElse("");
+      return FirstStop.of(Selection.all(trace))
+          .map(first -> Wording.ranks(first.ranks()))
+          .orElse("");
     }
   }
 

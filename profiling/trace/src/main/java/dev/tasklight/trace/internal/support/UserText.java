@@ -56,6 +56,11 @@ public final class UserText {
     return safe.toString();
   }
 
+  /** Quotes text, if need be, so that a POSIX shell reads it as one word. */
+  public static String shellWord(String word) {
+    return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+
   /** Quotes text for a message, so that it stays short and on one line. */
   public static String quote(String text) {
     String start = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;

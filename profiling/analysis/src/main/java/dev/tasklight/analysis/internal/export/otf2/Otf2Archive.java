@@ -80,7 +80,10 @@ final class Otf2Archive implements Closeable {
     return writer;
   }
 
-  /** Ends the locations, and returns how many events each has. Readers want two files of each. */
+  /**
+   * Ends the locations, and returns how many events each has. Readers expect an event file and a
+   * definition file for each.
+   */
   long[] finishLocations(int count) throws IOException {
     long[] events = new long[count];
     check(lib.Archive_OpenDefFiles(archive));

@@ -1,17 +1,16 @@
 package dev.tasklight.analysis.internal.export.otf2;
 
-import dev.tasklight.analysis.internal.timeline.Slice;
-
 import static dev.tasklight.analysis.internal.export.otf2.LibOtf2.UNDEFINED;
 
 import com.sun.jna.Pointer;
+import dev.tasklight.analysis.internal.timeline.Slice;
 import dev.tasklight.analysis.internal.window.Selection;
-import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedThread;
+import dev.tasklight.trace.internal.support.UserText;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -78,7 +77,7 @@ final class Otf2Definitions {
     if (strings.size() < MOST_REMEMBERED_STRINGS) {
       strings.put(text, stringCount);
     }
-    archive.check(lib.GlobalDefWriter_WriteString(writer, stringCount, Text.printable(text)));
+    archive.check(lib.GlobalDefWriter_WriteString(writer, stringCount, UserText.printable(text)));
     return stringCount++;
   }
 

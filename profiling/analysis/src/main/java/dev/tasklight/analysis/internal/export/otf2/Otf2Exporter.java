@@ -1,15 +1,13 @@
 package dev.tasklight.analysis.internal.export.otf2;
 
+import com.sun.jna.Pointer;
+import dev.tasklight.analysis.internal.export.ExportDriver;
 import dev.tasklight.analysis.internal.export.Exporter;
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.render.OutputFile;
 import dev.tasklight.analysis.internal.timeline.MessageEnd;
 import dev.tasklight.analysis.internal.timeline.Slice;
-import dev.tasklight.analysis.internal.timeline.Timeline;
 import dev.tasklight.analysis.internal.timeline.TimelineSink;
-
-import com.sun.jna.Pointer;
-import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedThread;
@@ -31,7 +29,7 @@ public final class Otf2Exporter implements Exporter {
   private static final String ANCHOR = ".otf2";
 
   @Override
-  public void export(Selection selection, Path output) throws IOException {
+  public void write(ExportDriver driver, Path output) throws IOException {
     LibOtf2 lib = LibOtf2.load();
     Path anchor = output;
     if (Files.isDirectory(output) || !output.toString().endsWith(ANCHOR)) {
@@ -44,11 +42,10 @@ public final class Otf2Exporter implements Exporter {
     requireReplaceable(locations);
     Path draft = Files.createDirectory(OutputFile.draftOf(anchor));
     try {
-      try (ExecutedGraph graph = ExecutedGraph.read(selection);
-          Otf2Archive archive = new Otf2Archive(lib, draft, name)) {
-        Otf2Definitions definitions = new Otf2Definitions(archive, selection);
-        Timeline.play(graph, Slice.Kind.allButIdle(), new Events(archive, definitions));
-        definitions.finish(selection.trace());
+      try (Otf2Archive archive = new Otf2Archive(lib, draft, name)) {
+        Otf2Definitions definitions = new Otf2Definitions(archive, driver.selection());
+        driver.play(Slice.Kind.allButIdle(), new Events(archive, definitions));
+        definitions.finish(driver.selection().trace());
       }
       delete(locations);
       for (String part : List.of(name, name + ".def", file)) {
@@ -84,7 +81,7 @@ public final class Otf2Exporter implements Exporter {
     }
   }
 
-  /** Each event empties the archive's list of attributes. */
+  /** Writes the events. The library clears the list of attributes after each one. */
   private record Events(Otf2Archive archive, Otf2Definitions definitions) implements TimelineSink {
     @Override
     public void begin(TracedThread thread, Slice slice) throws IOException {

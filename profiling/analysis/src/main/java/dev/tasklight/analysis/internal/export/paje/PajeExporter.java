@@ -1,15 +1,12 @@
 package dev.tasklight.analysis.internal.export.paje;
 
+import dev.tasklight.analysis.internal.export.ExportDriver;
 import dev.tasklight.analysis.internal.export.Exporter;
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.render.OutputFile;
 import dev.tasklight.analysis.internal.timeline.MessageEnd;
 import dev.tasklight.analysis.internal.timeline.Slice;
-import dev.tasklight.analysis.internal.timeline.Timeline;
 import dev.tasklight.analysis.internal.timeline.TimelineSink;
-
-import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.window.Selection;
-import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedThread;
@@ -30,12 +27,10 @@ public record PajeExporter(boolean plain) implements Exporter {
   private static final String NO_TASK = "Idle";
 
   @Override
-  public void export(Selection selection, Path output) throws IOException {
-    Scratch scratch = new Scratch();
-    TaskFlops flops = new TaskFlops(selection.trace(), scratch);
-    try (ExecutedGraph graph = ExecutedGraph.read(selection, scratch, flops)) {
-      OutputFile.text(output, out -> new Lines(graph, flops, plain, out).write());
-    }
+  public void write(ExportDriver driver, Path output) throws IOException {
+    TaskFlops flops = new TaskFlops(driver.selection().trace(), driver.scratch());
+    ExecutedGraph graph = driver.graph(flops);
+    OutputFile.text(output, out -> new Lines(graph, flops, plain, out).write(driver));
   }
 
   private static final class Lines implements TimelineSink {
@@ -66,7 +61,7 @@ public record PajeExporter(boolean plain) implements Exporter {
       nowNs = graph.selection().window().fromNs();
     }
 
-    void write() throws IOException {
+    void write(ExportDriver driver) throws IOException {
       for (PajeLine line : PajeLine.values()) {
         if (!plain || !line.isExtended()) {
           line.define(out);
@@ -74,7 +69,7 @@ public record PajeExporter(boolean plain) implements Exporter {
       }
       layout.defineTypes();
       layout.createContainers();
-      Timeline.play(graph, EnumSet.allOf(Slice.Kind.class), this);
+      driver.play(EnumSet.allOf(Slice.Kind.class), this);
       layout.destroyContainers(nowNs);
     }
 

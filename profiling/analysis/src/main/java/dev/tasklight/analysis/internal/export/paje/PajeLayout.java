@@ -38,7 +38,7 @@ final class PajeLayout {
   PajeLayout(ExecutedGraph graph, Writer out) {
     this.graph = graph;
     this.out = out;
-    ranks = graph.selection().trace().ranks().size();
+    ranks = graph.trace().ranks().size();
     start = PajeLine.milliseconds(graph.selection().window().fromNs());
   }
 
@@ -74,7 +74,7 @@ final class PajeLayout {
     }
     PajeLine.VARIABLE_TYPE.write(out, "gf", "W", "gf", "\"0.0 0.45 0.7\"");
     PajeLine.VARIABLE_TYPE.write(out, "nready", "Sc", "nready", "\"0.9 0.6 0.0\"");
-    for (TracedCounter counter : graph.selection().trace().counters()) {
+    for (TracedCounter counter : graph.trace().counters()) {
       String name = PajeLine.quoted("c" + counter.index() + " " + counter.name());
       PajeLine.VARIABLE_TYPE.write(out, "c" + counter.index(), "P", name, "\"0.0 0.6 0.5\"");
     }

@@ -1,6 +1,7 @@
 package dev.tasklight.analysis.internal.export.paje;
 
-import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.analysis.internal.model.Wording;
+import dev.tasklight.trace.internal.support.UserText;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -66,9 +67,11 @@ enum PajeLine {
     out.write('\n');
   }
 
-  /** Paje has no escapes and no empty string, so a double quote becomes its full-width twin. */
+  /**
+   * Paje has no escapes and no empty string, so a double quote is replaced by the full-width one.
+   */
   static String quoted(String text) {
-    String safe = Text.shortened(Text.printable(text), LONGEST_TEXT).replace('"', '＂');
+    String safe = Wording.shortened(UserText.printable(text), LONGEST_TEXT).replace('"', '＂');
     return '"' + (safe.isEmpty() ? "-" : safe) + '"';
   }
 

@@ -25,9 +25,11 @@ final class ReadyTasks {
   ReadyTasks(ExecutedGraph graph, Sink sink) {
     this.graph = graph;
     this.sink = sink;
-    counts = new long[graph.selection().trace().ranks().size()];
+    counts = new long[graph.trace().ranks().size()];
     latestFirst = new Longs(graph.scratch());
-    // No task is ready after it began. So a sort that walks back holds only those that are waiting.
+    // Sorts the tasks by when they were ready. Nodes are in order of their begin, and a task is
+    // ready
+    // before it begins, so a heap that walks backwards only holds the tasks waiting at one time.
     PriorityQueue<Arrival> waiting =
         new PriorityQueue<>(Comparator.comparingLong(Arrival::readyNs).reversed());
     for (long node = graph.size() - 1; node >= 0; node--) {

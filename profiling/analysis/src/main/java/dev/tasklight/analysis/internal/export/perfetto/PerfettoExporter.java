@@ -1,15 +1,13 @@
 package dev.tasklight.analysis.internal.export.perfetto;
 
+import dev.tasklight.analysis.internal.export.ExportDriver;
 import dev.tasklight.analysis.internal.export.Exporter;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.analysis.internal.render.OutputFile;
 import dev.tasklight.analysis.internal.timeline.MessageEnd;
 import dev.tasklight.analysis.internal.timeline.Slice;
-import dev.tasklight.analysis.internal.timeline.Timeline;
 import dev.tasklight.analysis.internal.timeline.TimelineSink;
-
-import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.window.Selection;
-import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedCounter;
@@ -66,16 +64,14 @@ public final class PerfettoExporter implements Exporter {
   private static final int COUNTER = 4;
 
   @Override
-  public void export(Selection selection, Path output) throws IOException {
-    try (ExecutedGraph graph = ExecutedGraph.read(selection)) {
-      OutputFile.bytes(
-          output,
-          out -> {
-            Packets packets = new Packets(selection.trace(), out);
-            packets.declareTracks(selection);
-            Timeline.play(graph, Slice.Kind.allButIdle(), packets);
-          });
-    }
+  public void write(ExportDriver driver, Path output) throws IOException {
+    OutputFile.bytes(
+        output,
+        out -> {
+          Packets packets = new Packets(driver.selection().trace(), out);
+          packets.declareTracks(driver.selection());
+          driver.play(Slice.Kind.allButIdle(), packets);
+        });
   }
 
   /** Ranks, threads and counters are numbered in a row from 1, as tracks and as pids and tids. */
@@ -109,7 +105,7 @@ public final class PerfettoExporter implements Exporter {
 
     @Override
     public void begin(TracedThread thread, Slice slice) throws IOException {
-      Proto event = named(Text.word(slice.kind()), slice.name());
+      Proto event = named(Wording.word(slice.kind()), slice.name());
       event(SLICE_BEGIN, trackOf(thread), slice.beginNs(), annotate(event, slice.args()));
     }
 
@@ -118,7 +114,7 @@ public final class PerfettoExporter implements Exporter {
         throws IOException {
       Proto event = annotate(new Proto(), slice.results());
       if (ending != Ending.NORMAL) {
-        annotate(event, Map.of("ending", Text.word(ending)));
+        annotate(event, Map.of("ending", Wording.word(ending)));
       }
       event(SLICE_END, trackOf(thread), timeNs, event);
     }

@@ -1,15 +1,14 @@
 package dev.tasklight.analysis.internal.export.tables;
 
-import dev.tasklight.analysis.internal.timeline.Slice;
-import dev.tasklight.analysis.internal.timeline.TimelineSink;
-
 import static dev.tasklight.analysis.internal.export.tables.TableFile.Type.INTEGER;
 import static dev.tasklight.analysis.internal.export.tables.TableFile.Type.REAL;
 import static dev.tasklight.analysis.internal.export.tables.TableFile.Type.TEXT;
 
 import dev.tasklight.analysis.internal.export.tables.TableFile.Column;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.analysis.internal.render.Json;
-import dev.tasklight.analysis.internal.render.Text;
+import dev.tasklight.analysis.internal.timeline.Slice;
+import dev.tasklight.analysis.internal.timeline.TimelineSink;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedThread;
@@ -72,7 +71,7 @@ final class AnnotationTables implements TimelineSink {
           slice.beginNs(),
           timeNs,
           timeNs - slice.beginNs(),
-          Text.word(ending),
+          Wording.word(ending),
           attributes);
     } else {
       for (Map.Entry<String, Object> added : slice.results().entrySet()) {

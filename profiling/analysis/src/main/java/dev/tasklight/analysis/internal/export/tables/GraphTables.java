@@ -9,13 +9,12 @@ import dev.tasklight.analysis.internal.graph.CriticalTasks;
 import dev.tasklight.analysis.internal.graph.Dependencies;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeKind;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.analysis.internal.render.Json;
-import dev.tasklight.analysis.internal.render.Text;
 import dev.tasklight.trace.KeyField;
 import dev.tasklight.trace.TracedEdge;
 import dev.tasklight.trace.TracedTemplate;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +63,7 @@ final class GraphTables {
   GraphTables(ExecutedGraph graph) {
     this.graph = graph;
     integerFields =
-        graph.selection().trace().templates().stream()
+        graph.trace().templates().stream()
             .flatMap(template -> template.key().stream())
             .filter(field -> field.type() == KeyField.Type.INTEGER)
             .map(KeyField::name)
@@ -102,7 +101,7 @@ final class GraphTables {
       graph.beginNs(task),
       graph.endNs(task),
       graph.durationNs(task),
-      Text.word(graph.ending(task)),
+      Wording.word(graph.ending(task)),
       graph.isWhole(task),
       critical
     };
@@ -113,20 +112,15 @@ final class GraphTables {
     return row;
   }
 
-  void dependencies(TableFile table) {
+  void dependencies(TableFile table) throws IOException {
     Dependencies.forEach(
         graph,
-        (producer, consumer, input, message) -> {
-          try {
+        (producer, consumer, input, message) ->
             table.row(
                 producer,
                 consumer,
                 graph.template(consumer).inputs().get(input).name(),
-                idOrNull(message));
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
-          }
-        });
+                idOrNull(message)));
   }
 
   void messages(TableFile table) throws IOException {
@@ -135,7 +129,7 @@ final class GraphTables {
         TracedEdge edge = graph.edge(node);
         table.row(
             node,
-            Text.word(graph.messageKind(node)),
+            Wording.word(graph.messageKind(node)),
             edge == null ? null : graph.labels().of(edge),
             graph.fromRank(node),
             graph.toRank(node),

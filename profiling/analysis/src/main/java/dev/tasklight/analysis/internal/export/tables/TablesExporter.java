@@ -1,12 +1,9 @@
 package dev.tasklight.analysis.internal.export.tables;
 
+import dev.tasklight.analysis.internal.export.ExportDriver;
 import dev.tasklight.analysis.internal.export.Exporter;
 import dev.tasklight.analysis.internal.render.OutputFile;
 import dev.tasklight.analysis.internal.timeline.Slice;
-import dev.tasklight.analysis.internal.timeline.Timeline;
-
-import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.window.Selection;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,11 +32,10 @@ public final class TablesExporter implements Exporter {
   }
 
   @Override
-  public void export(Selection selection, Path output) throws IOException {
+  public void write(ExportDriver driver, Path output) throws IOException {
     OutputFile.directory(output);
-    try (Drafts drafts = new Drafts(output);
-        ExecutedGraph graph = ExecutedGraph.read(selection)) {
-      GraphTables tables = new GraphTables(graph);
+    try (Drafts drafts = new Drafts(output)) {
+      GraphTables tables = new GraphTables(driver.graph());
       try (TableFile tasks = drafts.open("tasks", tables.taskColumns())) {
         tables.tasks(tasks);
       }
@@ -51,8 +47,7 @@ public final class TablesExporter implements Exporter {
       }
       try (TableFile regions = drafts.open("regions", AnnotationTables.REGIONS);
           TableFile counters = drafts.open("counters", AnnotationTables.COUNTERS)) {
-        Timeline.play(
-            graph,
+        driver.play(
             EnumSet.of(Slice.Kind.TASK, Slice.Kind.REGION),
             new AnnotationTables(regions, counters));
       }

@@ -1,16 +1,16 @@
-package dev.tasklight.cli.internal.analyse;
+package dev.tasklight.analysis.internal.render;
 
 import dev.tasklight.analysis.internal.window.Selection;
-import dev.tasklight.analysis.internal.model.Units;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedThread;
+import dev.tasklight.trace.internal.support.Units;
 import java.io.Console;
 import org.jspecify.annotations.Nullable;
 
 /** Shows on a terminal how far the read of a trace is, once it has taken a second. */
-final class ReadProgress implements TraceVisitor, AutoCloseable {
+public final class ReadProgress implements TraceVisitor, AutoCloseable {
   private static final long QUIET_NS = 1_000_000_000;
   private static final int EVENTS_BETWEEN_LOOKS = 1 << 17;
 
@@ -26,7 +26,7 @@ final class ReadProgress implements TraceVisitor, AutoCloseable {
   }
 
   /** Null if there is no terminal. */
-  static @Nullable ReadProgress onTerminal(Selection selection) {
+  public static @Nullable ReadProgress onTerminal(Selection selection) {
     return isTerminal() ? new ReadProgress(selection.fromNs(), selection.toNs()) : null;
   }
 

@@ -1,4 +1,4 @@
-package dev.tasklight.analysis.internal.model;
+package dev.tasklight.trace.internal.support;
 
 import java.util.Locale;
 
