@@ -1,8 +1,8 @@
 package dev.tasklight.fuzz;
 
-import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.profile.internal.config.FilterFile;
 import dev.tasklight.profile.internal.config.NameFilter;
+import dev.tasklight.profile.internal.config.ProfileException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -23,7 +23,8 @@ record FilterTarget(Path scratch) implements FuzzTarget {
   @Override
   public List<byte[]> seeds() {
     return List.of(
-        FILTER.getBytes(StandardCharsets.UTF_8), FILTER.getBytes(StandardCharsets.UTF_16));
+        FILTER.getBytes(StandardCharsets.UTF_8),
+        ("\uFEFF" + FILTER).getBytes(StandardCharsets.UTF_8));
   }
 
   @Override
@@ -33,7 +34,9 @@ record FilterTarget(Path scratch) implements FuzzTarget {
     try {
       FilterFile.read(file, filter);
     } catch (ProfileException e) {
-      FuzzTarget.check(e.getMessage().startsWith(file + ", line "), "a refusal has a line");
+      FuzzTarget.check(
+          e.getMessage().startsWith(file + ", line ") || e.getMessage().contains("not UTF-8"),
+          "a refusal has a line, or blames the encoding");
       return FuzzTarget.refusal(e);
     }
     for (String name : List.of("", "dgemm", "time step", "org/util/A.java", "a]-\\[a]aaaaaay")) {

@@ -20,7 +20,7 @@ import dev.tasklight.cli.internal.run.ClasspathCommand;
 import dev.tasklight.cli.internal.run.DoctorCommand;
 import dev.tasklight.cli.internal.run.ExampleCommand;
 import dev.tasklight.cli.internal.run.RunCommand;
-import dev.tasklight.profile.internal.config.Spelling;
+import dev.tasklight.trace.internal.support.Spelling;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

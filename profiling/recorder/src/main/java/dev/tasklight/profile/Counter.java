@@ -1,11 +1,17 @@
 package dev.tasklight.profile;
 
-import dev.tasklight.profile.internal.record.CounterName;
 import dev.tasklight.profile.internal.lifecycle.Sessions;
+import dev.tasklight.profile.internal.record.CounterName;
 
 /**
- * A name for a count, such as {@code flops}. The trace holds what each task added, and a rank's
- * total is the performance counter {@code /user/NAME}.
+ * A name for an amount of work, such as {@code flops}. The trace holds what each task added, and a
+ * rank's total is the performance counter {@code /user/NAME}. Any thread may add to it.
+ *
+ * <pre>{@code
+ * static final Counter FLOPS = Counter.named("flops", "flop");
+ *
+ * FLOPS.add(2L * n * n * n);
+ * }</pre>
  */
 public final class Counter {
   private final CounterName name;

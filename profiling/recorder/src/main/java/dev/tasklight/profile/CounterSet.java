@@ -3,9 +3,17 @@ package dev.tasklight.profile;
 import java.util.List;
 
 /**
- * The performance counters that some patterns matched, on any ranks. Its calls are not collective:
- * any thread of any rank may make them. They throw {@link IllegalStateException} if a rank does not
- * answer. A counter whose callback throws is left out, with a warning.
+ * The performance counters that some patterns matched, on any ranks. Select them once, and read
+ * them as often as you like.
+ *
+ * <pre>{@code
+ * CounterSet executed = Counters.select("/tasks{locality#1/total}/executed");
+ * List<CounterValue> sinceLastRead = executed.read(true);
+ * }</pre>
+ *
+ * <p>Its calls are not collective: any thread of any rank may make them. They throw {@link
+ * IllegalStateException} if a rank does not answer. A counter whose callback throws is left out,
+ * with a warning.
  */
 public interface CounterSet {
   /**

@@ -1,7 +1,14 @@
 package dev.tasklight.profile;
 
 /**
- * One reading of a performance counter.
+ * One reading of a performance counter. Most counters give one; a histogram or an array gives one
+ * for each label.
+ *
+ * <pre>{@code
+ * for (CounterValue reading : counters.read(false)) {
+ *   System.out.println(reading.name() + " = " + reading.value() + " " + reading.unit());
+ * }
+ * }</pre>
  *
  * @param name the full name, such as {@code /tasks{locality#1/total}/count/GEMM}
  * @param label which element of an array or bucket of a histogram this is; else empty

@@ -10,7 +10,14 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
- * Adds performance counters to the calling thread's rank, and reads them.
+ * Adds performance counters to the calling thread's rank, and reads those of any rank. A counter is
+ * a number that can be asked for while the job runs, whether or not it is profiled. The runtime has
+ * its own, and a program adds more by giving callbacks.
+ *
+ * <pre>{@code
+ * Counters.registerValue("/cache/size", "entries", cache::size);
+ * CounterSet sizes = Counters.select("/cache{locality#0/total}/size");
+ * }</pre>
  *
  * <p>A name has the form {@code /object/counter}. Registering it again replaces the counter. The
  * callbacks run on whichever thread reads, so they must be thread-safe and quick.
@@ -68,7 +75,7 @@ public final class Counters {
    * @throws IllegalArgumentException for a bad pattern, or an unknown type with no wildcard
    */
   public static CounterSet select(String... patterns) {
-    return Sessions.current().services().counters(patterns);
+    return Sessions.current().counters(patterns);
   }
 
   /** Reinitialises the counters that the profile string prints. One rank's call serves for all. */

@@ -1,9 +1,19 @@
 package dev.tasklight.profile;
 
-import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.profile.internal.lifecycle.Sessions;
+import dev.tasklight.profile.internal.record.Recorder;
 
-/** A time line for work that is not on a thread, such as a device stream or an I/O queue. */
+/**
+ * A time line for work that is not on a thread, such as a device stream or an I/O queue. The
+ * program measures the work itself, and reports it once it has finished.
+ *
+ * <pre>{@code
+ * static final Lane DISK = Lane.named("disk");
+ *
+ * long beginNs = System.nanoTime();
+ * store.writeAsync(tile).thenRun(() -> DISK.span(WRITE, beginNs, System.nanoTime()));
+ * }</pre>
+ */
 public final class Lane {
   private static final long MAX_FUTURE_NS = 1_000_000_000;
 
@@ -30,7 +40,7 @@ public final class Lane {
       throw new IllegalArgumentException(describe(region) + " ends before it begins");
     }
     if (Sessions.anyWantsEvents()) {
-      Recorder recorder = Sessions.current();
+      Recorder recorder = Sessions.currentRecorder();
       if (endNs - System.nanoTime() > MAX_FUTURE_NS) {
         recorder.warnOnce(
             describe(region)

@@ -2,7 +2,20 @@ package dev.tasklight.profile;
 
 import dev.tasklight.profile.internal.lifecycle.Sessions;
 
-/** Steers the profiler of the calling thread's rank. Unprofiled, these calls do nothing. */
+/**
+ * Steers the profiler of the calling thread's rank. What is recorded, and where it goes, is chosen
+ * when the program is launched: by {@code --profile}, {@code -Dtasklight.profile} or {@code
+ * TASKLIGHT_PROFILE}. So these calls can stay in a program, and write nothing unless it is
+ * profiled.
+ *
+ * <pre>{@code
+ * Profiler.metadata("tile", 256);
+ * Profiler.off();
+ * warmUp();
+ * Profiler.on();
+ * Profiler.mark("warmed up");
+ * }</pre>
+ */
 public final class Profiler {
   private Profiler() {}
 
@@ -17,12 +30,12 @@ public final class Profiler {
   }
 
   public static boolean isOn() {
-    return Sessions.current().isOn();
+    return Sessions.currentRecorder().isOn();
   }
 
   /** Says something about the run, at any time. The last value of a key wins. */
   public static void metadata(String key, Object value) {
-    Sessions.current().metadata(key, String.valueOf(value));
+    Sessions.currentRecorder().metadata(key, String.valueOf(value));
   }
 
   /** Names this instant. The analyses take a mark's name as the edge of a window. */

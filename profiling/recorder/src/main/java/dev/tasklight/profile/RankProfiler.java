@@ -1,6 +1,16 @@
 package dev.tasklight.profile;
 
-/** The profiler of one rank, for when the static calls of {@link Profiler} would be ambiguous. */
+/**
+ * The profiler of one rank, from {@code World.profiler()}. Use it where several ranks share a JVM,
+ * since the static calls of {@link Profiler} cannot tell which of them a shared thread works for.
+ *
+ * <pre>{@code
+ * pool.execute(() -> {
+ *   world.profiler().bindThread();
+ *   Profiler.mark("loaded");
+ * });
+ * }</pre>
+ */
 public interface RankProfiler {
   void on();
 

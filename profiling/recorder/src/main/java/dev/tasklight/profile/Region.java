@@ -4,7 +4,19 @@ import dev.tasklight.profile.internal.lifecycle.Sessions;
 import dev.tasklight.profile.internal.record.RegionName;
 import dev.tasklight.trace.TracedRegion;
 
-/** A name for a stretch of code: {@code try (var span = REGION.enter()) { ... }}. */
+/**
+ * A name for a stretch of code. Each time that a thread enters it becomes a span in the trace,
+ * inside the task or region that was open, and its time gets a line in the report. Entering
+ * allocates nothing, and does nothing at all unless a profile is asked for.
+ *
+ * <pre>{@code
+ * static final Region FACTOR = Region.named("dpotrf");
+ *
+ * try (var span = FACTOR.enter()) {
+ *   factor(tile);
+ * }
+ * }</pre>
+ */
 public final class Region {
   /** By the class of a lambda, which is different at each call site. */
   private static final ClassValue<Region> METHODS =

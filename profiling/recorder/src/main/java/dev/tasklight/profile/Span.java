@@ -4,7 +4,20 @@ import dev.tasklight.profile.internal.lifecycle.Sessions;
 import dev.tasklight.profile.internal.record.RegionName;
 import org.jspecify.annotations.Nullable;
 
-/** An entered region. The object is reused, so it allocates nothing and must not be kept. */
+/**
+ * One visit to a {@link Region}, or one iteration of a {@link Loop}. Closing it ends the visit.
+ * Values attached to it tell this visit from others in the trace.
+ *
+ * <pre>{@code
+ * try (var span = SOLVE.enter()) {
+ *   span.value("rows", matrix.rows());
+ *   solve(matrix);
+ * }
+ * }</pre>
+ *
+ * <p>The object is reused, so do not keep it. Close it on the thread and in the task that opened
+ * it.
+ */
 public final class Span implements AutoCloseable {
   static final Span NOTHING = new Span(null);
 

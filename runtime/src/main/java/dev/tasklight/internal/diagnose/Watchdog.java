@@ -1,14 +1,15 @@
 package dev.tasklight.internal.diagnose;
 
 import dev.tasklight.comm.internal.collective.Collectives;
+import dev.tasklight.comm.internal.collective.StragglerProbe;
 import dev.tasklight.comm.internal.failure.Failure;
 import dev.tasklight.comm.internal.failure.Failures;
-import dev.tasklight.comm.internal.collective.StragglerProbe;
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.internal.schedule.Job;
 import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.trace.NoteKind;
+import dev.tasklight.trace.internal.support.Log;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -70,7 +71,7 @@ public final class Watchdog {
 
   private void alarm(Caller caller, String text) {
     recorder.note(NoteKind.WATCHDOG, text);
-    System.err.println("tasklight watchdog: " + text);
+    Log.warnFrom("watchdog", text);
     String message = "the watchdog ended the job: " + text;
     if (setting.abort() && leaving.getAsBoolean()) {
       failures.raiseLoss(caller, message, null); // Nothing less ends the wait in close.

@@ -8,10 +8,8 @@ import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.internal.run.ThreadContexts;
 import dev.tasklight.internal.schedule.ThreadContext;
-import dev.tasklight.profile.internal.services.RankServices;
-import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.profile.internal.lifecycle.Courier;
-import dev.tasklight.profile.internal.services.peers.Peers;
+import dev.tasklight.profile.internal.lifecycle.Session;
 import dev.tasklight.trace.MessageKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 /** Carries the profilers' questions and answers as control messages. */
 public final class ProfilerLink implements Handler {
   /** A quicker rank may ask before this one has its recorder. */
-  private final List<Consumer<Peers>> early = new ArrayList<>();
+  private final List<Consumer<Session>> early = new ArrayList<>();
 
   private final Messenger messenger;
-  private @Nullable Peers peers;
+  private @Nullable Session session;
 
   private ProfilerLink(Messenger messenger) {
     this.messenger = messenger;
@@ -43,24 +41,22 @@ public final class ProfilerLink implements Handler {
       Caller caller, MessageKind kind, int peer, long source, WireReader payload) {
     byte[] bytes = new byte[payload.readCount(1)];
     payload.readBytes(bytes, 0, bytes.length);
-    if (peers == null) {
+    if (session == null) {
       early.add(ready -> ready.receive(peer, bytes));
     } else {
-      peers.receive(peer, bytes);
+      session.receive(peer, bytes);
     }
   }
 
   /** Begins to answer the other ranks' profilers, and lets this one ask. */
   public void connect(
-      Recorder recorder, Failures failures, ThreadContexts contexts, RuntimeCounters counters) {
-    RankServices profiler = recorder.services();
-    profiler.registry().addProvider(counters);
-    profiler.peers().connect(new MessageCourier(messenger, failures, contexts));
-    deliverTo(profiler.peers());
+      Session ready, Failures failures, ThreadContexts contexts, RuntimeCounters counters) {
+    ready.connect(new MessageCourier(messenger, failures, contexts), counters);
+    deliverTo(ready);
   }
 
-  private synchronized void deliverTo(Peers ready) {
-    peers = ready;
+  private synchronized void deliverTo(Session ready) {
+    session = ready;
     early.forEach(delivery -> delivery.accept(ready));
     early.clear();
   }

@@ -3,37 +3,58 @@ package dev.tasklight.internal.tracing;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.comm.internal.message.Traffic;
 import dev.tasklight.internal.schedule.Scheduler;
-import dev.tasklight.profile.internal.services.counters.CounterRegistry;
-import dev.tasklight.profile.internal.control.CounterType;
+import dev.tasklight.profile.internal.lifecycle.RuntimeCounts;
 import dev.tasklight.trace.MessageKind;
-import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /** Offers the counts that the scheduler and the messenger keep anyway. */
-public record RuntimeCounters(Scheduler scheduler, Messenger messenger, LongSupplier waitingTasks)
-    implements Consumer<CounterRegistry> {
+public record RuntimeCounters(Scheduler scheduler, Messenger messenger, LongSupplier waiting)
+    implements RuntimeCounts {
   @Override
-  public void accept(CounterRegistry registry) {
-
-    registry.offer(CounterType.READY, scheduler::backlog);
-    registry.offer(CounterType.WAITING, waitingTasks);
-    registry.offerEach(CounterType.STOLEN, "", scheduler.workers(), scheduler::steals);
-    registry.offerEach(CounterType.BYTES_QUEUED, "", messenger.ranks(), messenger::queuedBytes);
-    offerTraffic(registry, CounterType.MESSAGES_SENT, Traffic.Count.SENT);
-    offerTraffic(registry, CounterType.MESSAGES_RECEIVED, Traffic.Count.RECEIVED);
-    offerTraffic(registry, CounterType.BYTES_SENT, Traffic.Count.SENT_BYTES);
-    offerTraffic(registry, CounterType.BYTES_RECEIVED, Traffic.Count.RECEIVED_BYTES);
+  public long readyTasks() {
+    return scheduler.backlog();
   }
 
-  private void offerTraffic(CounterRegistry registry, CounterType type, Traffic.Count count) {
-    Traffic traffic = messenger.traffic();
-    List<MessageKind> work = Stream.of(MessageKind.values()).filter(MessageKind::isWork).toList();
-    registry.offerEach(
-        type,
-        "",
-        messenger.ranks(),
-        peer -> work.stream().mapToLong(kind -> traffic.get(peer, kind, count)).sum());
+  @Override
+  public long waitingTasks() {
+    return waiting.getAsLong();
+  }
+
+  @Override
+  public long stolenTasks(int worker) {
+    return scheduler.steals(worker);
+  }
+
+  @Override
+  public long bytesQueued(int peer) {
+    return messenger.queuedBytes(peer);
+  }
+
+  @Override
+  public long messagesSent(int peer) {
+    return ofWork(peer, Traffic.Count.SENT);
+  }
+
+  @Override
+  public long messagesReceived(int peer) {
+    return ofWork(peer, Traffic.Count.RECEIVED);
+  }
+
+  @Override
+  public long bytesSent(int peer) {
+    return ofWork(peer, Traffic.Count.SENT_BYTES);
+  }
+
+  @Override
+  public long bytesReceived(int peer) {
+    return ofWork(peer, Traffic.Count.RECEIVED_BYTES);
+  }
+
+  private long ofWork(int peer, Traffic.Count count) {
+    return Stream.of(MessageKind.values())
+        .filter(MessageKind::isWork)
+        .mapToLong(kind -> messenger.traffic().get(peer, kind, count))
+        .sum();
   }
 }

@@ -2,29 +2,28 @@ package dev.tasklight.internal.tracing;
 
 import dev.tasklight.Codecs;
 import dev.tasklight.UsageException;
-import dev.tasklight.comm.internal.collective.Call;
 import dev.tasklight.comm.internal.clock.ClockProbes;
+import dev.tasklight.comm.internal.collective.Call;
 import dev.tasklight.comm.internal.collective.Collectives;
+import dev.tasklight.comm.internal.collective.Format;
 import dev.tasklight.comm.internal.failure.Failure;
 import dev.tasklight.comm.internal.failure.Failures;
-import dev.tasklight.comm.internal.collective.Format;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.comm.internal.message.Traffic;
 import dev.tasklight.internal.codec.ValueEncoder;
 import dev.tasklight.internal.schedule.ThreadContext;
+import dev.tasklight.profile.internal.lifecycle.Session;
+import dev.tasklight.profile.internal.lifecycle.SessionStarter;
+import dev.tasklight.profile.internal.lifecycle.SessionStarter.Plan;
 import dev.tasklight.profile.internal.record.DirectoryClaim;
-import dev.tasklight.profile.internal.Console;
-import dev.tasklight.profile.internal.config.ProfileConfig;
-import dev.tasklight.profile.internal.config.ProfileException;
-import dev.tasklight.profile.internal.storage.RankInfo;
 import dev.tasklight.profile.internal.record.Recorder;
-import dev.tasklight.profile.internal.storage.RunId;
 import dev.tasklight.trace.MessageKind;
+import dev.tasklight.trace.internal.support.Log;
+import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** The start and the end of a job's trace, on which all ranks agree. */
 public final class Tracing {
@@ -32,6 +31,7 @@ public final class Tracing {
       ValueEncoder.formatOf(Codecs.list(Codecs.STRING));
   private static final Call SET_UP = Call.onWorld("World.init");
 
+  public final Session session;
   public final Recorder recorder;
   public final ClockProbes clock;
   public final ProfilerLink link;
@@ -42,12 +42,13 @@ public final class Tracing {
       Messenger messenger,
       Collectives collectives,
       ProfilerLink link,
-      Recorder recorder,
+      Session session,
       boolean ownClock) {
     this.link = link;
     this.messenger = messenger;
     this.collectives = collectives;
-    this.recorder = recorder;
+    this.session = session;
+    recorder = session.recorder();
     clock = new ClockProbes(messenger, recorder, ownClock);
     messenger.register(MessageKind.CLOCK, clock);
   }
@@ -62,35 +63,33 @@ public final class Tracing {
       ThreadContext context,
       String profile,
       String refusal,
-      RankInfo rank) {
+      SessionStarter starter) {
     ProfilerLink link = ProfilerLink.listenOn(messenger);
     List<String> refusals = refusal.isEmpty() ? List.of() : List.of(refusal);
     UnaryOperator<List<String>> decide =
-        all -> (all.isEmpty() ? Plan.make(profile, rank) : Plan.refusing(all.get(0))).words();
+        all -> (all.isEmpty() ? starter.plan(profile) : Plan.refusing(all.get(0))).words();
     Plan plan =
         Plan.of(collectives.allReduce(context, SET_UP, refusals, WORDS, Tracing::first, decide));
     if (!plan.refusal().isEmpty()) {
-      throw new UsageException(plan.refusal(), rank.rank());
+      throw new UsageException(plan.refusal(), messenger.rank());
     }
-    if (plan.profile().equals(Plan.OFF)) {
-      return new Tracing(messenger, collectives, link, Recorder.off(rank), false);
-    }
-    Recorder recorder = Recorder.off();
+    Session session = Session.disabled();
     try {
-      recorder = Recorder.start(ProfileConfig.parse(plan.profile()), rank, plan.run());
-    } catch (ProfileException e) {
-      refusals = List.of("on rank " + rank.rank() + ": " + e.getMessage());
+      session = starter.start(plan);
+    } catch (IOException e) {
+      refusals = List.of("on rank " + messenger.rank() + ": " + e.getMessage());
     }
-    refusals = collectives.allReduce(context, SET_UP, refusals, WORDS, Tracing::first);
+    if (!plan.isOff()) {
+      refusals = collectives.allReduce(context, SET_UP, refusals, WORDS, Tracing::first);
+    }
     if (!refusals.isEmpty()) {
-      recorder.claim().discard();
-      recorder.close();
+      session.recorder().claim().discard();
+      session.close();
       // The first rank to exit gets the others killed, so all clear up first.
       collectives.barrier(context, SET_UP);
-      throw new UsageException(refusals.get(0), rank.rank());
+      throw new UsageException(refusals.get(0), messenger.rank());
     }
-    return new Tracing(
-        messenger, collectives, link, recorder, !plan.clockId().equals(Recorder.clockId()));
+    return new Tracing(messenger, collectives, link, session, plan.needsClockProbes());
   }
 
   /** Begins to count messages, once every rank has a context that can record them. */
@@ -112,7 +111,7 @@ public final class Tracing {
       return;
     }
     clock.measure(context, failures::isRankLost);
-    recorder.services().finish();
+    session.finishServices();
     collectives.barrier(context, Call.CLOSE);
     messenger.setCounting(false);
     Traffic traffic = messenger.traffic();
@@ -122,10 +121,10 @@ public final class Tracing {
       inFlight = collectives.sum(context, Call.CLOSE, balance)[0];
     }
     traffic.recordTotals(recorder);
-    recorder.close();
+    session.close();
     collectives.barrier(context, Call.CLOSE);
     if (messenger.rank() == 0) {
-      recorder.services().gatherAndMerge();
+      session.gatherAndMerge();
     }
     // A rank that exits with an error gets the others killed, so none leaves during the merge.
     collectives.barrier(context, Call.CLOSE);
@@ -137,9 +136,9 @@ public final class Tracing {
    */
   public void close(boolean dying) {
     if (!dying) {
-      recorder.close();
+      session.close();
     }
-    recorder.services().peers().close();
+    session.disconnect();
   }
 
   /** Has all ranks keep the profile or all drop it, and returns whether it is kept. */
@@ -155,9 +154,9 @@ public final class Tracing {
       return true;
     }
     if (ofJob == DirectoryClaim.Interest.NOTHING && messenger.rank() == 0) {
-      recorder
+      claim
           .directory()
-          .ifPresent(path -> Console.say("nothing ran, so the earlier trace stays in " + path));
+          .ifPresent(path -> Log.info("nothing ran, so the earlier trace stays in " + path));
     }
     claim.discard();
     return false;
@@ -169,36 +168,5 @@ public final class Tracing {
 
   private static List<String> first(List<String> refusals, List<String> others) {
     return refusals.isEmpty() ? others : refusals;
-  }
-
-  /** What rank 0 decides for all. */
-  private record Plan(String refusal, String profile, RunId run, String clockId) {
-    static final String OFF = "off";
-    private static final RunId NO_RUN = RunId.untraced(0);
-
-    static Plan make(String profile, RankInfo rankZero) {
-      try {
-        ProfileConfig config = ProfileConfig.parse(profile);
-        config.help().ifPresent(System.out::println);
-        return config.isOff()
-            ? new Plan("", OFF, NO_RUN, "")
-            : new Plan("", profile, RunId.reserve(config, rankZero), Recorder.clockId());
-      } catch (ProfileException e) {
-        return refusing(String.valueOf(e.getMessage()));
-      }
-    }
-
-    static Plan refusing(String refusal) {
-      return new Plan(refusal, OFF, NO_RUN, "");
-    }
-
-    static Plan of(List<String> words) {
-      RunId run = RunId.of(words.subList(3, words.size()));
-      return new Plan(words.get(0), words.get(1), run, words.get(2));
-    }
-
-    List<String> words() {
-      return Stream.concat(Stream.of(refusal, profile, clockId), run.words().stream()).toList();
-    }
   }
 }

@@ -4,13 +4,13 @@ import dev.tasklight.TasklightException;
 import dev.tasklight.UsageException;
 import dev.tasklight.World;
 import dev.tasklight.comm.internal.launch.Launch;
+import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.comm.internal.message.IdlePolicy;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.transport.TransportException;
-import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.internal.schedule.Threads;
-import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.lifecycle.Sessions;
+import dev.tasklight.trace.internal.support.Log;
 import java.time.Duration;
 
 /** Makes this process a rank of the job that it was launched in. */
@@ -42,7 +42,7 @@ public final class ProcessRank {
       return Rank.open(openDefault(launch), Options.refusing(wrongSetting), settings(launch, 1));
     }
     int workers = options.threads().orElseGet(launch::fairThreads);
-    launch.bindingWarning(workers).ifPresent(Console::say);
+    launch.bindingWarning(workers).ifPresent(Log::warn);
     return Rank.open(transport, options, settings(launch, workers));
   }
 

@@ -9,9 +9,9 @@ import dev.tasklight.UsageException;
 import dev.tasklight.World;
 import dev.tasklight.comm.internal.collective.Call;
 import dev.tasklight.comm.internal.collective.Collectives;
+import dev.tasklight.comm.internal.collective.Format;
 import dev.tasklight.comm.internal.failure.Failure;
 import dev.tasklight.comm.internal.failure.Failures;
-import dev.tasklight.comm.internal.collective.Format;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.api.GraphBuilder;
@@ -29,8 +29,7 @@ import dev.tasklight.internal.tracing.RuntimeCounters;
 import dev.tasklight.internal.tracing.Tracing;
 import dev.tasklight.profile.CounterSet;
 import dev.tasklight.profile.RankProfiler;
-import dev.tasklight.profile.internal.lifecycle.ThisProcess;
-import dev.tasklight.profile.internal.storage.RankInfo;
+import dev.tasklight.profile.internal.lifecycle.SessionStarter;
 import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.NoteKind;
@@ -57,14 +56,14 @@ public final class Rank implements World {
   private final Shutdown shutdown;
 
   /** Joins a job over an open transport, which this rank then owns. All ranks do so together. */
-  Rank(Transport transport, Options options, RankInfo info, RankSettings settings) {
+  Rank(Transport transport, Options options, SessionStarter starter, RankSettings settings) {
     args = options.args();
     Messenger messenger = new Messenger(transport, settings.idlePolicy());
     Failures failures = Failures.attachTo(messenger, transport, seen::exceptionOf);
     Collectives collectives = new Collectives(messenger, failures);
-    Scheduler scheduler = new Scheduler(messenger, info.workers());
+    Scheduler scheduler = new Scheduler(messenger, settings.workers());
     messenger.watchBacklog(scheduler::backlog);
-    tracing = startTracing(messenger, collectives, scheduler, options, info);
+    tracing = startTracing(messenger, collectives, scheduler, options, starter);
     Recorder recorder = tracing.recorder;
     services =
         new Services(messenger, collectives, failures, scheduler, recorder, options.checked());
@@ -81,16 +80,15 @@ public final class Rank implements World {
   }
 
   static Rank open(Transport transport, Options options, RankSettings settings) {
-    RankInfo info =
-        new RankInfo(
+    SessionStarter starter =
+        new SessionStarter(
             transport.rank(),
             transport.ranks(),
             settings.workers(),
             transport.name(),
-            ThisProcess.find(),
             settings.jobId(),
             options.args());
-    Rank rank = new Rank(transport, options, info, settings);
+    Rank rank = new Rank(transport, options, starter, settings);
     try {
       rank.start(options);
     } catch (RuntimeException | Error e) {
@@ -175,12 +173,12 @@ public final class Rank implements World {
   @Override
   public CounterSet counters(String... patterns) {
     runs.checkOpen();
-    return services.recorder().services().counters(patterns);
+    return tracing.session.counters(patterns);
   }
 
   @Override
   public RankProfiler profiler() {
-    return services.recorder().services();
+    return tracing.session;
   }
 
   @Override
@@ -222,12 +220,12 @@ public final class Rank implements World {
       startThreads(options);
     } finally { // As the job closes, rank 0 asks even a rank that could not start.
       tracing.link.connect(
-          services.recorder(),
+          tracing.session,
           services.failures(),
           contexts,
           new RuntimeCounters(services.scheduler(), services.messenger(), runs::waitingTasks));
     }
-    services.recorder().services().start();
+    tracing.session.startServices();
   }
 
   private void startThreads(Options options) {
@@ -289,12 +287,12 @@ public final class Rank implements World {
       Collectives collectives,
       Scheduler scheduler,
       Options options,
-      RankInfo info) {
+      SessionStarter starter) {
     ThreadContext context =
         new ThreadContext(scheduler, Recorder.off().attach(ThreadRole.USER, "set-up"));
     try {
       return Tracing.start(
-          messenger, collectives, context, options.profile(), options.refusal(), info);
+          messenger, collectives, context, options.profile(), options.refusal(), starter);
     } catch (RuntimeException | Error e) {
       // All ranks agree on a refusal, so they can leave in good order.
       Shutdown.drain(messenger, context, Shutdown.HASTY_DRAIN);

@@ -14,9 +14,8 @@ import dev.tasklight.internal.run.ThreadContexts;
 import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.internal.schedule.Threads;
 import dev.tasklight.internal.tracing.Tracing;
-import dev.tasklight.profile.internal.Console;
-import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.trace.ThreadRole;
+import dev.tasklight.trace.internal.support.Log;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -226,7 +225,7 @@ final class Shutdown {
 
   /** The program's exception is printed only after close, which a frozen rank could put off. */
   private void explainWait() {
-    Console.say(
+    Log.warn(
         ("rank " + services.rank() + " is waiting in World.close for the other ranks, after: ")
             + failures.latestMessage());
   }
@@ -256,7 +255,7 @@ final class Shutdown {
   private void halt(Caller caller, Failure unseen) {
     boolean othersWait = !failures.isRankLost();
     if (exitHook != null) {
-      Console.say(
+      Log.warn(
           "ending rank " + services.rank() + ", since the job has failed: " + unseen.fullText());
     }
     if (othersWait) {
@@ -318,9 +317,9 @@ final class Shutdown {
       drain(services.messenger(), context, HASTY_DRAIN);
     }
     if (firstCause) {
-      Console.say(message);
+      Log.warn(message);
     }
-    losses.forEach(Console::say);
+    losses.forEach(Log::warn);
     saveTrace();
     if (firstCause) {
       // MPICH's launcher kills the others and reports this status, which may be 0. Theirs is not.
@@ -330,10 +329,13 @@ final class Shutdown {
   }
 
   private void saveTrace() {
-    Recorder recorder = services.recorder();
-    recorder.services().saveOpenChunks();
+    tracing.session.saveOpenChunks();
     if (services.rank() == 0) {
-      recorder.directory().ifPresent(path -> Console.say("the trace so far is in " + path));
+      tracing
+          .recorder
+          .claim()
+          .directory()
+          .ifPresent(path -> Log.info("the trace so far is in " + path));
     }
   }
 }

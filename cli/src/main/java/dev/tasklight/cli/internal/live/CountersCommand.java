@@ -2,8 +2,8 @@ package dev.tasklight.cli.internal.live;
 
 import dev.tasklight.cli.internal.command.CommandException;
 import dev.tasklight.cli.internal.command.Subcommand;
-import dev.tasklight.profile.internal.config.Spelling;
 import dev.tasklight.profile.internal.control.CounterType;
+import dev.tasklight.trace.internal.support.Spelling;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;

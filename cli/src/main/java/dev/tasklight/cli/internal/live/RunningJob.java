@@ -1,7 +1,6 @@
 package dev.tasklight.cli.internal.live;
 
 import dev.tasklight.cli.internal.command.CommandException;
-import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.profile.internal.control.ControlClient;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,8 +23,7 @@ record RunningJob(Path directory) {
     try {
       return ControlClient.send(directory, verb, PATIENCE);
     } catch (IOException e) {
-      throw CommandException.failed(
-          "cannot reach the job in " + directory + ": " + ProfileException.reason(e));
+      throw CommandException.failed("cannot reach the job in " + directory + ": " + e.getMessage());
     }
   }
 

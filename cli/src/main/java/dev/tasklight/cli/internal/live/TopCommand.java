@@ -2,9 +2,10 @@ package dev.tasklight.cli.internal.live;
 
 import dev.tasklight.cli.internal.command.CommandException;
 import dev.tasklight.cli.internal.command.Subcommand;
-import dev.tasklight.profile.internal.config.Quantities;
 import dev.tasklight.profile.internal.control.ControlClient;
 import dev.tasklight.profile.internal.control.RankStatus;
+import dev.tasklight.trace.internal.support.Quantities;
+import dev.tasklight.trace.internal.support.UserText;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -78,11 +79,11 @@ public final class TopCommand extends Subcommand {
     if (count < 1) {
       throw CommandException.usage("--count must be at least 1");
     }
-    try {
-      return Quantities.durationNs(interval);
-    } catch (IllegalArgumentException e) {
-      throw CommandException.usage("--interval: " + e.getMessage());
-    }
+    String mistake =
+        "--interval: "
+            + UserText.quote(interval)
+            + " is not a duration with a unit, such as 500ms, 90s, 5min or 1h";
+    return Quantities.timeNs(interval).orElseThrow(() -> CommandException.usage(mistake));
   }
 
   private String row(ControlClient.Reply reply) {

@@ -4,9 +4,7 @@ import dev.tasklight.cli.internal.command.CommandException;
 import dev.tasklight.cli.internal.command.Subcommand;
 import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.comm.internal.transport.TransportException;
-import dev.tasklight.profile.internal.config.ProfileConfig;
-import dev.tasklight.profile.internal.config.ProfileException;
-import dev.tasklight.profile.internal.config.TraceOptions;
+import dev.tasklight.profile.internal.control.ProfileRequest;
 import dev.tasklight.workloads.Workloads;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -107,7 +105,7 @@ public final class RunCommand extends Subcommand {
   @Override
   public Integer call() throws InterruptedException {
     try {
-      ProfileConfig config = ProfileConfig.parse(profile == null ? "off" : profile);
+      ProfileRequest config = ProfileRequest.parse(profile == null ? "off" : profile);
       Optional<String> help = config.help();
       if (help.isPresent()) {
         out().println(help.get());
@@ -131,7 +129,7 @@ public final class RunCommand extends Subcommand {
             : CommandException.failed(message + whereToLook(config));
       }
       return 0;
-    } catch (IllegalArgumentException | TransportException | ProfileException e) {
+    } catch (IllegalArgumentException | TransportException e) {
       throw CommandException.usage(String.valueOf(e.getMessage()));
     } catch (IOException e) {
       throw CommandException.failed("cannot start the job: " + e);
@@ -139,13 +137,12 @@ public final class RunCommand extends Subcommand {
   }
 
   /** A job that dies cannot say where its trace is. */
-  private static String whereToLook(ProfileConfig config) {
-    TraceOptions trace = config.trace();
-    if (trace == null) {
+  private static String whereToLook(ProfileRequest config) {
+    String dir = config.traceDirectory().orElse(null);
+    if (dir == null) {
       return "";
     }
-    String directory =
-        trace.dir().isEmpty() ? "the newest tasklight-* directory" : trace.dir().replace("%j", "*");
+    String directory = dir.isEmpty() ? "the newest tasklight-* directory" : dir.replace("%j", "*");
     return "\nIf it got to work, what it recorded is in "
         + directory
         + ", for 'tasklight report' to read.";
@@ -204,9 +201,9 @@ public final class RunCommand extends Subcommand {
   /** No class has such punctuation, so a word with it counts even if it has a mistake. */
   private static boolean isProfileString(String word) {
     try {
-      ProfileConfig.parse(word);
+      ProfileRequest.parse(word);
       return true;
-    } catch (ProfileException e) {
+    } catch (IllegalArgumentException e) {
       return word.matches(".*[(=,].*");
     }
   }

@@ -1,13 +1,13 @@
 package dev.tasklight.comm.internal.launch;
 
+import dev.tasklight.comm.internal.transport.Exchange;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.transport.TransportException;
-
-import dev.tasklight.comm.internal.transport.Exchange;
 import dev.tasklight.comm.internal.transport.mpi.MpiFamily;
 import dev.tasklight.comm.internal.transport.mpi.MpiLibrary;
 import dev.tasklight.comm.internal.transport.mpi.MpiTransport;
 import dev.tasklight.comm.internal.transport.tcp.TcpTransport;
+import dev.tasklight.trace.internal.support.Log;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -63,7 +63,7 @@ final class MpiOrTcp {
           library == null ? problem : "rank " + firstWithout + " cannot load libmpi");
     }
     if (launch.rank() == firstWithout) {
-      System.err.println("tasklight: using tcp, since on rank " + firstWithout + ": " + problem);
+      Log.warn(" using tcp, since on rank " + firstWithout + ": " + problem);
     }
     return TcpTransport.open(launch, exchange);
   }

@@ -76,7 +76,7 @@ public final class Harness {
 
   /** Agreeing on a refusal takes a collective, which would count as a run worth tracing. */
   private static void leaveNoProfile() {
-    Sessions.current().claim().forgo();
+    Sessions.currentRecorder().claim().forgo();
   }
 
   private int print(Results results) {

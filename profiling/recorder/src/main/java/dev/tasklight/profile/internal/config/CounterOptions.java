@@ -5,22 +5,31 @@ import java.util.List;
 /** What {@code counters(...)} asks for. An interval of 0 means only at exit. */
 public record CounterOptions(
     List<CounterQuery> queries, long intervalNs, boolean reset, String output, boolean csv) {
-  public static final List<String> NAMES =
-      List.of("print", "interval", "reset", "output", "format");
+  private static final Option<CounterQuery> PRINT =
+      new Option<>(
+          "print",
+          "PATTERN",
+          item -> item.parse(CounterQuery::parse),
+          CounterQuery.parse("/*{locality#*/total}/*"),
+          "every total of every rank",
+          "repeatable");
+  private static final Option<Long> INTERVAL = Option.interval("also print them this often");
+  private static final Option<Boolean> RESET =
+      Option.flag("reset", "print what was added since the last time");
+  private static final Option<String> OUTPUT = Option.output("stdout", "or stderr, or none");
+  private static final Option<String> FORMAT =
+      Option.choice("format", List.of("text", "csv"), "a line or a CSV row for each value");
 
-  public CounterOptions writingTo(String target) {
-    return new CounterOptions(queries, intervalNs, reset, target, csv);
-  }
+  static final List<Option<?>> ALL = List.of(PRINT, INTERVAL, RESET, OUTPUT, FORMAT);
 
-  public static CounterOptions of(List<Item> items) {
-    Options options = Options.of("counters", items, NAMES);
-    List<CounterQuery> queries =
-        options.all("print").stream().map(item -> item.parse(CounterQuery::parse)).toList();
+  /** If {@code process} is not empty, it becomes part of the name of an output file. */
+  static CounterOptions of(List<Item> items, String process) {
+    List<CounterQuery> queries = PRINT.allIn(items);
     return new CounterOptions(
-        queries.isEmpty() ? List.of(CounterQuery.parse("/*{locality#*/total}/*")) : queries,
-        options.intervalNs(),
-        options.flag("reset"),
-        options.path("output", "stdout"),
-        options.isSecond("format", "text", "csv"));
+        queries.isEmpty() ? List.of(PRINT.fallback()) : queries,
+        INTERVAL.in(items),
+        RESET.in(items),
+        Output.tagged(OUTPUT.in(items), process),
+        FORMAT.in(items).equals("csv"));
   }
 }

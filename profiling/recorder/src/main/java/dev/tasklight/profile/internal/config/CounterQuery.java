@@ -8,6 +8,9 @@ public sealed interface CounterQuery {
   int ANY_RANK = -1;
   int OWN_RANK = -2;
 
+  /** The instance that stands for a whole rank. */
+  String TOTAL = "total";
+
   String text();
 
   /** Refuses a pattern that names a rank which the job lacks. */
@@ -25,7 +28,8 @@ public sealed interface CounterQuery {
   }
 
   /** A statistic over the samples of each counter that {@code base} matches. */
-  record Statistic(String text, String operation, CounterQuery base, long intervalMs) implements CounterQuery {
+  record Statistic(String text, String operation, CounterQuery base, long intervalMs)
+      implements CounterQuery {
     @Override
     public void checkRanks(int ranks) {
       base.checkRanks(ranks);
@@ -33,7 +37,8 @@ public sealed interface CounterQuery {
   }
 
   /** One value from all that its operands match, folded from the left. */
-  record Arithmetic(String text, String operation, List<CounterQuery> operands) implements CounterQuery {
+  record Arithmetic(String text, String operation, List<CounterQuery> operands)
+      implements CounterQuery {
     @Override
     public void checkRanks(int ranks) {
       operands.forEach(operand -> operand.checkRanks(ranks));

@@ -1,7 +1,7 @@
 package dev.tasklight.profile.internal.config;
 
-import dev.tasklight.profile.internal.services.counters.CounterId;
-
+import dev.tasklight.trace.internal.support.Spelling;
+import dev.tasklight.trace.internal.support.UserText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -42,7 +42,8 @@ final class CounterQueryParser {
       throw mistake(text, "only /statistics and /arithmetics take parameters");
     }
     if (open < 0) {
-      return new CounterQuery.Plain(text, CounterQuery.OWN_RANK, new Glob(text), new Glob(CounterId.TOTAL));
+      return new CounterQuery.Plain(
+          text, CounterQuery.OWN_RANK, new Glob(text), new Glob(CounterQuery.TOTAL));
     }
     int close = closing(text, open);
     Matcher instance = INSTANCE.matcher(text.substring(open + 1, close));
@@ -57,7 +58,7 @@ final class CounterQueryParser {
         text,
         instance.group(1).equals("*") ? CounterQuery.ANY_RANK : Integer.parseInt(instance.group(1)),
         new Glob(text.substring(0, open) + text.substring(close + 1)),
-        new Glob(Objects.requireNonNullElse(instance.group(2), CounterId.TOTAL)));
+        new Glob(Objects.requireNonNullElse(instance.group(2), CounterQuery.TOTAL)));
   }
 
   private static CounterQuery statistic(String text, int open, int depth) {
@@ -105,6 +106,6 @@ final class CounterQueryParser {
   }
 
   private static IllegalArgumentException mistake(String text, String cause) {
-    return new IllegalArgumentException(Spelling.quote(text) + " is not a counter name: " + cause);
+    return new IllegalArgumentException(UserText.quote(text) + " is not a counter name: " + cause);
   }
 }

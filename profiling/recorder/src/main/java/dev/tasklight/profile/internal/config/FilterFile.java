@@ -1,9 +1,8 @@
 package dev.tasklight.profile.internal.config;
 
+import dev.tasklight.trace.internal.support.Spelling;
+import dev.tasklight.trace.internal.support.UserText;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a Score-P filter file into a {@link NameFilter}. */
 public final class FilterFile {
-  private static final int MAX_BYTES = 1 << 22;
+  private static final int MAX_MEBIBYTES = 4;
   private static final String REGIONS = "SCOREP_REGION_NAMES";
   private static final String FILES = "SCOREP_FILE_NAMES";
   private static final List<String> OPENERS = List.of(REGIONS + "_BEGIN", FILES + "_BEGIN");
@@ -38,18 +37,11 @@ public final class FilterFile {
   }
 
   private String contents() {
-    byte[] bytes;
-    try (InputStream in = Files.newInputStream(Path.of(file))) {
-      bytes = in.readNBytes(MAX_BYTES + 1);
+    try {
+      return UserText.read(Path.of(file), MAX_MEBIBYTES);
     } catch (IOException | InvalidPathException e) {
       throw ProfileException.of("cannot read the filter file " + file, e);
     }
-    if (bytes.length > MAX_BYTES) {
-      throw new ProfileException("the filter file " + file + " is larger than 4 MiB");
-    }
-    // Only the two byte-order marks of UTF-16 start with these bytes.
-    boolean utf16 = bytes.length > 1 && (bytes[0] & 0xFE) == 0xFE && (bytes[1] & 0xFE) == 0xFE;
-    return new String(bytes, utf16 ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
   }
 
   private void readLine(String text) {
@@ -58,7 +50,7 @@ public final class FilterFile {
     boolean escaped = false;
     for (int i = 0; i < text.length() && (escaped || text.charAt(i) != '#'); i++) {
       char c = text.charAt(i);
-      if (escaped || !ItemParser.isBlank(c)) {
+      if (escaped || !UserText.isBlank(c)) {
         word.append(c);
       } else {
         readWord(word.toString());
@@ -83,7 +75,7 @@ public final class FilterFile {
     } else if (word.equals(block + "_END")) {
       block = null;
     } else if (word.startsWith(REGIONS) || word.startsWith(FILES)) {
-      throw mistake("expected " + block + "_END before " + Spelling.quote(word));
+      throw mistake("expected " + block + "_END before " + UserText.quote(word));
     } else {
       readRule(word);
     }

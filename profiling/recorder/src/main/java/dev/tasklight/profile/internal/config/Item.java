@@ -1,5 +1,8 @@
 package dev.tasklight.profile.internal.config;
 
+import dev.tasklight.trace.internal.support.Quantities;
+import dev.tasklight.trace.internal.support.Spelling;
+import dev.tasklight.trace.internal.support.UserText;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,13 +18,13 @@ public record Item(
     String text, int at, String name, int valueAt, @Nullable String value, List<Item> options) {
   public String requireValue() {
     if (value == null || value.isEmpty()) {
-      throw mistake(Spelling.quote(name) + " needs a value after '='");
+      throw mistake(UserText.quote(name) + " needs a value after '='");
     }
     return value;
   }
 
   /** Reads the value, and blames its position if {@code reader} finds it illegal. */
-  public <T> T parse(Function<String, T> reader) {
+  <T> T parse(Function<String, T> reader) {
     try {
       return reader.apply(requireValue());
     } catch (InvalidPathException e) {
@@ -32,7 +35,7 @@ public record Item(
   }
 
   /** A shell leaves a {@code ~} inside an argument as it is, so it is expanded here. */
-  public String path() {
+  String path() {
     return parse(
         text -> {
           boolean atHome = text.equals("~") || text.startsWith("~/");
@@ -41,21 +44,36 @@ public record Item(
         });
   }
 
-  public String oneOf(String... choices) {
-    return parse(word -> Spelling.require("value", word, List.of(choices)));
+  String oneOf(List<String> choices) {
+    return parse(word -> Spelling.require("value", word, choices));
   }
 
-  public boolean flag() {
-    return value == null || oneOf("true", "false").equals("true");
+  long timeNs() {
+    return Quantities.timeNs(requireValue())
+        .orElseThrow(() -> valueIsNot("a duration with a unit, such as 500ms, 90s, 5min or 1h"));
   }
 
-  public void requireNameIn(String what, List<String> names) {
+  long bytes() {
+    return Quantities.bytes(requireValue())
+        .orElseThrow(() -> valueIsNot("a size, such as 500MB or 2GiB"));
+  }
+
+  boolean flag() {
+    return value == null || oneOf(List.of("true", "false")).equals("true");
+  }
+
+  void requireNameIn(String what, List<String> names) {
     if (!names.contains(name)) {
       throw mistake(Spelling.unknown(what, name, names));
     }
   }
 
-  public ProfileException mistake(String cause) {
+  ProfileException mistake(String cause) {
     return ItemParser.mistake(text, at, cause);
+  }
+
+  private ProfileException valueIsNot(String expected) {
+    return ItemParser.mistake(
+        text, valueAt, UserText.quote(requireValue()) + " is not " + expected);
   }
 }

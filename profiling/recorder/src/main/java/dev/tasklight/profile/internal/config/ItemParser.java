@@ -1,5 +1,6 @@
 package dev.tasklight.profile.internal.config;
 
+import dev.tasklight.trace.internal.support.UserText;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,6 +19,11 @@ public final class ItemParser {
     if (text.length() > MAX_CHARS) {
       throw new ProfileException("the profile string is longer than " + MAX_CHARS + " characters");
     }
+    // The JVM puts this character in place of each byte that it could not decode.
+    int undecoded = text.indexOf('\uFFFD');
+    if (undecoded >= 0) {
+      throw mistake(text, undecoded, "this is not UTF-8 text, or the locale is not a UTF-8 one");
+    }
     ItemParser parser = new ItemParser(text);
     List<Item> items = parser.items(true);
     if (parser.at < text.length()) {
@@ -28,13 +34,9 @@ public final class ItemParser {
 
   static ProfileException mistake(String text, int at, String cause) {
     int from = Math.max(0, at - 40);
-    String near = Output.printable(text.substring(from, Math.min(text.length(), at + 40)));
+    String near = UserText.printable(text.substring(from, Math.min(text.length(), at + 40)));
     return new ProfileException(
         "at position " + (at + 1) + " of the profile string \"" + near + "\": " + cause);
-  }
-
-  static boolean isBlank(char c) {
-    return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\uFEFF';
   }
 
   private List<Item> items(boolean outermost) {
@@ -90,7 +92,7 @@ public final class ItemParser {
     }
     int end = at;
     while (at < text.length() && stops.indexOf(text.charAt(at)) < 0) {
-      if (!isBlank(text.charAt(at++))) {
+      if (!UserText.isBlank(text.charAt(at++))) {
         end = at;
       }
     }
@@ -105,7 +107,7 @@ public final class ItemParser {
 
   /** Returns whether anything is left. */
   private boolean skipBlanks() {
-    while (at < text.length() && isBlank(text.charAt(at))) {
+    while (at < text.length() && UserText.isBlank(text.charAt(at))) {
       at++;
     }
     return at < text.length();

@@ -11,11 +11,11 @@ public final class NameFilter {
   private final List<Rule> nameRules = new ArrayList<>();
   private final List<Rule> fileRules = new ArrayList<>();
 
-  public boolean hasNameRules() {
+  boolean hasNameRules() {
     return !nameRules.isEmpty();
   }
 
-  public void addNameRule(boolean include, String glob) {
+  void addNameRule(boolean include, String glob) {
     nameRules.add(new Rule(include, new Glob(glob)));
   }
 

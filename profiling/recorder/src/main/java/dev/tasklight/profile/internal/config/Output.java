@@ -1,7 +1,6 @@
 package dev.tasklight.profile.internal.config;
 
-import dev.tasklight.profile.internal.Console;
-
+import dev.tasklight.trace.internal.support.Log;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -57,7 +56,7 @@ public final class Output {
    * Puts a tag in the name of a file, before its extension. Streams and devices stay as they are.
    */
   static String tagged(String target, String tag) {
-    if (!isPlainFile(target)) {
+    if (tag.isEmpty() || !isPlainFile(target)) {
       return target;
     }
     int dot = target.lastIndexOf('.');
@@ -71,11 +70,6 @@ public final class Output {
     return !NOT_FILES.contains(target)
         && !target.matches("/dev/(stdout|stderr|fd/.*)")
         && (!Files.exists(file) || Files.isRegularFile(file));
-  }
-
-  /** A user's text, unable to break a line or steer a terminal. */
-  public static String printable(String text) {
-    return text.replaceAll("\\p{Cc}", "?");
   }
 
   /** Writes to a stream, or to the file: after what it holds, or in its place. */
@@ -98,7 +92,7 @@ public final class Output {
       out.write(text.getBytes(StandardCharsets.UTF_8));
     } catch (IOException e) {
       if (!warned) {
-        Console.say("cannot write to " + target + ": " + ProfileException.reason(e));
+        Log.warn("cannot write to " + target + ": " + ProfileException.reason(e));
       }
       warned = true;
     }

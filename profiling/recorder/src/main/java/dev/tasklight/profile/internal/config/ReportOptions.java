@@ -4,17 +4,18 @@ import java.util.List;
 
 /** What {@code report(...)} asks for. An interval of 0 means only at exit. */
 public record ReportOptions(String output, boolean json, long intervalNs) {
-  public static final List<String> NAMES = List.of("output", "format", "interval");
+  private static final Option<String> OUTPUT = Option.output("stderr", "or stdout");
+  private static final Option<String> FORMAT =
+      Option.choice("format", List.of("text", "json"), "a table, or JSON");
+  private static final Option<Long> INTERVAL = Option.interval("also write it this often");
 
-  public ReportOptions writingTo(String target) {
-    return new ReportOptions(target, json, intervalNs);
-  }
+  static final List<Option<?>> ALL = List.of(OUTPUT, FORMAT, INTERVAL);
 
-  public static ReportOptions of(List<Item> items) {
-    Options options = Options.of("report", items, NAMES);
+  /** If {@code process} is not empty, it becomes part of the name of an output file. */
+  static ReportOptions of(List<Item> items, String process) {
     return new ReportOptions(
-        options.path("output", "stderr"),
-        options.isSecond("format", "text", "json"),
-        options.intervalNs());
+        Output.tagged(OUTPUT.in(items), process),
+        FORMAT.in(items).equals("json"),
+        INTERVAL.in(items));
   }
 }

@@ -1,12 +1,14 @@
 package dev.tasklight.profile.internal.control;
 
+import dev.tasklight.profile.internal.config.ProfileException;
+import dev.tasklight.profile.internal.storage.Mailbox;
 import dev.tasklight.profile.internal.storage.RunLock;
 import dev.tasklight.trace.internal.format.FileNames;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,10 +21,7 @@ import java.util.concurrent.locks.LockSupport;
  * for exactly those who may write there. A reply has a line for each rank.
  */
 public final class ControlClient {
-  public static final String MAILBOX = "tasklight.ctl";
-  public static final String REQUEST = ".request";
-  public static final String REPLY = ".reply";
-  public static final String DONE = "ok ";
+
   private static final long POLL_NS = 20_000_000;
 
   /** One rank's reply: its answer if it is {@code done}, or else why not. */
@@ -38,18 +37,28 @@ public final class ControlClient {
    */
   public static Optional<List<Reply>> send(Path directory, String verb, Duration patience)
       throws IOException {
+    try {
+      return exchange(directory, verb, patience);
+    } catch (FileSystemException e) {
+      throw new IOException(ProfileException.reason(e), e);
+    }
+  }
+
+  private static Optional<List<Reply>> exchange(Path directory, String verb, Duration patience)
+      throws IOException {
     if (!RunLock.isLive(directory)) {
       return Optional.empty();
     }
-    Path mailbox = Files.createDirectories(directory.resolve(MAILBOX));
+    Mailbox mailbox = Mailbox.of(directory);
+    Files.createDirectories(mailbox.path());
     String id = Long.toHexString(ThreadLocalRandom.current().nextLong());
-    Path request = mailbox.resolve(id + REQUEST);
-    Path reply = mailbox.resolve(id + REPLY);
+    Path request = mailbox.path().resolve(id + Mailbox.REQUEST);
+    Path reply = mailbox.path().resolve(id + Mailbox.REPLY);
     long deadlineNs = System.nanoTime() + patience.toNanos();
     try {
-      writeWhole(request, verb);
+      mailbox.post(id + Mailbox.REQUEST, verb);
       // Listed rather than looked up: a network file system remembers that a name was absent.
-      while (!FileNames.list(mailbox).contains(reply)) {
+      while (!FileNames.list(mailbox.path()).contains(reply)) {
         if (!RunLock.isLive(directory)) {
           return Optional.empty();
         }
@@ -60,8 +69,9 @@ public final class ControlClient {
       }
       List<Reply> replies = new ArrayList<>();
       for (String line : Files.readAllLines(reply)) {
-        boolean done = line.startsWith(DONE);
-        replies.add(new Reply(replies.size(), done, done ? line.substring(DONE.length()) : line));
+        boolean done = line.startsWith(Mailbox.DONE);
+        replies.add(
+            new Reply(replies.size(), done, done ? line.substring(Mailbox.DONE.length()) : line));
       }
       return Optional.of(replies);
     } catch (NoSuchFileException theJobRemovedItsMailbox) {
@@ -70,10 +80,5 @@ public final class ControlClient {
       Files.deleteIfExists(request);
       Files.deleteIfExists(reply);
     }
-  }
-
-  public static void writeWhole(Path file, String text) throws IOException {
-    Files.move(
-        Files.writeString(Path.of(file + ".tmp"), text), file, StandardCopyOption.ATOMIC_MOVE);
   }
 }

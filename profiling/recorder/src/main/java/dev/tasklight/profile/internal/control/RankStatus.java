@@ -1,7 +1,5 @@
 package dev.tasklight.profile.internal.control;
 
-import dev.tasklight.profile.internal.record.Recorder;
-import dev.tasklight.profile.internal.services.counters.CounterRegistry;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -23,19 +21,17 @@ public record RankStatus(
     return new RankStatus(n[0] != 0, n[1], n[2], n[3], n[4], n[5], n[6], n[7]);
   }
 
-  public static String lineOf(Recorder recorder, CounterRegistry counters) {
-    counters.refresh();
-    LongStream totals =
-        Stream.of(
-                CounterType.UPTIME,
-                CounterType.EXECUTED,
-                CounterType.IDLE_TIME,
-                CounterType.MESSAGES_SENT,
-                CounterType.BYTES_SENT,
-                CounterType.BYTES_RECEIVED)
-            .mapToLong(counters::total);
-    return LongStream.concat(
-            LongStream.of(recorder.isOn() ? 1 : 0, recorder.rank().workers()), totals)
+  /** The inverse of {@link #parse}. */
+  public String line() {
+    return LongStream.of(
+            recording ? 1 : 0,
+            workers,
+            uptimeNs,
+            tasks,
+            idleNs,
+            messagesSent,
+            bytesSent,
+            bytesReceived)
         .mapToObj(Long::toString)
         .collect(Collectors.joining(" "));
   }

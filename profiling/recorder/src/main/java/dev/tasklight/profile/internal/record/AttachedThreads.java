@@ -15,13 +15,13 @@ public final class AttachedThreads {
 
   private record Attached(ThreadRecorder recorder, boolean reusable) {}
 
-  public final WorkerLoad.IdleClock idleClock = new WorkerLoad.IdleClock();
+  private final WorkerLoad.IdleClock idleClock = new WorkerLoad.IdleClock();
   private final Map<Integer, WorkerLoad> loads = new HashMap<>();
   private final Map<Thread, Attached> live = new LinkedHashMap<>();
-  private final Map<CounterName, Long> ofTheDead = new HashMap<>();
+  private final Map<CounterName, Long> totalsOfDeadThreads = new HashMap<>();
 
   /** Recorders whose threads have died, and whose streams the next threads continue. */
-  private final ArrayDeque<ThreadRecorder> vacant = new ArrayDeque<>();
+  private final ArrayDeque<ThreadRecorder> reusable = new ArrayDeque<>();
 
   /**
    * How many more of the program's threads get a stream of their own. A trace can number only about
@@ -41,12 +41,16 @@ public final class AttachedThreads {
     if (attached == null) {
       // A sweep visits every thread, so the more there are, the rarer it must be.
       if (++attachedSinceSweep >= live.size() / 8) {
-        forgetTheDead();
+        removeDeadThreads();
       }
-      attached = newcomer(rank, role, name);
+      attached = newAttachment(rank, role, name);
       live.put(Thread.currentThread(), attached);
     }
     return attached.recorder();
+  }
+
+  public WorkerLoad.IdleClock idleClock() {
+    return idleClock;
   }
 
   /** Lets a test reach the reuse of streams with few threads. */
@@ -54,11 +58,12 @@ public final class AttachedThreads {
     ownStreamsLeft = threads;
   }
 
-  private Attached newcomer(Recorder rank, ThreadRole role, String name) {
+  private Attached newAttachment(Recorder rank, ThreadRole role, String name) {
     if (role == ThreadRole.USER) {
       if (ownStreamsLeft == 0) {
         return new Attached(
-            vacant.isEmpty() ? newRecorder(rank, role, LATER_THREADS, null) : vacant.pop(), true);
+            reusable.isEmpty() ? newRecorder(rank, role, LATER_THREADS, null) : reusable.pop(),
+            true);
       }
       ownStreamsLeft--;
     }
@@ -91,17 +96,17 @@ public final class AttachedThreads {
   }
 
   public synchronized long total(CounterName counter) {
-    long total = ofTheDead.getOrDefault(counter, 0L);
+    long total = totalsOfDeadThreads.getOrDefault(counter, 0L);
     for (Attached thread : live.values()) {
-      total += thread.recorder().tallies.total(counter);
+      total += thread.recorder().counterTotals.total(counter);
     }
-    for (ThreadRecorder thread : vacant) {
-      total += thread.tallies.total(counter);
+    for (ThreadRecorder thread : reusable) {
+      total += thread.counterTotals.total(counter);
     }
     return total;
   }
 
-  private void forgetTheDead() {
+  private void removeDeadThreads() {
     attachedSinceSweep = 0;
     for (var threads = live.entrySet().iterator(); threads.hasNext(); ) {
       Map.Entry<Thread, Attached> thread = threads.next();
@@ -114,11 +119,11 @@ public final class AttachedThreads {
 
   private void retire(Attached dead) {
     if (dead.reusable()) {
-      dead.recorder().vacate();
-      vacant.push(dead.recorder());
+      dead.recorder().resetForReuse();
+      reusable.push(dead.recorder());
     } else {
       for (CounterName counter : CounterName.all()) {
-        ofTheDead.merge(counter, dead.recorder().tallies.total(counter), Long::sum);
+        totalsOfDeadThreads.merge(counter, dead.recorder().counterTotals.total(counter), Long::sum);
       }
     }
   }

@@ -1,8 +1,7 @@
 package dev.tasklight.profile.internal.record;
 
-import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.config.ProfileException;
-
+import dev.tasklight.trace.internal.support.Log;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -48,7 +47,7 @@ public final class BackgroundTimer {
         job.run();
       } catch (RuntimeException e) {
         if (!executor.isShutdown()) {
-          Console.say("the profiler gave up a periodic job: " + ProfileException.reason(e));
+          Log.warn("the profiler gave up a periodic job: " + ProfileException.reason(e));
         }
       }
     };

@@ -37,11 +37,11 @@ final class CounterTotals {
     return !touched.isEmpty();
   }
 
-  void writeDeltas(EventWriter writer, DefinitionIds names) {
+  void writeDeltas(EventWriter writer, DefinitionIds ids) {
     for (int i = 0; i < touched.size(); i++) {
       CounterName counter = touched.get(i);
       if (deltas[counter.index()] != 0) {
-        writer.counterDelta(names.counter(counter.name(), counter.unit()), deltas[counter.index()]);
+        writer.counterDelta(ids.counter(counter.name(), counter.unit()), deltas[counter.index()]);
         deltas[counter.index()] = 0;
       }
     }

@@ -1,7 +1,6 @@
 package dev.tasklight.profile.internal.record;
 
 import dev.tasklight.profile.internal.config.ProfileConfig;
-
 import dev.tasklight.profile.internal.storage.Turnstile;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.format.DefinitionWriter;
@@ -13,12 +12,13 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Gives one rank's things their ids, and writes each definition before its first use.
+ * Gives ids to one rank's graphs, templates, edges, regions, counters and names, and writes each
+ * definition before its first use.
  *
  * <p>A program may run any number of graphs, so only the latest are remembered. One that starts
  * again after it was forgotten is defined again under new ids, which the reader unites.
  */
-public final class DefinitionIds {
+final class DefinitionIds {
   static final int EXCLUDED = -1;
   static final int REMEMBERED_GRAPHS = 256;
 
@@ -45,14 +45,14 @@ public final class DefinitionIds {
 
   private int regions;
 
-  public DefinitionIds(ProfileConfig config, DefinitionWriter out, Turnstile turnstile) {
+  DefinitionIds(ProfileConfig config, DefinitionWriter out, Turnstile turnstile) {
     this.turnstile = turnstile;
     this.config = config;
     this.out = out;
   }
 
   /** The id of a name that is used again and again, such as that of a value. */
-  public int name(String name) {
+  int name(String name) {
     Integer id = names.get(name);
     return id != null ? id : turnstile.pass(() -> defineName(name));
   }
@@ -80,7 +80,7 @@ public final class DefinitionIds {
   /** Gives a template its id, and applies the filter to it. */
   synchronized RecordedTemplate newTemplate(TracedTemplate template) {
     String name = template.name();
-    boolean excluded = !config.filter.includesName(name);
+    boolean excluded = !config.filter().includesName(name);
     out.template(
         new TracedTemplate(
             nextTemplate,
@@ -102,10 +102,7 @@ public final class DefinitionIds {
     return nextEdge++;
   }
 
-  /**
-   * The names of the templates that have tasks, which sinks do not, each at its counter's index.
-   */
-  public synchronized List<String> templateNames() {
+  synchronized List<String> templateNames() {
     return List.copyOf(taskCounters.keySet());
   }
 
@@ -123,9 +120,9 @@ public final class DefinitionIds {
     }
     if (ids[region.index] == UNDEFINED) {
       boolean included =
-          region.level <= config.level
-              && config.filter.includesName(region.name)
-              && config.filter.includesFile(region.file);
+          region.level <= config.level()
+              && config.filter().includesName(region.name)
+              && config.filter().includesFile(region.file);
       if (included) {
         out.region(regions, region.name, region.kind, region.level);
       }

@@ -1,10 +1,10 @@
 package dev.tasklight.profile.internal.record;
 
-import dev.tasklight.profile.internal.storage.RunId;
-
 import dev.tasklight.profile.internal.storage.BlockRouter;
+import dev.tasklight.profile.internal.storage.RunId;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 public final class DirectoryClaim {
   private static final long POLL_NS = 100_000_000;
 
-  /** What a job that never claimed has done, in rising order of weight. Ranks take the greatest. */
+  /**
+   * How much reason a rank has to keep or drop its profile. For the job, the last in this order
+   * that any rank has decides.
+   */
   public enum Interest {
     NOTHING,
     /** It has something to show, such as a collective. */
@@ -25,15 +28,15 @@ public final class DirectoryClaim {
     CLAIMED
   }
 
-  private final BlockRouter journal;
-  private @Nullable RunId run;
+  private final BlockRouter router;
+  private volatile @Nullable RunId run;
   private Interest interest = Interest.NOTHING;
   private volatile boolean settled;
   private volatile boolean discarded;
 
   /** A recorder that is off has nothing to claim. */
-  DirectoryClaim(BlockRouter journal, boolean off) {
-    this.journal = journal;
+  DirectoryClaim(BlockRouter router, boolean off) {
+    this.router = router;
     settled = off;
   }
 
@@ -74,7 +77,7 @@ public final class DirectoryClaim {
     if (!settled) {
       settled = true;
       discarded = true;
-      journal.discardFiles();
+      router.discardFiles();
     }
   }
 
@@ -88,8 +91,8 @@ public final class DirectoryClaim {
   }
 
   /**
-   * A signal or a warning is worth a trace of what led up to it, but is not worth an earlier run's
-   * place: a launcher also signals the slower ranks of a program that refuses its arguments.
+   * After a signal or a warning the profile is kept, unless it would push an earlier run aside: a
+   * launcher also signals the slower ranks of a program that refuses its arguments.
    */
   synchronized void expectUnlessDisplacing() {
     if (isKeptAtClose(Interest.NOTHING)) {
@@ -97,8 +100,12 @@ public final class DirectoryClaim {
     }
   }
 
-  boolean isDiscarded() {
-    return discarded;
+  /** The run's directory, if a trace is written and has not been discarded. */
+  public Optional<Path> directory() {
+    RunId placed = run;
+    return placed == null || discarded
+        ? Optional.empty()
+        : Optional.of(Path.of(placed.directory()));
   }
 
   synchronized void place(RunId placed) {
@@ -109,11 +116,11 @@ public final class DirectoryClaim {
    * Called once all ranks have their files. A rank follows the first one that claims, so that the
    * directory does not go on holding parts of two runs.
    */
-  public synchronized void follow(BackgroundTimer schedule) {
+  public synchronized void follow(BackgroundTimer timer) {
     if (interest == Interest.CLAIMED || isMadeByAnotherRank()) {
       make();
     } else if (!settled && run != null && run.displacesEarlierRun()) {
-      schedule.after(POLL_NS, () -> follow(schedule));
+      timer.after(POLL_NS, () -> follow(timer));
     }
   }
 
@@ -121,7 +128,7 @@ public final class DirectoryClaim {
     if (!settled) {
       interest = Interest.CLAIMED;
       if (run != null) {
-        journal.claimDirectory();
+        router.claimDirectory();
         settled = true;
       }
     }

@@ -1,12 +1,11 @@
 package dev.tasklight.profile.internal.record;
 
-import dev.tasklight.profile.internal.config.ProfileConfig;
 import dev.tasklight.profile.internal.storage.RankInfo;
-
 import dev.tasklight.trace.internal.format.DefinitionWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -17,13 +16,19 @@ final class HostInfo {
 
   private HostInfo() {}
 
-  static void describe(RankInfo rank, ProfileConfig config, Secrets secrets, DefinitionWriter out) {
+  static void describe(Recorder recorder, DefinitionWriter out) {
+    RankInfo rank = recorder.rank();
+    Secrets secrets = recorder.secrets;
+    Instant now = Instant.now();
+    long startEpochNs = now.getEpochSecond() * 1_000_000_000 + now.getNano() - recorder.uptimeNs();
+    out.rank(rank.ranks(), rank.workers(), CLOCK_ID, recorder.startNs, startEpochNs);
     out.setup("program", rank.program());
     out.setup("args", String.join(" ", secrets.inArguments(rank.args())));
     out.setup("transport", rank.transport());
-    out.setup("profile", secrets.inProfile(config.text));
+    out.setup("profile", secrets.inProfile(recorder.config.text()));
     out.setup("job", rank.jobId());
-    out.setup("host", firstLine("/proc/sys/kernel/hostname").orElseGet(HostInfo::nameInEnvironment));
+    out.setup(
+        "host", firstLine("/proc/sys/kernel/hostname").orElseGet(HostInfo::nameInEnvironment));
     out.setup("pid", Long.toString(ProcessHandle.current().pid()));
     out.setup("jvm", System.getProperty("java.vm.name") + " " + System.getProperty("java.version"));
     out.setup("os", System.getProperty("os.name") + " " + System.getProperty("os.arch"));

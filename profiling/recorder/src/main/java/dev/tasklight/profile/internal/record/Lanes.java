@@ -25,7 +25,7 @@ final class Lanes {
   }
 
   synchronized void span(String lane, RegionName region, long beginNs, long endNs) {
-    int id = recorder.names.region(region);
+    int id = recorder.ids.region(region);
     if (id == DefinitionIds.EXCLUDED) {
       return;
     }

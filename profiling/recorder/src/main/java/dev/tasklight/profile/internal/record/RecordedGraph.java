@@ -14,17 +14,17 @@ import java.util.Map;
 public final class RecordedGraph {
   private record Edge(int from, int to, int input) {}
 
-  private final DefinitionIds names;
+  private final DefinitionIds ids;
   private final String name;
   private final int id;
   private final Map<TracedTemplate, RecordedTemplate> templates = new HashMap<>();
   private final Map<Edge, Integer> edges = new HashMap<>();
   private final Map<String, Integer> gates = new HashMap<>();
 
-  RecordedGraph(DefinitionIds names, String name) {
-    this.names = names;
+  RecordedGraph(DefinitionIds ids, String name) {
+    this.ids = ids;
     this.name = name;
-    id = names.newName(name);
+    id = ids.newName(name);
   }
 
   public int id() {
@@ -38,17 +38,16 @@ public final class RecordedGraph {
       List<InputDefinition> inputs,
       boolean sink) {
     return templates.computeIfAbsent(
-        new TracedTemplate(0, name, template, keyType, key, inputs, sink, false),
-        names::newTemplate);
+        new TracedTemplate(0, name, template, keyType, key, inputs, sink, false), ids::newTemplate);
   }
 
   public synchronized int edge(int fromTemplate, int toTemplate, int toInput) {
     return edges.computeIfAbsent(
         new Edge(fromTemplate, toTemplate, toInput),
-        edge -> names.newEdge(edge.from(), edge.to(), edge.input()));
+        edge -> ids.newEdge(edge.from(), edge.to(), edge.input()));
   }
 
   public synchronized int gate(String gate) {
-    return gates.computeIfAbsent(gate, names::newName);
+    return gates.computeIfAbsent(gate, ids::newName);
   }
 }

@@ -2,6 +2,7 @@ package dev.tasklight.profile.internal.record;
 
 import dev.tasklight.profile.Loop;
 import dev.tasklight.profile.Region;
+import dev.tasklight.profile.internal.config.ProfileConfig;
 import dev.tasklight.trace.TracedRegion;
 import java.util.Collection;
 import java.util.Map;
@@ -11,7 +12,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** A region as the whole process knows it. Each rank gives it an id of its own at first use. */
 public final class RegionName {
-  public static final int MAX_LEVEL = 3;
 
   private record Identity(String name, TracedRegion.Kind kind, int level) {}
 
@@ -19,12 +19,12 @@ public final class RegionName {
   private static final AtomicInteger COUNT = new AtomicInteger();
 
   final int index = COUNT.getAndIncrement();
-  public final String name;
+  final String name;
   final TracedRegion.Kind kind;
   final int level;
 
   /** The source file that first named it, from the package root. */
-  public final String file = fileOf(caller());
+  final String file = fileOf(caller());
 
   private RegionName(Identity identity) {
     name = identity.name();
@@ -36,7 +36,7 @@ public final class RegionName {
     if (name.isEmpty()) {
       throw new IllegalArgumentException("a region needs a name");
     }
-    if (level < 0 || level > MAX_LEVEL) {
+    if (level < 0 || level > ProfileConfig.MAX_LEVEL) {
       throw new IllegalArgumentException(
           "the level of region '" + name + "' is " + level + ", not 0 to 3");
     }
@@ -60,6 +60,10 @@ public final class RegionName {
 
   public String name() {
     return name;
+  }
+
+  public String file() {
+    return file;
   }
 
   /** The frame that called the outermost method of Region or Loop. */

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * found by {@linkplain SecretNames its name}, or by its place in a URL. It is then remembered, so
  * that it is also found where it has no name, as in the message of an exception. Thread-safe.
  */
-public final class Secrets {
+final class Secrets {
   private static final String HIDDEN = "***";
 
   /** A shorter value would be found by chance in any text. */
@@ -40,7 +40,7 @@ public final class Secrets {
   private volatile String[] known = {};
 
   /** The environment and the JVM's options are not recorded, but a program may quote them. */
-  public void learnFrom(List<String> args) {
+  void learnFrom(List<String> args) {
     inArguments(args);
     System.getenv().entrySet().stream()
         .filter(variable -> !variable.getKey().equals("PWD"))

@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A stream that belongs to no thread. Any may write to it, and it opens at first use. */
-public final class SharedStream {
+final class SharedStream {
   private final Drainer drainer;
   private final ThreadRole role;
   private final String name;
@@ -30,11 +30,11 @@ public final class SharedStream {
     }
   }
 
-  public synchronized long lastNs() {
+  synchronized long lastNs() {
     return opened == null ? startNs : opened.writer().lastNs();
   }
 
-  public void span(int tag, int id, long beginNs, long endNs, boolean landmark) {
+  void span(int tag, int id, long beginNs, long endNs, boolean landmark) {
     write(
         writer -> {
           writer.begin(beginNs, tag, id, 0, landmark);

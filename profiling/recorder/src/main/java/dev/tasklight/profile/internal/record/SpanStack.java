@@ -5,7 +5,10 @@ import dev.tasklight.trace.internal.format.EventWriter;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 
-/** What one thread is inside of, whether or not it was recorded. It keeps the trace nested. */
+/**
+ * The tasks, regions and activities that are open on one thread, recorded or not. It keeps the
+ * trace properly nested even if the program closes regions in the wrong order.
+ */
 final class SpanStack {
   static final Object TASK = "a task";
   static final Object FENCE = "a fence";
@@ -13,7 +16,7 @@ final class SpanStack {
   /** Regions leave this many levels to the runtime's own spans. */
   static final int MAX_REGION_DEPTH = Chunks.MAX_DEPTH - 16;
 
-  private static final int MAX_ORPHANS = 64;
+  private static final int MAX_ENDED_EARLY = 64;
 
   private final Recorder recorder;
   private final EventWriter writer;
@@ -25,7 +28,7 @@ final class SpanStack {
   private int depth;
 
   /** Regions that had to be ended early, and whose own close is still to come. */
-  private final ArrayDeque<RegionName> orphans = new ArrayDeque<>(0);
+  private final ArrayDeque<RegionName> endedEarly = new ArrayDeque<>(0);
 
   SpanStack(Recorder recorder, EventWriter writer) {
     this.recorder = recorder;
@@ -50,10 +53,10 @@ final class SpanStack {
 
   /** Ends the innermost span of this subject, and any that were left open inside it. */
   boolean pop(Object subject, boolean failed) {
-    if (depth > 0 && isAt(depth - 1, subject) && orphans.isEmpty()) {
+    if (depth > 0 && isAt(depth - 1, subject) && endedEarly.isEmpty()) {
       return popInnermost(failed);
     }
-    return popOutOfTurn(subject, failed);
+    return popOutOfOrder(subject, failed);
   }
 
   /** Ends all that a thread which has died left open. */
@@ -61,7 +64,7 @@ final class SpanStack {
     while (depth > 0) {
       popInnermost(false);
     }
-    orphans.clear();
+    endedEarly.clear();
   }
 
   private boolean popInnermost(boolean failed) {
@@ -72,12 +75,12 @@ final class SpanStack {
     return wasRecorded;
   }
 
-  private boolean popOutOfTurn(Object subject, boolean failed) {
+  private boolean popOutOfOrder(Object subject, boolean failed) {
     int level = levelOf(subject);
     if (level >= 0 && level == depth - 1) {
       return popInnermost(failed);
     }
-    if (subject instanceof RegionName region && orphans.removeLastOccurrence(region)) {
+    if (subject instanceof RegionName region && endedEarly.removeLastOccurrence(region)) {
       return false;
     }
     if (level < 0) {
@@ -95,10 +98,10 @@ final class SpanStack {
                 + " ended while "
                 + describe(inner)
                 + " inside it was still open; both end there");
-        if (orphans.size() == MAX_ORPHANS) {
-          orphans.removeFirst();
+        if (endedEarly.size() == MAX_ENDED_EARLY) {
+          endedEarly.removeFirst();
         }
-        orphans.addLast(inner);
+        endedEarly.addLast(inner);
       }
       popInnermost(false);
     }

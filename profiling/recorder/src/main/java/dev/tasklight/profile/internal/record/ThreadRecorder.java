@@ -1,5 +1,6 @@
 package dev.tasklight.profile.internal.record;
 
+import dev.tasklight.profile.internal.config.TraceOptions;
 import dev.tasklight.profile.internal.storage.Drainer;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Detail;
@@ -17,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  * read.
  */
 public final class ThreadRecorder {
-  public final Recorder recorder;
-  final CounterTotals tallies = new CounterTotals();
+  final Recorder recorder;
+  final CounterTotals counterTotals = new CounterTotals();
   private final RecordingSwitch recording;
-  private final DefinitionIds names;
+  private final DefinitionIds ids;
   private final EventWriter writer;
   private final SpanStack spans;
   private final WorkerLoad load;
@@ -32,19 +33,22 @@ public final class ThreadRecorder {
   private long taskOpenedNs;
   private boolean inRecordedTask;
 
-  /** Whether the thread has been in something that a pause hid, and has not said so yet. */
-  private boolean blind;
+  /**
+   * Whether a pause hid a task or an activity of this thread, and no later event marks its end yet.
+   */
+  private boolean missedSpan;
 
   ThreadRecorder(Recorder recorder, Drainer.@Nullable Opened opened, WorkerLoad load) {
     this.load = load;
     this.recorder = recorder;
-    names = recorder.names;
+    ids = recorder.ids;
     hasStream = opened != null;
     recording = opened != null ? recorder.recording : recorder.neverRecording;
     stream = opened != null ? opened.stream() : 0;
     writer = opened != null ? opened.writer() : recorder.unusedWriter;
     spans = new SpanStack(recorder, writer);
-    detailed = recorder.wantsDetail();
+    TraceOptions trace = recorder.config.trace();
+    detailed = trace != null && trace.detail();
   }
 
   /**
@@ -60,13 +64,13 @@ public final class ThreadRecorder {
       }
       long nowNs = System.nanoTime();
       if (recording.on) {
-        sayIfResumed(nowNs);
+        markIfResumed(nowNs);
         taskOpenedNs = nowNs;
         writer.taskOpen(template.id(), ordinal, priority);
         return SourceBits.of(SourceBits.TASK, true, stream, ordinal);
       }
     }
-    blind = true;
+    missedSpan = true;
     return SourceBits.of(SourceBits.TASK, false, stream, ordinal);
   }
 
@@ -100,8 +104,8 @@ public final class ThreadRecorder {
 
   public void taskEnd(boolean failed) {
     inRecordedTask = false;
-    if (tallies.hasDeltas()) {
-      tallies.writeDeltas(writer, names);
+    if (counterTotals.hasDeltas()) {
+      counterTotals.writeDeltas(writer, ids);
     }
     spans.pop(SpanStack.TASK, failed);
   }
@@ -226,7 +230,7 @@ public final class ThreadRecorder {
     if (!hasStream) {
       return;
     }
-    int id = recording.on ? names.region(region) : DefinitionIds.EXCLUDED;
+    int id = recording.on ? ids.region(region) : DefinitionIds.EXCLUDED;
     boolean recorded = id != DefinitionIds.EXCLUDED && hasRoomForRegion();
     if (recorded) {
       long nowNs = System.nanoTime();
@@ -247,20 +251,19 @@ public final class ThreadRecorder {
 
   public void value(RegionName region, String name, long value) {
     if (spans.isInnermostRecorded(region)) {
-      writer.value(System.nanoTime(), names.name(name), value);
+      writer.value(System.nanoTime(), ids.name(name), value);
     }
   }
 
   public void value(RegionName region, String name, double value) {
     if (spans.isInnermostRecorded(region)) {
-      writer.value(System.nanoTime(), names.name(name), value);
+      writer.value(System.nanoTime(), ids.name(name), value);
     }
   }
 
   public void value(RegionName region, String name, String value) {
     if (spans.isInnermostRecorded(region)) {
-      writer.value(
-          System.nanoTime(), names.name(name), recorder.secrets.inRegionValue(name, value));
+      writer.value(System.nanoTime(), ids.name(name), recorder.secrets.inRegionValue(name, value));
     }
   }
 
@@ -271,11 +274,11 @@ public final class ThreadRecorder {
   }
 
   public void add(CounterName counter, long amount) {
-    tallies.add(counter, amount, inRecordedTask);
+    counterTotals.add(counter, amount, inRecordedTask);
   }
 
   /** Makes this ready for another thread, once its own has died. */
-  void vacate() {
+  void resetForReuse() {
     inRecordedTask = false;
     spans.popAll();
   }
@@ -292,7 +295,7 @@ public final class ThreadRecorder {
     boolean recorded = recording.on && writer.depth() < Chunks.MAX_DEPTH - 1;
     if (recorded) {
       long nowNs = System.nanoTime();
-      sayIfResumed(nowNs);
+      markIfResumed(nowNs);
       writer.begin(nowNs, tag, id, argument, tag == Tags.FENCE);
     }
     spans.push(subject, recorded);
@@ -300,16 +303,17 @@ public final class ThreadRecorder {
 
   private void endOwnSpan(Object subject) {
     if (!spans.pop(subject, false)) {
-      blind = true;
+      missedSpan = true;
       if (recording.on) {
-        sayIfResumed(System.nanoTime());
+        markIfResumed(System.nanoTime());
       }
     }
   }
 
-  private void sayIfResumed(long nowNs) {
-    if (blind) {
-      blind = false;
+  /** Tells readers up to when this thread was busy with something that a pause hid. */
+  private void markIfResumed(long nowNs) {
+    if (missedSpan) {
+      missedSpan = false;
       writer.resumed(nowNs);
     }
   }

@@ -12,7 +12,10 @@ public final class WorkerLoad {
   private final IdleClock clock;
   private long[] tasks = new long[0];
 
-  /** Twice the idle time; while idle, less the instant when that began, and plus one. */
+  /**
+   * One word, so that a reader sees a consistent state. Bit 0 says whether the worker is idle now.
+   * The other bits hold its idle time so far, less the start of the current spell if there is one.
+   */
   private final AtomicLong idle = new AtomicLong();
 
   /** Stands still until counters are wanted, so that an unwatched worker need not read it. */
@@ -32,7 +35,7 @@ public final class WorkerLoad {
     }
   }
 
-  public WorkerLoad(IdleClock clock) {
+  WorkerLoad(IdleClock clock) {
     this.clock = clock;
   }
 

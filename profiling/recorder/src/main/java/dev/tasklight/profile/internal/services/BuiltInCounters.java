@@ -1,12 +1,12 @@
 package dev.tasklight.profile.internal.services;
 
+import dev.tasklight.profile.internal.config.CounterQuery;
+import dev.tasklight.profile.internal.control.CounterType;
 import dev.tasklight.profile.internal.record.AttachedThreads;
 import dev.tasklight.profile.internal.record.CounterName;
 import dev.tasklight.profile.internal.record.Recorder;
-
 import dev.tasklight.profile.internal.services.counters.CounterRegistry;
 import dev.tasklight.profile.internal.services.counters.CounterSource;
-import dev.tasklight.profile.internal.control.CounterType;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -24,7 +24,7 @@ record BuiltInCounters(Recorder recorder) implements Consumer<CounterRegistry> {
       offerWorkers(registry, recorder.rank().workers());
     }
     Runtime jvm = Runtime.getRuntime();
-    registry.offer(CounterType.UPTIME, () -> System.nanoTime() - recorder.startNs);
+    registry.offer(CounterType.UPTIME, recorder::uptimeNs);
     registry.offer(CounterType.HEAP, () -> jvm.totalMemory() - jvm.freeMemory());
     registry.offer(
         CounterType.GC_COUNT, () -> ofCollectors(GarbageCollectorMXBean::getCollectionCount));
@@ -34,18 +34,18 @@ record BuiltInCounters(Recorder recorder) implements Consumer<CounterRegistry> {
         CounterType.CPU_TIME,
         () -> ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO).toNanos());
     for (CounterName counter : CounterName.all()) {
-      DoubleSupplier total = () -> (double) recorder.threads.total(counter);
+      DoubleSupplier total = () -> (double) recorder.threads().total(counter);
       registry.offer(
           "/user/" + counter.name(),
-          "total",
+          CounterQuery.TOTAL,
           CounterSource.of(CounterType.USER.kind, counter.unit(), total));
     }
   }
 
   private void offerWorkers(CounterRegistry registry, int workers) {
-    AttachedThreads threads = recorder.threads;
-    threads.idleClock.start();
-    List<String> templates = recorder.names.templateNames();
+    AttachedThreads threads = recorder.threads();
+    threads.idleClock().start();
+    List<String> templates = recorder.templateNames();
     for (int i = 0; i < templates.size(); i++) {
       String template = templates.get(i);
       int counter = i;
@@ -55,7 +55,7 @@ record BuiltInCounters(Recorder recorder) implements Consumer<CounterRegistry> {
     registry.offerEach(
         CounterType.EXECUTED, "", workers, worker -> threads.load(worker).allTasks());
     registry.offerEach(CounterType.IDLE_TIME, "", workers, worker -> threads.load(worker).idleNs());
-    registry.offer(CounterType.IDLE_RATE.path, "total", idleRate(0, workers));
+    registry.offer(CounterType.IDLE_RATE.path, CounterQuery.TOTAL, idleRate(0, workers));
     for (int worker = 0; worker < workers; worker++) {
       registry.offer(
           CounterType.IDLE_RATE.path, "worker-thread#" + worker, idleRate(worker, worker + 1));
@@ -63,13 +63,13 @@ record BuiltInCounters(Recorder recorder) implements Consumer<CounterRegistry> {
   }
 
   private CounterSource idleRate(int from, int to) {
-    AttachedThreads threads = recorder.threads;
+    AttachedThreads threads = recorder.threads();
     return CounterSource.average(
         CounterType.IDLE_RATE.unit,
         () -> {
           long idleNs =
               IntStream.range(from, to).mapToLong(worker -> threads.load(worker).idleNs()).sum();
-          return new double[] {100.0 * idleNs, (double) threads.idleClock.nowNs() * (to - from)};
+          return new double[] {100.0 * idleNs, (double) threads.idleClock().nowNs() * (to - from)};
         });
   }
 

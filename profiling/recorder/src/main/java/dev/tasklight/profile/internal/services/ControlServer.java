@@ -1,15 +1,15 @@
 package dev.tasklight.profile.internal.services;
 
+import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.profile.internal.control.ControlClient;
+import dev.tasklight.profile.internal.record.BackgroundTimer;
 import dev.tasklight.profile.internal.services.peers.Peers;
 import dev.tasklight.profile.internal.services.peers.Request;
-
-import dev.tasklight.profile.internal.config.Output;
-import dev.tasklight.profile.internal.config.ProfileException;
-import dev.tasklight.profile.internal.record.BackgroundTimer;
+import dev.tasklight.profile.internal.storage.Mailbox;
 import dev.tasklight.trace.internal.format.FieldReader;
 import dev.tasklight.trace.internal.format.FieldWriter;
 import dev.tasklight.trace.internal.format.FileNames;
+import dev.tasklight.trace.internal.support.UserText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -20,57 +20,40 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
 /** On rank 0, looks for the requests of {@link ControlClient}, and relays them to all ranks. */
-public final class ControlServer {
+final class ControlServer {
   private static final long POLL_NS = 100_000_000;
   private static final long PATIENCE_NS = 10_000_000_000L;
   private static final int MAX_VERB_BYTES = 64;
 
-  private final Path mailbox;
+  private final Mailbox mailbox;
   private final Peers peers;
   private final Runnable reinit;
   private boolean finished;
 
-  public ControlServer(Path directory, Peers peers, Runnable reinit) {
-    this.mailbox = directory.resolve(ControlClient.MAILBOX);
+  ControlServer(Path directory, Peers peers, Runnable reinit) {
+    this.mailbox = Mailbox.of(directory);
     this.peers = peers;
     this.reinit = reinit;
   }
 
-  /** Throws away what was meant for an earlier run. Done before this one can be addressed. */
-  public static void clear(Path directory) throws IOException {
-    Path mailbox = directory.resolve(ControlClient.MAILBOX);
-    if (Files.isDirectory(mailbox)) {
-      for (Path file : FileNames.list(mailbox)) {
-        if (file.getFileName().toString().matches("[0-9a-f]+\\.(request|reply)(\\.tmp)?")) {
-          Files.deleteIfExists(file);
-        }
-      }
-      if (FileNames.list(mailbox).isEmpty()) {
-        Files.delete(mailbox);
-      }
-    }
+  void start(BackgroundTimer timer) {
+    timer.every(POLL_NS, this::poll);
   }
 
-  public void start(BackgroundTimer schedule) {
-    schedule.every(POLL_NS, this::poll);
-  }
-
-  public synchronized void finish() {
+  synchronized void finish() {
     finished = true;
   }
 
   private synchronized void poll() {
-    if (finished || !Files.isDirectory(mailbox)) {
+    if (finished || !Files.isDirectory(mailbox.path())) {
       return;
     }
     try {
-      for (Path file : FileNames.list(mailbox)) {
+      for (Path file : FileNames.list(mailbox.path())) {
         String name = file.getFileName().toString();
-        if (name.endsWith(ControlClient.REQUEST) && Files.isRegularFile(file)) {
+        if (name.endsWith(Mailbox.REQUEST) && Files.isRegularFile(file)) {
           String verb = take(file);
-          ControlClient.writeWhole(
-              mailbox.resolve(name.replace(ControlClient.REQUEST, ControlClient.REPLY)),
-              serve(verb));
+          mailbox.post(name.replace(Mailbox.REQUEST, Mailbox.REPLY), serve(verb));
         }
       }
     } catch (IOException clientLeftOrDiskIsFull) {
@@ -97,10 +80,10 @@ public final class ControlServer {
           reinit.run();
           yield relay(Request.STATUS);
         }
-        default -> "this job does not know the request '" + Output.printable(verb) + "'\n";
+        default -> "this job does not know the request '" + UserText.printable(verb) + "'\n";
       };
     } catch (IllegalStateException e) {
-      return Output.printable(ProfileException.reason(e)) + "\n";
+      return UserText.printable(ProfileException.reason(e)) + "\n";
     }
   }
 
@@ -114,9 +97,9 @@ public final class ControlServer {
     for (int rank = 0; rank < answers.size(); rank++) {
       try {
         FieldReader in = peers.await(rank, answers.get(rank), deadlineNs);
-        lines.append(ControlClient.DONE).append(in.hasMore() ? in.text() : "");
+        lines.append(Mailbox.DONE).append(in.hasMore() ? in.text() : "");
       } catch (IllegalStateException e) {
-        lines.append(Output.printable(ProfileException.reason(e)));
+        lines.append(UserText.printable(ProfileException.reason(e)));
       }
       lines.append('\n');
     }

@@ -8,8 +8,9 @@ import java.util.concurrent.TimeUnit;
  * Converts the times of the collector's pauses, which the JVM gives in whole milliseconds since an
  * instant that it does not tell. Not thread-safe.
  *
- * <p>The JVM also stamps the news of a pause with the wall clock, before any thread runs again, so
- * that load does not delay it. Both times are rounded down, and so their mean difference is exact.
+ * <p>That instant is estimated from the notification of a pause, which the JVM stamps with the wall
+ * clock before any thread runs again, so load does not delay it. Both clocks are rounded down to
+ * milliseconds, and those errors cancel in the mean of several estimates.
  */
 final class GcClock {
   private static final long MS = 1_000_000;

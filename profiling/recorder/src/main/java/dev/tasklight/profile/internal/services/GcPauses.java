@@ -1,12 +1,8 @@
 package dev.tasklight.profile.internal.services;
 
-import dev.tasklight.profile.internal.record.Recorder;
-import dev.tasklight.profile.internal.record.SharedStream;
-
 import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.GcInfo;
-import dev.tasklight.trace.ThreadRole;
-import dev.tasklight.trace.internal.format.Tags;
+import dev.tasklight.profile.internal.record.Recorder;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
@@ -25,7 +21,7 @@ public final class GcPauses implements NotificationListener {
   private record Pause(String collector, GcInfo info) {}
 
   private final Recorder recorder;
-  private final SharedStream stream;
+
   private final GcClock clock = new GcClock();
   private final List<com.sun.management.GarbageCollectorMXBean> collectors = new ArrayList<>();
   private final Map<String, Long> lastIds = new HashMap<>();
@@ -33,7 +29,6 @@ public final class GcPauses implements NotificationListener {
 
   public GcPauses(Recorder recorder) {
     this.recorder = recorder;
-    stream = recorder.sharedStream(ThreadRole.SYSTEM, "gc");
   }
 
   /** A concurrent collector reports its whole cycles apart from its pauses. */
@@ -52,20 +47,20 @@ public final class GcPauses implements NotificationListener {
   @Override
   public synchronized void handleNotification(Notification notification, Object unused) {
     if (!closed && notification.getUserData() instanceof CompositeData data) {
-      GarbageCollectionNotificationInfo news = GarbageCollectionNotificationInfo.from(data);
-      clock.observe(news.getGcInfo().getEndTime(), notification.getTimeStamp());
-      write(new Pause(news.getGcName(), news.getGcInfo()));
+      GarbageCollectionNotificationInfo notice = GarbageCollectionNotificationInfo.from(data);
+      clock.observe(notice.getGcInfo().getEndTime(), notification.getTimeStamp());
+      write(new Pause(notice.getGcName(), notice.getGcInfo()));
     }
   }
 
   public synchronized void close() {
     closed = true;
     // The last notifications may still be on their way.
-    List<Pause> unheard = new ArrayList<>();
+    List<Pause> unreported = new ArrayList<>();
     for (var collector : collectors) {
       GcInfo last = collector.getLastGcInfo();
       if (last != null && last.getId() > lastIds.getOrDefault(collector.getName(), 0L)) {
-        unheard.add(new Pause(collector.getName(), last));
+        unreported.add(new Pause(collector.getName(), last));
       }
       try {
         ((NotificationEmitter) collector).removeNotificationListener(this);
@@ -74,12 +69,12 @@ public final class GcPauses implements NotificationListener {
       }
     }
     collectors.clear();
-    unheard.sort(Comparator.comparingLong(pause -> pause.info().getEndTime()));
-    if (!clock.isSet() && !unheard.isEmpty()) {
-      long endMs = unheard.get(unheard.size() - 1).info().getEndTime();
+    unreported.sort(Comparator.comparingLong(pause -> pause.info().getEndTime()));
+    if (!clock.isSet() && !unreported.isEmpty()) {
+      long endMs = unreported.get(unreported.size() - 1).info().getEndTime();
       clock.observe(endMs, System.currentTimeMillis());
     }
-    unheard.forEach(this::write);
+    unreported.forEach(this::write);
   }
 
   private synchronized void listen(List<GarbageCollectorMXBean> all) {
@@ -98,10 +93,6 @@ public final class GcPauses implements NotificationListener {
   private void write(Pause pause) {
     lastIds.merge(pause.collector(), pause.info().getId(), Math::max);
     long endNs = Math.min(System.nanoTime(), clock.toNanoTime(pause.info().getEndTime()));
-    if (recorder.isOn() && endNs > recorder.startNs) {
-      long beginNs = Math.max(stream.lastNs(), clock.toNanoTime(pause.info().getStartTime()));
-      int name = recorder.names.name(pause.collector());
-      stream.span(Tags.GC, name, beginNs, Math.max(beginNs, endNs), false);
-    }
+    recorder.gcPause(pause.collector(), clock.toNanoTime(pause.info().getStartTime()), endNs);
   }
 }

@@ -13,11 +13,9 @@ import dev.tasklight.trace.internal.format.Chunks;
 import dev.tasklight.trace.internal.format.Definitions;
 import dev.tasklight.trace.internal.format.FieldReader;
 import dev.tasklight.trace.internal.format.FieldWriter;
+import dev.tasklight.trace.internal.support.CallTree;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -26,7 +24,7 @@ import java.util.Map;
  */
 public final class LiveProfile {
   private final Definitions definitions = Definitions.ofTemplatesAndRegions();
-  private final ProfileTree root = new ProfileTree();
+  private final CallTree<String> tree = new CallTree<>();
   private final Map<Integer, Walker> walkers = new HashMap<>();
 
   /** Takes any block. An open chunk may come again, longer. */
@@ -48,20 +46,22 @@ public final class LiveProfile {
     }
   }
 
-  /** A copy of the tree, in which spans that are still open count until now. */
-  public synchronized ProfileTree snapshot() {
+  /** Writes the tree for {@link ProfileReport}. Spans that are still open count until now. */
+  synchronized void writeTo(FieldWriter out) {
     long nowNs = System.nanoTime();
-    walkers.values().forEach(walker -> walker.chargeOpenSpans(nowNs, 1));
-    byte[] bytes = root.writeTo(new FieldWriter()).toArray();
-    walkers.values().forEach(walker -> walker.chargeOpenSpans(nowNs, -1));
-    return ProfileTree.readFrom(new FieldReader(bytes, 0, bytes.length));
+    walkers.values().forEach(walker -> walker.cursor.chargeOpenSpans(nowNs));
+    for (CallTree<String>.Node node : tree.depthFirst()) {
+      out.unsigned(node.depth())
+          .text(node.name())
+          .unsigned(node.calls())
+          .unsigned(node.inclusiveNs());
+    }
   }
 
   /** Follows one stream through the tree. */
   private final class Walker implements TraceVisitor {
     final ChunkDecoder decoder;
-    private final List<ProfileTree> path = new ArrayList<>(2);
-    private long[] beginsNs = new long[2];
+    final CallTree<String>.Cursor cursor = tree.cursor(0);
 
     Walker(int stream) {
       decoder =
@@ -71,44 +71,23 @@ public final class LiveProfile {
 
     @Override
     public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
-      enter(task.template().name(), timeNs);
+      cursor.enter(task.template().name(), timeNs);
     }
 
     @Override
     public void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
-      leave(timeNs);
+      cursor.leave(timeNs);
     }
 
     @Override
     public void regionBegin(TracedThread thread, long timeNs, TracedRegion region, long iteration) {
-      enter(region.name(), timeNs);
+      cursor.enter(region.name(), timeNs);
     }
 
     @Override
     public void regionEnd(
         TracedThread thread, long timeNs, TracedRegion region, long iteration, Ending ending) {
-      leave(timeNs);
-    }
-
-    void chargeOpenSpans(long nowNs, int sign) {
-      for (int level = 0; level < path.size(); level++) {
-        path.get(level).inclusiveNs += sign * (nowNs - beginsNs[level]);
-      }
-    }
-
-    private void enter(String name, long timeNs) {
-      ProfileTree node = (path.isEmpty() ? root : path.get(path.size() - 1)).child(name);
-      node.calls++;
-      node.firstVisitNs = Math.min(node.firstVisitNs, timeNs);
-      if (path.size() == beginsNs.length) {
-        beginsNs = Arrays.copyOf(beginsNs, 2 * path.size());
-      }
-      beginsNs[path.size()] = timeNs;
-      path.add(node);
-    }
-
-    private void leave(long timeNs) {
-      path.remove(path.size() - 1).inclusiveNs += timeNs - beginsNs[path.size()];
+      cursor.leave(timeNs);
     }
   }
 }

@@ -1,73 +1,60 @@
 package dev.tasklight.profile.internal.services;
 
-import dev.tasklight.profile.internal.config.Output;
+import dev.tasklight.trace.internal.format.FieldReader;
+import dev.tasklight.trace.internal.support.CallTree;
+import dev.tasklight.trace.internal.support.TextTable;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.StringJoiner;
 
 /** The trees of all ranks as one table, in Caliper's layout, or as JSON. */
 public final class ProfileReport {
-  private record Row(
-      String path,
-      String indented,
-      long calls,
-      long inclusiveNs,
-      long exclusiveNs,
-      long minNs,
-      long maxNs) {}
-
   private final int ranks;
-  private final long totalNs;
-  private final List<Row> rows = new ArrayList<>();
+  private final CallTree<String> tree = new CallTree<>();
 
-  public ProfileReport(List<ProfileTree> roots) {
-    ranks = roots.size();
-    totalNs = roots.stream().mapToLong(ProfileTree::childrenNs).sum();
-    addChildren(roots, "", "");
+  /** Takes what {@link LiveProfile#writeTo} wrote on each rank. */
+  public ProfileReport(List<FieldReader> trees) {
+    ranks = trees.size();
+    for (int rank = 0; rank < ranks; rank++) {
+      FieldReader in = trees.get(rank);
+      List<CallTree<String>.Node> path = new ArrayList<>();
+      while (in.hasMore()) {
+        int depth = in.id();
+        path.subList(depth, path.size()).clear();
+        path.add(tree.child(depth == 0 ? null : path.get(depth - 1), in.text()));
+        path.get(depth).add(rank, in.unsigned(), in.unsigned());
+      }
+    }
   }
 
   public String text() {
-    List<List<String>> table = new ArrayList<>();
-    table.add(
+    TextTable table =
         ranks == 1
-            ? List.of("Path", "Time (E)", "Time (I)", "Time % (E)", "Time % (I)", "Calls")
-            : List.of(
-                "Path", "Min time/rank", "Avg time/rank", "Max time/rank", "Time %", "Calls"));
-    rows.forEach(row -> table.add(cells(row)));
-    int[] widths = new int[table.get(0).size()];
-    Arrays.setAll(
-        widths, i -> table.stream().mapToInt(cells -> cells.get(i).length()).max().orElse(0));
-    StringBuilder out = new StringBuilder();
-    for (List<String> cells : table) {
-      out.append(cells.get(0)).append(" ".repeat(widths[0] - cells.get(0).length()));
-      for (int i = 1; i < widths.length; i++) {
-        out.append(" ".repeat(2 + widths[i] - cells.get(i).length())).append(cells.get(i));
-      }
-      out.append('\n');
-    }
-    return out.toString();
+            ? new TextTable("<Path", "Time (E)", "Time (I)", "Time % (E)", "Time % (I)", "Calls")
+            : new TextTable(
+                "<Path", "Min time/rank", "Avg time/rank", "Max time/rank", "Time %", "Calls");
+    long totalNs = Math.max(1, tree.totalNs());
+    tree.depthFirst().forEach(node -> table.row(cells(node, totalNs)));
+    return table.toString();
   }
 
   public String json(Map<String, String> metadata) {
     StringJoiner pairs = new StringJoiner(", ", "{", "}");
     metadata.forEach((key, value) -> pairs.add(quoted(key) + ": " + quoted(value)));
     StringJoiner regions = new StringJoiner(",\n", "[\n", "\n]");
-    for (Row row : rows) {
+    for (CallTree<String>.Node node : tree.depthFirst()) {
       regions.add(
           String.format(
               Locale.ROOT,
               "  {\"path\": %s, \"calls\": %d, \"inclusive_ns\": %d, \"exclusive_ns\": %d, \"min_ns\": %d, \"max_ns\": %d}",
-              quoted(row.path()),
-              row.calls(),
-              row.inclusiveNs(),
-              row.exclusiveNs(),
-              row.minNs(),
-              row.maxNs()));
+              quoted(node.path(name -> name)),
+              node.calls(),
+              node.inclusiveNs(),
+              node.exclusiveNs(),
+              minNs(node),
+              node.inclusiveNsPerRank().getMax()));
     }
     return "{\"ranks\": "
         + ranks
@@ -78,55 +65,39 @@ public final class ProfileReport {
         + "}\n";
   }
 
-  /** {@code parents} are the nodes of one path, on the ranks that have it. */
-  private void addChildren(List<ProfileTree> parents, String path, String indent) {
-    Map<String, List<ProfileTree>> byName = new LinkedHashMap<>();
-    for (ProfileTree parent : parents) {
-      parent.children.forEach(
-          (name, child) -> byName.computeIfAbsent(name, n -> new ArrayList<>()).add(child));
-    }
-    byName.forEach(
-        (name, nodes) -> {
-          LongSummaryStatistics time =
-              nodes.stream().mapToLong(node -> node.inclusiveNs).summaryStatistics();
-          rows.add(
-              new Row(
-                  path + name,
-                  indent + Output.printable(name),
-                  nodes.stream().mapToLong(node -> node.calls).sum(),
-                  time.getSum(),
-                  time.getSum() - nodes.stream().mapToLong(ProfileTree::childrenNs).sum(),
-                  nodes.size() < ranks ? 0 : time.getMin(),
-                  time.getMax()));
-          addChildren(nodes, path + name + "/", indent + "  ");
-        });
-  }
-
-  private List<String> cells(Row row) {
-    String calls = Long.toString(row.calls());
+  private List<String> cells(CallTree<String>.Node node, long totalNs) {
+    String name = "  ".repeat(node.depth()) + node.name();
+    String share = percent(node.inclusiveNs(), totalNs);
+    String calls = Long.toString(node.calls());
+    String mean = seconds(node.inclusiveNs() / ranks);
     return ranks == 1
         ? List.of(
-            row.indented(),
-            seconds(row.exclusiveNs()),
-            seconds(row.inclusiveNs()),
-            percent(row.exclusiveNs()),
-            percent(row.inclusiveNs()),
+            name,
+            seconds(node.exclusiveNs()),
+            mean,
+            percent(node.exclusiveNs(), totalNs),
+            share,
             calls)
         : List.of(
-            row.indented(),
-            seconds(row.minNs()),
-            seconds(row.inclusiveNs() / ranks),
-            seconds(row.maxNs()),
-            percent(row.inclusiveNs()),
+            name,
+            seconds(minNs(node)),
+            mean,
+            seconds(node.inclusiveNsPerRank().getMax()),
+            share,
             calls);
+  }
+
+  /** A rank that lacks the path counts with no time. */
+  private long minNs(CallTree<String>.Node node) {
+    return node.ranks().size() < ranks ? 0 : node.inclusiveNsPerRank().getMin();
   }
 
   private static String seconds(long ns) {
     return String.format(Locale.ROOT, "%.6f", ns / 1e9);
   }
 
-  private String percent(long ns) {
-    return String.format(Locale.ROOT, "%.2f", 100.0 * ns / Math.max(1, totalNs));
+  private static String percent(long ns, long totalNs) {
+    return String.format(Locale.ROOT, "%.2f", 100.0 * ns / totalNs);
   }
 
   private static String quoted(String text) {

@@ -1,13 +1,12 @@
 package dev.tasklight.profile.internal.services;
 
+import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.profile.internal.services.peers.Peers;
 import dev.tasklight.profile.internal.services.peers.Request;
-
-import dev.tasklight.profile.internal.Console;
-import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.trace.internal.format.FieldReader;
 import dev.tasklight.trace.internal.format.FieldWriter;
 import dev.tasklight.trace.internal.format.FileNames;
+import dev.tasklight.trace.internal.support.Log;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
@@ -18,13 +17,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Brings the files of ranks that share no file system with rank 0 into its directory. */
-public final class TraceGather {
+final class TraceGather {
   private static final int PIECE_BYTES = 1 << 20;
 
   private final Path directory;
   private final Peers peers;
 
-  public TraceGather(Path directory, Peers peers) {
+  TraceGather(Path directory, Peers peers) {
     this.directory = directory;
     this.peers = peers;
   }
@@ -32,7 +31,7 @@ public final class TraceGather {
   /**
    * On rank 0, once all have closed their files. Their own copies go only when the merge is safe.
    */
-  public void gatherAnd(Runnable merge) {
+  void gatherAnd(Runnable merge) {
     List<Integer> fetched = new ArrayList<>();
     for (int rank = 1; rank < peers.ranks(); rank++) {
       try {
@@ -41,7 +40,7 @@ public final class TraceGather {
           fetched.add(rank);
         }
       } catch (IOException | IllegalStateException | OutOfMemoryError e) {
-        Console.say(
+        Log.warn(
             "the trace of rank "
                 + rank
                 + " stays in "
@@ -59,7 +58,7 @@ public final class TraceGather {
   }
 
   /** On the other ranks. Files are asked for by number, so that no other file can be named. */
-  public void answer(Request request, FieldReader in, FieldWriter out) throws IOException {
+  void answer(Request request, FieldReader in, FieldWriter out) throws IOException {
     List<Path> files =
         FileNames.list(directory).stream()
             .filter(file -> FileNames.isPart(file) && FileNames.rankOf(file) == peers.rank())

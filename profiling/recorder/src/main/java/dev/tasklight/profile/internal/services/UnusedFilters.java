@@ -1,16 +1,15 @@
 package dev.tasklight.profile.internal.services;
 
-import dev.tasklight.profile.internal.config.Output;
-import dev.tasklight.profile.internal.record.Recorder;
-import dev.tasklight.profile.internal.record.RegionName;
-
 import dev.tasklight.profile.internal.config.Glob;
 import dev.tasklight.profile.internal.config.Item;
 import dev.tasklight.profile.internal.config.NameFilter;
+import dev.tasklight.profile.internal.record.Recorder;
+import dev.tasklight.profile.internal.record.RegionName;
 import dev.tasklight.profile.internal.services.peers.Peers;
 import dev.tasklight.profile.internal.services.peers.Request;
 import dev.tasklight.trace.internal.format.FieldReader;
 import dev.tasklight.trace.internal.format.FieldWriter;
+import dev.tasklight.trace.internal.support.UserText;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,7 +22,7 @@ final class UnusedFilters {
 
   UnusedFilters(Recorder recorder) {
     this.recorder = recorder;
-    items = recorder.config.filterItems;
+    items = recorder.config().filterItems();
   }
 
   /** On rank 0, at the end. Another rank may be the only one that has a region. */
@@ -41,7 +40,7 @@ final class UnusedFilters {
       if (!used[i]) {
         Item item = items.get(i);
         String effect = isFile(item) ? "left out" : "matched";
-        String text = Output.printable(item.name() + "=" + item.requireValue());
+        String text = UserText.printable(item.name() + "=" + item.requireValue());
         recorder.warnOnce("the profile's " + text + " " + effect + " no region or template");
       }
     }
@@ -53,14 +52,14 @@ final class UnusedFilters {
 
   /** A file may serve many programs, so it is enough that something is left out. */
   private boolean isUsedHere(Item item) {
-    List<String> names = new ArrayList<>(recorder.names.templateNames());
-    RegionName.all().forEach(region -> names.add(region.name));
+    List<String> names = new ArrayList<>(recorder.templateNames());
+    RegionName.all().forEach(region -> names.add(region.name()));
     if (!isFile(item)) {
       return names.stream().anyMatch(new Glob(item.requireValue())::matches);
     }
-    NameFilter filter = recorder.config.filter;
+    NameFilter filter = recorder.config().filter();
     return !names.stream().allMatch(filter::includesName)
-        || !RegionName.all().stream().allMatch(region -> filter.includesFile(region.file));
+        || !RegionName.all().stream().allMatch(region -> filter.includesFile(region.file()));
   }
 
   private static boolean isFile(Item item) {

@@ -1,6 +1,5 @@
 package dev.tasklight.profile.internal.storage;
 
-import dev.tasklight.profile.internal.services.LiveProfile;
 import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.Chunks;
@@ -8,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,16 +15,16 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe. Until the rank knows its place in a run, blocks for its files wait in memory.
  */
 public final class BlockRouter {
-  private final @Nullable LiveProfile profile;
+  private final @Nullable ObjIntConsumer<byte[]> listener;
   private final boolean tracing;
   private final List<byte[]> waiting = new ArrayList<>();
   private long waitingBytes;
   private @Nullable RankFiles files;
   private boolean closed;
 
-  public BlockRouter(boolean tracing, @Nullable LiveProfile profile) {
+  public BlockRouter(boolean tracing, @Nullable ObjIntConsumer<byte[]> listener) {
     this.tracing = tracing;
-    this.profile = profile;
+    this.listener = listener;
   }
 
   public synchronized void place(RankFiles rankFiles) {
@@ -57,16 +57,16 @@ public final class BlockRouter {
   /** Takes a block of any kind. It is in the file before this returns, so a kill cannot lose it. */
   public synchronized void append(byte[] block, int size) {
     if (!closed) {
-      if (profile != null) {
-        profile.accept(block, size);
+      if (listener != null) {
+        listener.accept(block, size);
       }
       store(block, size);
     }
   }
 
   synchronized void openChunks(List<byte[]> blocks) {
-    if (profile != null) {
-      blocks.forEach(block -> profile.accept(block, block.length));
+    if (listener != null) {
+      blocks.forEach(block -> listener.accept(block, block.length));
     }
     if (files != null) {
       files.saveOpen(blocks);

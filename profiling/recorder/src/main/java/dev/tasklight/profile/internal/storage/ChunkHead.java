@@ -4,7 +4,9 @@ import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.Chunks;
 import java.nio.ByteBuffer;
 
-/** What a limit needs to know of a chunk. {@code cost} is what it adds to the merged file. */
+/**
+ * What the size limit needs to know of a chunk. {@code cost} is what it adds to the merged file.
+ */
 record ChunkHead(long firstNs, long lastNs, int events, long cost) {
   static ChunkHead of(byte[] block, int size) {
     ByteBuffer bytes = Blocks.wrap(block);

@@ -31,7 +31,7 @@ final class ChunkMemory {
     private int slabBytes = Chunks.MIN_BYTES;
 
     void addSlab(int slotBytes) {
-      ByteBuffer slab = journal.memory(slabBytes / slotBytes, slotBytes);
+      ByteBuffer slab = router.memory(slabBytes / slotBytes, slotBytes);
       for (int at = 0; at < slabBytes; at += slotBytes) {
         free.add(slab.slice(at, slotBytes).order(ByteOrder.LITTLE_ENDIAN));
       }
@@ -39,23 +39,23 @@ final class ChunkMemory {
     }
   }
 
-  private final BlockRouter journal;
+  private final BlockRouter router;
   private final Runnable wakeDrainer;
   private final Map<Integer, Slots> slotsBySize = new HashMap<>();
   private final ArrayDeque<Ring> spareRings = new ArrayDeque<>();
   private int lentRings;
 
-  ChunkMemory(BlockRouter journal, Runnable wakeDrainer) {
-    this.journal = journal;
+  ChunkMemory(BlockRouter router, Runnable wakeDrainer) {
+    this.router = router;
     this.wakeDrainer = wakeDrainer;
   }
 
   /** The ring that a new stream starts with, or null if it starts with a slot. */
   @Nullable Ring firstRing(ThreadRole role) {
     return switch (role) {
-      case WORKER -> journal.newRing(32, LARGE_SLOT_BYTES, wakeDrainer);
-      case SYSTEM -> journal.newRing(8, Chunks.MIN_BYTES, wakeDrainer);
-      case PROGRESS -> journal.newRing(16, LARGE_SLOT_BYTES, wakeDrainer);
+      case WORKER -> router.newRing(32, LARGE_SLOT_BYTES, wakeDrainer);
+      case SYSTEM -> router.newRing(8, Chunks.MIN_BYTES, wakeDrainer);
+      case PROGRESS -> router.newRing(16, LARGE_SLOT_BYTES, wakeDrainer);
       case USER -> lentRings < FIRST_RINGS ? lendRing() : null;
       case LANE -> null;
     };
@@ -70,8 +70,8 @@ final class ChunkMemory {
     if (ring == null) {
       ring =
           lentRings < FIRST_RINGS
-              ? journal.newRing(16, LARGE_SLOT_BYTES, wakeDrainer)
-              : journal.newRing(4, Chunks.MIN_BYTES, wakeDrainer);
+              ? router.newRing(16, LARGE_SLOT_BYTES, wakeDrainer)
+              : router.newRing(4, Chunks.MIN_BYTES, wakeDrainer);
     }
     lentRings++;
     return ring;

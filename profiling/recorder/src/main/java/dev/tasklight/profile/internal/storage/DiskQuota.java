@@ -1,6 +1,5 @@
 package dev.tasklight.profile.internal.storage;
 
-
 /** One rank's share of the size limit, and how much of it is taken. Not thread-safe. */
 final class DiskQuota {
   /** The least that {@code max-size} may leave a rank. */
@@ -93,12 +92,15 @@ final class DiskQuota {
     return blockBytes + moreBytes <= bytes - closingBytes;
   }
 
-  /** The same for a definition, under the default limit. A merge after a kill finds the rings. */
+  /**
+   * Whether a definition fits the default limit. Ring files count twice, since a merge after a kill
+   * copies them.
+   */
   boolean fitsBesideRingFiles(long moreBytes) {
     return fits(moreBytes + 2 * ringFileBytes);
   }
 
-  /** The same for one that may use the room that is kept for the end. */
+  /** Whether a definition fits if it may also use the room that is kept for closing. */
   boolean fitsWithReserve(long moreBytes) {
     return fitsBesideRingFiles(moreBytes - closingBytes);
   }

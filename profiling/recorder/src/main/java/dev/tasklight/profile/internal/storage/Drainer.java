@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Gives out a rank's streams, and moves their chunks from the rings to the journal. */
+/** Gives out a rank's streams, and moves their chunks from the rings to the block router. */
 public final class Drainer {
   private static final long POLL_NS = 100_000_000;
   private static final long SAVE_NS = 1_000_000_000;
@@ -30,19 +30,19 @@ public final class Drainer {
   /** To be passed on the way to this rank's locks, where many virtual threads may come at once. */
   public final Turnstile turnstile = new Turnstile(Duration.ofSeconds(2));
 
-  private final BlockRouter journal;
+  private final BlockRouter router;
   private final DefinitionWriter definitions;
   private final Runnable eachPass;
 
   /** Inherits no thread-locals, or each rank would keep alive the one that its maker had before. */
   private final Thread thread = new Thread(null, this::run, "tasklight-drainer", 0, false);
 
-  private final Set<StreamBuffer> feeds = new LinkedHashSet<>();
+  private final Set<StreamBuffer> buffers = new LinkedHashSet<>();
   private final ChunkMemory memory;
   private final byte[] block = new byte[Blocks.HEADER_BYTES + ChunkMemory.LARGE_SLOT_BYTES];
 
   /** Where streams without a ring write once the rank has closed. Nobody reads it. */
-  private @Nullable ByteBuffer nowhere;
+  private @Nullable ByteBuffer discarded;
 
   private long savedNs;
   private int streams;
@@ -53,11 +53,11 @@ public final class Drainer {
 
   private volatile boolean closed;
 
-  public Drainer(BlockRouter journal, DefinitionWriter definitions, Runnable eachPass) {
-    this.journal = journal;
+  public Drainer(BlockRouter router, DefinitionWriter definitions, Runnable eachPass) {
+    this.router = router;
     this.definitions = definitions;
     this.eachPass = eachPass;
-    memory = new ChunkMemory(journal, () -> LockSupport.unpark(thread));
+    memory = new ChunkMemory(router, () -> LockSupport.unpark(thread));
   }
 
   public void start() {
@@ -76,16 +76,16 @@ public final class Drainer {
       return null;
     }
     // A sweep visits every stream, so the more there are, the rarer it must be.
-    if (++openedSinceSweep >= feeds.size() / 8) {
+    if (++openedSinceSweep >= buffers.size() / 8) {
       retireDeadThreads();
     }
     long beginNs = System.nanoTime();
-    StreamBuffer feed = new StreamBuffer(this, streams++, role, owner);
-    feed.ring = memory.firstRing(role);
-    feed.slot = feed.ring == null ? memory.lendSlot(Chunks.SMALLEST_SLOT_BYTES) : null;
-    feeds.add(feed);
-    definitions.thread(feed.stream, role, name, startNs);
-    Opened opened = new Opened(feed.stream, new EventWriter(feed, feed.stream, startNs));
+    StreamBuffer buffer = new StreamBuffer(this, streams++, role, owner);
+    buffer.ring = memory.firstRing(role);
+    buffer.slot = buffer.ring == null ? memory.lendSlot(Chunks.SMALLEST_SLOT_BYTES) : null;
+    buffers.add(buffer);
+    definitions.thread(buffer.stream, role, name, startNs);
+    Opened opened = new Opened(buffer.stream, new EventWriter(buffer, buffer.stream, startNs));
     threadSetupNs += System.nanoTime() - beginNs;
     return opened;
   }
@@ -93,35 +93,35 @@ public final class Drainer {
   /** Passes on all that was recorded so far, the open chunks too. */
   public synchronized void flush() {
     boolean changed = false;
-    for (StreamBuffer feed : feeds) {
-      drainSealed(feed);
-      int length = feed.oldest().getInt(Chunks.STATE);
-      long state = length == 0 ? 0 : feed.chunks << 32 | length;
-      changed |= state != feed.savedState;
-      feed.savedState = state;
+    for (StreamBuffer buffer : buffers) {
+      drainSealed(buffer);
+      int length = buffer.oldest().getInt(Chunks.STATE);
+      long state = length == 0 ? 0 : buffer.chunks << 32 | length;
+      changed |= state != buffer.savedState;
+      buffer.savedState = state;
     }
     if (changed) {
       List<byte[]> open = new ArrayList<>();
-      for (StreamBuffer feed : feeds) {
-        int size = Chunks.copy(feed.oldest(), block);
+      for (StreamBuffer buffer : buffers) {
+        int size = Chunks.copy(buffer.oldest(), block);
         if (size > 0) {
           open.add(Arrays.copyOf(block, size));
         }
       }
-      journal.openChunks(open);
+      router.openChunks(open);
     }
   }
 
-  /** Ends every stream and seals the journal. Writers that go on write to nowhere. */
+  /** Ends every stream and seals the block router. Whatever is written afterwards is discarded. */
   public synchronized void close() {
     if (!closed) {
       closed = true;
-      feeds.forEach(StreamBuffer::abandon);
-      feeds.forEach(this::end);
-      feeds.clear();
+      buffers.forEach(StreamBuffer::abandon);
+      buffers.forEach(this::end);
+      buffers.clear();
       memory.clear();
       definitions.setup("thread_setup_ns", Long.toString(threadSetupNs));
-      journal.close();
+      router.close();
       LockSupport.unpark(thread);
     }
   }
@@ -130,21 +130,21 @@ public final class Drainer {
    * Called by the writer of a stream without a ring, when its next record does not fit its slot.
    * Saves the slot's chunk, and returns the room for the next: in a ring, if one is free.
    */
-  synchronized ByteBuffer replaceSlot(StreamBuffer feed, int leastBytes) {
+  synchronized ByteBuffer replaceSlot(StreamBuffer buffer, int leastBytes) {
     if (closed) {
-      if (nowhere == null) {
-        nowhere = ByteBuffer.allocateDirect(Chunks.MIN_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+      if (discarded == null) {
+        discarded = ByteBuffer.allocateDirect(Chunks.MIN_BYTES).order(ByteOrder.LITTLE_ENDIAN);
       }
-      return nowhere;
+      return discarded;
     }
-    ByteBuffer full = feed.oldest();
+    ByteBuffer full = buffer.oldest();
     Ring ring = memory.lendRing();
     // With twice the room, a long list of open spans cannot take up most of each chunk.
     ByteBuffer next =
         ring != null ? ring.next() : memory.lendSlot(Math.min(2 * leastBytes, Chunks.MIN_BYTES));
-    passOldest(feed);
-    feed.ring = ring;
-    feed.slot = ring == null ? next : null;
+    passOldest(buffer);
+    buffer.ring = ring;
+    buffer.slot = ring == null ? next : null;
     release(full);
     return next;
   }
@@ -171,65 +171,65 @@ public final class Drainer {
     if (System.nanoTime() - savedNs >= SAVE_NS - POLL_NS) {
       savedNs = System.nanoTime();
       flush();
-      journal.heartbeat();
+      router.heartbeat();
     }
   }
 
   private synchronized void drain() {
     retireDeadThreads();
-    feeds.forEach(this::drainSealed);
+    buffers.forEach(this::drainSealed);
   }
 
   private synchronized void abandonRings() {
     closed = true;
-    feeds.forEach(StreamBuffer::abandon);
+    buffers.forEach(StreamBuffer::abandon);
   }
 
-  private void drainSealed(StreamBuffer feed) {
-    Ring ring = feed.ring;
+  private void drainSealed(StreamBuffer buffer) {
+    Ring ring = buffer.ring;
     if (ring != null) {
       for (int left = ring.sealedChunks(); left > 0; left--) {
-        passOldest(feed);
+        passOldest(buffer);
         ring.freeOldest();
       }
     }
   }
 
-  private void passOldest(StreamBuffer feed) {
-    int size = Chunks.copy(feed.oldest(), block);
+  private void passOldest(StreamBuffer buffer) {
+    int size = Chunks.copy(buffer.oldest(), block);
     if (size > 0) {
-      journal.append(block, size);
-      feed.chunks++;
+      router.append(block, size);
+      buffer.chunks++;
     }
   }
 
-  private void end(StreamBuffer feed) {
-    drainSealed(feed);
-    passOldest(feed);
-    definitions.threadEnd(feed.stream, System.nanoTime(), feed.chunks);
+  private void end(StreamBuffer buffer) {
+    drainSealed(buffer);
+    passOldest(buffer);
+    definitions.threadEnd(buffer.stream, System.nanoTime(), buffer.chunks);
   }
 
   private void retireDeadThreads() {
     openedSinceSweep = 0;
-    for (Iterator<StreamBuffer> all = feeds.iterator(); all.hasNext(); ) {
-      StreamBuffer feed = all.next();
-      if (feed.owner != null && !feed.owner.isAlive()) {
+    for (Iterator<StreamBuffer> all = buffers.iterator(); all.hasNext(); ) {
+      StreamBuffer buffer = all.next();
+      if (buffer.owner != null && !buffer.owner.isAlive()) {
         long beginNs = System.nanoTime();
         all.remove();
-        end(feed);
-        if (feed.ring == null) {
-          release(feed.oldest());
-        } else if (feed.role == ThreadRole.USER) {
-          memory.giveBack(feed.ring);
+        end(buffer);
+        if (buffer.ring == null) {
+          release(buffer.oldest());
+        } else if (buffer.role == ThreadRole.USER) {
+          memory.giveBack(buffer.ring);
         } else {
-          journal.discard(feed.ring);
+          router.discard(buffer.ring);
         }
         threadSetupNs += System.nanoTime() - beginNs;
       }
     }
   }
 
-  /** Empties a slot, once its chunk is safe in the journal, and frees it for any stream. */
+  /** Empties a slot, once its chunk is safe in the block router, and frees it for any stream. */
   private void release(ByteBuffer slot) {
     VarHandle.releaseFence();
     slot.putLong(Chunks.STATE, 0);

@@ -1,8 +1,8 @@
 package dev.tasklight.profile.internal.storage;
 
-import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.trace.internal.format.FileNames;
+import dev.tasklight.trace.internal.support.Log;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -50,7 +50,7 @@ final class EarlierRun {
   /** Several ranks may do this at once, and with some of the same files. */
   static void moveAside(List<Path> files, Path aside) throws IOException {
     if (aside.toFile().mkdir()) {
-      Console.say("moved the run that was in " + aside.getParent() + " to " + aside);
+      Log.info("moved the run that was in " + aside.getParent() + " to " + aside);
     }
     for (Path file : files) {
       try {

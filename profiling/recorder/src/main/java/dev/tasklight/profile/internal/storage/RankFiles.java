@@ -1,6 +1,5 @@
 package dev.tasklight.profile.internal.storage;
 
-import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.profile.internal.config.TraceOptions;
 import dev.tasklight.trace.TracedRank.Gap;
@@ -8,6 +7,7 @@ import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.DefinitionWriter;
 import dev.tasklight.trace.internal.format.FileNames;
+import dev.tasklight.trace.internal.support.Log;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -41,7 +41,7 @@ public final class RankFiles {
   private final Path home;
   private final RankDirectory directory;
   private final boolean hasDefaultLimit;
-  private final DiskQuota share;
+  private final DiskQuota quota;
   private final RingFiles rings;
   private final BlockFile main;
 
@@ -73,14 +73,14 @@ public final class RankFiles {
     hasDefaultLimit = options.maxBytes() < 0;
     // The trace is gathered and merged on rank 0's disk, which may be smaller than ours.
     long freeBytes = Math.min(id.freeBytes(), home.toFile().getUsableSpace());
-    share =
+    quota =
         hasDefaultLimit
             ? DiskQuota.ofFreeSpace(freeBytes, rings.freeBytes(), info)
             : DiskQuota.ofLimit(options.maxBytes(), info);
     main = new BlockFile(directory, FileNames.rankFile(rank));
     state = new BlockFile(directory, FileNames.part(rank, "state"));
     state.rewrite(new byte[STATE_BYTES]);
-    segments = options.keepLast() ? new Segments(directory, rank, share.segmentBytes()) : null;
+    segments = options.keepLast() ? new Segments(directory, rank, quota.segmentBytes()) : null;
   }
 
   /** Makes the files, and tells {@code definitions} where the rings are if they are elsewhere. */
@@ -103,7 +103,7 @@ public final class RankFiles {
       directory.claim();
       rings.movedTo(directory.path());
     } catch (IOException | ProfileException e) {
-      Console.say(
+      Log.warn(
           "the trace of rank "
               + rank
               + " stays in "
@@ -122,25 +122,25 @@ public final class RankFiles {
     try {
       directory.discard();
     } catch (IOException | ProfileException e) {
-      Console.say("cannot clear " + directory.path() + ": " + ProfileException.reason(e));
+      Log.warn("cannot clear " + directory.path() + ": " + ProfileException.reason(e));
     }
   }
 
   long maxRingBytes() {
-    return share.maxRingBytes();
+    return quota.maxRingBytes();
   }
 
   /** Memory for a ring: a mapped file if there is room for one. */
   ByteBuffer newRing(int slots, int slotBytes) {
     int bytes = slots * slotBytes;
-    share.addRings(bytes);
-    if (!share.fitsRingFile(bytes)) {
+    quota.addRings(bytes);
+    if (!quota.fitsRingFile(bytes)) {
       return ByteBuffer.allocateDirect(bytes);
     }
     try {
       main.checkInPlace();
       ByteBuffer memory = rings.create(slots, slotBytes);
-      share.addRingFiles(bytes);
+      quota.addRingFiles(bytes);
       return memory;
     } catch (IOException diskIsFull) {
       // Nothing is lost yet. If the drainer cannot write either, it says so.
@@ -149,10 +149,10 @@ public final class RankFiles {
   }
 
   void deleteRing(ByteBuffer memory) {
-    share.addRings(-memory.capacity());
+    quota.addRings(-memory.capacity());
     try {
       main.checkInPlace();
-      share.addRingFiles(rings.delete(memory) ? -memory.capacity() : 0);
+      quota.addRingFiles(rings.delete(memory) ? -memory.capacity() : 0);
     } catch (IOException e) {
       fail(e, System.nanoTime());
     }
@@ -163,10 +163,10 @@ public final class RankFiles {
       try {
         if (segments != null && hasDefaultLimit && !UNBOUNDED.contains(type)) {
           makeRoom(segments, block.length);
-          share.addNames(block.length);
+          quota.addNames(block.length);
         }
         main.append(block, block.length);
-        share.addBlocks(block.length);
+        quota.addBlocks(block.length);
       } catch (IOException e) {
         fail(e, System.nanoTime());
       }
@@ -180,10 +180,10 @@ public final class RankFiles {
         main.checkInPlace();
         makeRoom(segments, head.cost());
         segments.append(block, size, head);
-        share.addBlocks(head.cost());
+        quota.addBlocks(head.cost());
       } else if (failed == null && isInFirstPart(head)) {
         main.append(block, size);
-        share.addBlocks(head.cost());
+        quota.addBlocks(head.cost());
       }
     } catch (IOException e) {
       fail(e, head.firstNs());
@@ -200,7 +200,7 @@ public final class RankFiles {
     }
     String draftName = FileNames.part(rank, "open") + ".tmp";
     Path draft = directory.resolve(draftName);
-    long roomBytes = share.maxOpenBytes();
+    long roomBytes = quota.maxOpenBytes();
     try {
       main.checkInPlace();
       // A full heap may have cut the last attempt short.
@@ -264,18 +264,18 @@ public final class RankFiles {
   /** The default limit holds even for a program that makes names or failures without end. */
   private boolean hasRoomFor(BlockType type, int bytes) {
     if (!hasDefaultLimit || (segments != null && UNBOUNDED.contains(type))) {
-      return share.fits(bytes) || !UNBOUNDED.contains(type);
+      return quota.fits(bytes) || !UNBOUNDED.contains(type);
     }
     if (ESSENTIAL.contains(type)) {
       return true;
     }
     boolean fits;
     if (UNBOUNDED.contains(type)) {
-      fits = share.fitsBesideRingFiles(bytes);
+      fits = quota.fitsBesideRingFiles(bytes);
     } else if (segments != null) {
-      fits = share.fitsName(bytes);
+      fits = quota.fitsName(bytes);
     } else {
-      fits = share.fitsWithReserve(bytes);
+      fits = quota.fitsWithReserve(bytes);
     }
     if (!UNBOUNDED.contains(type) && !INDEPENDENT.contains(type)) {
       // Ids are in sequence, so a short name after one that was left out would read as damage.
@@ -300,7 +300,7 @@ public final class RankFiles {
   /** Whoever gave {@code max-size} expects this. */
   private void sayLimitIsReached(String lostEvents) {
     if (hasDefaultLimit) {
-      Console.say(
+      Log.warn(
           "rank "
               + rank
               + " leaves its "
@@ -317,10 +317,10 @@ public final class RankFiles {
 
   /** Under keep=first. Chunks that began before the cut are still kept, while there is room. */
   private boolean isInFirstPart(ChunkHead head) {
-    if (limited == null && !share.fitsBesideRings(head.cost())) {
+    if (limited == null && !quota.fitsBesideRings(head.cost())) {
       cutAt(head.lastNs() + 1);
     }
-    if (limited != null && (isAfterCut(head) || !share.fits(head.cost()))) {
+    if (limited != null && (isAfterCut(head) || !quota.fits(head.cost()))) {
       limited = widen(limited, head);
       return false;
     }
@@ -328,9 +328,9 @@ public final class RankFiles {
   }
 
   /** Under keep=last. The gap is stated before its files go, in case we are killed between. */
-  private void makeRoom(Segments row, long bytes) throws IOException {
-    while (!share.fitsBesideRings(bytes)) {
-      Segments.Segment oldest = row.takeOldest();
+  private void makeRoom(Segments kept, long bytes) throws IOException {
+    while (!quota.fitsBesideRings(bytes)) {
+      Segments.Segment oldest = kept.takeOldest();
       if (oldest == null) {
         return;
       }
@@ -344,7 +344,7 @@ public final class RankFiles {
       oldest.file.close();
       Files.deleteIfExists(openChunks());
       Files.delete(oldest.file.path());
-      share.addBlocks(-oldest.cost);
+      quota.addBlocks(-oldest.cost);
     }
   }
 
@@ -356,7 +356,7 @@ public final class RankFiles {
   private void fail(IOException cause, long fromNs) {
     if (failed == null) {
       failed = new Gap(Gap.Cause.DISK_FAILURE, fromNs, Long.MAX_VALUE, 0);
-      Console.say(
+      Log.warn(
           "rank "
               + rank
               + " cannot write its trace to "

@@ -10,7 +10,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The chunks between one writer and the drainer. Single producer, single consumer. */
-public final class Ring implements ChunkSink {
+final class Ring implements ChunkSink {
   private static final long WAIT_NS = 50_000;
 
   final ByteBuffer memory;
@@ -24,7 +24,9 @@ public final class Ring implements ChunkSink {
   private volatile boolean abandoned;
   private boolean started;
   private long waitedNs;
-  private @Nullable ByteBuffer nowhere;
+
+  /** Where the writer goes on once the ring is abandoned. Nobody reads it. */
+  private @Nullable ByteBuffer discarded;
 
   Ring(ByteBuffer memory, int slotBytes, Runnable wakeDrainer) {
     this.memory = memory;
@@ -38,7 +40,7 @@ public final class Ring implements ChunkSink {
   public ByteBuffer next() {
     waitedNs = 0;
     if (abandoned) {
-      return nowhere();
+      return discarded();
     }
     long open = started ? sealed + 1 : sealed;
     started = true;
@@ -53,7 +55,7 @@ public final class Ring implements ChunkSink {
       }
       waitedNs = System.nanoTime() - beginNs;
     }
-    return abandoned ? nowhere() : slot(open);
+    return abandoned ? discarded() : slot(open);
   }
 
   @Override
@@ -95,10 +97,10 @@ public final class Ring implements ChunkSink {
     return slots[(int) (chunk % slots.length)];
   }
 
-  private ByteBuffer nowhere() {
-    if (nowhere == null) {
-      nowhere = ByteBuffer.allocateDirect(Chunks.MIN_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+  private ByteBuffer discarded() {
+    if (discarded == null) {
+      discarded = ByteBuffer.allocateDirect(Chunks.MIN_BYTES).order(ByteOrder.LITTLE_ENDIAN);
     }
-    return nowhere;
+    return discarded;
   }
 }

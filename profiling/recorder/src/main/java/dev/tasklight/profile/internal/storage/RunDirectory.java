@@ -1,11 +1,10 @@
 package dev.tasklight.profile.internal.storage;
 
-import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.profile.internal.config.TraceOptions;
-import dev.tasklight.profile.internal.services.ControlServer;
 import dev.tasklight.trace.internal.format.FileNames;
 import dev.tasklight.trace.internal.merge.Merger;
+import dev.tasklight.trace.internal.support.Log;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -19,7 +18,7 @@ public final class RunDirectory {
   private RunDirectory() {}
 
   /** Makes the directory, checks it and locks it. An earlier run there is not touched yet. */
-  public static RunId reserve(TraceOptions options, RankInfo rankZero, long run) {
+  static RunId reserve(TraceOptions options, RankInfo rankZero, long run) {
     long leastBytes = DiskQuota.MIN_BYTES * rankZero.ranks();
     if (options.maxBytes() >= 0 && options.maxBytes() < leastBytes) {
       throw new ProfileException(
@@ -47,7 +46,7 @@ public final class RunDirectory {
       try {
         RingFiles.checkSpool(run, directory, options.spool());
         boolean isUsed = !EarlierRun.files(directory, file -> true).isEmpty();
-        ControlServer.clear(directory);
+        Mailbox.of(directory).clear();
         String aside = isUsed ? EarlierRun.unusedSubdirectory(directory) : "";
         long freeBytes = directory.toFile().getUsableSpace();
         return new RunId(run, directory.toString(), isNew, aside, freeBytes);
@@ -77,11 +76,11 @@ public final class RunDirectory {
       if (merge) {
         merge(directory, run);
       }
-      Console.say("the trace is in " + (merge ? shown.resolve(FileNames.MERGED) : shown));
+      Log.info("the trace is in " + (merge ? shown.resolve(FileNames.MERGED) : shown));
     } catch (IOException | RuntimeException e) {
-      Console.say("the trace is in " + shown + ", not merged: " + ProfileException.reason(e));
+      Log.warn("the trace is in " + shown + ", not merged: " + ProfileException.reason(e));
     } catch (OutOfMemoryError e) {
-      Console.say(
+      Log.warn(
           "the trace is in "
               + shown
               + ", not merged: the heap is too full; run `tasklight merge "
@@ -94,7 +93,7 @@ public final class RunDirectory {
 
   private static void clearMailbox(Path directory) {
     try {
-      ControlServer.clear(directory);
+      Mailbox.of(directory).clear();
     } catch (IOException aClientIsStillWriting) {
       // It takes its own request back, and the next run here clears the rest.
       return;

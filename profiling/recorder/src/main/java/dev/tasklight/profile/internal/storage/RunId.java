@@ -1,9 +1,7 @@
 package dev.tasklight.profile.internal.storage;
 
 import dev.tasklight.profile.internal.config.ProfileConfig;
-import dev.tasklight.profile.internal.lifecycle.Standalone;
-import dev.tasklight.profile.internal.record.Recorder;
-
+import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.profile.internal.config.TraceOptions;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -19,13 +17,15 @@ import java.util.concurrent.ThreadLocalRandom;
 public record RunId(
     long id, String directory, boolean isNewDirectory, String aside, long freeBytes) {
   /**
-   * Called by rank 0, for all. An earlier run stays where it is until {@link Recorder#claim}.
+   * Called by rank 0, for all. An earlier run stays where it is until a rank claims the directory.
    *
    * @throws ProfileException if the directory cannot be written, or a running job has it
    */
   public static RunId reserve(ProfileConfig config, RankInfo rankZero) {
-    RunId started = Standalone.runToContinue(config, rankZero);
-    return started != null ? started : reserveNew(config, rankZero);
+    TraceOptions trace = config.trace();
+    config.checkOutputs(rankZero.ranks());
+    long id = ThreadLocalRandom.current().nextLong() ^ ProcessHandle.current().pid();
+    return trace == null ? untraced(id) : RunDirectory.reserve(trace, rankZero, id);
   }
 
   public static RunId untraced(long id) {
@@ -54,12 +54,5 @@ public record RunId(
 
   public boolean displacesEarlierRun() {
     return !aside.isEmpty();
-  }
-
-  public static RunId reserveNew(ProfileConfig config, RankInfo rankZero) {
-    TraceOptions trace = config.trace();
-    config.checkOutputs(rankZero.ranks());
-    long id = ThreadLocalRandom.current().nextLong() ^ ProcessHandle.current().pid();
-    return trace == null ? untraced(id) : RunDirectory.reserve(trace, rankZero, id);
   }
 }

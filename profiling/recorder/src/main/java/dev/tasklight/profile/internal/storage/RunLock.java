@@ -1,8 +1,8 @@
 package dev.tasklight.profile.internal.storage;
 
-import dev.tasklight.profile.internal.Console;
 import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.trace.internal.format.FileNames;
+import dev.tasklight.trace.internal.support.Log;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.OverlappingFileLockException;
@@ -46,8 +46,8 @@ public final class RunLock {
       throw new FileAlreadyExistsException(path.toString());
     }
     RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw");
-    // A job that ends removes the file before it unlocks it, so a lock on that one is worth
-    // nothing.
+    // A job that ends removes the file and then unlocks it. A lock on a removed file excludes
+    // nobody.
     if (!tryLock(file, directory, false) || !Files.exists(path)) {
       file.close();
       return false;
@@ -82,7 +82,7 @@ public final class RunLock {
       try (held.file) {
         Files.deleteIfExists(directory.resolve(FILE));
       } catch (IOException e) {
-        Console.say("cannot remove " + directory.resolve(FILE) + ": " + ProfileException.reason(e));
+        Log.warn("cannot remove " + directory.resolve(FILE) + ": " + ProfileException.reason(e));
       }
     }
   }

@@ -6,7 +6,10 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
-/** Under {@code keep=last}, a rank's chunks are in a row of files, so that the oldest can go. */
+/**
+ * Under {@code keep=last}, a rank's chunks are in a series of files, so that the oldest can be
+ * deleted.
+ */
 final class Segments implements Closeable {
   /** One file, and what would be lost with it. */
   static final class Segment {
@@ -45,7 +48,7 @@ final class Segments implements Closeable {
     newest.lastNs = Math.max(newest.lastNs, head.lastNs());
   }
 
-  /** Takes the oldest out of the row. Deleting its file is left to the caller. */
+  /** Takes the oldest out of the series. Deleting its file is left to the caller. */
   @Nullable Segment takeOldest() {
     return segments.poll();
   }

@@ -21,7 +21,7 @@ final class StreamBuffer implements ChunkSink {
   @Nullable Ring ring;
   @Nullable ByteBuffer slot;
 
-  /** How many chunks the journal has been given. */
+  /** How many chunks the block router has been given. */
   long chunks;
 
   /** Identifies the open chunk as it was when it was last saved. */
@@ -63,7 +63,7 @@ final class StreamBuffer implements ChunkSink {
     return waitedNs;
   }
 
-  /** The oldest chunk that the journal lacks. It may be empty. */
+  /** The oldest chunk that the block router lacks. It may be empty. */
   ByteBuffer oldest() {
     return ring != null ? ring.oldest() : Objects.requireNonNull(slot);
   }

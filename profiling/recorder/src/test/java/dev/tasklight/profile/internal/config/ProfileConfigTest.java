@@ -47,8 +47,8 @@ class ProfileConfigTest {
     assertThat(config.trace())
         .isEqualTo(new TraceOptions("my out", "", false, false, true, -1, -1, 2_000_000, false));
     assertThat(config.report()).isEqualTo(new ReportOptions("stderr", false, 0));
-    assertThat(config.metadata).containsExactly(entry("case", "a,b"));
-    assertThat(Stream.of("tiny loop", "big").filter(config.filter::includesName))
+    assertThat(config.metadata()).containsExactly(entry("case", "a,b"));
+    assertThat(Stream.of("tiny loop", "big").filter(config.filter()::includesName))
         .containsExactly("big");
   }
 
@@ -87,14 +87,14 @@ class ProfileConfigTest {
     assertThat(ProfileConfig.parse("trace,off").trace()).isNull();
     assertThat(ProfileConfig.parse("help").isOff()).isTrue();
     assertThat(ProfileConfig.parse("help").help().orElseThrow())
-        .contains(TraceOptions.NAMES)
-        .contains(ReportOptions.NAMES)
-        .contains(CounterOptions.NAMES);
+        .contains(ItemType.TRACE.optionNames())
+        .contains(ItemType.REPORT.optionNames())
+        .contains(ItemType.COUNTERS.optionNames());
   }
 
   @Test
   void aLeadingIncludeLeavesOutAllElse() {
-    NameFilter filter = ProfileConfig.parse("include=GE*,include=TRSM,exclude=*V").filter;
+    NameFilter filter = ProfileConfig.parse("include=GE*,include=TRSM,exclude=*V").filter();
     assertThat(Stream.of("GEMM", "GEMV", "TRSM", "SYRK").filter(filter::includesName))
         .containsExactly("GEMM", "TRSM");
   }
@@ -106,10 +106,9 @@ class ProfileConfigTest {
             FILTER.getBytes(StandardCharsets.UTF_8),
             ("\uFEFF" + FILTER.strip().replace("\n", "\r\n").replace("  ", "\t"))
                 .getBytes(StandardCharsets.UTF_8),
-            FILTER.replace("\n", "\r").getBytes(StandardCharsets.UTF_8),
-            ("\uFEFF" + FILTER).getBytes(StandardCharsets.UTF_16LE))) {
+            FILTER.replace("\n", "\r").getBytes(StandardCharsets.UTF_8))) {
       NameFilter filter =
-          ProfileConfig.parse("filter=" + Files.write(dir.resolve("f"), saved)).filter;
+          ProfileConfig.parse("filter=" + Files.write(dir.resolve("f"), saved)).filter();
       assertThat(
               Stream.of(
                       "solve",
@@ -127,6 +126,17 @@ class ProfileConfigTest {
                   .filter(filter::includesFile))
           .containsExactly("org/Main.java");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16", "ISO-8859-1"})
+  void bytesThatAreNotUtf8AreRefusedAsSuch(String encoding) throws IOException {
+    Path file = Files.write(dir.resolve("f"), ("# caf\u00e9\n" + FILTER).getBytes(encoding));
+    assertThatThrownBy(() -> ProfileConfig.parse("filter=" + file))
+        .hasMessageContainingAll(file.toString(), "not UTF-8");
+
+    String decoded = new String("exclude=caf\u00e9".getBytes(encoding), StandardCharsets.UTF_8);
+    assertThatThrownBy(() -> ProfileConfig.parse(decoded)).hasMessageContaining("not UTF-8");
   }
 
   @Test

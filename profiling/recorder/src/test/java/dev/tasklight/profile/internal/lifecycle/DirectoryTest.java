@@ -42,7 +42,7 @@ class DirectoryTest {
     RunId run =
         new RunId(real.id(), real.directory(), real.isNewDirectory(), real.aside(), freeBytes);
     return IntStream.range(0, ranks)
-        .mapToObj(rank -> Recorder.start(config, rank(rank, ranks), run))
+        .mapToObj(rank -> Runs.start(config, rank(rank, ranks), run))
         .toList();
   }
 
@@ -95,11 +95,11 @@ class DirectoryTest {
   void oneRanksAnnotationClaimsForAllAndTheRingsStillOutliveAKill() throws Exception {
     leaveEarlierRun();
     List<Recorder> job = startJob(dir, 2);
-    job.forEach(recorder -> recorder.services().start());
+    job.forEach(recorder -> Runs.sessionOf(recorder).startServices());
     runCells(job.get(0), 2, 3);
     assertThat(Runs.keys(dir)).containsExactly(1L);
 
-    job.get(1).services().bindThread();
+    Runs.sessionOf(job.get(1)).bindThread();
     Profiler.mark("at work");
     long deadlineNs = System.nanoTime() + Duration.ofSeconds(30).toNanos();
     while (Runs.files(dir).stream().anyMatch(name -> name.startsWith("pending"))) {
@@ -109,7 +109,7 @@ class DirectoryTest {
     runCells(job.get(0), 3, 4);
 
     assertThat(Runs.keys(dir)).containsExactly(2L, 3L);
-    job.get(1).close();
+    Runs.sessionOf(job.get(1)).close();
     Runs.finish(job.get(0));
     assertThat(Runs.files(dir)).containsExactly("earlier", "trace.tlt");
     assertThat(Runs.keys(dir.resolve("earlier"))).containsExactly(1L);
@@ -126,16 +126,16 @@ class DirectoryTest {
       for (int i = 0; i < 2000 / ranks; i++) {
         recorder.note(NoteKind.FAILURE, "caught ".repeat(200));
       }
-      recorder.drainer.flush();
+      recorder.flush();
     }
     // As after a kill, when the rings are there too.
     Merger.merge(dir, dir.resolve("trace.tlt"));
     assertThat(bytesOnDisk()).isBetween(freeBytes / 100, freeBytes / 10);
 
-    job.forEach(Recorder::close);
+    job.forEach(recorder -> Runs.sessionOf(recorder).close());
     Merger.merge(dir, dir.resolve("trace.tlt"));
     assertThat(bytesOnDisk()).isLessThanOrEqualTo(freeBytes / 10);
-    job.get(0).mergeRun();
+    Runs.sessionOf(job.get(0)).gatherAndMerge();
     try (Trace trace = Trace.open(dir)) {
       assertThat(trace.ranks())
           .flatExtracting(TracedRank::gaps)
@@ -153,19 +153,19 @@ class DirectoryTest {
     ProfileConfig config = ProfileConfig.parse("trace(keep=" + keep + ",dir=" + dir + ")");
     RunId real = RunId.reserve(config, rank(0, 1));
     RunId run = new RunId(real.id(), real.directory(), false, "", freeBytes);
-    Recorder recorder = Recorder.start(config, rank(0, 1), run);
+    Recorder recorder = Runs.start(config, rank(0, 1), run);
     recorder.claim().make();
     runCells(recorder, 0, 400_000);
     for (int i = 0; i < 5000; i++) {
       recorder.defineGraph("a long name ".repeat(60) + i);
     }
     runCells(recorder, 400_000, 400_010);
-    recorder.close();
+    Runs.sessionOf(recorder).close();
     Merger.merge(dir, dir.resolve("trace.tlt"));
 
     assertThat(bytesOnDisk()).isLessThanOrEqualTo(freeBytes / 10);
     assertThat(Runs.keys(dir)).contains(keptKey).doesNotContain(400_000L);
-    recorder.mergeRun();
+    Runs.sessionOf(recorder).gatherAndMerge();
   }
 
   private long bytesOnDisk() throws IOException {

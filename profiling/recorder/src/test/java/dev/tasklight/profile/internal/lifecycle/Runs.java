@@ -1,15 +1,16 @@
 package dev.tasklight.profile.internal.lifecycle;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tasklight.profile.internal.config.ProfileConfig;
 import dev.tasklight.profile.internal.record.RecordedTemplate;
 import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.profile.internal.record.Source;
 import dev.tasklight.profile.internal.record.ThreadRecorder;
+import dev.tasklight.profile.internal.services.ProfileReport;
+import dev.tasklight.profile.internal.services.peers.Request;
 import dev.tasklight.profile.internal.storage.RankInfo;
 import dev.tasklight.profile.internal.storage.RunId;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.InputDefinition;
 import dev.tasklight.trace.InputKind;
@@ -24,9 +25,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Starts recorders in a test's directory. */
 public final class Runs {
+  private static final Map<Recorder, Session> SESSIONS = new ConcurrentHashMap<>();
+
   static final List<KeyField> IJ =
       List.of(
           new KeyField("i", KeyField.Type.INTEGER, List.of()),
@@ -38,14 +44,37 @@ public final class Runs {
   public static Recorder start(Path dir, String profile) {
     ProfileConfig config = ProfileConfig.parse(profile.replace("DIR", dir.toString()));
     RankInfo rank = new RankInfo(0, 1, 1, "local", "test", "77", List.of());
-    Recorder recorder = Recorder.start(config, rank, RunId.reserve(config, rank));
+    Recorder recorder = start(config, rank, RunId.reserve(config, rank));
     recorder.claim().make();
     return recorder;
   }
 
+  public static Recorder start(ProfileConfig config, RankInfo rank, RunId run) {
+    Session session = Sessions.start(config, rank, run);
+    SESSIONS.put(session.recorder(), session);
+    return session.recorder();
+  }
+
+  public static Session sessionOf(Recorder recorder) {
+    return Objects.requireNonNull(SESSIONS.get(recorder));
+  }
+
+  public static long runId(Recorder recorder) {
+    return Objects.requireNonNull(sessionOf(recorder).run()).id();
+  }
+
+  /** What a program that does not hand its arguments over is found to have. */
+  public static List<String> splitArguments(String joined, List<String> ofJvm) {
+    return ThisProcess.splitArguments(joined, ofJvm);
+  }
+
+  public static ProfileReport report(Recorder recorder) {
+    return new ProfileReport(sessionOf(recorder).services().peers().askAll(Request.PROFILE));
+  }
+
   public static void finish(Recorder recorder) {
-    recorder.close();
-    recorder.mergeRun();
+    sessionOf(recorder).close();
+    sessionOf(recorder).gatherAndMerge();
   }
 
   public static RecordedTemplate defineCell(Recorder recorder) {

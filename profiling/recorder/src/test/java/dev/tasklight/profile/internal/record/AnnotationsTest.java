@@ -1,7 +1,5 @@
 package dev.tasklight.profile.internal.record;
 
-import dev.tasklight.profile.internal.lifecycle.Runs;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.tuple;
@@ -14,6 +12,7 @@ import dev.tasklight.profile.Loop;
 import dev.tasklight.profile.Profiler;
 import dev.tasklight.profile.Region;
 import dev.tasklight.profile.Span;
+import dev.tasklight.profile.internal.lifecycle.Runs;
 import dev.tasklight.trace.Note;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
@@ -108,7 +107,7 @@ class AnnotationsTest {
     Path filter =
         Files.writeString(
             dir.resolve("filter"),
-            "SCOREP_FILE_NAMES_BEGIN EXCLUDE */internal/Annotations*.java SCOREP_FILE_NAMES_END");
+            "SCOREP_FILE_NAMES_BEGIN EXCLUDE */record/Annotations*.java SCOREP_FILE_NAMES_END");
     assertThat(record(",filter=" + filter, AnnotationsTest::nest)).containsExactly("deep");
   }
 
@@ -156,7 +155,7 @@ class AnnotationsTest {
   void aTimeWindowSwitchesRecordingOnAndThenOff() throws IOException {
     Recorder recorder = Runs.start(dir, "trace(dir=DIR,after=50ms,for=20ms)");
     CompletableFuture<Boolean> later = new CompletableFuture<>();
-    recorder.schedule().after(70_000_000, () -> later.complete(recorder.isOn()));
+    recorder.timer().after(70_000_000, () -> later.complete(recorder.isOn()));
     assertThat(later.join()).isFalse();
     Runs.finish(recorder);
     assertThat(Runs.annotations(dir)).containsExactly("paused", "resumed", "paused", "resumed");

@@ -1,10 +1,8 @@
 package dev.tasklight.profile.internal.record;
 
-import dev.tasklight.profile.internal.lifecycle.Runs;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tasklight.profile.internal.services.ProfileReport;
+import dev.tasklight.profile.internal.lifecycle.Runs;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
@@ -68,7 +66,7 @@ class LanesTest {
     }
     rowsOfTraceWith(spans);
     long totalNs = spans.stream().mapToLong(span -> span.endNs() - span.beginNs()).sum();
-    assertThat(new ProfileReport(List.of(recorder.profile())).json(Map.of()))
+    assertThat(Runs.report(recorder).json(Map.of()))
         .contains("\"calls\": " + spans.size() + ", \"inclusive_ns\": " + totalNs + ",");
     Runs.finish(recorder);
     return rowsOfTraceWith(spans);

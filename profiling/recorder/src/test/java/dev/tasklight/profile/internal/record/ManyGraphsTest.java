@@ -1,9 +1,8 @@
 package dev.tasklight.profile.internal.record;
 
-import dev.tasklight.profile.internal.lifecycle.Runs;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tasklight.profile.internal.lifecycle.Runs;
 import dev.tasklight.testing.Command;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
@@ -68,7 +67,7 @@ class ManyGraphsTest {
       recorder.defineGraph("other " + i);
       assertThat(Runs.defineCell(recorder)).isEqualTo(first);
     }
-    recorder.close();
+    Runs.sessionOf(recorder).close();
   }
 
   /** Defines ten templates, an edge and a gate, and runs a task of the last template. */
@@ -93,9 +92,9 @@ class ManyGraphsTest {
       for (int i = 0; i < GRAPHS; i++) {
         runGraph(recorder, worker, "step " + i);
       }
-      int counter = recorder.names.templateNames().indexOf("t9");
+      int counter = recorder.ids.templateNames().indexOf("t9");
       System.out.println(recorder.threads.load(0).tasks(counter) + " tasks of t9");
-      recorder.close();
+      Runs.sessionOf(recorder).close();
     }
   }
 }

@@ -1,11 +1,9 @@
 package dev.tasklight.profile.internal.record;
 
-import dev.tasklight.profile.internal.lifecycle.Runs;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.profile.Region;
-import dev.tasklight.profile.internal.services.ProfileReport;
+import dev.tasklight.profile.internal.lifecycle.Runs;
 import dev.tasklight.testing.Command;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
@@ -174,7 +172,7 @@ class ManyThreadsTest {
         threads.add(new ThreadRecorder(recorder, opened, recorder.threads.load(0)));
         threads.get(i).enter(REQUEST, 0);
       }
-      System.out.println(new ProfileReport(List.of(recorder.profile())).text());
+      System.out.println(Runs.report(recorder).text());
       // With the drainer held up, these last events are only in the mapped files.
       synchronized (recorder.drainer) {
         threads.forEach(thread -> thread.mark("last"));

@@ -126,7 +126,7 @@ class RecorderTest {
       }
     }
     writer.join();
-    recorder.close();
+    Runs.sessionOf(recorder).close();
   }
 
   @Test
@@ -156,10 +156,10 @@ class RecorderTest {
   @Test
   void aJobRemovesNoPartsButItsOwn() throws IOException {
     Recorder slow = Runs.start(dir, "trace(dir=DIR)");
-    slow.close();
+    Runs.sessionOf(slow).close();
     // Where there are no locks, a directory looks free once its ranks have closed.
     Runs.finish(Runs.start(dir, "trace(dir=DIR,merge=later)"));
-    slow.mergeRun();
+    Runs.sessionOf(slow).gatherAndMerge();
     assertThat(Runs.files(dir)).contains("rank-0.tlr", "rank-0.state.tlr");
   }
 
@@ -179,7 +179,7 @@ class RecorderTest {
   /** Jobs run in the order in which they are due. */
   private static void awaitSchedule(Recorder recorder) throws InterruptedException {
     CountDownLatch reached = new CountDownLatch(1);
-    recorder.schedule().after(2_000_000, reached::countDown);
+    recorder.timer().after(2_000_000, reached::countDown);
     reached.await();
   }
 
@@ -187,7 +187,7 @@ class RecorderTest {
   void twoOutputsCannotShareAFile() {
     assertThatThrownBy(() -> Runs.start(dir, "report(output=DIR/./x),counters(output=DIR/x)"))
         .hasMessageContaining("report and counters would overwrite each other");
-    Runs.start(dir, "report,counters,output=/dev/null").close();
+    Runs.sessionOf(Runs.start(dir, "report,counters,output=/dev/null")).close();
   }
 
   @Test
@@ -195,7 +195,7 @@ class RecorderTest {
     Recorder recorder = Runs.start(dir, "trace(dir=DIR)");
     Runs.runCell(
         recorder.attach(ThreadRole.WORKER, "worker"), Runs.defineCell(recorder), 5, 0, 0, 0);
-    recorder.drainer.flush();
+    recorder.flush();
     Files.delete(dir.resolve("rank-0.0.ring"));
     assertThat(Runs.keys(dir)).containsExactly(5L);
     Runs.finish(recorder);
@@ -271,14 +271,14 @@ class RecorderTest {
     // The death of its rank 0 would free the lock.
     Recorder next;
     synchronized (orphan.drainer) {
-      RunLock.release(dir.toRealPath(), orphan.run().id());
+      RunLock.release(dir.toRealPath(), Runs.runId(orphan));
       next = Runs.start(dir, "trace(dir=DIR)");
     }
     Runs.runCell(next.attach(ThreadRole.WORKER, "worker"), Runs.defineCell(next), 2, 0, 0, 0);
 
     orphan.drainer.flush();
     assertThat(Runs.keys(dir)).containsExactly(2L);
-    orphan.close();
+    Runs.sessionOf(orphan).close();
     assertThat(dir.resolve("rank-0.0.ring")).exists();
     Runs.finish(next);
     assertThat(Runs.keys(dir)).containsExactly(2L);

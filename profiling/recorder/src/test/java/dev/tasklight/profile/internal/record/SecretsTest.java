@@ -1,16 +1,14 @@
 package dev.tasklight.profile.internal.record;
 
-import dev.tasklight.profile.internal.config.ProfileConfig;
-import dev.tasklight.profile.internal.lifecycle.ProgramArguments;
-import dev.tasklight.profile.internal.lifecycle.Runs;
-import dev.tasklight.profile.internal.storage.RankInfo;
-import dev.tasklight.profile.internal.storage.RunId;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.profile.Profiler;
 import dev.tasklight.profile.Region;
 import dev.tasklight.profile.Span;
+import dev.tasklight.profile.internal.config.ProfileConfig;
+import dev.tasklight.profile.internal.lifecycle.Runs;
+import dev.tasklight.profile.internal.storage.RankInfo;
+import dev.tasklight.profile.internal.storage.RunId;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.Trace;
 import java.io.IOException;
@@ -75,9 +73,9 @@ class SecretsTest {
   @Test
   void aPlainProgramsArgumentsKeepTheirBoundsOrCountAsOne() {
     String joined = "--password two words 4";
-    assertThat(ProgramArguments.split(joined, List.of("Main", "--password", "two words", "4")))
+    assertThat(Runs.splitArguments(joined, List.of("Main", "--password", "two words", "4")))
         .containsExactly("--password", "two words", "4");
-    assertThat(new Secrets().inArguments(ProgramArguments.split(joined, List.of("@file"))))
+    assertThat(new Secrets().inArguments(Runs.splitArguments(joined, List.of("@file"))))
         .containsExactly("--password ***");
   }
 
@@ -89,12 +87,12 @@ class SecretsTest {
     System.setProperty("secrets-test.api.key", "hush-3");
     Recorder recorder;
     try {
-      recorder = Recorder.start(config, rank, RunId.reserve(config, rank));
+      recorder = Runs.start(config, rank, RunId.reserve(config, rank));
     } finally {
       System.clearProperty("secrets-test.api.key");
     }
-    recorder.services().start();
-    recorder.services().bindThread();
+    Runs.sessionOf(recorder).startServices();
+    Runs.sessionOf(recorder).bindThread();
     Profiler.metadata("API key", "hush-4");
     Profiler.metadata("login", "me with hush-2");
     try (Span span = Region.named("connect").enter()) {
@@ -105,7 +103,7 @@ class SecretsTest {
     }
     recorder.note(NoteKind.FAILURE, "hush-2 or hush-3 is wrong at TokenReader.java:12");
     recorder.note(NoteKind.FAILURE, "no driver for jdbc:pg://db/a?user=b&password=hush-7 here");
-    recorder.services().finish();
+    Runs.sessionOf(recorder).finishServices();
     Runs.finish(recorder);
 
     for (String file : List.of("trace.tlt", "times.json")) {

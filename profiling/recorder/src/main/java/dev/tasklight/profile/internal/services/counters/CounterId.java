@@ -6,8 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A counter within one rank: its type, such as {@code /tasks/ready}, and its instance. */
-public record CounterId(String type, String instance) {
-  public static final String TOTAL = "total";
+record CounterId(String type, String instance) {
 
   static CounterId readFrom(FieldReader in) {
     return new CounterId(in.text(), in.text());

@@ -1,11 +1,12 @@
 package dev.tasklight.profile.internal.services.counters;
 
 import dev.tasklight.profile.CounterValue;
-import dev.tasklight.profile.internal.Console;
+import dev.tasklight.profile.internal.config.CounterOptions;
 import dev.tasklight.profile.internal.config.Output;
 import dev.tasklight.profile.internal.record.Recorder;
-import dev.tasklight.profile.internal.config.CounterOptions;
 import dev.tasklight.profile.internal.services.peers.Peers;
+import dev.tasklight.trace.internal.support.Log;
+import dev.tasklight.trace.internal.support.UserText;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -23,14 +24,15 @@ public final class CounterPrinter {
   public CounterPrinter(Recorder recorder, Peers peers, CounterOptions options) {
     this.recorder = recorder;
     this.options = options;
-    set = new DistributedCounterSet(peers, recorder.schedule(), CounterReader.LAUNCH, options.queries());
+    set =
+        new DistributedCounterSet(peers, recorder.timer(), CounterReader.LAUNCH, options.queries());
     output = new Output(options.output());
   }
 
   public void start() {
     set.startSampling();
     if (options.intervalNs() > 0) {
-      recorder.schedule().every(options.intervalNs(), this::printInterval);
+      recorder.timer().every(options.intervalNs(), this::printInterval);
     }
   }
 
@@ -50,7 +52,7 @@ public final class CounterPrinter {
     finished = true;
     set.reinit(false);
     print();
-    set.unmatched(plain -> true).forEach(Console::say);
+    set.unmatched(plain -> true).forEach(Log::warn);
   }
 
   /** A whole number has no point, and no number has an exponent or a locale. */
@@ -104,7 +106,7 @@ public final class CounterPrinter {
   /** In a CSV, a spreadsheet must not take a user's text for a formula. */
   private String cell(String text) {
     if (!options.csv()) {
-      return Output.printable(text);
+      return UserText.printable(text);
     }
     String inert = text.matches("(?s)[-=+@\\t\\r].*") ? "'" + text : text;
     return inert.matches("(?s).*[\",\\r\\n].*") ? '"' + inert.replace("\"", "\"\"") + '"' : inert;

@@ -1,8 +1,8 @@
 package dev.tasklight.profile.internal.services.counters;
 
-import dev.tasklight.profile.internal.control.CounterType;
-
+import dev.tasklight.profile.internal.config.CounterQuery;
 import dev.tasklight.profile.internal.config.Glob;
+import dev.tasklight.profile.internal.control.CounterType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +41,7 @@ public final class CounterRegistry {
         || Stream.of(CounterType.values()).anyMatch(type -> new Glob(type.path).matches(name))) {
       throw new IllegalArgumentException("'" + name + "' is the name of a built-in counter");
     }
-    registered.put(new CounterId(name, CounterId.TOTAL), source);
+    registered.put(new CounterId(name, CounterQuery.TOTAL), source);
   }
 
   /** Takes over what the program registered before it had a rank. */
@@ -58,7 +58,7 @@ public final class CounterRegistry {
   public void offer(CounterType type, LongSupplier total) {
     offer(
         type.path,
-        CounterId.TOTAL,
+        CounterQuery.TOTAL,
         CounterSource.of(type.kind, type.unit, () -> (double) total.getAsLong()));
   }
 
@@ -66,7 +66,7 @@ public final class CounterRegistry {
   public void offerEach(CounterType type, String name, int instances, IntToLongFunction of) {
     String path = type.path.replace("*", name);
     DoubleSupplier total = () -> (double) IntStream.range(0, instances).mapToLong(of).sum();
-    offer(path, CounterId.TOTAL, CounterSource.of(type.kind, type.unit, total));
+    offer(path, CounterQuery.TOTAL, CounterSource.of(type.kind, type.unit, total));
     for (int i = 0; i < instances; i++) {
       int instance = i;
       offer(
@@ -82,8 +82,10 @@ public final class CounterRegistry {
 
   /** A built-in total, as the program would read it had it never reset it; 0 if there is none. */
   public long total(CounterType type) {
-    CounterSource source = find(new CounterId(type.path, CounterId.TOTAL));
-    return source == null ? 0 : (long) source.read("", CounterReader.OBSERVER, false).get(0).value();
+    CounterSource source = find(new CounterId(type.path, CounterQuery.TOTAL));
+    return source == null
+        ? 0
+        : (long) source.read("", CounterReader.OBSERVER, false).get(0).value();
   }
 
   /** Lets the providers offer what is new. */

@@ -1,8 +1,7 @@
 package dev.tasklight.profile.internal.services.counters;
 
-import dev.tasklight.profile.internal.config.CounterQuery;
-
 import dev.tasklight.profile.CounterValue;
+import dev.tasklight.profile.internal.config.CounterQuery;
 import dev.tasklight.profile.internal.record.BackgroundTimer;
 import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
@@ -32,9 +31,9 @@ final class CounterSampler {
     this.base = base;
   }
 
-  void start(BackgroundTimer schedule) {
+  void start(BackgroundTimer timer) {
     base.startSampling();
-    sampleLater(new WeakReference<>(this), schedule, query.intervalMs() * 1_000_000);
+    sampleLater(new WeakReference<>(this), timer, query.intervalMs() * 1_000_000);
   }
 
   /** The moment of the reading is a sample too, so that there is always one. */
@@ -60,14 +59,15 @@ final class CounterSampler {
     }
   }
 
-  private static void sampleLater(WeakReference<CounterSampler> held, BackgroundTimer schedule, long delayNs) {
-    schedule.after(
+  private static void sampleLater(
+      WeakReference<CounterSampler> held, BackgroundTimer timer, long delayNs) {
+    timer.after(
         delayNs,
         () -> {
           CounterSampler sampler = held.get();
           if (sampler != null) {
             sampler.sample();
-            sampleLater(held, schedule, delayNs);
+            sampleLater(held, timer, delayNs);
           }
         });
   }

@@ -1,8 +1,8 @@
 package dev.tasklight.profile.internal.services.counters;
 
 import dev.tasklight.profile.CounterValue;
-import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.profile.internal.config.Glob;
+import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.trace.internal.format.FieldReader;
 import dev.tasklight.trace.internal.format.FieldWriter;
 import java.util.List;

@@ -1,9 +1,8 @@
 package dev.tasklight.profile.internal.services.counters;
 
-import dev.tasklight.profile.internal.config.CounterQuery;
-
 import dev.tasklight.profile.CounterSet;
 import dev.tasklight.profile.CounterValue;
+import dev.tasklight.profile.internal.config.CounterQuery;
 import dev.tasklight.profile.internal.record.BackgroundTimer;
 import dev.tasklight.profile.internal.services.peers.Peers;
 import dev.tasklight.profile.internal.services.peers.Request;
@@ -29,24 +28,28 @@ public final class DistributedCounterSet implements CounterSet {
   private record Member(int rank, CounterId id) {}
 
   private final Peers peers;
-  private final BackgroundTimer schedule;
+  private final BackgroundTimer timer;
   private final CounterReader reader;
   private final List<CounterQuery> queries;
   private final Map<CounterQuery.Plain, Set<Member>> members = new LinkedHashMap<>();
   private final Map<CounterQuery.Statistic, CounterSampler> samplers = new HashMap<>();
 
-  DistributedCounterSet(Peers peers, BackgroundTimer schedule, CounterReader reader, List<CounterQuery> queries) {
+  DistributedCounterSet(
+      Peers peers, BackgroundTimer timer, CounterReader reader, List<CounterQuery> queries) {
     this.peers = peers;
-    this.schedule = schedule;
+    this.timer = timer;
     this.reader = reader;
     this.queries = queries;
     queries.forEach(this::addLeaves);
   }
 
-  public static CounterSet select(Peers peers, BackgroundTimer schedule, String... patterns) {
+  public static CounterSet select(Peers peers, BackgroundTimer timer, String... patterns) {
     DistributedCounterSet set =
         new DistributedCounterSet(
-            peers, schedule, CounterReader.PROGRAM, Stream.of(patterns).map(CounterQuery::parse).toList());
+            peers,
+            timer,
+            CounterReader.PROGRAM,
+            Stream.of(patterns).map(CounterQuery::parse).toList());
     set.find(false);
     List<String> unknown = set.unmatched(plain -> plain.type().isLiteral());
     if (!unknown.isEmpty()) {
@@ -128,7 +131,7 @@ public final class DistributedCounterSet implements CounterSet {
   }
 
   void startSampling() {
-    samplers.values().forEach(sampler -> sampler.start(schedule));
+    samplers.values().forEach(sampler -> sampler.start(timer));
   }
 
   private List<CounterId> allOn(int rank) {
@@ -141,7 +144,9 @@ public final class DistributedCounterSet implements CounterSet {
     if (query instanceof CounterQuery.Plain plain) {
       members.put(plain, new LinkedHashSet<>());
     } else if (query instanceof CounterQuery.Statistic statistic) {
-      DistributedCounterSet base = new DistributedCounterSet(peers, schedule, CounterReader.OBSERVER, List.of(statistic.base()));
+      DistributedCounterSet base =
+          new DistributedCounterSet(
+              peers, timer, CounterReader.OBSERVER, List.of(statistic.base()));
       samplers.put(statistic, new CounterSampler(statistic, base));
     } else if (query instanceof CounterQuery.Arithmetic arithmetic) {
       arithmetic.operands().forEach(this::addLeaves);

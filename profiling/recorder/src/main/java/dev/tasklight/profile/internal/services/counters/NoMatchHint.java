@@ -2,8 +2,8 @@ package dev.tasklight.profile.internal.services.counters;
 
 import dev.tasklight.profile.internal.config.CounterQuery;
 import dev.tasklight.profile.internal.control.CounterType;
-
-import dev.tasklight.profile.internal.config.Spelling;
+import dev.tasklight.trace.internal.support.Spelling;
+import dev.tasklight.trace.internal.support.UserText;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,7 +12,7 @@ final class NoMatchHint {
   private NoMatchHint() {}
 
   static String explain(CounterQuery.Plain query, List<CounterId> existing) {
-    return "no counter matches " + Spelling.quote(query.text()) + "; " + hint(query, existing);
+    return "no counter matches " + UserText.quote(query.text()) + "; " + hint(query, existing);
   }
 
   private static String hint(CounterQuery.Plain query, List<CounterId> existing) {
@@ -53,7 +53,7 @@ final class NoMatchHint {
     int open = text.indexOf('{');
     String braces = open < 0 ? "" : text.substring(open, text.indexOf('}', open) + 1);
     return "did you mean "
-        + Spelling.quote(new StringBuilder(type).insert(type.indexOf('/', 1), braces).toString())
+        + UserText.quote(new StringBuilder(type).insert(type.indexOf('/', 1), braces).toString())
         + "?";
   }
 

@@ -1,10 +1,9 @@
 package dev.tasklight.profile.internal.services.peers;
 
-import dev.tasklight.profile.internal.lifecycle.Courier;
-
 import dev.tasklight.profile.internal.config.ProfileException;
-import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.profile.internal.record.BackgroundTimer;
+import dev.tasklight.profile.internal.record.Recorder;
+import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.internal.format.FieldReader;
 import dev.tasklight.trace.internal.format.FieldWriter;
 import java.io.IOException;
@@ -18,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
 /**
@@ -36,12 +36,22 @@ public final class Peers {
     void answer(Request request, FieldReader in, FieldWriter out) throws IOException;
   }
 
+  /** Carries bytes to another rank's {@link #receive}. */
+  @FunctionalInterface
+  public interface Sender {
+    void send(int rank, MessageKind kind, byte[] bytes);
+  }
+
   private final Recorder recorder;
   private final Server server;
   private final BackgroundTimer answering = new BackgroundTimer("tasklight-answers");
   private final Map<Long, CompletableFuture<FieldReader>> waiting = new ConcurrentHashMap<>();
   private final AtomicLong questions = new AtomicLong();
-  private volatile Courier courier = Courier.NONE;
+  private volatile Sender sender =
+      (rank, kind, bytes) -> {
+        throw new IllegalStateException("rank " + rank + " cannot be reached yet");
+      };
+  private volatile BooleanSupplier isRankLost = () -> false;
   private volatile boolean closed;
 
   public Peers(Recorder recorder, Server server) {
@@ -49,8 +59,10 @@ public final class Peers {
     this.server = server;
   }
 
-  public void connect(Courier newCourier) {
-    courier = newCourier;
+  /** Once {@code isRankLost} is true, nobody waits for an answer any longer. */
+  public void connect(Sender sender, BooleanSupplier isRankLost) {
+    this.sender = sender;
+    this.isRankLost = isRankLost;
   }
 
   public int rank() {
@@ -61,7 +73,7 @@ public final class Peers {
     return recorder.rank().ranks();
   }
 
-  /** Takes what another rank's courier brought. It never waits. */
+  /** Takes what another rank sent. It never waits. */
   public void receive(int from, byte[] bytes) {
     FieldReader in = new FieldReader(bytes, 0, bytes.length);
     long id = in.unsigned();
@@ -75,7 +87,7 @@ public final class Peers {
       }
     } else {
       Request request = Request.valueOf(what);
-      answering.after(0, () -> courier.send(from, request.kind, answer(id, request, in)));
+      answering.after(0, () -> sender.send(from, request.kind, answer(id, request, in)));
     }
   }
 
@@ -114,7 +126,7 @@ public final class Peers {
     if (rank == rank()) {
       receive(rank, answer(id, request, new FieldReader(question.toArray(), 0, question.size())));
     } else {
-      courier.send(rank, request.kind, envelope(id, request.name(), question));
+      sender.send(rank, request.kind, envelope(id, request.name(), question));
     }
     return answer;
   }
@@ -132,7 +144,7 @@ public final class Peers {
           throw new IllegalStateException(
               "rank " + rank + " failed: " + Objects.requireNonNull(e.getCause()).getMessage(), e);
         } catch (TimeoutException e) {
-          if (closed || courier.isBroken() || System.nanoTime() - deadlineNs > 0) {
+          if (closed || isRankLost.getAsBoolean() || System.nanoTime() - deadlineNs > 0) {
             throw new IllegalStateException("rank " + rank + " did not answer", e);
           }
         }
