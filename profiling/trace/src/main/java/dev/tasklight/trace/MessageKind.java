@@ -1,6 +1,14 @@
 package dev.tasklight.trace;
 
-/** What a message is for. Work messages carry the graph's data; the rest is control traffic. */
+/**
+ * What a message between ranks is for. Work messages carry the graph's data. The rest is the
+ * runtime's control traffic, which most analyses leave out, as this does in {@link
+ * TraceVisitor#messageSent}:
+ *
+ * <pre>{@code
+ * if (kind.isWork()) bytesTo[peer] += bytes;
+ * }</pre>
+ */
 public enum MessageKind {
   VALUE(0),
   SEED(1),

@@ -4,10 +4,19 @@ import dev.tasklight.trace.internal.format.SourceBits;
 
 /**
  * Takes apart a source: a {@code long} that names where an input came from, within one rank.
+ * Sources are the edges of the executed graph. A task lists one for each input, and each equals the
+ * {@code id} of an earlier event on that rank, or stands for a message or a reduction.
  *
- * <p>A message is named by its sender and its sequence number. All else is named by the {@link
- * TracedThread#stream} that made it and an ordinal, which counts from 0 for each stream and kind,
- * and advances even while nothing is recorded.
+ * <p>A message is named by its sender and its sequence number. Everything else is named by the
+ * {@link TracedThread#stream} that made it and an ordinal, which counts from 0 for each stream and
+ * kind, and advances even while nothing is recorded.
+ *
+ * <pre>{@code
+ * long source = task.source(0);
+ * if (Sources.kind(source) == Sources.Kind.MESSAGE) {
+ *   System.out.println("its first input came from rank " + Sources.origin(source));
+ * }
+ * }</pre>
  */
 public final class Sources {
   public static final long NONE = 0;

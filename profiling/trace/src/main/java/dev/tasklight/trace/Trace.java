@@ -8,8 +8,24 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The trace of one run. What it says about the run is in memory; its events are streamed from disk
- * on each {@link #read}. Not safe for use by several threads at once.
+ * The trace of one run: what every thread of every rank did, on one clock.
+ *
+ * <p>A trace has two parts. Its definitions, such as the {@link #ranks}, {@link #threads} and
+ * {@link #templates}, are in memory once it is open. Its events may be far too many for that, so
+ * each {@link #read} streams them from disk to a {@link TraceVisitor}, in time order. One thread at
+ * a time may use a trace.
+ *
+ * <pre>{@code
+ * try (Trace trace = Trace.open(Path.of("out"))) {
+ *   long[] tasks = new long[trace.ranks().size()];
+ *   trace.read(new TraceVisitor() {
+ *     public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
+ *       tasks[thread.rank()]++;
+ *     }
+ *   });
+ *   System.out.println(Arrays.toString(tasks));
+ * }
+ * }</pre>
  */
 public interface Trace extends Closeable {
   /**

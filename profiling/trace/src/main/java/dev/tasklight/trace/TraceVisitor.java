@@ -3,12 +3,22 @@ package dev.tasklight.trace;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Receives the events of a trace in time order. Override what you need.
+ * Receives the events of a trace in time order. Override the methods that you need.
  *
- * <p>Spans (tasks, activities, regions, fences, pauses and collections) nest on their thread, and
- * every begin is followed by its end, even in a window or after a crash. Where threads tie in time,
- * receives come after other events and task begins last. Parameters named {@code id}, {@code
- * source} and {@code cause} are {@link Sources}, and refer to the rank of {@code thread}.
+ * <p>An event is either an instant, such as a message or a mark, or one end of a span. Spans
+ * (tasks, activities, regions, fences, pauses and collections) nest on their thread, and every
+ * begin is followed by its end, even in a window or after a crash. So a stack for each thread is
+ * enough to follow them. Where threads tie in time, receives come after other events, and task
+ * begins come last. Parameters named {@code id}, {@code source} and {@code cause} are {@link
+ * Sources}, and refer to the rank of {@code thread}.
+ *
+ * <pre>{@code
+ * trace.read(new TraceVisitor() {
+ *   public void mark(TracedThread thread, long timeNs, String name) {
+ *     System.out.println(name + " on rank " + thread.rank() + " at " + timeNs + " ns");
+ *   }
+ * });
+ * }</pre>
  */
 public interface TraceVisitor {
   /** A task starts. The object is reused once {@link #taskEnd} has returned. */

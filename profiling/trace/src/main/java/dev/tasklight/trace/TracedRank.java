@@ -4,7 +4,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One rank of the job.
+ * One rank of the job, and how much of it the trace holds. Look at its {@code state} and its {@code
+ * gaps} before trusting a total: a rank may have died, and a size limit may have dropped events.
+ *
+ * <pre>{@code
+ * boolean whole = trace.ranks().stream()
+ *     .allMatch(rank -> rank.state() == TracedRank.State.COMPLETE && rank.gaps().isEmpty());
+ * }</pre>
  *
  * @param startNs when it began to record
  * @param endNs when it closed its trace, or else its last event

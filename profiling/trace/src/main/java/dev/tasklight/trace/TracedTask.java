@@ -2,7 +2,18 @@ package dev.tasklight.trace;
 
 import java.util.Map;
 
-/** A view of the running task, valid from {@code taskBegin} until {@code taskEnd} returns. */
+/**
+ * One execution of a template for one key, with the {@link Sources} of its inputs.
+ *
+ * <p>This is a view that the reader reuses, so that reading millions of tasks allocates nothing. It
+ * is valid from {@code taskBegin} until {@code taskEnd} returns; copy whatever you keep.
+ *
+ * <pre>{@code
+ * public void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
+ *   System.out.println(task.template().name() + task.key() + ": " + (timeNs - task.beginNs()));
+ * }
+ * }</pre>
+ */
 public interface TracedTask {
   /** No encoded key is longer. Longer strings and arrays are cut, and end in an ellipsis. */
   int MAX_KEY_BYTES = 4096;

@@ -6,7 +6,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A family of tasks.
+ * A family of tasks that share their code and differ in their keys. Every rank defines the same
+ * templates, and the trace lists each once, so its index suits an array of results.
+ *
+ * <pre>{@code
+ * long[] tasks = new long[trace.templates().size()];
+ * tasks[task.template().index()]++; // in taskBegin
+ * }</pre>
  *
  * @param index its position in {@link Trace#templates}
  * @param excluded whether a filter left its tasks out

@@ -4,6 +4,12 @@ import java.util.Set;
 
 /**
  * A part of a trace: the times from {@code fromNs} to {@code toNs}, both included, on some ranks.
+ * Reading a window loads only the chunks that overlap it, so it is quick even in a huge trace.
+ * Spans that cross its edges are clipped to it. This reads the third second of two ranks:
+ *
+ * <pre>{@code
+ * trace.read(Window.between(2_000_000_000L, 3_000_000_000L).onRanks(Set.of(0, 1)), visitor);
+ * }</pre>
  *
  * @param ranks the ranks to read; empty for all
  */
