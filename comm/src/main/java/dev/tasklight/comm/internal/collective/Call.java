@@ -1,7 +1,6 @@
 package dev.tasklight.comm.internal.collective;
 
 import dev.tasklight.comm.internal.failure.Failure;
-
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.comm.internal.wire.WireWriter;
 
@@ -9,7 +8,7 @@ import dev.tasklight.comm.internal.wire.WireWriter;
  * A collective call, as all ranks must agree on it. Calls on one topic match in order; calls on
  * different topics may overlap if different threads make them.
  *
- * @param channel that of the run whose failure ends the call, or {@link Failure#JOB}
+ * @param channel the channel of the run whose failure ends the call, or {@link Failure#JOB}
  * @param label names the call in errors, and must be the same on every rank
  */
 public record Call(String topic, int channel, String label) {

@@ -1,13 +1,12 @@
 package dev.tasklight.comm.internal.collective;
 
+import dev.tasklight.comm.internal.collective.Mailbox.Direction;
+import dev.tasklight.comm.internal.collective.Mailbox.Step;
 import dev.tasklight.comm.internal.failure.Failure;
 import dev.tasklight.comm.internal.failure.Failures;
-import dev.tasklight.comm.internal.message.RankTree;
-
-import dev.tasklight.comm.internal.collective.Mailbox.Letter;
-import dev.tasklight.comm.internal.collective.Mailbox.Way;
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.comm.internal.message.RankTree;
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.comm.internal.wire.WireWriter;
 import dev.tasklight.trace.MessageKind;
@@ -26,7 +25,10 @@ import org.jspecify.annotations.Nullable;
  * different calls some parent sees both, and fails the job with their names instead of hanging.
  */
 public final class Collectives {
-  /** Ends a {@link Call#CLOSE} once a rank is lost. No other failure ends it. */
+  /**
+   * Thrown from {@link Call#CLOSE} once a rank is lost. After any other failure, ranks still close
+   * together.
+   */
   public static final class AbandonedException extends RuntimeException {
     private static final long serialVersionUID = 1;
   }
@@ -37,7 +39,7 @@ public final class Collectives {
   private final Failures failures;
   private final RankTree tree;
   private final Mailbox mailbox;
-  private final StragglerProbe latecomers;
+  private final StragglerProbe stragglers;
   private final Thread firstThread = Thread.currentThread();
   private volatile boolean soleThread = true;
 
@@ -46,15 +48,15 @@ public final class Collectives {
     this.failures = failures;
     tree = RankTree.of(messenger.rank(), messenger.ranks());
     mailbox = new Mailbox(messenger, failures);
-    latecomers = new StragglerProbe(messenger, firstThread);
+    stragglers = new StragglerProbe(messenger, firstThread);
     messenger.register(MessageKind.COLLECTIVE, mailbox);
     messenger.register(MessageKind.WAVE, mailbox);
-    messenger.register(MessageKind.WATCHDOG, latecomers);
+    messenger.register(MessageKind.WATCHDOG, stragglers);
     failures.observe(mailbox::onFailure);
   }
 
   public StragglerProbe stragglers() {
-    return latecomers;
+    return stragglers;
   }
 
   public void barrier(Caller caller, Call call) {
@@ -91,13 +93,13 @@ public final class Collectives {
       boolean onlySent = tree.children().isEmpty() && tree.parent() != RankTree.NO_PARENT;
       V result = onlySent ? value : format.copy(value);
       for (int child : tree.children()) {
-        result = combine.apply(result, format.decode(receive(caller, child, Way.UP, call)));
+        result = combine.apply(result, format.decode(receive(caller, child, Direction.UP, call)));
       }
       if (tree.parent() == RankTree.NO_PARENT) {
         result = decide.apply(result);
       } else {
-        mailbox.post(caller, tree.parent(), Way.UP, call, soleThread, format.encode(result));
-        result = format.decode(receive(caller, tree.parent(), Way.DOWN, call));
+        mailbox.post(caller, tree.parent(), Direction.UP, call, soleThread, format.encode(result));
+        result = format.decode(receive(caller, tree.parent(), Direction.DOWN, call));
       }
       sendDown(caller, call, result, format);
       return result;
@@ -105,7 +107,7 @@ public final class Collectives {
       failOthers(caller, call, e);
       throw e;
     } finally {
-      latecomers.leave(call);
+      stragglers.leave(call);
     }
   }
 
@@ -115,7 +117,7 @@ public final class Collectives {
     List<V> values = new ArrayList<>();
     try {
       if (messenger.rank() != root) {
-        mailbox.post(caller, root, Way.DIRECT, call, soleThread, format.encode(value));
+        mailbox.post(caller, root, Direction.DIRECT, call, soleThread, format.encode(value));
         messenger.flush(caller);
         return values;
       }
@@ -123,7 +125,7 @@ public final class Collectives {
         values.add(
             peer == root
                 ? format.copy(value)
-                : format.decode(receive(caller, peer, Way.DIRECT, call)));
+                : format.decode(receive(caller, peer, Direction.DIRECT, call)));
       }
       return values;
     } catch (RuntimeException | Error e) {
@@ -137,27 +139,28 @@ public final class Collectives {
       soleThread = false;
     }
     checkFailure(call);
-    latecomers.enter(call);
+    stragglers.enter(call);
   }
 
   private <V> void sendDown(Caller caller, Call call, V result, Format<V> format) {
     if (!tree.children().isEmpty()) {
       WireWriter payload = format.encode(result);
       for (int child : tree.children()) {
-        mailbox.post(caller, child, Way.DOWN, call, soleThread, payload);
+        mailbox.post(caller, child, Direction.DOWN, call, soleThread, payload);
       }
       messenger.flush(caller);
     }
   }
 
-  private WireReader receive(Caller caller, int peer, Way way, Call call) {
-    AtomicReference<@Nullable Letter> found = new AtomicReference<>();
-    StragglerProbe.Wait wait = latecomers.waitFor(peer, call);
+  private WireReader receive(Caller caller, int peer, Direction direction, Call call) {
+    AtomicReference<@Nullable Step> found = new AtomicReference<>();
+    StragglerProbe.Wait wait = stragglers.waitFor(peer, call);
     BooleanSupplier arrived =
         () -> {
-          found.set(mailbox.take(peer, way, call.topic()));
+          found.set(mailbox.take(peer, direction, call.topic()));
           if (found.get() == null) {
-            if (way == Way.UP) { // At any other step, a child may rightly be in its next call.
+            if (direction
+                == Direction.UP) { // At any other step, a child may rightly be in its next call.
               checkOtherCalls(caller, call);
             }
             checkFailure(call);
@@ -169,24 +172,24 @@ public final class Collectives {
         call.channel() == Failure.JOB
             ? () -> messenger.await(caller, arrived)
             : () -> messenger.awaitPatiently(caller, arrived));
-    Letter letter = Objects.requireNonNull(found.get());
-    if (!letter.call().equals(call)) {
-      raiseMismatch(caller, call, letter);
+    Step step = Objects.requireNonNull(found.get());
+    if (!step.call().equals(call)) {
+      raiseMismatch(caller, call, step);
       checkFailure(call);
     }
-    return letter.payload();
+    return step.payload();
   }
 
   /** Looks for a child that waits in a call which this rank cannot reach before ending this one. */
   private void checkOtherCalls(Caller caller, Call call) {
-    Letter other =
-        mailbox.findRising(
+    Step other =
+        mailbox.findUpward(
             tree.children(),
-            letter ->
-                !letter.call().topic().equals(call.topic())
+            step ->
+                !step.call().topic().equals(call.topic())
                     && (call.isClose()
-                        || letter.call().isClose()
-                        || (soleThread && letter.soleThread())));
+                        || step.call().isClose()
+                        || (soleThread && step.soleThread())));
     // A child that left this call because the run failed has told us so first.
     if (other != null
         && !failures.hasFailed(other.call().channel())
@@ -195,7 +198,7 @@ public final class Collectives {
     }
   }
 
-  private void raiseMismatch(Caller caller, Call own, Letter other) {
+  private void raiseMismatch(Caller caller, Call own, Step other) {
     int rank = messenger.rank();
     String message;
     if (own.isClose()) {

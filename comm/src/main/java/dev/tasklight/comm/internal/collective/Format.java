@@ -4,9 +4,9 @@ import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.comm.internal.wire.WireWriter;
 import java.util.Arrays;
 
-/** How a collective's values travel. */
+/** Encodes and decodes the values of a collective call. */
 public interface Format<V> {
-  /** For a few numbers, as many on every rank. */
+  /** For a short array of numbers. */
   Format<long[]> LONGS =
       new Format<>() {
         @Override

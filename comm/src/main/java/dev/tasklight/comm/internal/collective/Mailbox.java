@@ -2,7 +2,6 @@ package dev.tasklight.comm.internal.collective;
 
 import dev.tasklight.comm.internal.failure.Failure;
 import dev.tasklight.comm.internal.failure.Failures;
-
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.Handler;
 import dev.tasklight.comm.internal.message.Message;
@@ -23,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds the steps of collectives from when they arrive until a thread asks for them. */
 final class Mailbox implements Handler {
-  /** Where a letter is heading. */
-  enum Way {
+  /** Up or down the tree of ranks, or straight to the root of a gather. */
+  enum Direction {
     UP,
     DOWN,
     DIRECT
@@ -35,11 +34,11 @@ final class Mailbox implements Handler {
    *
    * @param soleThread whether just one thread of the sender has ever made a call
    */
-  record Letter(int peer, Way way, Call call, boolean soleThread, WireReader payload) {}
+  record Step(int peer, Direction direction, Call call, boolean soleThread, WireReader payload) {}
 
   private final Messenger messenger;
   private final Failures failures;
-  private final Map<Integer, List<Letter>> byPeer = new HashMap<>();
+  private final Map<Integer, List<Step>> byPeer = new HashMap<>();
   private final Set<Thread> waiters = ConcurrentHashMap.newKeySet();
 
   Mailbox(Messenger messenger, Failures failures) {
@@ -47,10 +46,16 @@ final class Mailbox implements Handler {
     this.messenger = messenger;
   }
 
-  void post(Caller caller, int peer, Way way, Call call, boolean soleThread, WireWriter payload) {
-    boolean ofRun = call.channel() != Failure.JOB && way != Way.DIRECT;
+  void post(
+      Caller caller,
+      int peer,
+      Direction direction,
+      Call call,
+      boolean soleThread,
+      WireWriter payload) {
+    boolean ofRun = call.channel() != Failure.JOB && direction != Direction.DIRECT;
     Message message = caller.control(ofRun ? MessageKind.WAVE : MessageKind.COLLECTIVE);
-    message.head().writeString(way.name());
+    message.head().writeString(direction.name());
     call.write(message.head());
     message.head().writeBoolean(soleThread);
     messenger.sendMsg(caller, peer, message.body(payload));
@@ -58,14 +63,15 @@ final class Mailbox implements Handler {
 
   @Override
   public void onMessage(Caller caller, MessageKind kind, int peer, long source, WireReader in) {
-    Letter letter =
-        new Letter(peer, Way.valueOf(in.readString()), Call.read(in), in.readBoolean(), in.keep());
-    int channel = letter.call().channel();
+    Step step =
+        new Step(
+            peer, Direction.valueOf(in.readString()), Call.read(in), in.readBoolean(), in.keep());
+    int channel = step.call().channel();
     if (isFailedRun(channel)) {
       return;
     }
     synchronized (this) {
-      byPeer.computeIfAbsent(peer, p -> new ArrayList<>()).add(letter);
+      byPeer.computeIfAbsent(peer, p -> new ArrayList<>()).add(step);
     }
     dropIfFailed(channel); // Another thread may have failed the run meanwhile.
     wakeWaiters();
@@ -76,42 +82,43 @@ final class Mailbox implements Handler {
     wakeWaiters();
   }
 
-  /** No rank goes on with a failed run's call, so nobody would take its rising letters. */
+  /** No rank goes on with a failed run's call, so nobody would ever take its upward steps. */
   private void dropIfFailed(int channel) {
     if (isFailedRun(channel)) {
       synchronized (this) {
-        for (List<Letter> letters : byPeer.values()) {
-          letters.removeIf(letter -> letter.way() == Way.UP && letter.call().channel() == channel);
+        for (List<Step> steps : byPeer.values()) {
+          steps.removeIf(
+              step -> step.direction() == Direction.UP && step.call().channel() == channel);
         }
       }
     }
   }
 
-  /** Removes and returns the peer's oldest letter on the topic, if there is one. */
-  synchronized @Nullable Letter take(int peer, Way way, String topic) {
-    for (Iterator<Letter> all = byPeer.getOrDefault(peer, List.of()).iterator(); all.hasNext(); ) {
-      Letter letter = all.next();
-      if (letter.way() == way && letter.call().topic().equals(topic)) {
+  /** Removes and returns the peer's oldest step on the topic, if there is one. */
+  synchronized @Nullable Step take(int peer, Direction direction, String topic) {
+    for (Iterator<Step> all = byPeer.getOrDefault(peer, List.of()).iterator(); all.hasNext(); ) {
+      Step step = all.next();
+      if (step.direction() == direction && step.call().topic().equals(topic)) {
         all.remove();
-        return letter;
+        return step;
       }
     }
     return null;
   }
 
-  /** Returns, and keeps, a letter on its way up from one of the peers that passes the test. */
-  synchronized @Nullable Letter findRising(List<Integer> peers, Predicate<Letter> test) {
+  /** Returns, and keeps, a step on its way up from one of the peers that passes the test. */
+  synchronized @Nullable Step findUpward(List<Integer> peers, Predicate<Step> test) {
     for (int peer : peers) {
-      for (Letter letter : byPeer.getOrDefault(peer, List.of())) {
-        if (letter.way() == Way.UP && test.test(letter)) {
-          return letter;
+      for (Step step : byPeer.getOrDefault(peer, List.of())) {
+        if (step.direction() == Direction.UP && test.test(step)) {
+          return step;
         }
       }
     }
     return null;
   }
 
-  /** Runs a wait during which each new letter unparks this thread. */
+  /** Runs a wait during which each new step unparks this thread. */
   void whileWaiting(Runnable wait) {
     waiters.add(Thread.currentThread());
     try {

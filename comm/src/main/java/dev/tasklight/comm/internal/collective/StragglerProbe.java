@@ -16,9 +16,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names the rank that a collective has waited too long for. The waiter asks the neighbour that it
- * waits for; one that is in the same call says so and asks further, and one that is not answers
- * with the stack of its main thread.
+ * Finds the rank that a collective has waited too long for. A waiting rank asks the neighbour that
+ * it waits for. If the neighbour is in the same call, it says so, and will ask its own neighbour in
+ * turn. If it is not, it is the straggler, and answers with the stack of its main thread.
  */
 public final class StragglerProbe implements Handler {
   private final Messenger messenger;
@@ -26,7 +26,7 @@ public final class StragglerProbe implements Handler {
   private final Set<String> enteredTopics = ConcurrentHashMap.newKeySet();
   private final Set<String> busyTopics = ConcurrentHashMap.newKeySet();
   private final Set<Integer> unanswered = ConcurrentHashMap.newKeySet();
-  private volatile @Nullable String confessedTopic;
+  private volatile @Nullable String reportedTopic;
   private volatile long patienceNs = Long.MAX_VALUE;
   private volatile BiConsumer<Caller, String> alarm = (caller, text) -> {};
 
@@ -60,7 +60,7 @@ public final class StragglerProbe implements Handler {
 
   void enter(Call call) {
     enteredTopics.add(call.topic());
-    confessedTopic = null;
+    reportedTopic = null;
   }
 
   void leave(Call call) {
@@ -105,7 +105,7 @@ public final class StragglerProbe implements Handler {
     Call call = Call.read(in);
     String stack = in.readString();
     if (question) {
-      send(caller, peer, false, call, confess(call.topic()));
+      send(caller, peer, false, call, stackIfLate(call.topic()));
     } else {
       unanswered.remove(peer);
       if (!stack.isEmpty()) {
@@ -115,13 +115,13 @@ public final class StragglerProbe implements Handler {
   }
 
   /** Returns the main thread's stack if this rank is late, to the first neighbour that asks. */
-  private String confess(String topic) {
+  private String stackIfLate(String topic) {
     if (enteredTopics.contains(topic)
         || busyTopics.contains(topic)
-        || topic.equals(confessedTopic)) {
+        || topic.equals(reportedTopic)) {
       return "";
     }
-    confessedTopic = topic;
+    reportedTopic = topic;
     return mainThread.isAlive() ? stackOf(mainThread) : " no longer alive";
   }
 

@@ -7,16 +7,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a run, or the whole job, cannot go on.
  *
- * @param channel that of the run, or {@link #JOB}
+ * @param channel the channel of the run that failed, or {@link #JOB}
  * @param rank where it was found
- * @param stackTrace the cause's, as text, or empty
+ * @param stackTrace the stack trace of the cause, or empty
  * @param cause present only on that rank
  */
 public record Failure(
     int channel, int rank, String message, String stackTrace, @Nullable Throwable cause) {
   public static final int JOB = -1;
 
-  /** Short enough to travel in a batch, where no later message overtakes it. */
+  /** Keeps a failure a small message, since later messages may overtake a large one. */
   private static final int MAX_TEXT_CHARS = 6_000;
 
   public static Failure of(int channel, int rank, String message, @Nullable Throwable cause) {

@@ -1,11 +1,10 @@
 package dev.tasklight.comm.internal.failure;
 
-import dev.tasklight.comm.internal.message.RankTree;
-
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.Handler;
 import dev.tasklight.comm.internal.message.Message;
 import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.comm.internal.message.RankTree;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.trace.MessageKind;
@@ -22,11 +21,12 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The first failure of each run and of the job, on every rank.
+ * Knows the first failure of each run and of the job, and spreads it to every rank.
  *
  * <p>A rank passes a failure to its neighbours in the tree before its own threads can see it. So
- * whatever it sends them because of the failure arrives after the news, and is not blamed instead.
- * After a loss it is about to leave, so it also tells every other rank that would see it go.
+ * whatever it sends because of the failure arrives after the news, and is not mistaken for the
+ * cause. When a rank is lost, the others are about to leave too, so each also tells every peer that
+ * would otherwise see it vanish and blame it.
  */
 public final class Failures implements Handler, Messenger.Listener {
   /** What a message of kind {@link MessageKind#FAILURE} says. */
@@ -46,11 +46,11 @@ public final class Failures implements Handler, Messenger.Listener {
   private final Function<Failure, RuntimeException> exceptionOf;
   private final Map<Integer, Failure> firstByChannel = new ConcurrentHashMap<>();
 
-  /** One bit for each run is all that is kept of it, since its messages may still arrive. */
+  /** A closed run is remembered by one bit in each set, since its messages may still arrive. */
   private final BitSet failedRuns = new BitSet();
 
   private final BitSet closedRuns = new BitSet();
-  private final Set<Integer> leftOver = ConcurrentHashMap.newKeySet();
+  private final Set<Integer> channelsLeft = ConcurrentHashMap.newKeySet();
   private volatile String latestMessage = "";
   private final List<Consumer<Failure>> observers = new ArrayList<>();
   private volatile boolean rankLost;
@@ -68,7 +68,8 @@ public final class Failures implements Handler, Messenger.Listener {
   public static Failures attachTo(
       Messenger messenger, Transport transport, Function<Failure, RuntimeException> exceptionOf) {
     Failures failures = new Failures(messenger, transport, exceptionOf);
-    // In a collective the child speaks first, so its parent would not miss one that never does.
+    // A child sends first in a collective. Without this, its parent would have no connection on
+    // which to notice that it died before sending.
     RankTree.of(messenger.rank(), messenger.ranks()).children().forEach(transport::watch);
     messenger.register(MessageKind.FAILURE, failures);
     messenger.listen(failures);
@@ -101,8 +102,8 @@ public final class Failures implements Handler, Messenger.Listener {
   }
 
   /**
-   * Whether the run or the job has failed, even if the run has since been forgotten. It waits out a
-   * failure that is still being passed on or observed.
+   * Whether the run or the job has failed, even if the run has since been forgotten. If a failure
+   * is being passed on or observed just now, this waits for that to finish.
    */
   public synchronized boolean hasFailed(int channel) {
     return isKnown(channel) || isKnown(Failure.JOB);
@@ -125,14 +126,14 @@ public final class Failures implements Handler, Messenger.Listener {
     messenger.flush(caller);
   }
 
-  /** Returns a failure that some rank has left the job over, if its channel passes the test. */
+  /** Returns a failure that has made some rank leave the job, if its channel passes the test. */
   public @Nullable Failure findCauseOfLeaving(IntPredicate test) {
     if (rankLost && test.test(Failure.JOB)) {
       return find(Failure.JOB);
     }
-    return leftOver.isEmpty()
+    return channelsLeft.isEmpty()
         ? null
-        : leftOver.stream()
+        : channelsLeft.stream()
             .filter(test::test)
             .map(firstByChannel::get)
             .filter(Objects::nonNull)
@@ -212,7 +213,9 @@ public final class Failures implements Handler, Messenger.Listener {
     }
   }
 
-  /** A repeat, such as this rank's own leaving, tells the peers that have linked up since. */
+  /**
+   * Spreads the loss of a rank. Called again, it tells only the peers that have connected since.
+   */
   private synchronized void lose(Caller caller, Failure failure, int from) {
     Failure first = firstByChannel.getOrDefault(Failure.JOB, failure);
     knowOfLoss.set(from);
@@ -252,7 +255,7 @@ public final class Failures implements Handler, Messenger.Listener {
   }
 
   private void spreadLeaving(Caller caller, int channel, int from) {
-    if (leftOver.add(channel)) {
+    if (channelsLeft.add(channel)) {
       for (int neighbour : neighbours) {
         if (neighbour != from) {
           Message notice = start(caller, Notice.LEFT);

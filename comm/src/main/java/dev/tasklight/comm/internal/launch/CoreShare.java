@@ -1,7 +1,6 @@
 package dev.tasklight.comm.internal.launch;
 
 import dev.tasklight.comm.internal.transport.Environment;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,13 +33,8 @@ record CoreShare(Environment env, int usable, IntSupplier online) {
     }
     String remedy = isSrunTask() ? "srun --cpus-per-task=" + workers : "mpirun --bind-to none";
     return Optional.of(
-        "the launcher bound this rank to "
-            + usable
-            + (usable == 1 ? " core" : " cores")
-            + ", which its "
-            + workers
-            + " workers must share; try "
-            + remedy);
+        ("the launcher bound this rank to " + usable + (usable == 1 ? " core" : " cores"))
+            + (", which its " + workers + " workers must share; try " + remedy));
   }
 
   /** Unbound ranks all see the same cores. Bound ones may still overlap, as on a socket. */

@@ -71,7 +71,7 @@ public final class Launch implements Bootstrap {
         && System.getProperty("tasklight.rendezvous") == null;
   }
 
-  public Launcher launcher() {
+  Launcher launcher() {
     return placement.launcher();
   }
 
@@ -86,7 +86,7 @@ public final class Launch implements Bootstrap {
   }
 
   /** The ranks on this host, this one included. */
-  public int localRanks() {
+  int localRanks() {
     return placement.localRanks();
   }
 
@@ -122,13 +122,13 @@ public final class Launch implements Bootstrap {
   }
 
   /** Whether the launcher serves PMIx, as Open MPI needs. */
-  public boolean servesPmix() {
+  boolean servesPmix() {
     return launcher() == Launcher.OPEN_MPI
         || (launcher() == Launcher.SRUN && environment.has("PMIX_RANK"));
   }
 
   /** Whether the libpmix that can be loaded is of the version that the launcher runs. */
-  public boolean hasLaunchersPmix() {
+  boolean hasLaunchersPmix() {
     try {
       return environment
           .variable("PMIX_VERSION")
@@ -140,7 +140,7 @@ public final class Launch implements Bootstrap {
   }
 
   /** Whether the launcher serves PMI-1, as MPICH needs. */
-  public boolean servesPmi1() {
+  boolean servesPmi1() {
     return switch (launcher()) {
       case HYDRA, OTHER_PMI -> true;
       case SRUN -> environment.has("PMI_FD");

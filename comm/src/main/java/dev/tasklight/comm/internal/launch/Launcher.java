@@ -1,7 +1,7 @@
 package dev.tasklight.comm.internal.launch;
 
 /** The kind of program that started a rank. */
-public enum Launcher {
+enum Launcher {
   /** Plain {@code java}: the job is this one process. */
   NONE,
   /** {@code tasklight run --launcher local}, or a script that sets the same variables. */

@@ -63,15 +63,15 @@ final class MpiOrTcp {
           library == null ? problem : "rank " + firstWithout + " cannot load libmpi");
     }
     if (launch.rank() == firstWithout) {
-      Log.warn(" using tcp, since on rank " + firstWithout + ": " + problem);
+      Log.warn("using tcp, since on rank " + firstWithout + ": " + problem);
     }
     return TcpTransport.open(launch, exchange);
   }
 
   /**
-   * Whether libmpi can still talk to the launcher after we have. Slurm answers one PMI-1 init. Open
-   * MPI 5 must be PMIx's first caller, and 4 must share our client. Where ranks may not vote, one
-   * that lacks libmpi votes alone, which fails the job.
+   * Whether libmpi can still talk to the launcher after we have. Slurm answers only one PMI-1 init.
+   * Open MPI 5 must be PMIx's first caller, and 4 must share our client. Where ranks may not vote,
+   * one that lacks libmpi votes alone, which fails the job.
    */
   private boolean mayVoteBefore(MpiLibrary loaded) {
     if (launch.servesPmix()) {

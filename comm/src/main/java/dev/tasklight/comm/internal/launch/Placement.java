@@ -2,7 +2,6 @@ package dev.tasklight.comm.internal.launch;
 
 import dev.tasklight.comm.internal.transport.Environment;
 import dev.tasklight.comm.internal.transport.mpj.MpjWorld;
-
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,13 +15,8 @@ record Placement(Launcher launcher, int rank, int ranks, int localRanks, int lau
   Placement {
     if (rank >= ranks || localRanks < 1 || localRanks > ranks) {
       throw new IllegalArgumentException(
-          "the launcher calls this rank "
-              + rank
-              + " of "
-              + ranks
-              + ", with "
-              + localRanks
-              + " on this host, which cannot be");
+          ("the launcher calls this rank " + rank + " of " + ranks)
+              + (", with " + localRanks + " on this host, which cannot be"));
     }
   }
 

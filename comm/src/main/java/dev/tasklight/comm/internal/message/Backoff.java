@@ -10,7 +10,8 @@ public final class Backoff {
   private static final long SPIN_NS = 10_000;
   private static final int SPINS_PER_CLOCK_READ = 8;
 
-  // A yield that takes this long has let another waiter run, and not a thread that computes.
+  // A yield that takes between these two times has let another waiting thread run. A shorter one
+  // ran nothing, and a longer one ran a thread that computes.
   private static final long SHORTEST_TURN_NS = 2_500;
   private static final long LONGEST_TURN_NS = 100_000;
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public class Caller {
   public final ThreadRecorder recorder;
 
-  // A handler may send while its thread waits in the middle of another send, so it has its own.
+  // A handler may send while its thread waits in the middle of another send, so there are two.
   // Each is made at its first use, since most of a program's threads need neither.
   private @Nullable Message ownMessage;
   private @Nullable Message handlerMessage;

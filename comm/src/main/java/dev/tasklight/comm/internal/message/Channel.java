@@ -9,7 +9,7 @@ public final class Channel {
   final AtomicLong sent = new AtomicLong();
   final AtomicLong received = new AtomicLong();
 
-  /** Stamped on what is sent. What arrives with a later one is parked. */
+  /** Messages carry the epoch of their sender. One of a later epoch than ours is parked. */
   volatile long epoch = -1;
 
   private volatile boolean closed;

@@ -13,13 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each arrived message to its handler, and parks work for a graph or an epoch that has not
- * begun on this rank. Only the holder of progress calls it, except to register a handler.
+ * begun on this rank. Only the holder of the progress lock calls it, except to register a handler.
  */
 final class Dispatcher {
   /** About what a parked message occupies beyond its payload. */
   private static final int PARKED_OVERHEAD_BYTES = 96;
 
-  /** So many closed channels still turn strays away. More would grow with each graph ever run. */
+  /**
+   * The latest closed channels are kept, so that their late messages are handled and not parked.
+   */
   private static final int CLOSED_CHANNELS_KEPT = 64;
 
   private record Parked(MessageKind kind, int peer, long source, long epoch, WireReader payload) {}
@@ -89,7 +91,8 @@ final class Dispatcher {
   private static void handle(
       Caller caller, Channel channel, MessageKind kind, int peer, long source, WireReader payload) {
     channel.handler.onMessage(caller, kind, peer, source, payload);
-    // Only now: until the handler has queued its tasks, the message is what holds the fence.
+    // Count it only now: until the handler has queued its tasks, this message must keep a fence
+    // open.
     channel.received.setRelease(channel.received.getPlain() + 1);
   }
 

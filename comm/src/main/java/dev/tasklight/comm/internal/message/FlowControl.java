@@ -7,8 +7,9 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.LongSupplier;
 
 /**
- * Slows a seeding rank to the pace of its destination's workers. A sender may have one window of
- * seeds unacknowledged at each peer, and the peer acknowledges only while its backlog is short.
+ * Slows a rank that seeds to the speed of its destination's workers, by credits. A sender may have
+ * one window of seeds unacknowledged at each peer, and the peer acknowledges them only while its
+ * backlog of tasks is short.
  */
 final class FlowControl implements Handler {
   /** What a seed costs its receiver beyond its bytes: the task that it becomes. */
@@ -22,7 +23,7 @@ final class FlowControl implements Handler {
   private final AtomicLongArray unacknowledged;
   private volatile LongSupplier readyTasks = () -> 0;
 
-  // The receiving side belongs to the holder of progress.
+  // The receiving side belongs to the holder of the progress lock.
   private final long[] owed;
   private final BitSet due = new BitSet();
   private long backlogLimit;

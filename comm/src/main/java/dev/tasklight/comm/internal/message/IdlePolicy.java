@@ -1,8 +1,9 @@
 package dev.tasklight.comm.internal.message;
 
 /**
- * How eagerly a rank's waiting threads look for news. With a core for each worker, looking is
- * nearly free. With fewer, every look takes time from a thread that has work.
+ * How eagerly a rank's waiting threads poll for messages. With a core for each worker, polling is
+ * nearly free. With fewer cores, every poll takes time from a thread that has work. Each waiting
+ * thread gets a {@link Backoff} from here.
  *
  * @param crowding how many of this host's workers share a core, at least 1
  * @param doorbell whether the progress thread is woken for each frame, so that none has to poll

@@ -25,7 +25,7 @@ final class Inbox implements Transport.Receiver {
 
   private final Messenger messenger;
   private final Dispatcher dispatcher;
-  private final FlowControl credit;
+  private final FlowControl flowControl;
   private final Traffic traffic;
   private final Map<Integer, Assembly> assemblies = new HashMap<>();
   private final Header header = new Header();
@@ -34,10 +34,10 @@ final class Inbox implements Transport.Receiver {
   private byte[] frameBytes = new byte[1024];
   private @Nullable Caller polling;
 
-  Inbox(Messenger messenger, Dispatcher dispatcher, FlowControl credit, Traffic traffic) {
+  Inbox(Messenger messenger, Dispatcher dispatcher, FlowControl flowControl, Traffic traffic) {
     this.messenger = messenger;
     this.dispatcher = dispatcher;
-    this.credit = credit;
+    this.flowControl = flowControl;
     this.traffic = traffic;
   }
 
@@ -81,7 +81,7 @@ final class Inbox implements Transport.Receiver {
               kind, peer, message.sequence, message.length, message.recorded);
     }
     if (kind == MessageKind.SEED) {
-      credit.arrived(peer, message.length);
+      flowControl.arrived(peer, message.length);
     }
     dispatcher.dispatch(caller, message, peer, source, payload);
     if (message.counted) {

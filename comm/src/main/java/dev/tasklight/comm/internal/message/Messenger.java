@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * #progress} holds the transport for that call, and runs the handlers.
  */
 public final class Messenger {
-  /** Learns what no handler can. It is called like one, and so must not wait. */
+  /** Hears of lost peers and of errors. It is called like a handler, and so must not wait. */
   public interface Listener {
     void onPeerLost(Caller caller, int peer, String reason);
 
@@ -32,7 +32,7 @@ public final class Messenger {
   private static final int MOST_TRANSPORT_ERRORS = 8;
 
   private final Transport transport;
-  private final IdlePolicy pace;
+  private final IdlePolicy idlePolicy;
 
   /** Null until a peer's first message, since most ranks of a large job talk to few others. */
   private final AtomicReferenceArray<@Nullable Outbox> outboxes;
@@ -41,7 +41,7 @@ public final class Messenger {
   private final Transmitter transmitter;
   private final Dispatcher dispatcher = new Dispatcher();
   private final Traffic traffic;
-  private final FlowControl credit;
+  private final FlowControl flowControl;
   private final Inbox inbox;
   private final ProgressLock lock;
   private final SegmentPool pool = new SegmentPool();
@@ -52,18 +52,18 @@ public final class Messenger {
   private volatile boolean counting;
   private int transportErrors;
 
-  public Messenger(Transport transport, IdlePolicy pace) {
-    boolean rings = pace.wantsDoorbell() && transport.ringOnArrival(doorbell::ring);
-    this.pace = rings ? pace.withDoorbell() : pace;
+  public Messenger(Transport transport, IdlePolicy idlePolicy) {
+    boolean rings = idlePolicy.wantsDoorbell() && transport.ringOnArrival(doorbell::ring);
+    this.idlePolicy = rings ? idlePolicy.withDoorbell() : idlePolicy;
     this.transport = transport;
     int ranks = transport.ranks();
     outboxes = new AtomicReferenceArray<>(ranks);
-    lock = new ProgressLock(pace);
+    lock = new ProgressLock(idlePolicy);
     transmitter = new Transmitter(transport, doorbell);
     traffic = new Traffic(ranks);
-    credit = new FlowControl(this, ranks);
-    inbox = new Inbox(this, dispatcher, credit, traffic);
-    dispatcher.register(MessageKind.CREDIT, credit);
+    flowControl = new FlowControl(this, ranks);
+    inbox = new Inbox(this, dispatcher, flowControl, traffic);
+    dispatcher.register(MessageKind.CREDIT, flowControl);
   }
 
   /**
@@ -87,7 +87,7 @@ public final class Messenger {
       channel.sent.incrementAndGet();
     }
     if (kind == MessageKind.SEED) {
-      credit.spend(peer, bytes);
+      flowControl.spend(peer, bytes);
     }
     try {
       synchronized (outbox) {
@@ -103,7 +103,7 @@ public final class Messenger {
         transmitter.list(outbox);
       }
     } catch (OutOfMemoryError e) {
-      // Counted and never sent, it would keep the job from closing in good order.
+      // The message is counted but will never arrive, so the job cannot close in good order.
       if (kind != MessageKind.FAILURE) {
         listener().onError(caller, "sending a message", e);
       }
@@ -112,7 +112,7 @@ public final class Messenger {
     message.body = null;
     caller.unflushedBytes += bytes + 1;
     // Collectives flush at once, so waking the progress thread for them would be in vain.
-    if (pace.doorbell() && kind != MessageKind.WAVE && kind != MessageKind.COLLECTIVE) {
+    if (idlePolicy.doorbell() && kind != MessageKind.WAVE && kind != MessageKind.COLLECTIVE) {
       doorbell.ring();
     }
   }
@@ -133,9 +133,9 @@ public final class Messenger {
       frames += transmitter.transmit(caller.recorder);
       frames += inbox.poll(caller, transport);
       framesMoved.setRelease(framesMoved.getPlain() + frames);
-      // A waiting thread cannot open the epoch that parked seeds need, and their sender may be
-      // what it waits for.
-      credit.repay(caller, waitingThreads.get() > 0 ? 0 : dispatcher.parkedBytes());
+      // Parked seeds withhold credit, except while a thread waits here: it cannot open the epoch
+      // that they need, and it may be waiting for their sender.
+      flowControl.repay(caller, waitingThreads.get() > 0 ? 0 : dispatcher.parkedBytes());
     } catch (RuntimeException | Error e) {
       transportFailed(caller, e);
     } finally {
@@ -145,10 +145,12 @@ public final class Messenger {
     return frames;
   }
 
-  /** Sends what is queued. If another thread holds progress, it does so when it lets go. */
+  /**
+   * Sends what is queued. If another thread holds the progress lock, that one sends it on release.
+   */
   public void flush(Caller caller) {
     caller.unflushedBytes = 0;
-    while (transmitter.hasNews() && lock.tryHold(caller)) {
+    while (transmitter.hasNewlyListed() && lock.tryHold(caller)) {
       try {
         transmitter.transmit(caller.recorder);
       } catch (RuntimeException | Error e) {
@@ -174,22 +176,24 @@ public final class Messenger {
 
   /** Drives progress until the condition holds, staying alert for as long as frames move. */
   public void await(Caller caller, BooleanSupplier done) {
-    await(caller, done, pace.ofWaiter(true), true);
+    await(caller, done, idlePolicy.ofWaiter(true), true);
   }
 
   /** Drives progress now and then until the condition holds, leaving the cores to the workers. */
   public void awaitPatiently(Caller caller, BooleanSupplier done) {
-    await(caller, done, pace.ofWaiter(false), false);
+    await(caller, done, idlePolicy.ofWaiter(false), false);
   }
 
-  /** Like {@link #awaitPatiently}, for a condition whose coming true unparks nobody. */
+  /**
+   * Like {@link #awaitPatiently}, for a condition that can come true without unparking this thread.
+   */
   public void pollPatiently(Caller caller, BooleanSupplier done) {
-    await(caller, done, pace.ofPoller(false), false);
+    await(caller, done, idlePolicy.ofPoller(false), false);
   }
 
   private void await(Caller caller, BooleanSupplier done, Backoff backoff, boolean alert) {
     boolean interrupted = false;
-    if (pace.doorbell()) {
+    if (idlePolicy.doorbell()) {
       doorbell.standIn();
     }
     waitingThreads.incrementAndGet();
@@ -266,16 +270,16 @@ public final class Messenger {
     listener = newListener;
   }
 
-  /** Names the count of ready tasks by which this rank holds back other ranks' seeds. */
+  /** Supplies the number of ready tasks. While it is high, other ranks' seeds are held back. */
   public void watchBacklog(LongSupplier readyTasks) {
-    credit.watchBacklog(readyTasks);
+    flowControl.watchBacklog(readyTasks);
   }
 
   /** Marks the start and the end of the messages that are counted and traced. */
   public void setCounting(boolean on) {
     counting = on;
     for (int peer = 0; peer < ranks(); peer++) {
-      // Waits out a send that saw the old setting.
+      // Taking the outbox's monitor waits for any send that still saw the old setting.
       queuedBytes(peer);
     }
   }
@@ -286,7 +290,7 @@ public final class Messenger {
   }
 
   public IdlePolicy idlePolicy() {
-    return pace;
+    return idlePolicy;
   }
 
   public SegmentPool pool() {
@@ -345,20 +349,20 @@ public final class Messenger {
   }
 
   private boolean hasRoom(int peer, MessageKind kind, long bytes) {
-    return outbox(peer).hasRoomFor(bytes) && (kind != MessageKind.SEED || credit.allows(peer));
+    return outbox(peer).hasRoomFor(bytes) && (kind != MessageKind.SEED || flowControl.allows(peer));
   }
 
   private void awaitRoom(Caller caller, BooleanSupplier room) {
     caller.recorder.begin(Activity.FLOW_WAIT);
     try {
-      await(caller, room, pace.ofPoller(true), true);
+      await(caller, room, idlePolicy.ofPoller(true), true);
     } finally {
       caller.recorder.end(Activity.FLOW_WAIT);
     }
   }
 
   private void transportFailed(Caller caller, Throwable error) {
-    // It may well still carry the news, above all if the error was the heap's and not its own.
+    // Keep the transport open after an error, so that the failure notice can leave.
     if (++transportErrors == MOST_TRANSPORT_ERRORS) {
       lock.end();
       transport.abort();

@@ -4,12 +4,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The right to call the transport and to run handlers, which one thread has at a time. */
 final class ProgressLock {
-  private final IdlePolicy pace;
+  private final IdlePolicy idlePolicy;
   private final AtomicBoolean held = new AtomicBoolean();
   private volatile boolean ended;
 
-  ProgressLock(IdlePolicy pace) {
-    this.pace = pace;
+  ProgressLock(IdlePolicy idlePolicy) {
+    this.idlePolicy = idlePolicy;
   }
 
   boolean tryHold(Caller caller) {
@@ -26,13 +26,13 @@ final class ProgressLock {
 
   void release(Caller caller) {
     caller.handling = false;
-    // A full fence, so that a flush then sees the news of a sender that found progress held.
+    // A full fence, so that our next flush sees the outbox of a sender that found the lock held.
     held.set(false);
   }
 
-  /** Waits for progress to be free, and acts while holding it, unless it has ended. */
+  /** Waits for the lock and acts while holding it. After {@link #end}, it does nothing. */
   void holding(Caller caller, Runnable action) {
-    Backoff backoff = pace.ofPoller(true);
+    Backoff backoff = idlePolicy.ofPoller(true);
     while (!tryHold(caller)) {
       if (ended) {
         return;
@@ -46,7 +46,7 @@ final class ProgressLock {
     }
   }
 
-  /** Makes the present holder the last. */
+  /** Makes sure that nobody gets the lock after its present holder. */
   void end() {
     ended = true;
   }

@@ -5,9 +5,10 @@ import java.util.function.Consumer;
 
 /** Keeps messages moving when every other thread is busy or asleep. It never spins. */
 public final class ProgressLoop {
-  // Others drive briskly if they poll this often between two looks, this many looks in a row.
-  private static final int BRISK_POLLS = 16;
-  private static final int BRISK_LOOKS = 16;
+  // The loop sleeps longer once other threads have polled this often between two of its wakings,
+  // for this many wakings in a row.
+  private static final int BUSY_POLLS = 16;
+  private static final int BUSY_WAKINGS = 16;
 
   private final Messenger messenger;
   private final Consumer<Caller> chores;
@@ -50,11 +51,11 @@ public final class ProgressLoop {
     long seenPolls = -1;
     long seenFrames = -1;
     long lastMovedNs = System.nanoTime();
-    long briskLooks = 0;
+    long busyWakings = 0;
     while (!stopped) {
       chores.accept(caller);
       long pollsOfOthers = messenger.polls() - seenPolls;
-      briskLooks = pollsOfOthers >= BRISK_POLLS ? briskLooks + 1 : 0;
+      busyWakings = pollsOfOthers >= BUSY_POLLS ? busyWakings + 1 : 0;
       boolean othersDrive = pollsOfOthers != 0;
       boolean moved = !othersDrive && messenger.progress(caller) > 0;
       seenPolls = messenger.polls();
@@ -63,11 +64,12 @@ public final class ProgressLoop {
         seenFrames = messenger.framesMoved();
         lastMovedNs = nowNs;
       }
-      if (briskLooks >= BRISK_LOOKS) {
+      if (busyWakings >= BUSY_WAKINGS) {
         // Each waking interrupts a worker, and would find nothing to do.
         LockSupport.parkNanos(messenger.idlePolicy().longestParkNs());
       } else if (!moved) {
-        LockSupport.parkNanos(messenger.idlePolicy().progressParkNs(nowNs - lastMovedNs, othersDrive));
+        LockSupport.parkNanos(
+            messenger.idlePolicy().progressParkNs(nowNs - lastMovedNs, othersDrive));
       }
     }
   }

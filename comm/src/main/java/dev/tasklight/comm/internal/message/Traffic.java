@@ -24,7 +24,7 @@ public final class Traffic {
 
   /**
    * A row for each peer, null until its first message. Each cell has one writer at a time: the
-   * holder of the peer's outbox, or of progress.
+   * holder of the peer's outbox, or of the progress lock.
    */
   private final AtomicReferenceArray<@Nullable AtomicLongArray> rows;
 

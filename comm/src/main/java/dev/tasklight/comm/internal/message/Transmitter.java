@@ -7,7 +7,10 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jctools.queues.varhandle.MpscVarHandleArrayQueue;
 
-/** Empties outboxes into the transport. Any thread lists one; the holder of progress transmits. */
+/**
+ * Empties outboxes into the transport. Any thread may list an outbox as having something to send;
+ * only the holder of the progress lock transmits.
+ */
 final class Transmitter {
   private final Transport transport;
   private final Doorbell doorbell;
@@ -29,21 +32,21 @@ final class Transmitter {
     }
   }
 
-  boolean hasNews() {
+  boolean hasNewlyListed() {
     return !newlyListed.isEmpty();
   }
 
   boolean isDrained() {
-    return !hasNews() && unfinished.isEmpty() && !transport.hasPendingSends();
+    return !hasNewlyListed() && unfinished.isEmpty() && !transport.hasPendingSends();
   }
 
   int transmit(ThreadRecorder recorder) {
-    boolean news = hasNews();
-    if (!news && unfinished.isEmpty()) {
+    boolean fresh = hasNewlyListed();
+    if (!fresh && unfinished.isEmpty()) {
       return 0;
     }
-    // Vain attempts on a full transport come by the million, and would swamp the trace.
-    boolean traced = news || wasMoving;
+    // Retries on a full transport come by the million, so they are left out of the trace.
+    boolean traced = fresh || wasMoving;
     if (traced) {
       recorder.begin(Activity.TRANSMIT);
     }
@@ -71,7 +74,7 @@ final class Transmitter {
       synchronized (outbox) {
         try {
           frames += outbox.transmit(transport);
-        } finally { // After an error too, or the news of it could never leave.
+        } finally { // After an error too, or the failure notice could never leave.
           outbox.listed = outbox.queuedBytes() > 0;
           if (outbox.listed) {
             unfinished.add(outbox);

@@ -1,5 +1,6 @@
 package dev.tasklight.comm.internal.transport;
 
+import dev.tasklight.trace.internal.support.Quantities;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -54,12 +55,7 @@ public final class Environment {
   }
 
   private static int parse(String name, String text, int least) {
-    int number;
-    try {
-      number = Integer.parseInt(text.strip());
-    } catch (NumberFormatException e) {
-      number = -1;
-    }
+    int number = Quantities.count(text).orElse(-1);
     if (number < least) {
       throw new IllegalArgumentException(
           name + " must be a whole number from " + least + " up, not '" + text + "'");

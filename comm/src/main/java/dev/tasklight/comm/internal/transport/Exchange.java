@@ -3,7 +3,7 @@ package dev.tasklight.comm.internal.transport;
 import java.io.IOException;
 import java.util.List;
 
-/** Lets ranks tell each other a few words before any transport connects them. */
+/** Lets each rank publish a short word, such as its address, before any transport connects them. */
 public interface Exchange {
   /**
    * Gives every rank's word, in rank order. Blocks until all ranks have called it.

@@ -47,7 +47,8 @@ public interface Transport {
   }
 
   /**
-   * Has the bell rung, from any thread, whenever {@link #poll} has something new to hand over.
+   * Asks the transport to run {@code bell}, on any thread, whenever {@link #poll} has something new
+   * to hand over.
    *
    * @return false if this transport learns of arrivals only by polling
    */

@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A stretch of an array that nobody changes while it has a holder, so that peers and threads can
- * share it. Whoever makes it is the first holder. One that never lets go only costs the pool an
- * array.
+ * share it. Holders are counted, and whoever makes it is the first. A missing release is harmless:
+ * the array then goes to the collector and not back to the pool.
  */
 public final class Segment {
   private final byte[] bytes;

@@ -38,7 +38,7 @@ public class WireReader {
 
   /** Points this reader at part of an array that its owner will reuse. */
   public final void borrow(byte[] array, int offset, int length) {
-    if (bytes != array) { // Mostly it is, and a reference store costs a write barrier.
+    if (bytes != array) { // It is mostly the same, and storing it costs a write barrier.
       bytes = array;
     }
     position = offset;

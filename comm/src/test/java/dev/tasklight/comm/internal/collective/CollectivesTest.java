@@ -61,7 +61,7 @@ class CollectivesTest {
     Messenger child = new Messenger(transports.get(1), IdlePolicy.UNCROWDED);
     Caller caller = newCaller();
     new Mailbox(child, failures)
-        .post(caller, 0, Mailbox.Way.UP, Call.onWorld("barrier"), true, new WireWriter());
+        .post(caller, 0, Mailbox.Direction.UP, Call.onWorld("barrier"), true, new WireWriter());
     child.flush(caller);
   }
 

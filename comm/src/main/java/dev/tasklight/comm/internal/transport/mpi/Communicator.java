@@ -1,7 +1,6 @@
 package dev.tasklight.comm.internal.transport.mpi;
 
 import dev.tasklight.comm.internal.transport.Bootstrap;
-
 import dev.tasklight.comm.internal.transport.TransportException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -21,7 +20,7 @@ final class Communicator {
   Communicator(MpiLibrary library, Bootstrap bootstrap) {
     this.library = library;
     abi = library.bind();
-    // MPI_Init mostly sleeps, for longer than binding takes.
+    // MPI_Init mostly sleeps, so the hot calls are bound on another thread meanwhile.
     var binding =
         CompletableFuture.supplyAsync(
             HotCalls::bind, work -> new Thread(work, "tasklight-bind").start());
@@ -31,18 +30,10 @@ final class Communicator {
     ranks = library.ask("MPI_Comm_size", abi.world());
     if (rank != bootstrap.rank() || ranks != bootstrap.ranks()) {
       throw new TransportException(
-          "the launcher started rank "
-              + bootstrap.rank()
-              + " of "
-              + bootstrap.ranks()
-              + ", but "
-              + library.file()
-              + " sees rank "
-              + rank
-              + " of "
-              + ranks
-              + "; name the launcher's own"
-              + " library in TASKLIGHT_MPI_LIBRARY, or use --transport tcp");
+          ("the launcher started rank " + bootstrap.rank() + " of " + bootstrap.ranks())
+              + (", but " + library.file() + " sees rank " + rank + " of " + ranks)
+              + "; name the launcher's own library in TASKLIGHT_MPI_LIBRARY,"
+              + " or use --transport tcp");
     }
     library.call("MPI_Comm_dup", abi.world(), handleCell.address());
     handle = abi.handleAt(handleCell, 0);

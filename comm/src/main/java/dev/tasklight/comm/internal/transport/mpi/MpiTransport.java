@@ -1,7 +1,6 @@
 package dev.tasklight.comm.internal.transport.mpi;
 
 import dev.tasklight.comm.internal.transport.Bootstrap;
-
 import dev.tasklight.comm.internal.transport.Discard;
 import dev.tasklight.comm.internal.transport.Transport;
 import java.lang.ref.Reference;
@@ -14,7 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 public final class MpiTransport implements Transport {
   private static final long CLOSING_PAUSE_NS = 100_000;
 
-  /** Until a transport has closed in good order, libmpi points into its buffers. */
+  /** Keeps buffers from the collector, since libmpi points into them until an orderly close. */
   private static final List<MpiTransport> UNCLOSED =
       Collections.synchronizedList(new ArrayList<>());
 

@@ -44,9 +44,9 @@ final class ReceiveRing {
   }
 
   /**
-   * Hands over what has arrived. The first frame after a lull is handed over alone, and slots are
-   * posted again when there is nothing better to do: whoever waited for it gets on with no further
-   * native call.
+   * Hands over what has arrived. To keep latency low, the first frame after an empty poll is handed
+   * over alone, with no further native call. Slots are posted again on an empty poll, or when half
+   * of them are used up.
    */
   int poll(Transport.Receiver receiver) {
     if (posted - received <= SLOTS / 2) {

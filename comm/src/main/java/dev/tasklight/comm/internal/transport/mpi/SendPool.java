@@ -54,8 +54,9 @@ final class SendPool {
   }
 
   /**
-   * Keeps the large buffers in use few, and so in the cache. Small sends need no call of their own
-   * until they fill the pool, since testing a receive moves them along too.
+   * Frees large buffers promptly, so that few are in use and they stay in the cache. Small sends
+   * need no call of their own until they fill the pool, since testing a receive moves them along
+   * too.
    */
   void reapIfAnyLarge() {
     if (anyLarge) {

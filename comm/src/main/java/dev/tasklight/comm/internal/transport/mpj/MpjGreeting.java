@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 
-/** Tells the call of this rank's niodev from whatever else on the host connects to the port. */
+/** Waits for this rank's niodev to connect, and turns away anything else that finds the port. */
 final class MpjGreeting {
   private static final byte[] GREETING = "Sending Info".getBytes(UTF_8);
   private static final int CHECK_INIT_MS = 100;

@@ -1,9 +1,8 @@
 package dev.tasklight.comm.internal.transport.mpj;
 
-import dev.tasklight.comm.internal.transport.Bootstrap;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tasklight.comm.internal.transport.Bootstrap;
 import dev.tasklight.comm.internal.transport.Exchange;
 import dev.tasklight.comm.internal.transport.OwnAddress;
 import dev.tasklight.comm.internal.transport.Transport;
@@ -61,21 +60,21 @@ public final class MpjStart {
     }
   }
 
-  /** Each rank plays mpjrun's part to its own niodev, on loopback, and asks the launcher. */
+  /**
+   * MPJ's network device, niodev, expects to get its peers' addresses from mpjrun. Under another
+   * launcher, each rank serves them to its own niodev on loopback, after getting them by the
+   * exchange.
+   */
   private static void initWithoutDaemons(Class<?> mpi, Bootstrap bootstrap, Exchange exchange)
       throws IOException, InterruptedException, ExecutionException {
     String host = OwnAddress.choose(bootstrap).getHostAddress();
     PrintStream err = System.err;
     try (ServerSocket server = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
       String configuration =
-          "#Number of Processes;"
-              + bootstrap.ranks()
-              + ";#Protocol Switch Limit;"
-              + EAGER_LIMIT
-              + ";#Server Name;"
-              + server.getInetAddress().getHostAddress()
-              + ";#Server Port;"
-              + server.getLocalPort();
+          ("#Number of Processes;" + bootstrap.ranks())
+              + (";#Protocol Switch Limit;" + EAGER_LIMIT)
+              + (";#Server Name;" + server.getInetAddress().getHostAddress())
+              + (";#Server Port;" + server.getLocalPort());
       if (!bootstrap.environment().has("MPJ_HOME")) {
         // MPJ starts by printing a stack trace for want of its logging settings, which are
         // optional.

@@ -6,7 +6,9 @@ import java.net.InetSocketAddress;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/** What a rank tells the others at the start. Only rank 0's has the secret. */
+/**
+ * The address that a rank publishes to the others at the start. Rank 0's also has the job's secret.
+ */
 record BusinessCard(InetSocketAddress address, String secret) {
   static BusinessCard parse(String word) throws IOException {
     String[] fields = word.split(",", -1);
@@ -27,10 +29,7 @@ record BusinessCard(InetSocketAddress address, String secret) {
   }
 
   String toWord() {
-    return HexFormat.of().formatHex(address.getAddress().getAddress())
-        + ","
-        + address.getPort()
-        + ","
-        + secret;
+    String host = HexFormat.of().formatHex(address.getAddress().getAddress());
+    return host + "," + address.getPort() + "," + secret;
   }
 }

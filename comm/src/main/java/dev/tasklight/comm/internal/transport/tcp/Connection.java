@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** One socket, which reads straight into a buffer of its own for whoever is its reader. */
 @SuppressWarnings("FutureReturnValueIgnored") // Every failure ends in channelInactive.
 final class Connection extends ChannelInboundHandlerAdapter {
-  /** Enough for a handshake, and all that a stranger can make us hold. */
+  /** Enough for a handshake, and small, since anyone may connect. */
   private static final int FIRST_CAPACITY = 256;
 
-  /** The handshake at first, and then the link. */
+  /** Whoever consumes the input: the handshake at first, and then the link. */
   interface Reader {
     /** Consumes what it can of {@link Connection#input}. */
     void onInput();

@@ -30,7 +30,7 @@ final class Link implements Connection.Reader {
 
   private final Mesh mesh;
   private final int peer;
-  private final SendBuffer outbox = new SendBuffer();
+  private final SendBuffer sendBuffer = new SendBuffer();
   private @Nullable Connection dial;
   private @Nullable Connection connection;
   private int refusals;
@@ -55,14 +55,14 @@ final class Link implements Connection.Reader {
   }
 
   boolean hasPendingSends() {
-    return !ended && !outbox.isEmpty();
+    return !ended && !sendBuffer.isEmpty();
   }
 
   boolean trySend(int tag, byte[] bytes, int offset, int length) {
     if (ended) {
       return true;
     }
-    if (!outbox.hasRoomFor(length)) {
+    if (!sendBuffer.hasRoomFor(length)) {
       return false;
     }
     send(tag << TAG_SHIFT | length, bytes, offset, length);
@@ -88,13 +88,13 @@ final class Link implements Connection.Reader {
 
   void flush() {
     if (connection != null) {
-      outbox.flush(connection);
+      sendBuffer.flush(connection);
     } else if (dial == null && hasPendingSends() && System.nanoTime() - redialAtNs >= 0) {
       dial();
     }
   }
 
-  /** Counts silence in ticks, not by the clock, so that a pause of our own blames nobody. */
+  /** Counts the peer's silence in ticks, so that a long pause of our own does not time it out. */
   void tick() {
     if (ended) {
       return;
@@ -102,7 +102,7 @@ final class Link implements Connection.Reader {
     if (++silentTicks > Mesh.TICKS_PER_TIMEOUT) {
       onClosed(
           "it has been silent for " + mesh.timeout().toSeconds() + " s (TASKLIGHT_TCP_TIMEOUT)");
-    } else if (!sentSinceTick && !saidGoodbye && outbox.isEmpty()) {
+    } else if (!sentSinceTick && !saidGoodbye && sendBuffer.isEmpty()) {
       // This also dials a peer that is watched and has not called.
       send(HEARTBEAT, NOTHING, 0, 0);
     }
@@ -128,7 +128,10 @@ final class Link implements Connection.Reader {
     onInput();
   }
 
-  /** Only silence ends these attempts, since a listener crowded by strangers may drop any call. */
+  /**
+   * Tries again after a pause. Only the timeout ends these attempts, since a listener that is
+   * crowded by strangers may drop any call.
+   */
   void redial() {
     dial = null;
     redialAtNs = System.nanoTime() + redialPauseNs;
@@ -196,7 +199,7 @@ final class Link implements Connection.Reader {
   }
 
   private void send(int header, byte[] bytes, int offset, int length) {
-    outbox.add(header, bytes, offset, length);
+    sendBuffer.add(header, bytes, offset, length);
     sentSinceTick = true;
     flush();
     if (hasPendingSends()) {

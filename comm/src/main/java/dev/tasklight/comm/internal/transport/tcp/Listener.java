@@ -12,13 +12,16 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Accepts connections, and holds each at the door until it has proved to be a rank's. */
+/**
+ * Accepts connections, and keeps each one waiting until it has proved to come from a rank of this
+ * job.
+ */
 final class Listener {
   /** Beyond one for each rank. When more than that wait, the oldest is dropped. */
   private static final int SPARE_PLACES = 64;
 
   private final Channel channel;
-  private final Set<Caller> waiting = new LinkedHashSet<>();
+  private final Set<IncomingCall> waiting = new LinkedHashSet<>();
 
   Listener(CallerDrivenLoop loop, InetAddress address) throws IOException {
     channel = Channels.listening(address);
@@ -45,7 +48,7 @@ final class Listener {
 
               @Override
               public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-                // Out of file descriptors, most likely. The caller stays in the kernel's queue.
+                // Out of file descriptors, most likely. The call stays in the kernel's queue.
                 dropOldest();
               }
             });
@@ -54,9 +57,9 @@ final class Listener {
 
   /** Drops the callers that have had their time. */
   void tick() {
-    for (Caller caller : List.copyOf(waiting)) {
-      if (++caller.ticks > Mesh.TICKS_PER_TIMEOUT) {
-        caller.drop();
+    for (IncomingCall call : List.copyOf(waiting)) {
+      if (++call.ticks > Mesh.TICKS_PER_TIMEOUT) {
+        call.drop();
       }
     }
   }
@@ -64,17 +67,17 @@ final class Listener {
   @SuppressWarnings("FutureReturnValueIgnored") // The loop closes it at once.
   void close() {
     channel.close();
-    List.copyOf(waiting).forEach(Caller::drop);
+    List.copyOf(waiting).forEach(IncomingCall::drop);
   }
 
   private void challenge(Mesh mesh, Connection connection) {
     if (waiting.size() >= mesh.ranks() + SPARE_PLACES) {
       dropOldest();
     }
-    Caller caller = new Caller(mesh, connection);
-    waiting.add(caller);
-    connection.open(mesh.loop(), caller);
-    connection.write(caller.handshake.challenge());
+    IncomingCall call = new IncomingCall(mesh, connection);
+    waiting.add(call);
+    connection.open(mesh.loop(), call);
+    connection.write(call.handshake.challenge());
   }
 
   private void dropOldest() {
@@ -83,13 +86,13 @@ final class Listener {
     }
   }
 
-  private final class Caller implements Connection.Reader {
+  private final class IncomingCall implements Connection.Reader {
     private final Mesh mesh;
     private final Connection connection;
     private final Handshake handshake;
     private int ticks;
 
-    Caller(Mesh mesh, Connection connection) {
+    IncomingCall(Mesh mesh, Connection connection) {
       this.mesh = mesh;
       this.connection = connection;
       this.handshake = mesh.newHandshake();

@@ -1,9 +1,8 @@
 package dev.tasklight.comm.internal.transport.tcp;
 
 import dev.tasklight.comm.internal.transport.Bootstrap;
-
-import dev.tasklight.comm.internal.transport.Exchange;
 import dev.tasklight.comm.internal.transport.Discard;
+import dev.tasklight.comm.internal.transport.Exchange;
 import dev.tasklight.comm.internal.transport.OwnAddress;
 import dev.tasklight.comm.internal.transport.Transport;
 import java.io.IOException;
@@ -43,7 +42,8 @@ public final class TcpTransport implements Transport {
   /** Listens, and learns where the others do. Every rank must call this. */
   public static Transport open(Bootstrap bootstrap, Exchange exchange) throws IOException {
     Duration timeout =
-        Duration.ofSeconds(bootstrap.environment().numericSetting("tcp.timeout", DEFAULT_TIMEOUT_S));
+        Duration.ofSeconds(
+            bootstrap.environment().numericSetting("tcp.timeout", DEFAULT_TIMEOUT_S));
     InetAddress own = OwnAddress.choose(bootstrap);
     SecureRandom random = new SecureRandom();
     CallerDrivenLoop loop = new CallerDrivenLoop();
@@ -134,7 +134,7 @@ public final class TcpTransport implements Transport {
     exchange.finish();
   }
 
-  /** Waits for the peers too, but briefly: the output at stake is the news of the failure. */
+  /** Waits briefly for the peers to hang up, so that the failure notice is not lost. */
   @Override
   public void abort() {
     if (left) {

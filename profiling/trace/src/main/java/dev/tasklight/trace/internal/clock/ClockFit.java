@@ -49,7 +49,10 @@ public record ClockFit(long baseNs, long offsetNs, double slope, long uncertaint
     return new ClockFit(startNs, offsetNs, slope, (long) Math.ceil(error));
   }
 
-  /** Offsets here are less a rough one, so that a double holds them to the nanosecond. */
+  /**
+   * The lines that all probes allow. A rough offset is subtracted first, so that a double holds the
+   * rest to the nanosecond.
+   */
   private record Corridor(List<Probe> probes, long baseNs, long roughOffsetNs) {
     double floor(double slope) {
       double floor = Double.NEGATIVE_INFINITY;

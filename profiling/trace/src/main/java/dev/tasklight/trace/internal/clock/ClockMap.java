@@ -37,7 +37,7 @@ public final class ClockMap {
     if (slope == 0 && lifts == 0) {
       return baseMappedNs + elapsed;
     }
-    // One rounding only: two could both go down in the same nanosecond.
+    // Round only once. Two roundings could both step down at one instant, and time would go back.
     return baseMappedNs + elapsed + (long) Math.floor(elapsed * slope + liftAt(rawNs));
   }
 

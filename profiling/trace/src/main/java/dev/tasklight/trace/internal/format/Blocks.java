@@ -21,20 +21,20 @@ public final class Blocks {
   public static final long MAGIC = 0x0A1A0A0D544C5489L;
   public static final int FILE_HEADER_BYTES = 16;
 
-  public static final int SYNC = 0xB10C7A5C;
+  static final int SYNC = 0xB10C7A5C;
   public static final int TYPE = 4;
   public static final int RANK = 8;
   public static final int LENGTH = 12;
   public static final int RUN = 16;
-  public static final int PAYLOAD_CRC = 24;
-  public static final int HEAD_CRC = 28;
+  static final int PAYLOAD_CRC = 24;
+  static final int HEAD_CRC = 28;
   public static final int HEADER_BYTES = 32;
 
   /** The bytes that the head checksum guards, which is also an entry of an index. */
   public static final int HEAD_BYTES = HEADER_BYTES + Chunks.HEADER_BYTES;
 
   public static final int MAX_PAYLOAD_BYTES = 1 << 22;
-  public static final int MAX_TEXT_BYTES = 1 << 16;
+  static final int MAX_TEXT_BYTES = 1 << 16;
 
   /** Nine years either side of a clock's zero, so that sums of times cannot overflow. */
   public static final long MAX_TIME_NS = 1L << 58;

@@ -68,7 +68,7 @@ abstract class ChunkWriter {
     flagsOfEachChunk = flags;
   }
 
-  /** Like the others that put, returns the position after what it has written. */
+  /** Writes the tag and the time. Each put method returns the position after what it wrote. */
   private int putHead(int tag, long timeNs) {
     long delta = timeNs - lastNs;
     if (delta >>> 14 != 0) {
@@ -99,7 +99,7 @@ abstract class ChunkWriter {
 
   private int putFields(int at, FieldWriter fields) {
     int size = fields.size();
-    chunk.putLong(at, fields.wordAt(0)); // Mostly that is all, and a loop is slow to start.
+    chunk.putLong(at, fields.wordAt(0)); // Most records fit one word, and so skip the loop.
     for (int i = Long.BYTES; i < size; i += Long.BYTES) {
       chunk.putLong(at + i, fields.wordAt(i));
     }

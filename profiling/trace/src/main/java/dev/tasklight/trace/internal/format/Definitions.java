@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** What the ids in one rank's events stand for. */
+/**
+ * What the ids in one rank's events stand for. An event names a template, an edge or a region by a
+ * small number, which a definition block of that rank has introduced before.
+ */
 public final class Definitions {
   /** A template, in the form in which its tasks are quickest to decode. */
   static final class Shape {

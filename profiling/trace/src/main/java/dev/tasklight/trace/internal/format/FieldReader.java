@@ -4,7 +4,7 @@ import java.nio.charset.StandardCharsets;
 
 /** Reads what {@link FieldWriter} wrote. Bad bytes only ever cause a {@link MalformedException}. */
 public final class FieldReader {
-  public static final String ELLIPSIS = "…";
+  static final String ELLIPSIS = "…";
 
   private byte[] bytes;
   private int position;
@@ -34,7 +34,7 @@ public final class FieldReader {
     return position;
   }
 
-  public int oneByte() {
+  int oneByte() {
     if (position >= limit) {
       throw new MalformedException("a record is cut short");
     }
@@ -123,7 +123,7 @@ public final class FieldReader {
     return (head & 1) == 0 ? text : text + ELLIPSIS;
   }
 
-  public void skipText() {
+  void skipText() {
     skip(id() >> 1);
   }
 

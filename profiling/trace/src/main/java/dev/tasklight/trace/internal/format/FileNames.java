@@ -86,8 +86,8 @@ public final class FileNames {
   }
 
   /**
-   * The parts of a directory that are to be read. A rank's own files outrank rank 0's copies of
-   * them, which a kill during the gather leaves empty or cut.
+   * The parts of a directory that are to be read. A rank's own files are preferred to rank 0's
+   * copies of them, which are empty or cut short if the job was killed while rank 0 fetched them.
    */
   public static List<Path> partsToRead(Path directory) throws IOException {
     return list(directory).stream().filter(file -> isPart(file) && !isSpareCopy(file)).toList();

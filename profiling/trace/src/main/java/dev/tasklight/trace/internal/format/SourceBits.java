@@ -19,7 +19,7 @@ public final class SourceBits {
 
   public static final long RECORDED = 1L << 60;
   public static final int MAX_ORIGIN = (1 << 20) - 1;
-  public static final long ORDINAL_MASK = (1L << 40) - 1;
+  static final long ORDINAL_MASK = (1L << 40) - 1;
 
   private SourceBits() {}
 

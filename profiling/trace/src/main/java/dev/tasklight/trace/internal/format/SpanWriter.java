@@ -6,7 +6,7 @@ import java.util.Arrays;
 /** Writes tasks and the other spans of one stream, and knows which of them are open. */
 public abstract class SpanWriter extends ChunkWriter {
   /** Later components of a key are left out, so that its size has a bound. */
-  public static final int MAX_KEY_FIELDS = 96;
+  static final int MAX_KEY_FIELDS = 96;
 
   static final int MAX_PIECE_BYTES = 2048;
   private static final int MAX_COMPONENT_BYTES = 1024;

@@ -73,7 +73,7 @@ public final class Tags {
   private Tags() {}
 
   /** Whether a span's begin record has a number after its id. */
-  public static boolean hasArgument(int tag) {
+  static boolean hasArgument(int tag) {
     return tag == ITERATION || tag == FENCE;
   }
 }

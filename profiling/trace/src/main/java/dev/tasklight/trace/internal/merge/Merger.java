@@ -1,14 +1,13 @@
 package dev.tasklight.trace.internal.merge;
 
+import dev.tasklight.trace.TraceException;
+import dev.tasklight.trace.internal.format.FileNames;
 import dev.tasklight.trace.internal.read.ChunkLoader;
 import dev.tasklight.trace.internal.read.ChunkRef;
 import dev.tasklight.trace.internal.read.ClockDomain;
 import dev.tasklight.trace.internal.read.RankData;
 import dev.tasklight.trace.internal.read.RunData;
 import dev.tasklight.trace.internal.read.RunFinder;
-
-import dev.tasklight.trace.TraceException;
-import dev.tasklight.trace.internal.format.FileNames;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -36,11 +35,11 @@ public final class Merger {
    * @return whether every rank had closed and nothing was damaged, so that the parts can go
    */
   public static boolean merge(Path directory, Path output) throws IOException {
-    StreamingMerge outline = StreamingMerge.ofClosedParts(directory);
-    if (outline != null
-        && outline.heapForFullReading() > Runtime.getRuntime().maxMemory() / HEAP_SHARE) {
-      write(outline.run, outline::copyTo, output);
-      return outline.run.isFinal();
+    StreamingMerge streaming = StreamingMerge.ofClosedParts(directory);
+    if (streaming != null
+        && streaming.heapForFullReading() > Runtime.getRuntime().maxMemory() / HEAP_SHARE) {
+      write(streaming.run, streaming::copyTo, output);
+      return streaming.run.isFinal();
     }
     RunData run = RunFinder.find(directory);
     // A trace that is merged already stays as it is: a new copy would drop its damaged bytes.

@@ -38,7 +38,7 @@ public final class ReplacementLock {
             replacement.run();
             return;
           } finally {
-            // Ours is always empty. A user's file of that name serves as well, and stays.
+            // Our lock file is always empty. If a user's file has that name, it must stay.
             if (file.length() == 0) {
               Files.deleteIfExists(path);
             }

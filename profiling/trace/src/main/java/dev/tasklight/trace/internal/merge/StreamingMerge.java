@@ -1,14 +1,13 @@
 package dev.tasklight.trace.internal.merge;
 
+import dev.tasklight.trace.internal.format.BlockType;
+import dev.tasklight.trace.internal.format.FileNames;
 import dev.tasklight.trace.internal.read.BlockListener;
 import dev.tasklight.trace.internal.read.ChunkLoader;
 import dev.tasklight.trace.internal.read.ChunkRef;
 import dev.tasklight.trace.internal.read.ClockDomain;
 import dev.tasklight.trace.internal.read.FileScanner;
 import dev.tasklight.trace.internal.read.RunData;
-
-import dev.tasklight.trace.internal.format.BlockType;
-import dev.tasklight.trace.internal.format.FileNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,8 +16,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run seen without its threads, chunks and names, in memory that grows only with its ranks. That
- * is enough to merge a run whose ranks have all closed, by copying their files block for block.
+ * Merges a run whose ranks have all closed by copying their files block for block. It keeps no list
+ * of threads, chunks or names, so its memory grows only with the number of ranks.
  */
 final class StreamingMerge implements BlockListener {
   private static final Set<BlockType> NOT_OF_A_RANK =
@@ -53,7 +52,8 @@ final class StreamingMerge implements BlockListener {
         }
       }
       return parts.run.isFinal() ? parts : null;
-    } catch (IOException aFullReadingCopesOrSaysWhy) {
+    } catch (IOException e) {
+      // A full reading will cope with this, or say what is wrong.
       return null;
     }
   }

@@ -19,7 +19,9 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lifts clock maps until no receive precedes its send, in one pass.
+ * A fitted clock is a little wrong, so a message can seem to arrive before it left. This raises the
+ * receiver's {@link ClockMap} at such places (a "lift") until no receive precedes its send, in one
+ * pass.
  *
  * <p>Each clock's events are read in that clock's order. A clock stops at a receive until the
  * matching send has been passed, whose time is then final, since a lift only moves what comes after
@@ -72,7 +74,7 @@ final class CausalRepair {
     while (!running.isEmpty() || !stopped.isEmpty()) {
       if (running.isEmpty()
           || (!stopped.isEmpty() && running.first().dueNs - stopped.first().dueNs > patienceNs)) {
-        hopeless(stopped.first()).giveUp();
+        endOfWaitChain(stopped.first()).stopWaiting();
       } else {
         Objects.requireNonNull(running.pollFirst()).runToNextMessage();
       }
@@ -80,7 +82,7 @@ final class CausalRepair {
   }
 
   /** Follows who waits for whom, to a clock whose sender is not itself held up, or to a cycle. */
-  private Clock hopeless(Clock start) {
+  private Clock endOfWaitChain(Clock start) {
     Set<Clock> seen = new HashSet<>();
     Clock clock = start;
     while (seen.add(clock)) {
@@ -128,7 +130,7 @@ final class CausalRepair {
       Send send = new Send(this, timeNs);
       if (message.equals(receiver.awaited)) {
         receiver.receive(receiver.awaitedAtNs, send);
-        receiver.giveUp();
+        receiver.stopWaiting();
       } else if (receiver.awaited != null || receiver.events.hasNext()) {
         inFlight.put(message, send);
       }
@@ -171,8 +173,7 @@ final class CausalRepair {
       }
     }
 
-    /** Stops waiting. */
-    void giveUp() {
+    void stopWaiting() {
       stopped.remove(this);
       awaited = null;
       resume();

@@ -95,7 +95,8 @@ public final class ClockDomain {
     if (rank.ranks > 0 && other.ranks > 0) {
       return rank.epochNs - other.epochNs;
     }
-    // A wall clock is lost with its block. Ranks end together, unless they share a clock anyway.
+    // The block with the wall clock is lost. Assume that the ranks ended together, or, if their
+    // ends are that close already, that they share a clock.
     long lagNs = other.endNs() - rank.endNs();
     return Math.abs((double) lagNs) < WALL_CLOCK_ERROR_NS ? 0 : lagNs;
   }

@@ -62,12 +62,8 @@ public final class FileScanner {
     if (Arrays.equals(header, Blocks.fileHeader(version))) {
       if (version != Blocks.VERSION) {
         throw new TraceException(
-            file
-                + " has trace format "
-                + version
-                + ", and this Tasklight reads format "
-                + Blocks.VERSION
-                + "; use a newer Tasklight");
+            (file + " has trace format " + version + ", and this Tasklight reads format ")
+                + (Blocks.VERSION + "; use a newer Tasklight"));
       }
       return true;
     }

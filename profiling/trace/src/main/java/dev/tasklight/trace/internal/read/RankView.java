@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** One rank, seen through its clock map. */
+/**
+ * One rank as the public API shows it: its {@link RankData}, with all times mapped to the trace's
+ * clock.
+ */
 final class RankView {
   private final RankData data;
   private final ClockMap clock;
@@ -34,8 +37,8 @@ final class RankView {
           new TracedThread(
               index, data.rank, stream.stream, stream.role, stream.name, startNs, endNs));
     }
-    // A size limit drops whole chunks. Their ragged edge is cut straight, so that what is left
-    // holds every event of every thread.
+    // A size limit drops whole chunks, which end at a different time on each thread. Only the
+    // time in which every thread still has all of its events is kept.
     for (TracedRank.Gap gap : data.gaps) {
       if (gap.cause() == TracedRank.Gap.Cause.SIZE_LIMIT && gap.fromNs() == Long.MIN_VALUE) {
         keptFromNs = timeOf(gap.toNs()) + 1;

@@ -76,8 +76,8 @@ final class RingScanner {
   }
 
   /**
-   * Fixes the last chunk to take before any is copied. All before it are then whole, so a writer
-   * that moves on meanwhile cannot leave a part of one chunk followed by the next.
+   * Decides on each stream's last chunk before any is copied. The chunks before it are complete by
+   * then, so even while the rank writes on, we never get half of one chunk followed by the next.
    */
   private static Map<Integer, Long> newestOfEachStream(List<ByteBuffer> slots) {
     Map<Integer, Long> newest = new HashMap<>();

@@ -59,8 +59,8 @@ public final class RunFinder {
       }
       return inFile(merged);
     }
-    // Beside rank files, a merged one is either a look at the job while it ran or after it died, or
-    // final and about to outlive them.
+    // A merged file beside the rank files is either a snapshot of a running or dead job, or the
+    // final trace, whose rank files are about to be removed.
     RunData whole = ifReadable(merged);
     if (whole != null && whole.isFinal()) {
       checkSameRun(whole, files);

@@ -1,27 +1,26 @@
 package dev.tasklight.trace.internal.read;
 
-import dev.tasklight.trace.internal.format.ChunkDecoder;
-import dev.tasklight.trace.internal.format.Definitions;
-import dev.tasklight.trace.internal.format.OpenSpan;
-
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedThread;
 import dev.tasklight.trace.internal.clock.ClockMap;
+import dev.tasklight.trace.internal.format.ChunkDecoder;
+import dev.tasklight.trace.internal.format.Definitions;
 import dev.tasklight.trace.internal.format.MalformedException;
+import dev.tasklight.trace.internal.format.OpenSpan;
 import dev.tasklight.trace.internal.format.Tags;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.List;
 
 /**
- * Steps through one stream within a window. Where records are passed over or lost, it makes up the
+ * Steps through one stream within a window. Where records are passed over or lost, it supplies the
  * begins and ends that keep the visitor's spans balanced.
  */
 final class StreamCursor {
   static final long DONE = Long.MAX_VALUE;
 
-  /** Times leave two bits of a long free, to break ties. */
+  /** Times stay below this, so that {@link #order} has two low bits free to break ties. */
   static final long MAX_TIME_NS = 1L << 60;
 
   private static final TraceVisitor NOBODY = new TraceVisitor() {};
@@ -109,7 +108,7 @@ final class StreamCursor {
     }
   }
 
-  /** Chooses a made-up event, or the end, if one is due. */
+  /** Chooses a begin or an end that has no record, or the end of the stream, if one is due. */
   private boolean settle() {
     if (decoder.depth() > keepDepth) {
       return due(Next.CLOSE_SPAN, timeNs, 0);

@@ -1,6 +1,7 @@
 /**
  * Small things that several modules need, written once: the call tree, the parser of units, the
- * text table, and the handling of text that users wrote. It uses only the JDK.
+ * text table, the handling of text that users wrote, the log, and what {@code /proc} shows of a
+ * process. It uses only the JDK.
  *
  * <p>This package is a door: every module of Tasklight may use it.
  */
