@@ -34,6 +34,7 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- Two mpiruns that share a session directory race to make and remove it. -->
     <mpi.sessions>${java.io.tmpdir}/tasklight-test-${user.name}</mpi.sessions>
+    <netty.version>4.2.21.Final</netty.version>
   </properties>
 
   <dependencyManagement>
@@ -93,7 +94,17 @@
       <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-transport</artifactId>
-        <version>4.2.21.Final</version>
+        <version>${netty.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-buffer</artifactId>
+        <version>${netty.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-common</artifactId>
+        <version>${netty.version}</version>
       </dependency>
       <dependency>
         <groupId>org.jctools</groupId>

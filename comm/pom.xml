@@ -16,11 +16,23 @@
   <dependencies>
     <dependency>
       <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-trace</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
       <artifactId>tasklight-recorder</artifactId>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-transport</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-buffer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-common</artifactId>
     </dependency>
     <dependency>
       <groupId>net.java.dev.jna</groupId>
