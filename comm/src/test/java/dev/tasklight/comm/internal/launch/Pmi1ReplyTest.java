@@ -21,7 +21,7 @@ class Pmi1ReplyTest {
   @Test
   void aFailedRequestIsQuotedPrintably() {
     assertThatThrownBy(() -> read("cmd=get_result rc=-1 msg=\u001b[2J\n"))
-        .hasMessage("the launcher's PMI server answered 'cmd=get_result rc=-1 msg=?[2J'");
+        .hasMessage("the launcher's PMI server answered 'cmd=get_result rc=-1 msg=\\x1b[2J'");
   }
 
   private static Pmi1Reply read(String text) throws IOException {
