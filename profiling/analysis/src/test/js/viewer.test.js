@@ -1,4 +1,4 @@
-// Run by the cli module's ViewerTest, which writes the pages into $PAGES and finds $CHROMIUM.
+// Run by ViewerTest, which writes the pages into $PAGES and finds $CHROMIUM.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { after, test } from "node:test";

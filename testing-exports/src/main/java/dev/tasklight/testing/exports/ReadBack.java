@@ -13,6 +13,9 @@ import java.util.TreeMap;
 
 /** What an outside reader finds in an export. */
 public final class ReadBack {
+  public static final List<String> FORMATS =
+      List.of("perfetto", "chrome", "paje", "otf2", "dot", "csv", "parquet", "hatchet");
+
   /** The durations of the tasks, by template. */
   public final Map<String, List<Long>> tasks = new TreeMap<>();
 

@@ -1,0 +1,90 @@
+package dev.tasklight.analysis;
+
+import static dev.tasklight.analysis.Exports.WHOLE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tasklight.testing.Command;
+import dev.tasklight.testing.Requires;
+import dev.tasklight.testing.synthetic.RingRun;
+import dev.tasklight.testing.synthetic.RingRun.Fate;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+class ViewerTest {
+  private static final Path SCRIPTS = Command.checkout().resolve("profiling/analysis");
+
+  @TempDir Path directory;
+
+  private static Command node(Object... words) {
+    Path node = Requires.program("node");
+    Requires.that(
+        Files.isDirectory(SCRIPTS.resolve("node_modules")),
+        "the JavaScript tools are missing: run `npm ci` in " + SCRIPTS);
+    return Command.of(node).with(words).in(SCRIPTS).within(Duration.ofMinutes(4));
+  }
+
+  private static void passes(Command command) {
+    Command.Result result = command.run();
+    assertThat(result.exitCode()).as("%s%s", result.out(), result.err()).isZero();
+  }
+
+  private Path run(String name, int steps, Fate fate) {
+    return RingRun.write(directory.resolve(name), 3, steps, fate);
+  }
+
+  /** Returns whether the page is a summary. */
+  private boolean view(Path trace, String page, WindowRequest window) {
+    return Exports.of(window).view(trace, directory.resolve(page + ".html"));
+  }
+
+  @Test
+  void theScriptsPassEslint() {
+    passes(node("node_modules/eslint/bin/eslint.js", "--max-warnings", "0", "."));
+  }
+
+  @Test
+  void theScriptsPassTsc() {
+    passes(node("node_modules/typescript/bin/tsc"));
+  }
+
+  @Test
+  @Timeout(300)
+  void thePageWorksInChromium() throws IOException {
+    Command browser =
+        node("src/test/js/viewer.test.js").env("CHROMIUM", Requires.program("chromium").toString());
+    Path ring = run("ring", 6, Fate.COMPLETES);
+    view(ring, "ring", WHOLE);
+    view(ring, "window", new WindowRequest("16us", "47us", null, null, "1-2"));
+    view(ring, "empty", new WindowRequest(null, "50ns", null, null, null));
+    view(run("killed", 6, Fate.LOSES_A_RANK), "killed", WHOLE);
+    view(run("paused", 6, Fate.PAUSES), "paused", WHOLE);
+    Path large = RingRun.write(directory.resolve("it's large"), 4, 25_000, Fate.COMPLETES);
+    assertThat(view(large, "large", WHOLE)).isTrue();
+
+    passes(
+        browser
+            .env("PAGES", directory.toString())
+            .env("TEMPLATE", RingRun.TEMPLATE)
+            .env("KEY", RingRun.KEY));
+
+    // The command that the summary offered, as a shell splits it, must give a full page.
+    String offered = Files.readString(directory.resolve("command.txt"));
+    List<String> words =
+        Command.of("sh", "-c", offered.replaceFirst("^tasklight", "printf '%s\\\\n'"))
+            .run()
+            .outOrFail()
+            .lines()
+            .toList();
+    assertThat(words).hasSize(6).startsWith("view", large.toString(), "--from");
+    assertThat(words.get(4)).isEqualTo("--to");
+    assertThat(
+            view(large, "offered", new WindowRequest(words.get(3), words.get(5), null, null, null)))
+        .isFalse();
+  }
+}
