@@ -16,7 +16,7 @@ public record CounterOptions(
   private static final Option<Long> INTERVAL = Option.interval("also print them this often");
   private static final Option<Boolean> RESET =
       Option.flag("reset", "print what was added since the last time");
-  private static final Option<String> OUTPUT = Option.output("stdout", "or stderr, or none");
+  private static final Option<String> OUTPUT = Option.output("stdout", "a file, stderr or none");
   private static final Option<String> FORMAT =
       Option.choice("format", List.of("text", "csv"), "a line or a CSV row for each value");
 

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** What {@code report(...)} asks for. An interval of 0 means only at exit. */
 public record ReportOptions(String output, boolean json, long intervalNs) {
-  private static final Option<String> OUTPUT = Option.output("stderr", "or stdout");
+  private static final Option<String> OUTPUT = Option.output("stderr", "a file, or stdout");
   private static final Option<String> FORMAT =
       Option.choice("format", List.of("text", "json"), "a table, or JSON");
   private static final Option<Long> INTERVAL = Option.interval("also write it this often");

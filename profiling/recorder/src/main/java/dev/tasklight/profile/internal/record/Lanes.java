@@ -68,7 +68,8 @@ final class Lanes {
           return row;
         }
       }
-      // A span that was over before the newest began is only late, and earns no row of its own.
+      // A span that ended before the newest one began overlaps nothing recent. It was only reported
+      // late, so no row is added for it.
       if (endNs <= latestBeginNs || ordered.size() == MAX_ROWS) {
         return null;
       }

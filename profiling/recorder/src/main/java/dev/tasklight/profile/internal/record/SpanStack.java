@@ -40,7 +40,8 @@ final class SpanStack {
       subjects = Arrays.copyOf(subjects, depth * 2);
       recorded = Arrays.copyOf(recorded, depth * 2);
     }
-    // Mostly it is there already, and a reference store costs a write barrier.
+    // The same subject is usually in this place already, and storing a reference costs a write
+    // barrier.
     if (!isAt(depth, subject)) {
       subjects[depth] = subject;
     }

@@ -29,6 +29,7 @@ public final class RankServices {
   private final Recorder recorder;
   private final @Nullable LiveProfile profile;
   private final CounterRegistry registry = new CounterRegistry();
+  private final CounterServer counterServer;
   private final Peers peers;
   private volatile @Nullable CounterPrinter printer;
   private final List<Runnable> finishers = new ArrayList<>();
@@ -37,6 +38,7 @@ public final class RankServices {
   public RankServices(Recorder recorder, @Nullable LiveProfile profile) {
     this.profile = profile;
     this.recorder = recorder;
+    counterServer = new CounterServer(recorder, registry);
     peers = new Peers(recorder, this::answer);
     registry.addProvider(new BuiltInCounters(recorder));
   }
@@ -134,9 +136,9 @@ public final class RankServices {
 
   private void answer(Request request, FieldReader in, FieldWriter out) throws IOException {
     switch (request) {
-      case FIND_COUNTERS -> new CounterServer(recorder, registry).find(in, out);
-      case READ_COUNTERS -> new CounterServer(recorder, registry).read(in, out);
-      case REINIT_COUNTERS -> new CounterServer(recorder, registry).reinit(in);
+      case FIND_COUNTERS -> counterServer.find(in, out);
+      case READ_COUNTERS -> counterServer.read(in, out);
+      case REINIT_COUNTERS -> counterServer.reinit(in);
       case REINIT_ACTIVE ->
           Optional.ofNullable(printer).ifPresent(active -> active.reinit(in.flag()));
       case PROFILE -> writeProfile(out);

@@ -17,19 +17,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Brings the files of ranks that share no file system with rank 0 into its directory. */
-final class TraceGather {
+record TraceGather(Path directory, Peers peers) {
   private static final int PIECE_BYTES = 1 << 20;
 
-  private final Path directory;
-  private final Peers peers;
-
-  TraceGather(Path directory, Peers peers) {
-    this.directory = directory;
-    this.peers = peers;
-  }
-
   /**
-   * On rank 0, once all have closed their files. Their own copies go only when the merge is safe.
+   * On rank 0, once all have closed their files. The originals are deleted only after a complete
+   * merge.
    */
   void gatherAnd(Runnable merge) {
     List<Integer> fetched = new ArrayList<>();
@@ -80,7 +73,8 @@ final class TraceGather {
   }
 
   /**
-   * Not the original's name, in case the file system is shared after all and only slow to show it.
+   * A copy does not take the original's name, since the file system may be shared after all, and
+   * only slow to show the original.
    */
   private Path copy(int rank, int number) {
     return directory.resolve(FileNames.copy(rank, number));

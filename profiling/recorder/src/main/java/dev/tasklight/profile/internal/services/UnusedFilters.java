@@ -16,17 +16,11 @@ import java.util.List;
 /**
  * Finds the filter items of the profile string that had no effect, and so are probably misspelt.
  */
-final class UnusedFilters {
-  private final Recorder recorder;
-  private final List<Item> items;
+record UnusedFilters(Recorder recorder) {
 
-  UnusedFilters(Recorder recorder) {
-    this.recorder = recorder;
-    items = recorder.config().filterItems();
-  }
-
-  /** On rank 0, at the end. Another rank may be the only one that has a region. */
+  /** On rank 0, at the end. The others are asked too, since a region may occur on only one rank. */
   void warn(Peers peers) {
+    List<Item> items = recorder.config().filterItems();
     if (items.stream().allMatch(this::isUsedHere)) {
       return;
     }
@@ -47,7 +41,7 @@ final class UnusedFilters {
   }
 
   void answer(FieldWriter out) {
-    items.forEach(item -> out.flag(isUsedHere(item)));
+    recorder.config().filterItems().forEach(item -> out.flag(isUsedHere(item)));
   }
 
   /** A file may serve many programs, so it is enough that something is left out. */

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * The memory that a rank's streams write their chunks to. Not thread-safe.
  *
  * <p>A ring is fast but large, so only the runtime's own threads and a bounded number of others get
- * one. Every other stream has a single small slot, in a file that many streams share. Both kinds
- * are memory-mapped, so a kill loses no event of either.
+ * one. Every other stream has a single small slot, in a file (a slab) that many streams share. Both
+ * kinds are memory-mapped, so a kill loses no event of either.
  */
 final class ChunkMemory {
   static final int LARGE_SLOT_BYTES = 1 << 16;

@@ -108,6 +108,11 @@ class PlainProgramTest {
   }
 
   @Test
+  void metadataCarriesOverToAJobThatCannotContinueTheRecording() {
+    assertThat(program("report(output=none)", "job").run().outOrFail()).contains("{tile=256}");
+  }
+
+  @Test
   void aMistakeEndsTheProgramWithOneLine() {
     Command.Result result = program("reprot", "plain").run();
     assertThat(result.exitCode()).isEqualTo(2);
@@ -239,6 +244,11 @@ class PlainProgramTest {
           System.out.println("done");
         }
         case "gc" -> collect();
+        case "job" -> {
+          Profiler.metadata("tile", 256);
+          SessionStarter rankZero = new SessionStarter(0, 2, 1, "local", "", List.of());
+          System.out.println(rankZero.start(rankZero.plan("counters")).recorder().metadata());
+        }
         default -> {
           try (var span = Region.named("work").enter()) {
             Counter.named("flops", "flop").add(42);

@@ -10,14 +10,7 @@ import java.util.Objects;
 import java.util.function.Function;
 
 /** Answers for the counters of one rank. {@link DistributedCounterSet} writes the questions. */
-public final class CounterServer {
-  private final Recorder recorder;
-  private final CounterRegistry registry;
-
-  public CounterServer(Recorder recorder, CounterRegistry registry) {
-    this.recorder = recorder;
-    this.registry = registry;
-  }
+public record CounterServer(Recorder recorder, CounterRegistry registry) {
 
   /** For each pattern, the counters that it matches. */
   public void find(FieldReader in, FieldWriter out) {

@@ -14,14 +14,16 @@ import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
 /**
- * One counter on its own rank. A reset only remembers the totals just read, so it loses nothing.
+ * One counter on its own rank. A reset keeps the totals just read as a baseline to subtract, so no
+ * increment is lost.
  */
 public final class CounterSource {
   private final Kind kind;
   private final String unit;
   private final Counters.Labels labeller;
   private final Supplier<double[]> totals;
-  private final Map<CounterReader, Map<String, Double>> baselines = new EnumMap<>(CounterReader.class);
+  private final Map<CounterReader, Map<String, Double>> baselines =
+      new EnumMap<>(CounterReader.class);
   private List<String> labels;
 
   private CounterSource(
@@ -75,8 +77,9 @@ public final class CounterSource {
     labels = rebuildLabels(reset);
     baselines.values().forEach(baseline -> baseline.keySet().retainAll(Set.copyOf(labels)));
     if (reset) {
-      // An array's owner may have zeroed its counts just now, which no reader's baseline survives.
-      for (CounterReader each : kind == Kind.ARRAY ? List.of(CounterReader.values()) : List.of(reader)) {
+      // An array's owner may have zeroed its counts just now, so every reader needs a new baseline.
+      for (CounterReader each :
+          kind == Kind.ARRAY ? List.of(CounterReader.values()) : List.of(reader)) {
         read("", each, true);
       }
     }

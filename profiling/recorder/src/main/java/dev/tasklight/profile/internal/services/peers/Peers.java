@@ -30,7 +30,7 @@ public final class Peers {
   private static final String ANSWER = "answer";
   private static final String REFUSAL = "refusal";
 
-  /** Answers this rank's share of a request. */
+  /** Answers a request that was put to this rank. */
   @FunctionalInterface
   public interface Server {
     void answer(Request request, FieldReader in, FieldWriter out) throws IOException;
@@ -131,7 +131,10 @@ public final class Peers {
     return answer;
   }
 
-  /** An interrupt is kept for later: an answer that is dropped may be one that reset a counter. */
+  /**
+   * Waits even if interrupted, and keeps the interrupt for later. The request may have reset a
+   * counter, so dropping its answer would lose counts.
+   */
   public FieldReader await(int rank, CompletableFuture<FieldReader> answer, long deadlineNs) {
     boolean interrupted = false;
     try {
