@@ -26,7 +26,7 @@ final class FramesTarget implements FuzzTarget {
   @Override
   public List<byte[]> seeds() {
     List<Transport> ends = Transports.inProcess(2);
-    Messenger sender = new Messenger(ends.get(0), IdlePolicy.UNCROWDED);
+    Messenger sender = new Messenger(ends.get(0), IdlePolicy.of(1));
     Channel channel = new Channel(0, FramesTarget::readAll);
     sender.setCounting(true);
     ByteArrayOutputStream batches = new ByteArrayOutputStream();
@@ -49,7 +49,7 @@ final class FramesTarget implements FuzzTarget {
   @Override
   public boolean accepts(byte[] input) {
     List<Transport> ends = Transports.inProcess(2);
-    Messenger receiver = new Messenger(ends.get(1), IdlePolicy.UNCROWDED);
+    Messenger receiver = new Messenger(ends.get(1), IdlePolicy.of(1));
     Errors errors = new Errors(new ArrayList<>());
     receiver.listen(errors);
     receiver.setCounting(true);

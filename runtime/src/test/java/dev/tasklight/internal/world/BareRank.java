@@ -2,8 +2,8 @@ package dev.tasklight.internal.world;
 
 import dev.tasklight.comm.internal.collective.Collectives;
 import dev.tasklight.comm.internal.failure.Failures;
-import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.comm.internal.message.IdlePolicy;
+import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.run.SeenFailures;
 import dev.tasklight.internal.run.Services;
@@ -15,7 +15,7 @@ public final class BareRank {
   private BareRank() {}
 
   public static Services on(Transport transport) {
-    Messenger messenger = new Messenger(transport, IdlePolicy.UNCROWDED);
+    Messenger messenger = new Messenger(transport, IdlePolicy.of(1));
     Failures failures = Failures.attachTo(messenger, transport, new SeenFailures()::exceptionOf);
     return new Services(
         messenger,

@@ -9,8 +9,6 @@ package dev.tasklight.comm.internal.message;
  * @param doorbell whether the progress thread is woken for each frame, so that none has to poll
  */
 public record IdlePolicy(int crowding, boolean doorbell) {
-  public static final IdlePolicy UNCROWDED = new IdlePolicy(1, false);
-
   private static final long MILLISECOND_NS = 1_000_000;
   private static final long LONGEST_DOORBELL_PARK_NS = 4000 * MILLISECOND_NS;
   private static final long LEAST_PARK_NS = 50_000;

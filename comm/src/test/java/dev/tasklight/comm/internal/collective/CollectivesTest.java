@@ -22,7 +22,7 @@ class CollectivesTest {
   private static final Call FENCE = Call.onRun(RUN, "fence");
 
   private final List<Transport> transports = LocalTransport.connect(2);
-  private final Messenger messenger = new Messenger(transports.get(0), IdlePolicy.UNCROWDED);
+  private final Messenger messenger = new Messenger(transports.get(0), IdlePolicy.of(1));
   private final Failures failures =
       Failures.attachTo(messenger, transports.get(0), f -> new IllegalStateException(f.message()));
 
@@ -58,7 +58,7 @@ class CollectivesTest {
   }
 
   private void childEntersBarrier() {
-    Messenger child = new Messenger(transports.get(1), IdlePolicy.UNCROWDED);
+    Messenger child = new Messenger(transports.get(1), IdlePolicy.of(1));
     Caller caller = newCaller();
     new Mailbox(child, failures)
         .post(caller, 0, Mailbox.Direction.UP, Call.onWorld("barrier"), true, new WireWriter());

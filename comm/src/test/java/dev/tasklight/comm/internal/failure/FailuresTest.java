@@ -105,7 +105,7 @@ class FailuresTest {
             : Jobs.together(
                 4, rank -> Transports.open(Jobs.launch(rank, 4, rendezvous, settings), name));
     for (Transport transport : transports) {
-      Messenger messenger = new Messenger(transport, IdlePolicy.UNCROWDED);
+      Messenger messenger = new Messenger(transport, IdlePolicy.of(1));
       Failures failures =
           Failures.attachTo(messenger, transport, failure -> new IllegalStateException());
       job.add(new Rank(transport, messenger, failures));

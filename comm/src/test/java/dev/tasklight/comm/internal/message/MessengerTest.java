@@ -24,8 +24,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Two messengers that the test steps by hand. */
 class MessengerTest {
   private final List<Transport> transports = LocalTransport.connect(2);
-  private final Messenger sender = new Messenger(transports.get(0), IdlePolicy.UNCROWDED);
-  private final Messenger receiver = new Messenger(transports.get(1), IdlePolicy.UNCROWDED);
+  private final Messenger sender = new Messenger(transports.get(0), IdlePolicy.of(1));
+  private final Messenger receiver = new Messenger(transports.get(1), IdlePolicy.of(1));
   private final Caller caller = newCaller();
   private final List<Long> receivedSizes = new ArrayList<>();
   private final List<Throwable> errors = new ArrayList<>();
@@ -161,7 +161,7 @@ class MessengerTest {
     Messenger flaky =
         new Messenger(
             (Transport) Proxy.newProxyInstance(getClass().getClassLoader(), types, failOnce),
-            IdlePolicy.UNCROWDED);
+            IdlePolicy.of(1));
     flaky.listen(
         new Messenger.Listener() {
           @Override

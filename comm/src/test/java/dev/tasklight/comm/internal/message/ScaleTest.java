@@ -23,9 +23,9 @@ class ScaleTest {
   void aPeerThatIsNeverSentToCostsAFewWords() {
     Transport ofTwo = LocalTransport.connect(2).get(0);
     Transport ofMany = LocalTransport.connect(1024).get(0);
-    new Messenger(ofTwo, IdlePolicy.UNCROWDED).flush(caller); // Loading the classes allocates too.
+    new Messenger(ofTwo, IdlePolicy.of(1)).flush(caller); // Loading the classes allocates too.
 
-    long bytes = bytesOf(() -> new Messenger(ofMany, IdlePolicy.UNCROWDED).flush(caller));
+    long bytes = bytesOf(() -> new Messenger(ofMany, IdlePolicy.of(1)).flush(caller));
 
     assertThat(bytes / 1024).isLessThan(48);
   }
@@ -43,7 +43,9 @@ class ScaleTest {
   @Test
   void sleepingProgressThreadsWakeToSendAndToReceive() throws InterruptedException {
     List<Messenger> ranks =
-        LocalTransport.connect(2).stream().map(end -> new Messenger(end, IdlePolicy.of(512))).toList();
+        LocalTransport.connect(2).stream()
+            .map(end -> new Messenger(end, IdlePolicy.of(512)))
+            .toList();
     Semaphore arrivals = new Semaphore(0);
     Channel outgoing = new Channel(0, IGNORE);
     ranks.get(0).openEpoch(caller, outgoing, 0);
