@@ -19,6 +19,7 @@
     <maven.source.skip>true</maven.source.skip>
     <!-- They are laid out to fit a page of the manual, with star imports and one-line ifs. -->
     <checkstyle.skip>true</checkstyle.skip>
+    <spotless.skip>true</spotless.skip>
   </properties>
 
   <dependencies>
