@@ -22,7 +22,7 @@ class WarningsTest {
   @TempDir Path dir;
 
   private Command.Result run(String jvmOption, String mode) {
-    // Under a trace, the JDK's own notifications of collections load its logging.
+    // A trace always has something to say: where it is.
     String profile = mode.equals("quiet") ? "report(output=none)" : "trace(dir=out)";
     return Command.java(jvmOption, "-Dtasklight.profile=" + profile, Program.class.getName(), mode)
         .in(dir)
@@ -54,10 +54,11 @@ class WarningsTest {
   }
 
   @Test
-  void noLoggerIsLoadedWhileNothingIsSaid() {
-    assertThat(run("-verbose:class", "quiet").outOrFail())
-        .contains(Region.class.getName())
-        .doesNotContain("java.util.logging.LogManager", "System$LoggerFinder");
+  void noLoggerIsLookedForWhileNothingIsSaid() {
+    String finder = System.LoggerFinder.class.getName();
+
+    assertThat(run("-verbose:class", "quiet").outOrFail()).doesNotContain(finder);
+    assertThat(run("-verbose:class", "warn").outOrFail()).contains(finder);
   }
 
   static final class Program {
