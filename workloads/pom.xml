@@ -48,6 +48,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-comm</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
       <artifactId>tasklight-testing</artifactId>
       <scope>test</scope>
     </dependency>
