@@ -20,6 +20,18 @@
     </dependency>
     <dependency>
       <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-comm</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-recorder</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-trace</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
       <artifactId>tasklight-workloads</artifactId>
     </dependency>
     <dependency>

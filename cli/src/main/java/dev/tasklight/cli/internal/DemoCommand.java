@@ -4,7 +4,7 @@ import dev.tasklight.analysis.AnalysisException;
 import dev.tasklight.cli.internal.command.Subcommand;
 import dev.tasklight.cli.internal.run.ProcessSpec;
 import dev.tasklight.cli.internal.run.Tool;
-import dev.tasklight.trace.internal.format.FileNames;
+import dev.tasklight.trace.internal.merge.RunFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -38,7 +38,7 @@ final class DemoCommand extends Subcommand {
     List<String> run = new ArrayList<>(List.of("run", "-np", "2", "--launcher", launcher));
     run.add("--profile=trace(dir=" + dir + ")");
     run.addAll(List.of("--example", "cholesky", "--n", "2048", "--tile", "256"));
-    String trace = directory.resolve(FileNames.MERGED).toString();
+    String trace = RunFiles.mergedIn(directory).toString();
     String page = directory.resolve("trace.html").toString();
     return List.of(run, List.of("report", trace), List.of("view", trace, "-o", page));
   }

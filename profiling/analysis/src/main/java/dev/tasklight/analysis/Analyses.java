@@ -27,8 +27,8 @@ import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.Window;
-import dev.tasklight.trace.internal.format.FileNames;
 import dev.tasklight.trace.internal.merge.Merger;
+import dev.tasklight.trace.internal.merge.RunFiles;
 import dev.tasklight.trace.internal.support.Quantities;
 import dev.tasklight.trace.internal.support.Units;
 import java.io.IOException;
@@ -71,7 +71,7 @@ public final class Analyses {
 
   /** Makes one trace of a run's files, and returns a line that describes it. It has no window. */
   public static String merge(Path directory, @Nullable Path output, Consumer<String> warnings) {
-    Path usual = Files.isRegularFile(directory) ? directory : directory.resolve(FileNames.MERGED);
+    Path usual = Files.isRegularFile(directory) ? directory : RunFiles.mergedIn(directory);
     Path file = output == null ? usual : output;
     try {
       Merger.merge(directory, file);

@@ -1,12 +1,11 @@
 package dev.tasklight.analysis;
 
-import dev.tasklight.trace.internal.format.FileNames;
+import dev.tasklight.trace.internal.merge.RunFiles;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The input cannot be read, or lacks what was asked for. The message is written for the user. */
@@ -30,26 +29,10 @@ public final class AnalysisException extends RuntimeException {
 
   /** The same for a trace, whose path may by mistake be that of a directory of runs. */
   static AnalysisException of(IOException error, Path trace) {
-    Stream<Path> runs =
-        holdsARun(trace) ? Stream.empty() : entries(trace).filter(AnalysisException::holdsARun);
-    return runs.min(Comparator.naturalOrder())
-        .map(run -> error.getMessage() + "; name a run inside it, such as " + run)
-        .map(message -> new AnalysisException(message, error))
-        .orElseGet(() -> of(error));
-  }
-
-  private static boolean holdsARun(Path directory) {
-    return entries(directory)
-        .anyMatch(
-            file ->
-                file.endsWith(FileNames.MERGED)
-                    || FileNames.isPart(file)
-                    || FileNames.isRing(file));
-  }
-
-  /** Nothing, unless it is a directory that can be read. */
-  private static Stream<Path> entries(Path directory) {
-    String[] names = directory.toFile().list();
-    return names == null ? Stream.empty() : Stream.of(names).map(directory::resolve);
+    List<Path> runs = RunFiles.runsInside(trace);
+    return runs.isEmpty()
+        ? of(error)
+        : new AnalysisException(
+            error.getMessage() + "; name a run inside it, such as " + runs.get(0), error);
   }
 }

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A job as the user asked for it, and the environment that it was asked for in. */
-public record Job(
+record Job(
     int ranks,
     Program program,
     List<String> jvmOptions,

@@ -13,11 +13,11 @@ import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 
 /** What every rank runs. */
-public record Program(String classPath, String mainClass, List<String> args) {
+record Program(String classPath, String mainClass, List<String> args) {
   static final String EXAMPLES = "dev.tasklight.workloads.Workloads";
 
   /** The jars that a user's program needs, which the tasklight script names. */
-  public static String runtimePath() {
+  static String runtimePath() {
     return System.getProperty("tasklight.runtime.path", ownPath());
   }
 
@@ -26,11 +26,11 @@ public record Program(String classPath, String mainClass, List<String> args) {
   }
 
   /** A bundled program, named by the first argument. */
-  public static Program example(List<String> nameAndArgs) {
+  static Program example(List<String> nameAndArgs) {
     return new Program(ownPath(), EXAMPLES, nameAndArgs);
   }
 
-  public static Program ofClass(String userPath, String mainClass, List<String> args) {
+  static Program ofClass(String userPath, String mainClass, List<String> args) {
     Program program = new Program(runtimePath() + File.pathSeparator + userPath, mainClass, args);
     if (mainClass.endsWith(".java")) {
       requireFile(mainClass);
@@ -54,7 +54,7 @@ public record Program(String classPath, String mainClass, List<String> args) {
     }
   }
 
-  public static Program ofJar(String jar, List<String> args) {
+  static Program ofJar(String jar, List<String> args) {
     requireFile(jar);
     try (JarFile file = new JarFile(jar)) {
       Manifest manifest = file.getManifest();

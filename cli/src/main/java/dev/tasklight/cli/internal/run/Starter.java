@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One way to start a job's ranks. */
-public interface Starter {
+interface Starter {
   /**
    * Chooses by name, or with none: srun inside a Slurm job, else mpirun, else local processes.
    *

@@ -15,7 +15,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** Runs a job's processes to their end. If one fails, or we are told to stop, all are ended. */
-public final class Supervisor {
+final class Supervisor {
   /** How long the others get to print their side of a failure, and then to obey SIGTERM. */
   private static final Duration GRACE = Duration.ofSeconds(3);
 
@@ -28,7 +28,7 @@ public final class Supervisor {
    *
    * @param cause empty if it succeeded
    */
-  public record Outcome(boolean wasUsage, String cause) {}
+  record Outcome(boolean wasUsage, String cause) {}
 
   private record Exit(String title, int code) {}
 
@@ -41,7 +41,7 @@ public final class Supervisor {
     this.scratch = scratch;
   }
 
-  public static Outcome run(Starter starter, Job job) throws IOException, InterruptedException {
+  static Outcome run(Starter starter, Job job) throws IOException, InterruptedException {
     Supervisor supervisor = new Supervisor(Files.createTempDirectory("tasklight-job"));
     Thread onSignal = new Thread(supervisor::end, "tasklight-end-job");
     Runtime.getRuntime().addShutdownHook(onSignal);

@@ -42,7 +42,7 @@ public record Tool(Path path) {
   }
 
   /** The few lines that it prints when run with these arguments; none if it fails or hangs. */
-  public Optional<String> ask(String... arguments) {
+  Optional<String> ask(String... arguments) {
     List<String> line = new ArrayList<>(List.of(path.toString()));
     line.addAll(List.of(arguments));
     try {

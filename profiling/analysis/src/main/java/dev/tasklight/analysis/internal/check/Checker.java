@@ -106,21 +106,16 @@ public final class Checker {
     if (!mismatches.isEmpty()) {
       Check.CountMismatch first = mismatches.get(0);
       problems.add(
-          "The trace differs from the runtime's counters in "
-              + Units.count(mismatches.size(), "figure")
-              + ". Rank "
-              + first.rank()
-              + " counted "
-              + Units.count(first.counted())
-              + " "
-              + first.what()
-              + " for "
-              + Wording.word(first.kind())
-              + " messages with rank "
-              + first.peer()
-              + ", and traced "
-              + Units.count(first.traced())
-              + ".");
+          String.format(
+              "The trace differs from the runtime's counters in %s. Rank %s counted %s %s for %s "
+                  + "messages with rank %s, and traced %s.",
+              Units.count(mismatches.size(), "figure"),
+              first.rank(),
+              Units.count(first.counted()),
+              first.what(),
+              Wording.word(first.kind()),
+              first.peer(),
+              Units.count(first.traced())));
     }
   }
 
@@ -141,16 +136,13 @@ public final class Checker {
           .forEach(
               gap ->
                   lines.add(
-                      culprit
-                          + " dropped "
-                          + Units.count(gap.droppedEvents(), "event")
-                          + " of rank "
-                          + rank.rank()
-                          + ", from "
-                          + Units.time(gap.fromNs())
-                          + " to "
-                          + Units.time(gap.toNs())
-                          + "."));
+                      String.format(
+                          "%s dropped %s of rank %s, from %s to %s.",
+                          culprit,
+                          Units.count(gap.droppedEvents(), "event"),
+                          rank.rank(),
+                          Units.time(gap.fromNs()),
+                          Units.time(gap.toNs()))));
     }
     return lines;
   }

@@ -4,13 +4,14 @@ import dev.tasklight.analysis.internal.compare.Diff.Change;
 import dev.tasklight.analysis.internal.compare.Diff.Kind;
 import dev.tasklight.analysis.internal.compare.Diff.Noise;
 import dev.tasklight.analysis.internal.compare.RunFigures.Item;
-import dev.tasklight.analysis.internal.metrics.RunningStats;
 import dev.tasklight.analysis.internal.model.Wording;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import org.apache.commons.statistics.descriptive.LongMean;
+import org.apache.commons.statistics.descriptive.LongVariance;
 import org.apache.commons.statistics.distribution.TDistribution;
 import org.jspecify.annotations.Nullable;
 
@@ -88,9 +89,9 @@ public final class Differ {
   }
 
   private Change change(Item item, long weightNs) {
-    RunningStats was = sample(before, item);
-    RunningStats is = sample(after, item);
-    double noiseNs = noiseNs(item, was, is);
+    double wasNs = meanNs(before, item);
+    double isNs = meanNs(after, item);
+    double noiseNs = noiseNs(item);
     double least = noise == Noise.RUNS ? LEAST_CHANGE : LEAST_CHANGE_OF_ONE_RUN;
     double workerNs =
         before.stream()
@@ -98,24 +99,19 @@ public final class Differ {
             .average()
             .orElse(0);
     boolean significant =
-        Math.abs(is.mean() - was.mean()) > Math.max(noiseNs, least * was.mean())
+        Math.abs(isNs - wasNs) > Math.max(noiseNs, least * wasNs)
             && weightNs >= LEAST_WEIGHT * least * workerNs;
     String what = (Wording.word(item.kind()) + " " + item.name()).stripTrailing();
     return new Change(
-        what,
-        item.kind(),
-        Math.round(was.mean()),
-        Math.round(is.mean()),
-        Math.round(noiseNs),
-        significant);
+        what, item.kind(), Math.round(wasNs), Math.round(isNs), Math.round(noiseNs), significant);
   }
 
-  private double noiseNs(Item item, RunningStats was, RunningStats is) {
+  private double noiseNs(Item item) {
     return switch (noise) {
       case RUNS -> {
-        long freedom = was.count() + is.count() - 2;
-        double pooled = (squares(was) + squares(is)) / freedom;
-        yield studentsT(freedom) * Math.sqrt(pooled * (1.0 / was.count() + 1.0 / is.count()));
+        int freedom = before.size() + after.size() - 2;
+        double pooled = (squares(before, item) + squares(after, item)) / freedom;
+        yield studentsT(freedom) * Math.sqrt(pooled * (1.0 / before.size() + 1.0 / after.size()));
       }
       case EPOCHS ->
           studentsT(all().mapToLong(RunFigures::epochCount).sum() - 2)
@@ -124,8 +120,9 @@ public final class Differ {
     };
   }
 
-  private static double squares(RunningStats sample) {
-    return sample.deviation() * sample.deviation() * (sample.count() - 1);
+  /** The sum of the squared deviations from the mean. */
+  private static double squares(List<RunFigures> runs, Item item) {
+    return LongVariance.of(timesNs(runs, item)).getAsDouble() * (runs.size() - 1);
   }
 
   private static double studentsT(long freedom) {
@@ -133,13 +130,15 @@ public final class Differ {
   }
 
   private long growthNs(Item item) {
-    return Math.round(sample(after, item).mean() - sample(before, item).mean());
+    return Math.round(meanNs(after, item) - meanNs(before, item));
   }
 
-  private static RunningStats sample(List<RunFigures> runs, Item item) {
-    RunningStats sample = new RunningStats();
-    runs.forEach(run -> sample.add(run.timeNs(item)));
-    return sample;
+  private static long[] timesNs(List<RunFigures> runs, Item item) {
+    return runs.stream().mapToLong(run -> run.timeNs(item)).toArray();
+  }
+
+  private static double meanNs(List<RunFigures> runs, Item item) {
+    return LongMean.of(timesNs(runs, item)).getAsDouble();
   }
 
   private List<Diff.SetupChange> setupChanges() {

@@ -73,16 +73,12 @@ final class Findings {
       add(
           Kind.SMALL_TASKS,
           share(overheadNs),
-          "Tasks are too small: they take "
-              + Units.time(meanNs)
-              + " on average, and the runtime spends "
-              + Units.time(overheadNs / tasks)
-              + " on each.",
-          "Give each task of "
-              + most.label()
-              + " more work. About "
-              + Units.time(20 * overheadNs / tasks)
-              + " would bring the overhead down to 5%.");
+          String.format(
+              "Tasks are too small: they take %s on average, and the runtime spends %s on each.",
+              Units.time(meanNs), Units.time(overheadNs / tasks)),
+          String.format(
+              "Give each task of %s more work. About %s would bring the overhead down to 5%%.",
+              most.label(), Units.time(20 * overheadNs / tasks)));
     } else {
       add(
           Kind.RUNTIME,
@@ -109,13 +105,11 @@ final class Findings {
     add(
         Kind.GC,
         share(lostNs),
-        "Garbage collection stops the job: "
-            + Units.count(gc.pauses(), "pause")
-            + " took "
-            + Units.time(gc.totalNs())
-            + ", and the longest "
-            + Units.time(gc.longestNs())
-            + ".",
+        String.format(
+            "Garbage collection stops the job: %s took %s, and the longest %s.",
+            Units.count(gc.pauses(), "pause"),
+            Units.time(gc.totalNs()),
+            Units.time(gc.longestNs())),
         "Allocate less in tasks (a 'takes' input can be changed in place), or give the JVM more heap with -Xmx.");
   }
 
@@ -125,11 +119,10 @@ final class Findings {
     add(
         Kind.WARM_UP,
         share(report.templates().stream().mapToLong(TemplateStats::warmUpNs).sum()),
-        "Early tasks are slow, as they are before the JIT has compiled them: the first fifth of "
-            + worst.label()
-            + " took "
-            + Units.time(worst.warmUpNs())
-            + " more than later ones would have.",
+        String.format(
+            "Early tasks are slow, as they are before the JIT has compiled them: the first fifth of "
+                + "%s took %s more than later ones would have.",
+            worst.label(), Units.time(worst.warmUpNs())),
         "Run for longer, or leave the start out with --from or --epochs.");
   }
 
@@ -167,17 +160,14 @@ final class Findings {
                 add(
                     Kind.COMMUNICATION,
                     share,
-                    "Workers wait for messages, mostly those of "
-                        + edge.edge()
-                        + ": "
-                        + Units.count(edge.count(), "message")
-                        + " of "
-                        + Units.bytes(edge.bytes() / edge.count())
-                        + ", with a median latency of "
-                        + Units.time(edge.latency().p50Ns())
-                        + ". Computation hides "
-                        + Units.percent(messages.hidden(), 1)
-                        + " of the transfers.",
+                    String.format(
+                        "Workers wait for messages, mostly those of %s: %s of %s, with a median latency of %s. "
+                            + "Computation hides %s of the transfers.",
+                        edge.edge(),
+                        Units.count(edge.count(), "message"),
+                        Units.bytes(edge.bytes() / edge.count()),
+                        Units.time(edge.latency().p50Ns()),
+                        Units.percent(messages.hidden(), 1)),
                     "Choose a keymap that keeps both ends of that edge on one rank, or give each rank more independent tasks to run meanwhile."));
   }
 
@@ -208,21 +198,13 @@ final class Findings {
     add(
         Kind.IMBALANCE,
         share,
-        "The load is uneven: rank "
-            + most.rank()
-            + " spends "
-            + load(most)
-            + ", and rank "
-            + least.rank()
-            + " "
-            + load(least)
-            + ".",
+        String.format(
+            "The load is uneven: rank %s spends %s, and rank %s %s.",
+            most.rank(), load(most), least.rank(), load(least)),
         slower
-            ? "Tasks take longer on rank "
-                + most.rank()
-                + ". Check its host"
-                + (most.host().isEmpty() ? "" : ", " + most.host() + ",")
-                + " for other load, or give it fewer keys."
+            ? String.format(
+                "Tasks take longer on rank %s. Check its host%s for other load, or give it fewer keys.",
+                most.rank(), most.host().isEmpty() ? "" : ", " + most.host() + ",")
             : "Change the keymap so that it spreads the work evenly.");
   }
 
@@ -253,15 +235,12 @@ final class Findings {
     add(
         Kind.SERIAL,
         Math.min(share - seeding - gates, (double) span.lengthNs() / report.wallNs()),
-        "Too few tasks can run at once: a chain of "
-            + Units.count(span.taskCount(), "task")
-            + " takes "
-            + Units.time(span.lengthNs())
-            + " of the "
-            + Units.time(report.wallNs())
-            + ", most of it in "
-            + culprit
-            + ".",
+        String.format(
+            "Too few tasks can run at once: a chain of %s takes %s of the %s, most of it in %s.",
+            Units.count(span.taskCount(), "task"),
+            Units.time(span.lengthNs()),
+            Units.time(report.wallNs()),
+            culprit),
         "Split "
             + culprit
             + " into tasks that can run side by side, or make it faster: 'whatif --speedup' tells what that would gain.");

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Charges each idle instant of a worker to what the next task of its rank was waiting for then. */
-public final class IdleCauses {
+final class IdleCauses {
   private record Key(Cause cause, int template, int rank) {}
 
   private static final Key NO_WORK = new Key(Cause.NO_WORK, -1, -1);
@@ -40,7 +40,7 @@ public final class IdleCauses {
   }
 
   /** The causes, largest first. They add up to the workers' idle time. */
-  public static List<IdleCause> of(ExecutedGraph graph, WorkerClocks clocks, GcPauses pauses) {
+  static List<IdleCause> of(ExecutedGraph graph, WorkerClocks clocks, GcPauses pauses) {
     IdleCauses causes = new IdleCauses(graph, clocks.idle(), pauses);
     causes.sweep();
     return causes.totals.entrySet().stream()

@@ -51,14 +51,14 @@ final class LastActivities implements TraceVisitor {
   @Override
   public void activityEnd(TracedThread thread, long timeNs, Activity activity, Ending ending) {
     if (ending == Ending.CUT_OFF) {
-      note(thread, Wording.word(activity).replace('_', ' '));
+      noteOpen(thread, Wording.word(activity).replace('_', ' '));
     }
   }
 
   @Override
   public void fenceEnd(TracedThread thread, long timeNs, String graph, long epoch, Ending ending) {
     if (ending == Ending.CUT_OFF) {
-      note(thread, "fence of " + graph + ", epoch " + epoch);
+      noteOpen(thread, "fence of " + graph + ", epoch " + epoch);
     }
   }
 
@@ -67,13 +67,13 @@ final class LastActivities implements TraceVisitor {
       TracedThread thread, long timeNs, TracedRegion region, long iteration, Ending ending) {
     if (ending == Ending.CUT_OFF) {
       boolean loop = region.kind() == TracedRegion.Kind.LOOP;
-      note(
+      noteOpen(
           thread,
           loop ? "iteration " + iteration + " of " + region.name() : "region " + region.name());
     }
   }
 
-  private void note(TracedThread thread, String what) {
+  private void noteOpen(TracedThread thread, String what) {
     insideByRank.get(thread.rank()).add(thread.name() + ": " + what);
   }
 

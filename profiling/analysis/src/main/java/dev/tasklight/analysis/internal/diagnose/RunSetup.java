@@ -48,13 +48,11 @@ final class RunSetup {
     List<String> caveats = new ArrayList<>();
     if (!selection.isWhole()) {
       caveats.add(
-          "This is the window from "
-              + Units.time(selection.fromNs())
-              + " to "
-              + Units.time(selection.toNs())
-              + " on "
-              + Wording.ranks(selection.ranks().stream().map(TracedRank::rank).toList())
-              + ".");
+          String.format(
+              "This is the window from %s to %s on %s.",
+              Units.time(selection.fromNs()),
+              Units.time(selection.toNs()),
+              Wording.ranks(selection.ranks().stream().map(TracedRank::rank).toList())));
     }
     if (tasks == 0
         && !trace.templates().isEmpty()
@@ -105,13 +103,11 @@ final class RunSetup {
     List<Integer> ranks =
         selection.ranksWhere(rank -> rank.gaps().stream().anyMatch(gap -> gap.cause() == cause));
     return Optional.of(
-        Units.count(gaps.stream().mapToLong(TracedRank.Gap::droppedEvents).sum(), "event")
-            + " of "
-            + Wording.ranks(ranks)
-            + ", from "
-            + Units.time(gaps.stream().mapToLong(TracedRank.Gap::fromNs).min().orElseThrow())
-            + " to "
-            + Units.time(gaps.stream().mapToLong(TracedRank.Gap::toNs).max().orElseThrow())
-            + ". The figures here leave them out.");
+        String.format(
+            "%s of %s, from %s to %s. The figures here leave them out.",
+            Units.count(gaps.stream().mapToLong(TracedRank.Gap::droppedEvents).sum(), "event"),
+            Wording.ranks(ranks),
+            Units.time(gaps.stream().mapToLong(TracedRank.Gap::fromNs).min().orElseThrow()),
+            Units.time(gaps.stream().mapToLong(TracedRank.Gap::toNs).max().orElseThrow())));
   }
 }

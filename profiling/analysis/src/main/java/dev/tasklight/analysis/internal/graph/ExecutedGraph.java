@@ -15,7 +15,10 @@ import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.TracedThread;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +43,7 @@ public final class ExecutedGraph implements Closeable {
   final Nodes nodes;
   final SourceTable bySource;
   final ByteStrings keys;
-  final Names graphs = new Names();
+
   final long[] tasksOfTemplate;
   final long[] tasksOfThread;
   long firstBeginNs;
@@ -52,6 +55,8 @@ public final class ExecutedGraph implements Closeable {
   /** Whether any task is not whole, or any node has lost an input. */
   boolean anyLoss;
 
+  private final Map<String, Integer> graphNumbers = new HashMap<>();
+  private final List<String> graphNames = new ArrayList<>();
   private final Selection selection;
   private final Scratch scratch;
   private final TracedThread[] threads;
@@ -67,7 +72,7 @@ public final class ExecutedGraph implements Closeable {
     keys = new ByteStrings(scratch);
     threads = selection.trace().threads().toArray(TracedThread[]::new);
     templates = selection.trace().templates().toArray(TracedTemplate[]::new);
-    graphOfTemplate = Arrays.stream(templates).mapToInt(t -> graphs.number(t.graph())).toArray();
+    graphOfTemplate = Arrays.stream(templates).mapToInt(t -> numberGraph(t.graph())).toArray();
     labels = new Labels(selection.trace());
     tasksOfTemplate = new long[templates.length];
     tasksOfThread = new long[threads.length];
@@ -321,7 +326,7 @@ public final class ExecutedGraph implements Closeable {
   }
 
   public int graphCount() {
-    return graphs.size();
+    return graphNames.size();
   }
 
   /** The number, under {@link #graphCount}, of the user's graph that a task or a barrier is in. */
@@ -330,7 +335,16 @@ public final class ExecutedGraph implements Closeable {
   }
 
   public String graphName(int graph) {
-    return graphs.name(graph);
+    return graphNames.get(graph);
+  }
+
+  /** Graphs are numbered from 0, in the order in which their names are first seen. */
+  int numberGraph(String name) {
+    int number = graphNumbers.computeIfAbsent(name, fresh -> graphNames.size());
+    if (number == graphNames.size()) {
+      graphNames.add(name);
+    }
+    return number;
   }
 
   public long epoch(long barrier) {

@@ -216,7 +216,7 @@ final class GraphBuilder implements TraceVisitor {
   }
 
   private long addBarrier(TracedThread thread, long timeNs, String name, long epoch) {
-    int number = graph.graphs.number(name);
+    int number = graph.numberGraph(name);
     long last = number < lastTaskOfGraph.length ? lastTaskOfGraph[number] : NONE;
     // An epoch without tasks still comes after the epoch before it.
     long fence = lastFenceOfRank[thread.rank()];

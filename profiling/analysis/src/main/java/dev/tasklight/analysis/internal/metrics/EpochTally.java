@@ -1,5 +1,7 @@
 package dev.tasklight.analysis.internal.metrics;
 
+import static org.apache.commons.statistics.descriptive.Statistic.STANDARD_DEVIATION;
+
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.model.Distribution;
@@ -8,9 +10,12 @@ import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.trace.TracedTemplate;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.statistics.descriptive.LongStandardDeviation;
+import org.apache.commons.statistics.descriptive.LongStatistics;
 
 /** Adds up tasks by epoch, and measures how epochs vary, which is a single run's noise. */
 public final class EpochTally {
@@ -18,9 +23,9 @@ public final class EpochTally {
   private final List<TracedTemplate> templates;
   private final Open[] open;
   private final long[] templateNs;
-  private final Map<String, RunningStats> byTemplate = new LinkedHashMap<>();
+  private final Map<String, LongStatistics> byTemplate = new LinkedHashMap<>();
   private final Distribution.Builder durations = new Distribution.Builder();
-  private final RunningStats lengths = new RunningStats();
+  private final LongStandardDeviation lengths = LongStandardDeviation.create();
   private final List<Epochs.Epoch> list = new ArrayList<>();
 
   private static final class Open {
@@ -50,9 +55,15 @@ public final class EpochTally {
     Map<String, Epochs.Spread> spreads = new LinkedHashMap<>();
     tally.byTemplate.forEach(
         (label, sample) ->
-            spreads.put(label, new Epochs.Spread(sample.count(), Math.round(sample.deviation()))));
+            spreads.put(
+                label,
+                new Epochs.Spread(
+                    sample.getCount(), Math.round(sample.getAsDouble(STANDARD_DEVIATION)))));
     return new Epochs(
-        tally.durations.build(), Math.round(tally.lengths.deviation()), spreads, tally.list);
+        tally.durations.build(),
+        tally.list.isEmpty() ? 0 : Math.round(tally.lengths.getAsDouble()),
+        spreads,
+        tally.list);
   }
 
   private void add(long task) {
@@ -73,7 +84,7 @@ public final class EpochTally {
     String name = graph.graphName(graph.graphOf(barrier));
     long lengthNs = epoch.endNs - epoch.beginNs;
     durations.add(lengthNs);
-    lengths.add(lengthNs);
+    lengths.accept(lengthNs);
     if (list.size() < Report.MOST_LISTED) {
       list.add(
           new Epochs.Epoch(
@@ -82,8 +93,10 @@ public final class EpochTally {
     for (TracedTemplate template : templates) {
       if (templateNs[template.index()] > 0 && template.graph().equals(name)) {
         byTemplate
-            .computeIfAbsent(graph.labels().of(template), fresh -> new RunningStats())
-            .add(templateNs[template.index()]);
+            .computeIfAbsent(
+                graph.labels().of(template),
+                fresh -> LongStatistics.of(EnumSet.of(STANDARD_DEVIATION)))
+            .accept(templateNs[template.index()]);
         templateNs[template.index()] = 0;
       }
     }

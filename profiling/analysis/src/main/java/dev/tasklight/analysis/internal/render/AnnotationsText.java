@@ -35,14 +35,12 @@ final class AnnotationsText {
   private static void epochs(Text text, Report report, int rows) {
     Distribution time = report.epochs().duration();
     text.heading(
-        "Epochs: "
-            + Units.count(time.count())
-            + ", of "
-            + Units.time(time.minNs())
-            + " to "
-            + Units.time(time.maxNs())
-            + ", median "
-            + Units.time(time.p50Ns()));
+        String.format(
+            "Epochs: %s, of %s to %s, median %s",
+            Units.count(time.count()),
+            Units.time(time.minNs()),
+            Units.time(time.maxNs()),
+            Units.time(time.p50Ns())));
     List<Epochs.Epoch> epochs = new ArrayList<>(report.epochs().list());
     boolean all = epochs.size() <= rows;
     if (!all) {

@@ -26,13 +26,12 @@ public final class DiffText {
     }
     Diff.Change wall = diff.wall();
     text.heading(
-        "Wall time: "
-            + Units.time(wall.beforeNs())
-            + " -> "
-            + Units.time(wall.afterNs())
-            + ", "
-            + Units.change(wall.beforeNs(), wall.afterNs())
-            + (wall.significant() ? "" : ", which is not significant"));
+        String.format(
+            "Wall time: %s -> %s, %s%s",
+            Units.time(wall.beforeNs()),
+            Units.time(wall.afterNs()),
+            Units.change(wall.beforeNs(), wall.afterNs()),
+            wall.significant() ? "" : ", which is not significant"));
     text.line(noise(diff));
     List<Diff.Change> listed =
         diff.changes().stream().filter(change -> all || change.significant()).toList();
@@ -80,12 +79,9 @@ public final class DiffText {
     String size = "Noise is " + Units.time(diff.wall().noiseNs());
     return switch (diff.noise()) {
       case RUNS ->
-          size
-              + ", estimated from repeated runs: "
-              + diff.runsBefore()
-              + " before and "
-              + diff.runsAfter()
-              + " after.";
+          String.format(
+              "%s, estimated from repeated runs: %s before and %s after.",
+              size, diff.runsBefore(), diff.runsAfter());
       case EPOCHS ->
           size + ", estimated from the epochs of each run. Repeated runs (--against) tell more.";
       case NONE ->

@@ -21,12 +21,11 @@ final class MessagesText {
       return;
     }
     text.heading(
-        "Messages: "
-            + Units.count(messages.sent())
-            + " sent, "
-            + Units.count(messages.received())
-            + " received, "
-            + Units.bytes(messages.bytes()));
+        String.format(
+            "Messages: %s sent, %s received, %s",
+            Units.count(messages.sent()),
+            Units.count(messages.received()),
+            Units.bytes(messages.bytes())));
     text.table(
         Text.rows(
             new TextTable("count", "bytes", "each", "latency", "p99", "<edge"),
@@ -48,14 +47,13 @@ final class MessagesText {
     }
     if (!messages.control().isEmpty()) {
       text.line(
-          "Control traffic besides: "
-              + Units.count(
+          String.format(
+              "Control traffic besides: %s, %s.",
+              Units.count(
                   messages.control().stream().mapToLong(Messages.ControlTraffic::count).sum(),
-                  "message")
-              + ", "
-              + Units.bytes(
-                  messages.control().stream().mapToLong(Messages.ControlTraffic::bytes).sum())
-              + ".");
+                  "message"),
+              Units.bytes(
+                  messages.control().stream().mapToLong(Messages.ControlTraffic::bytes).sum())));
     }
     if (messages.matrix().length <= WIDEST_MATRIX) {
       text.heading("Messages by rank").table(matrix(messages.matrix()));

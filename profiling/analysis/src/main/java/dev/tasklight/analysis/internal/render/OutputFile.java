@@ -10,7 +10,6 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.stream.Stream;
 
 /** Writes a file so that a failure leaves neither half of it nor a hole where an older one was. */
@@ -43,12 +42,9 @@ public final class OutputFile {
       fill(output, content);
       return;
     }
-    Path draft = draftOf(output);
-    try {
-      fill(draft, content);
-      publish(draft, output);
-    } finally {
-      Files.deleteIfExists(draft);
+    try (Drafts drafts = new Drafts()) {
+      fill(drafts.of(output), content);
+      drafts.publish();
     }
   }
 
@@ -56,20 +52,6 @@ public final class OutputFile {
     try (OutputStream stream = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
       content.writeTo(stream);
     }
-  }
-
-  /** Where to write until all is well. */
-  public static Path draftOf(Path output) throws IOException {
-    Path parent = output.toAbsolutePath().getParent();
-    if (parent == null || !Files.isDirectory(parent)) {
-      throw new IOException(output + ": there is no directory " + parent);
-    }
-    return output.resolveSibling(
-        output.getFileName() + "." + ProcessHandle.current().pid() + ".part");
-  }
-
-  public static void publish(Path draft, Path output) throws IOException {
-    Files.move(draft, output, StandardCopyOption.ATOMIC_MOVE);
   }
 
   public static void directory(Path directory) throws IOException {

@@ -56,18 +56,15 @@ public final class ReportText {
     String transport = report.setup().getOrDefault("transport", "");
     text.heading(program.isEmpty() ? "Run" : Wording.shortened(program, 200));
     text.line(
-        Units.time(report.wallNs())
-            + " on "
-            + Units.count(report.ranks(), "rank")
-            + " with "
-            + Units.count(report.workers(), "worker")
-            + (report.ranks() > 1 && !transport.isEmpty() ? " over " + transport : "")
-            + ": "
-            + Units.count(report.tasks().count(), "task")
-            + ", "
-            + Units.count(report.tasks().dependencies(), "dependency")
-            + ", "
-            + Units.count(report.messages().sent(), "message"));
+        String.format(
+            "%s on %s with %s%s: %s, %s, %s",
+            Units.time(report.wallNs()),
+            Units.count(report.ranks(), "rank"),
+            Units.count(report.workers(), "worker"),
+            report.ranks() > 1 && !transport.isEmpty() ? " over " + transport : "",
+            Units.count(report.tasks().count(), "task"),
+            Units.count(report.tasks().dependencies(), "dependency"),
+            Units.count(report.messages().sent(), "message")));
     if (!report.metadata().isEmpty()) {
       text.line(Wording.pairs(report.metadata()));
     }
@@ -121,21 +118,17 @@ public final class ReportText {
     text.heading("Worker time: " + Units.time(report.workerTime().totalNs())).table(table);
     if (report.ranks() > 1) {
       text.line(
-          "Load balance "
-              + Units.percent(balance.ratio(), 1)
-              + ": the mean task time over that of the busiest rank, "
-              + balance.busiest().rank()
-              + ".");
+          String.format(
+              "Load balance %s: the mean task time over that of the busiest rank, %s.",
+              Units.percent(balance.ratio(), 1), balance.busiest().rank()));
     }
     if (report.gc().pauses() > 0) {
       text.line(
-          "Garbage collection: "
-              + Units.count(report.gc().pauses(), "pause")
-              + ", "
-              + Units.time(report.gc().totalNs())
-              + " in all, the longest "
-              + Units.time(report.gc().longestNs())
-              + ".");
+          String.format(
+              "Garbage collection: %s, %s in all, the longest %s.",
+              Units.count(report.gc().pauses(), "pause"),
+              Units.time(report.gc().totalNs()),
+              Units.time(report.gc().longestNs())));
     }
   }
 
@@ -214,14 +207,12 @@ public final class ReportText {
   private void paths() {
     LongestPath span = report.span();
     text.heading(
-        "Span: "
-            + (span.complete() ? "" : "at least ")
-            + Units.time(span.lengthNs())
-            + ", so "
-            + (span.complete() ? "" : "as far as the trace shows, ")
-            + "the graph can keep "
-            + Units.digits(span.parallelism())
-            + " workers busy");
+        String.format(
+            span.complete()
+                ? "Span: %s, so the graph can keep %s workers busy"
+                : "Span: at least %s, so as far as the trace shows, the graph can keep %s workers busy",
+            Units.time(span.lengthNs()),
+            Units.digits(span.parallelism())));
     if (span.taskCount() <= Math.min(rows, span.tasks().size())) {
       text.table(
           Text.rows(

@@ -19,7 +19,7 @@ import dev.tasklight.analysis.internal.model.Messages;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.WorkerTime;
 import dev.tasklight.analysis.internal.window.BadRequestException;
-import dev.tasklight.trace.internal.format.FileNames;
+import dev.tasklight.trace.internal.merge.RunFiles;
 import dev.tasklight.trace.internal.support.UserText;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,11 +34,9 @@ public final class SavedReport {
 
   private SavedReport() {}
 
-  /** Whether to take a path for a saved report: any file is, that is not a trace. */
+  /** Whether to take a path for a saved report: that is any file but a trace. */
   public static boolean isAt(Path path) throws IOException {
-    return Files.isRegularFile(path)
-        && !path.toString().endsWith(".tlt")
-        && !FileNames.isOursOrEmpty(path);
+    return Files.isRegularFile(path) && !RunFiles.isTrace(path);
   }
 
   /**
@@ -53,7 +51,9 @@ public final class SavedReport {
     } catch (JsonProcessingException e) {
       String where = e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
       throw new BadRequestException(
-          "it is cut short, or is not JSON" + where + "; save it again with 'report --json'");
+          "it is no trace, and is cut short or is not JSON"
+              + where
+              + "; save it again with 'report --json'");
     } catch (IOException e) {
       throw new BadRequestException(String.valueOf(e.getMessage()));
     }

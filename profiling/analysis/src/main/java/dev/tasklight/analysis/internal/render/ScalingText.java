@@ -66,12 +66,9 @@ public final class ScalingText {
   }
 
   private static String growth(Scaling.Growth growth, LongFunction<String> unit) {
-    return growth.name()
-        + ", from "
-        + unit.apply(growth.before())
-        + " to "
-        + unit.apply(growth.after())
-        + ".";
+    return String.format(
+        "%s, from %s to %s.",
+        growth.name(), unit.apply(growth.before()), unit.apply(growth.after()));
   }
 
   private static String loss(Scaling.Factor factor) {

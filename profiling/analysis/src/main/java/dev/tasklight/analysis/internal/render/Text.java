@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Builds a report for a terminal: headings, wrapped paragraphs and aligned tables. */
-public final class Text {
+final class Text {
 
   private static final int WIDTH = 100;
   private static final String INDENT = "  ";
@@ -15,23 +15,23 @@ public final class Text {
   private final StringBuilder out = new StringBuilder();
 
   /** Starts a section, after a blank line unless it is the first. */
-  public Text heading(String title) {
+  Text heading(String title) {
     if (!out.isEmpty()) {
       out.append('\n');
     }
     return wrap("", INDENT, title);
   }
 
-  public Text line(String text) {
+  Text line(String text) {
     return wrap(INDENT, INDENT, text);
   }
 
   /** A paragraph that hangs from a label such as {@code 1.}. */
-  public Text item(String label, String text) {
+  Text item(String label, String text) {
     return wrap(INDENT + label + " ", INDENT + " ".repeat(label.length() + 1), text);
   }
 
-  public Text table(TextTable table) {
+  Text table(TextTable table) {
     table.lines().forEach(line -> out.append(INDENT).append(line).append('\n'));
     return this;
   }

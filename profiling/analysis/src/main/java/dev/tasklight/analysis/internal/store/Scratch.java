@@ -108,11 +108,9 @@ public final class Scratch implements Closeable {
       return file.map(FileChannel.MapMode.READ_WRITE, start, MAPPING_BYTES);
     } catch (IOException e) {
       throw new UncheckedIOException(
-          "no scratch space in "
-              + directory
-              + " ("
-              + e.getMessage()
-              + "). Choose a window, or another directory with -Djava.io.tmpdir",
+          String.format(
+              "no scratch space in %s (%s). Choose a window, or another directory with -Djava.io.tmpdir",
+              directory, e.getMessage()),
           e);
     }
   }

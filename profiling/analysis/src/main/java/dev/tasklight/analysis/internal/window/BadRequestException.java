@@ -22,11 +22,10 @@ public final class BadRequestException extends RuntimeException {
     String some =
         known.stream().limit(8).map(UserText::printable).collect(Collectors.joining(", "));
     return new BadRequestException(
-        "the trace has no "
-            + what
-            + " '"
-            + UserText.printable(name)
-            + "'; it has "
-            + (known.isEmpty() ? "none" : some + (known.size() > 8 ? ", ..." : "")));
+        String.format(
+            "the trace has no %s '%s'; it has %s",
+            what,
+            UserText.printable(name),
+            known.isEmpty() ? "none" : some + (known.size() > 8 ? ", ..." : "")));
   }
 }

@@ -62,12 +62,8 @@ public record FirstStop(List<Integer> ranks, long atNs, long leadNs) {
   }
 
   String describe() {
-    return "Of these, "
-        + Wording.ranks(ranks)
-        + " stopped first: last seen at "
-        + Units.time(atNs)
-        + ", "
-        + Units.time(leadNs)
-        + " before any other.";
+    return String.format(
+        "Of these, %s stopped first: last seen at %s, %s before any other.",
+        Wording.ranks(ranks), Units.time(atNs), Units.time(leadNs));
   }
 }

@@ -37,11 +37,10 @@ interface LibOtf2 extends Library {
       }
     }
     throw new IOException(
-        "OTF2 is written by libotf2 3, and "
-            + String.join(" or ", names)
-            + " could not be loaded: install it (on Debian, otf2-tools), or set "
-            + VARIABLE
-            + " to its path",
+        String.format(
+            "OTF2 is written by libotf2 3, and %s could not be loaded: install it (on Debian, "
+                + "otf2-tools), or set %s to its path",
+            String.join(" or ", names), VARIABLE),
         last);
   }
 

@@ -4,6 +4,7 @@ import com.sun.jna.Pointer;
 import dev.tasklight.analysis.internal.export.ExportDriver;
 import dev.tasklight.analysis.internal.export.Exporter;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.render.Drafts;
 import dev.tasklight.analysis.internal.render.OutputFile;
 import dev.tasklight.analysis.internal.timeline.MessageEnd;
 import dev.tasklight.analysis.internal.timeline.Slice;
@@ -15,7 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.Comparator;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -40,19 +41,18 @@ public final class Otf2Exporter implements Exporter {
     String name = file.substring(0, file.length() - ANCHOR.length());
     Path locations = anchor.resolveSibling(name);
     requireReplaceable(locations);
-    Path draft = Files.createDirectory(OutputFile.draftOf(anchor));
-    try {
+    try (Drafts drafts = new Drafts()) {
+      Path draft = Files.createDirectory(drafts.of(anchor));
       try (Otf2Archive archive = new Otf2Archive(lib, draft, name)) {
         Otf2Definitions definitions = new Otf2Definitions(archive, driver.selection());
         driver.play(Slice.Kind.allButIdle(), new Events(archive, definitions));
         definitions.finish(driver.selection().trace());
       }
-      delete(locations);
+      Drafts.deleteTree(locations);
       for (String part : List.of(name, name + ".def", file)) {
-        OutputFile.publish(draft.resolve(part), anchor.resolveSibling(part));
+        Files.move(
+            draft.resolve(part), anchor.resolveSibling(part), StandardCopyOption.ATOMIC_MOVE);
       }
-    } finally {
-      delete(draft);
     }
   }
 
@@ -67,16 +67,6 @@ public final class Otf2Exporter implements Exporter {
               .anyMatch(file -> !String.valueOf(file.getFileName()).matches("\\d+\\.(evt|def)"))) {
         throw new IOException(
             locations + " is in the way of the archive's own directory: choose another name");
-      }
-    }
-  }
-
-  private static void delete(Path directory) throws IOException {
-    if (Files.exists(directory)) {
-      try (Stream<Path> files = Files.walk(directory)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
       }
     }
   }
