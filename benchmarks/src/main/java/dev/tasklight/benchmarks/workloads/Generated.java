@@ -49,13 +49,7 @@ abstract class Generated implements Program {
     LongTemplate generator = g.longTemplate("generator").keymap(k -> 0);
     define(world, g, generator);
     try (Run run = g.start()) {
-      Runnable start =
-          () -> {
-            if (world.rank() == 0) {
-              run.invoke(generator, 0);
-            }
-          };
-      Timing timing = Timing.of(world, run, repeats, start);
+      Timing timing = Timing.seededByRankZero(world, run, repeats, () -> run.invoke(generator, 0));
       return Results.of(world, run, timing.totalNs())
           .put("ns_per_task", (double) timing.lastNs() / n)
           .requireTasks((n + 1L) * repeats);

@@ -51,9 +51,9 @@ public final class Cholesky implements Program {
       throw new BadInputException("give either --matrix or --n, not both");
     }
     matrix =
-        !file.isEmpty()
-            ? InputFile.read(file, in -> Matrices.read(in, tile, world.rank(), world.ranks()))
-            : Matrices.lehmer(Tiling.of(n, tile, world.ranks()), world.rank());
+        file.isEmpty()
+            ? Matrices.lehmer(Tiling.of(n, tile, world.ranks()), world.rank())
+            : InputFile.read(file, in -> Matrices.read(in, tile, world.rank(), world.ranks()));
   }
 
   @Override

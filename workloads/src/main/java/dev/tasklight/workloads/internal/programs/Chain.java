@@ -66,13 +66,7 @@ final class Chain implements Program {
         });
 
     try (Run run = g.start()) {
-      Runnable seedFirst =
-          () -> {
-            if (world.rank() == 0) {
-              run.seed(in, 0, first);
-            }
-          };
-      Timing timing = Timing.of(world, run, repeats, seedFirst);
+      Timing timing = Timing.seededByRankZero(world, run, repeats, () -> run.seed(in, 0, first));
       long counted = world.allReduce(hopsAtEnd.get(), Codecs.LONG, Long::sum);
       return Results.of(world, run, timing.totalNs())
           .put("ns_per_task", "%.1f", (double) timing.lastNs() / n)

@@ -72,13 +72,9 @@ final class Quadrature implements Program {
     sum.body((k, t) -> combine.send(t, k, halves.get(t)));
 
     try (Run run = g.start()) {
-      Runnable seedRoot =
-          () -> {
-            if (world.rank() == 0) {
-              run.seed(estimate, Interval.WHOLE, gauss(Interval.WHOLE));
-            }
-          };
-      Timing timing = Timing.of(world, run, 1, seedRoot);
+      Timing timing =
+          Timing.seededByRankZero(
+              world, run, 1, () -> run.seed(estimate, Interval.WHOLE, gauss(Interval.WHOLE)));
       double value = world.broadcast(run.take(integral).get(Interval.WHOLE), Codecs.DOUBLE, 0);
       double error = Math.abs(value - (antiderivative(TO) - antiderivative(FROM)));
       return Results.of(world, run, timing.totalNs())

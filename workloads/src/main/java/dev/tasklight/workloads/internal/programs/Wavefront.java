@@ -50,12 +50,12 @@ final class Wavefront implements Program {
     try (Run run = g.start()) {
       Runnable seedBorders =
           () -> {
-            for (int x = 0; x < n && world.rank() == 0; x++) {
+            for (int x = 0; x < n; x++) {
               run.seed(north, new Ij(0, x), 0L);
               run.seed(west, new Ij(x, 0), 0L);
             }
           };
-      Timing timing = Timing.of(world, run, repeats, seedBorders);
+      Timing timing = Timing.seededByRankZero(world, run, repeats, seedBorders);
       long cells = (long) n * n;
       long depths = world.allReduce(cornerDepths.get(), Codecs.LONG, Long::sum);
       return Results.of(world, run, timing.totalNs())

@@ -73,9 +73,9 @@ public final class WorkflowReplay implements Program {
       Runnable invokeRoots =
           () ->
               workflow.steps().stream()
-                  .filter(step -> step.parents.isEmpty() && world.rank() == 0)
+                  .filter(step -> step.parents.isEmpty())
                   .forEach(step -> run.invoke(kind(step).template(), new Key(step.id)));
-      Timing timing = Timing.of(world, run, 1, invokeRoots);
+      Timing timing = Timing.seededByRankZero(world, run, 1, invokeRoots);
       double span = world.allReduce(latestEnd.get(), Codecs.DOUBLE, Math::max);
       long dependencies = world.allReduce(received.sum(), Codecs.LONG, Long::sum);
       return Results.of(world, run, timing.totalNs())
