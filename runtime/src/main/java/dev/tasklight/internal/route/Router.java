@@ -38,7 +38,9 @@ public final class Router {
     Activation best = null;
     while (send != null) {
       Activation following = send.next;
-      send.next = null;
+      if (following != null) { // Saves a write barrier for a task's only send.
+        send.next = null;
+      }
       send.source0 = source;
       int rank = send.placed ? ownRank : send.template.rankOf(send);
       if (rank != ownRank) {

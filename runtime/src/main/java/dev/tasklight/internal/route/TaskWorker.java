@@ -39,11 +39,13 @@ public final class TaskWorker extends Worker {
     throw task.misused(action);
   }
 
-  /** Forgets the task that has just ended. */
+  /** Forgets the task that has just ended. Most set none of these, and reading is cheaper. */
   public void reset() {
-    check = null;
-    finishes = null;
-    needsGrouping = false;
-    hasLentValues = false;
+    if (check != null || finishes != null || needsGrouping || hasLentValues) {
+      check = null;
+      finishes = null;
+      needsGrouping = false;
+      hasLentValues = false;
+    }
   }
 }
