@@ -23,8 +23,12 @@
       <artifactId>tasklight-comm</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.jctools</groupId>
-      <artifactId>jctools-core-jdk11</artifactId>
+      <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-recorder</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-trace</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tasklight</groupId>

@@ -42,7 +42,7 @@ record ClassLayout(Kind kind, List<Member> members) {
     /** In its elements: an array of objects, or a collection or map that is not a view. */
     CONTAINER,
     FIELDS,
-    /** Unknown. It may be a view of any other object. */
+    /** Unknown, since its fields cannot be read. It may refer to any other object. */
     OPAQUE
   }
 

@@ -43,12 +43,8 @@ record RecursiveCodec(Class<?> type, Codec<Object> whole) implements Codec<Objec
   private void check(int depth) {
     if (depth >= MAX_DEPTH) {
       throw new IllegalStateException(
-          ("a "
-                  + type.getSimpleName()
-                  + " nests more than "
-                  + MAX_DEPTH
-                  + " deep, or contains itself")
-              + "; send a list, or implement Codec");
+          ("a " + type.getSimpleName() + " nests more than " + MAX_DEPTH)
+              + " deep, or contains itself; send a list, or implement Codec");
     }
   }
 }

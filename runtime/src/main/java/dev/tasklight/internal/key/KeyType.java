@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the runtime can do with the keys of one class.
  *
- * <p>A key travels with its 64 <em>bits</em>. If its parts fit, the bits are those parts side by
- * side and stand for the key exactly; otherwise they are a hash. A {@code long} key is its bits,
- * and its object is the placeholder {@link #UNBOXED}.
+ * <p>A key is always passed around as two things, an object and 64 <em>bits</em>. If its parts fit,
+ * the bits are those parts side by side and stand for the key exactly; otherwise they are a hash. A
+ * {@code long} key is its bits, and its object is the placeholder {@link #UNBOXED}.
  */
 public final class KeyType {
   /** Stands where the object of a {@code long} key would. */

@@ -104,7 +104,7 @@ public final class FoldState {
   }
 
   private Object fold(Activation send, Object value, ThreadContext context) {
-    BinaryOperator<Object> fold = send.inlet.spec().fold;
+    BinaryOperator<Object> fold = send.inlet.spec.fold;
     // The result may keep any part of the value, and whoever gets the result may change it.
     Object own = send.owned ? value : Ownership.copy(send, value, context);
     if (fold == null || received == 0) {

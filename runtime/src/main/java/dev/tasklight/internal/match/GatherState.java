@@ -49,14 +49,8 @@ public final class GatherState extends AbstractList<Object> implements RandomAcc
 
   /** Says which slots are filled, for the report on a stuck graph. */
   public String shortfall() {
-    int firstEmpty = Arrays.asList(values).indexOf(null);
-    return "has "
-        + filled
-        + " of "
-        + values.length
-        + " values, and none in slot "
-        + firstEmpty
-        + ",";
+    String emptySlot = " values, and none in slot " + Arrays.asList(values).indexOf(null);
+    return "has " + filled + " of " + values.length + emptySlot + ",";
   }
 
   @Override

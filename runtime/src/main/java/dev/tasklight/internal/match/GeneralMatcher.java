@@ -69,7 +69,7 @@ final class GeneralMatcher {
   private @Nullable Activation fetchPulls(boolean lazy) {
     Activation complete = null;
     for (Inlet inlet : task.template.inlets) {
-      if (inlet.kind == InputKind.PULLS && inlet.spec().lazy == lazy) {
+      if (inlet.kind == InputKind.PULLS && inlet.spec.lazy == lazy) {
         Activation local = fetcher.fetch(task, inlet, source, context);
         if (local != null) {
           complete = match(local, table, fetcher, context);
@@ -126,7 +126,7 @@ final class GeneralMatcher {
   }
 
   private long countOf(Inlet inlet) {
-    KeyFunction countOf = inlet.spec().count;
+    KeyFunction countOf = inlet.spec.count;
     if (countOf == null) {
       return inlet.open ? FoldState.UNKNOWN : 1;
     }

@@ -40,7 +40,7 @@ public record SealedValue(Seal seal, @Nullable Activation sender, Inlet inlet) {
     }
     throw Fault.of(
         sender,
-        ("sent a value to " + inlet.spec() + " that was changed afterwards, by a later task or")
+        ("sent a value to " + inlet.spec + " that was changed afterwards, by a later task or")
             + " by another holder of it; use share for a buffer that is reused");
   }
 }

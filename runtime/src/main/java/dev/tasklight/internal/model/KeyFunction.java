@@ -2,7 +2,7 @@ package dev.tasklight.internal.model;
 
 import dev.tasklight.internal.key.KeyType;
 
-/** A callback of the program's on a key of either kind; {@link KeyType} explains the two halves. */
+/** A callback of the program's on a key of either kind; {@link KeyType} explains the bits. */
 @FunctionalInterface
 public interface KeyFunction {
   long apply(Object key, long bits);

@@ -2,6 +2,7 @@ package dev.tasklight.internal.model;
 
 import dev.tasklight.Codec;
 import dev.tasklight.Task;
+import dev.tasklight.internal.codec.ScalarCodec;
 import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.trace.InputKind;
 import java.util.ArrayList;
@@ -27,6 +28,11 @@ public final class TemplateSpec {
   public final KeyType keyType;
   public final boolean sink;
   public final List<InputSpec> inputs = new ArrayList<>();
+
+  /** What {@code Run.invoke} signals. It is none of the {@link #inputs}, and its index is -1. */
+  public final InputSpec invocation =
+      new InputSpec(this, -1, "", InputKind.AWAITS, ScalarCodec.SIGNAL);
+
   public final List<Junction> edges = new ArrayList<>();
   public final List<Constraint> constraints = new ArrayList<>();
   public @Nullable KeyFunction keymap;
@@ -42,7 +48,7 @@ public final class TemplateSpec {
     this.sink = sink;
   }
 
-  /** Returns this, to be changed; throws once the graph has started. */
+  /** Returns this template for the caller to change, or throws if the graph has started. */
   public TemplateSpec edit() {
     graph.checkEditable();
     return this;

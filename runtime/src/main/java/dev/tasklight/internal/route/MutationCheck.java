@@ -131,7 +131,10 @@ public final class MutationCheck {
     sampler.checked(sealedBytes, spentNs, bodyNs);
   }
 
-  /** Has the local receivers of an object verify it: the first and the last, or all if checked. */
+  /**
+   * Seals an object so that its receivers on this rank verify it before they run. That is the first
+   * and the last of them, or all in checked mode.
+   */
   void sealForReceivers(SendGroup group) {
     Watched sent = sentByValue.get(group.value);
     for (int i = 0; sent != null && i < group.local.size(); i++) {
@@ -176,7 +179,7 @@ public final class MutationCheck {
 
   private Fault changedAfterSending(Watched sent) {
     return Fault.of(
-        task, "changed a value after sending it to " + sent.inlet.spec() + "; use share instead");
+        task, "changed a value after sending it to " + sent.inlet.spec + "; use share instead");
   }
 
   private void charge(long sinceNs) {

@@ -29,7 +29,7 @@ public final class Puller implements Matcher.Fetcher {
       Activation task, Inlet inlet, long cause, ThreadContext context) {
     Activation request = new Activation(inlet, task.key, task.bits, Slot.PULLED, null);
     request.source0 = cause;
-    KeyFunction ownerOf = Objects.requireNonNull(inlet.spec().owner);
+    KeyFunction ownerOf = Objects.requireNonNull(inlet.spec.owner);
     int owner = task.template.rankBy("pull's owner function", ownerOf, task);
     if (owner == ownRank) {
       return sealIfPicked(lookUp(request, context));
@@ -58,7 +58,7 @@ public final class Puller implements Matcher.Fetcher {
   private static Activation lookUp(Activation request, ThreadContext context) {
     Inlet inlet = request.inlet;
     try {
-      Object value = Objects.requireNonNull(inlet.spec().lookup).valueOf(request.key, request.bits);
+      Object value = Objects.requireNonNull(inlet.spec.lookup).valueOf(request.key, request.bits);
       request.value0 = Objects.requireNonNull(value, "it returned null");
     } catch (RuntimeException | Error e) {
       throw Fault.inCallback("pull of '" + inlet.name + "'", request, e);

@@ -25,29 +25,26 @@ import java.util.function.IntSupplier;
 record Agreement(int rank, List<String> shape, String objection, int channel) {
   private static final Format<Agreement> FORMAT = ValueEncoder.formatOf(new AgreementCodec());
 
-  /** Returns the run's channel, or throws the same objection on every rank. */
-  static int reach(
-      Collectives collectives,
-      int rank,
-      int ranks,
-      ThreadContext context,
-      GraphSpec spec,
-      List<String> problems,
-      IntSupplier newChannel) {
+  /** What this rank brings to the agreement: its graph's shape, and what is wrong with it. */
+  static Agreement propose(GraphSpec spec, List<String> problems, int rank, int ranks) {
 
     String where = ranks > 1 ? "on rank " + rank + ", " : "";
     String objection = problems.isEmpty() ? "" : where + String.join("; ", problems);
+    return new Agreement(rank, GraphCheck.shape(spec), objection, 0);
+  }
+
+  /** Returns the run's channel, or throws the same objection on every rank. */
+  int reach(String name, Collectives collectives, ThreadContext context, IntSupplier newChannel) {
     Agreement agreed =
         collectives.allReduce(
             context,
-            Call.toStart(spec.name),
-            new Agreement(rank, GraphCheck.shape(spec), objection, 0),
+            Call.toStart(name),
+            this,
             FORMAT,
             Agreement::compare,
             all -> new Agreement(0, List.of(), all.objection, newChannel.getAsInt()));
     if (!agreed.objection.isEmpty()) {
-      throw new TasklightException(
-          "cannot start graph '" + spec.name + "': " + agreed.objection, null);
+      throw new TasklightException("cannot start graph '" + name + "': " + agreed.objection, null);
     }
     return agreed.channel;
   }

@@ -1,9 +1,9 @@
 package dev.tasklight.internal.run;
 
 import dev.tasklight.TasklightException;
+import dev.tasklight.comm.internal.collective.StragglerProbe;
 import dev.tasklight.comm.internal.failure.Failure;
 import dev.tasklight.comm.internal.failure.Failures;
-import dev.tasklight.comm.internal.collective.StragglerProbe;
 import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.internal.schedule.Threads;

@@ -34,10 +34,10 @@ public final class Runs {
       SeenFailures seen,
       FullHeap fullHeap,
       Duration bodyPatience) {
-    this.fullHeap = fullHeap;
     this.services = services;
     this.contexts = contexts;
     this.seen = seen;
+    this.fullHeap = fullHeap;
     this.bodyPatience = bodyPatience;
   }
 
@@ -52,14 +52,8 @@ public final class Runs {
       problems.add("a graph of that name is already running");
     }
     int channel =
-        Agreement.reach(
-            services.collectives(),
-            services.rank(),
-            services.ranks(),
-            context,
-            spec,
-            problems,
-            nextChannel::getAndIncrement);
+        Agreement.propose(spec, problems, services.rank(), services.ranks())
+            .reach(spec.name, services.collectives(), context, nextChannel::getAndIncrement);
     seen.clearRecent();
     spec.freeze();
     FullHeap.takeReserve();
@@ -83,7 +77,7 @@ public final class Runs {
     byName.values().forEach(this::endIfFailed);
   }
 
-  /** Closes all runs, for good. It throws the first's error, with the others' as suppressed. */
+  /** Closes all runs, for good. It throws the first error, with any others as suppressed. */
   public void close() {
     closed = true;
     RuntimeException first = null;

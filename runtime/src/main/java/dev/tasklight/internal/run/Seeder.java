@@ -110,7 +110,10 @@ final class Seeder {
     }
   }
 
-  /** Leaves out the units of work that waiting seeds hold, or they could wait for each other. */
+  /**
+   * How many tasks are ready or running. A seed that is waiting also holds a unit of work, which is
+   * not counted, or several seeding threads could wait for each other for ever.
+   */
   private long backlog() {
     return status.work.pending() - messenger.waitingThreads();
   }

@@ -26,15 +26,7 @@ public final class Fault extends RuntimeException {
 
   /** For example, "the keymap of cell Ij[i=1, j=2] failed on rank 0: ...". */
   public static Fault inCallback(String callback, Activation task, Throwable cause) {
-    return new Fault(
-        "the "
-            + callback
-            + " of "
-            + task
-            + " failed on rank "
-            + task.template.rank
-            + ": "
-            + Throwables.describe(cause),
-        cause);
+    String failed = "the " + callback + " of " + task + " failed on rank " + task.template.rank;
+    return new Fault(failed + ": " + Throwables.describe(cause), cause);
   }
 }

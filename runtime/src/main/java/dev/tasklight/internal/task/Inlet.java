@@ -7,7 +7,6 @@ import dev.tasklight.internal.codec.ScalarCodec;
 import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.model.TemplateSpec;
 import dev.tasklight.trace.InputKind;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An input of a running graph. */
@@ -23,7 +22,6 @@ public final class Inlet {
     SINK
   }
 
-  static final int INVOKE_INDEX = -1;
   private static final Codec<Object> COUNT_CODEC = Derivation.erase(ScalarCodec.LONG);
 
   public final TemplateState template;
@@ -37,7 +35,7 @@ public final class Inlet {
   public final String name;
   public final InputKind kind;
   public final Codec<Object> codec;
-  private final @Nullable InputSpec spec;
+  public final InputSpec spec;
   public final Mode mode;
 
   /** Whether its values are boxes, strings or signals, whose sends are not worth grouping. */
@@ -54,52 +52,26 @@ public final class Inlet {
   private final int usualSlot;
 
   Inlet(TemplateState template, int id, InputSpec spec) {
-    this(template, id, spec.index, spec.name, spec.kind, spec.codec, spec);
-  }
-
-  /** Makes the inlet that invocations come through. */
-  Inlet(TemplateState template, int id) {
-    this(
-        template,
-        id,
-        INVOKE_INDEX,
-        "",
-        InputKind.AWAITS,
-        Derivation.erase(ScalarCodec.SIGNAL),
-        null);
-  }
-
-  private Inlet(
-      TemplateState template,
-      int id,
-      int index,
-      String name,
-      InputKind kind,
-      Codec<Object> codec,
-      @Nullable InputSpec spec) {
     this.template = template;
     this.id = id;
-    this.index = index;
-    this.name = name;
-    this.kind = kind;
-    this.codec = codec;
     this.spec = spec;
+    index = spec.index;
+    name = spec.name;
+    kind = spec.kind;
+    codec = spec.codec;
+    boolean invokes = spec == template.spec.invocation;
     scalar = codec instanceof ScalarCodec;
     mutability = Mutability.of(codec);
-    folds = spec != null && kind != InputKind.GATHERS && !isSingle(spec);
-    open = spec != null && kind == InputKind.REDUCES && spec.count == null;
-    mode = spec == null ? Mode.GENERAL : modeOf(template.spec);
+    folds = kind != InputKind.GATHERS && !isSingle(spec);
+    open = kind == InputKind.REDUCES && spec.count == null;
+    mode = invokes ? Mode.GENERAL : modeOf(template.spec);
     usualSlot =
         switch (kind) {
-          case AWAITS -> spec == null ? Slot.INVOKE : Slot.SIGNAL;
+          case AWAITS -> invokes ? Slot.INVOKE : Slot.SIGNAL;
           case PULLS -> Slot.PULLED;
           case GATHERS -> 0;
           case READS, TAKES, REDUCES -> Slot.VALUE;
         };
-  }
-
-  public InputSpec spec() {
-    return Objects.requireNonNull(spec);
   }
 
   public Codec<Object> codecFor(int slot) {

@@ -24,7 +24,7 @@ public final class TemplateState {
   public final RecordedTemplate recorded;
   public final Inlet[] inlets;
 
-  /** The inlet that {@code Run.invoke} sends to. It is none of the template's inputs. */
+  /** The inlet of {@link TemplateSpec#invocation}. */
   public final Inlet invoker;
 
   /** Whether only so many of its tasks may run at once. */
@@ -78,7 +78,7 @@ public final class TemplateState {
       inlets[input.index] = new Inlet(this, allInlets.size(), input);
       allInlets.add(inlets[input.index]);
     }
-    invoker = new Inlet(this, allInlets.size());
+    invoker = new Inlet(this, allInlets.size(), spec.invocation);
     allInlets.add(invoker);
     hasMutableInputs = Arrays.stream(inlets).anyMatch(Inlet::isMutable);
     sampler = readsOrSendsMutables() ? new MutationSampler(checkEveryTask) : null;

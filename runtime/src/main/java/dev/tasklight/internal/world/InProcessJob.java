@@ -4,8 +4,8 @@ import dev.tasklight.TaskFailedException;
 import dev.tasklight.TasklightException;
 import dev.tasklight.World;
 import dev.tasklight.comm.internal.failure.Throwables;
-import dev.tasklight.comm.internal.message.IdlePolicy;
 import dev.tasklight.comm.internal.launch.Transports;
+import dev.tasklight.comm.internal.message.IdlePolicy;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.schedule.Threads;
 import dev.tasklight.profile.internal.lifecycle.Sessions;
@@ -53,7 +53,8 @@ public final class InProcessJob {
     int cores = Runtime.getRuntime().availableProcessors();
     int workers = options.threads().orElse(Math.max(1, cores / transports.size()));
     IdlePolicy idlePolicy = IdlePolicy.of(workers * transports.size() / cores);
-    RankSettings settings = new RankSettings(workers, idlePolicy, "", false, Sessions.takeEarlyChoice());
+    RankSettings settings =
+        new RankSettings(workers, idlePolicy, "", false, Sessions.takeEarlyChoice());
     for (Transport transport : transports) {
       Runnable rank = () -> job.runRank(transport, settings);
       job.threads.add(new Thread(rank, "tasklight-" + transport.rank() + "-main"));
@@ -115,7 +116,10 @@ public final class InProcessJob {
     return alive;
   }
 
-  /** An exception that leaves a run before its fence is the cause of what closing it throws. */
+  /**
+   * Whether this is a run's failure, or an exception that caused one by leaving a run's {@code try}
+   * block before the fence. Closing the run has then added the failure as suppressed.
+   */
   private static boolean reportsFailedRun(Throwable thrown) {
     return thrown instanceof TaskFailedException
         || Arrays.stream(thrown.getSuppressed()).anyMatch(TaskFailedException.class::isInstance);

@@ -37,7 +37,10 @@ public record Options(
   private static final List<String> FROM_ARGUMENTS = List.of("profile", "threads", "transport");
   private static final int MOST_THREADS = 4096;
 
-  /** After a bare {@code --profile}, such a word is hardly meant for the program. */
+  /**
+   * After a bare {@code --profile}, such a word is almost surely a profile string that lacks its
+   * {@code =}.
+   */
   private static final Pattern PROFILE_STRING =
       Pattern.compile("(trace|event-trace|report|runtime-report|counters|metadata)[(,].*|report");
 

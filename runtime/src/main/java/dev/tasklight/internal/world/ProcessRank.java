@@ -15,7 +15,10 @@ import java.time.Duration;
 
 /** Makes this process a rank of the job that it was launched in. */
 public final class ProcessRank {
-  /** Launchers kill a job when its first rank exits with an error, so rank 0 gets time to speak. */
+  /**
+   * A launcher kills the job as soon as one rank exits with an error. The other ranks wait so long
+   * before they throw, so that rank 0 can print the message first.
+   */
   private static final Duration HEAD_START = Duration.ofMillis(300);
 
   private ProcessRank() {}
@@ -46,7 +49,10 @@ public final class ProcessRank {
     return Rank.open(transport, options, settings(launch, workers));
   }
 
-  /** Opens the transport over which the ranks refuse together, unless the mistake concerns it. */
+  /**
+   * Opens the default transport after a wrong setting, so that all ranks can report that together.
+   * It throws if the default cannot be opened either.
+   */
   private static Transport openDefault(Launch launch) {
     try {
       return Transports.open(launch, null);

@@ -40,7 +40,7 @@ import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link World} of one rank. All of the rank's state hangs off it. */
+/** The {@link World} of one rank. It puts the rank's parts together, and owns them. */
 public final class Rank implements World {
   /** Bounds the search of an exception's causes, which may form a cycle. */
   private static final int MOST_WRAPPERS = 16;
@@ -186,7 +186,9 @@ public final class Rank implements World {
     shutdown.close();
   }
 
-  /** Tells the other ranks that this one's program has thrown, unless a known failure made it. */
+  /**
+   * Tells the other ranks that this one's program has thrown, unless they know the cause already.
+   */
   void failJob(Throwable thrown) {
     shutdown.noteMainThrew();
     if (!isKnownToAll(thrown) && !shutdown.isLeaving()) {

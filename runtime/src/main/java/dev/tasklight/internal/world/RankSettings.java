@@ -11,4 +11,8 @@ import java.util.Optional;
  * @param recording what the program switched the profiler to before it had a rank
  */
 record RankSettings(
-    int workers, IdlePolicy idlePolicy, String jobId, boolean ownProcess, Optional<Boolean> recording) {}
+    int workers,
+    IdlePolicy idlePolicy,
+    String jobId,
+    boolean ownProcess,
+    Optional<Boolean> recording) {}

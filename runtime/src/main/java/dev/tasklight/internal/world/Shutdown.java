@@ -125,7 +125,7 @@ final class Shutdown {
     return state == State.LEAVING || state == State.CLOSED;
   }
 
-  /** Notes that the program is ending by an exception, which a separate process cannot tell. */
+  /** Notes that {@code main} has thrown. Only {@link InProcessJob} can see that and call this. */
   void noteMainThrew() {
     mainThrew = true;
   }
@@ -223,7 +223,10 @@ final class Shutdown {
     return services.collectives().sum(context, Call.CLOSE, seenHere)[0] > 0;
   }
 
-  /** The program's exception is printed only after close, which a frozen rank could put off. */
+  /**
+   * The program's exception is printed only after close returns, which a frozen rank could prevent,
+   * so after a long wait this says what has failed.
+   */
   private void explainWait() {
     Log.warn(
         ("rank " + services.rank() + " is waiting in World.close for the other ranks, after: ")
@@ -296,7 +299,10 @@ final class Shutdown {
     saveTrace();
   }
 
-  /** Only halting can change the exit status now, and that would cut the program's hooks short. */
+  /**
+   * Exits with status 1 if anything was lost. Only halting can change the status now, so this first
+   * lets the program's own hooks finish.
+   */
   private void onMainReturned() {
     JvmExit.awaitOtherHooks();
     if (state == State.CLOSED ? closeThrew : exitWithoutClosing()) {
@@ -322,7 +328,8 @@ final class Shutdown {
     losses.forEach(Log::warn);
     saveTrace();
     if (firstCause) {
-      // MPICH's launcher kills the others and reports this status, which may be 0. Theirs is not.
+      // When this rank exits, MPICH's launcher kills the others and reports this rank's status,
+      // which may be 0. Waiting lets one of them fail first.
       Threads.sleep(REPORTING_TIME);
     }
     return hasPeers || !losses.isEmpty();
