@@ -24,10 +24,6 @@
       <artifactId>tasklight-trace</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.jctools</groupId>
-      <artifactId>jctools-core-jdk11</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.tasklight</groupId>
       <artifactId>tasklight-testing</artifactId>
       <scope>test</scope>

@@ -158,8 +158,7 @@ public final class Session implements RankProfiler {
    * directory, which may outlast them. A program that never got to work leaves no files.
    */
   public void saveOpenChunks() {
-    recorder.claim().settleAlone();
-    recorder.flush();
+    recorder.saveAtExit();
   }
 
   /** A stand-in that has files already keeps them when a rank takes it over. */

@@ -272,6 +272,12 @@ public final class Recorder {
     drainer.turnstile.run(drainer::flush);
   }
 
+  /** As {@link #flush}, but without the turnstile, which allocates: the heap may be full. */
+  public void saveAtExit() {
+    claim.settleAlone();
+    drainer.flush();
+  }
+
   /** Seals the rank's files. Threads that still record afterwards do no harm. */
   public void close() {
     closed = true;

@@ -39,7 +39,7 @@ class ManyThreadsTest {
 
   @Test
   void fiftyThousandStreamsFitASmallHeapAndAKillLosesNoEvent() throws IOException {
-    Command.Result result = Command.java("-Xmx96m", Crowd.class.getName(), dir).run();
+    Command.Result result = Command.java("-Xmx96m", ManyStreams.class.getName(), dir).run();
 
     assertThat(result.exitCode()).as(result.err()).isZero();
     assertThat(result.out()).containsPattern("request .* " + AT_ONCE);
@@ -163,7 +163,7 @@ class ManyThreadsTest {
   }
 
   /** Opens a stream as each virtual thread would, since JDK 17 has none, and ends as if killed. */
-  static final class Crowd {
+  static final class ManyStreams {
     public static void main(String[] args) {
       Recorder recorder = Runs.start(Path.of(args[0]), "trace(dir=DIR),report");
       List<ThreadRecorder> threads = new ArrayList<>();
