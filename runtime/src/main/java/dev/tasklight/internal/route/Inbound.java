@@ -47,18 +47,16 @@ public final class Inbound implements Handler {
       switch (kind) {
         case BROADCAST -> receiveBroadcast(context, source, in);
         case PULL_REQUEST -> puller.reply(readTarget(source, in), peer, context);
-        default -> receiveValue(context, source, in);
+        default -> {
+          Activation send = readTarget(source, in);
+          send.value0 = decode(send, context, in);
+          send.owned = true;
+          matcher.deliver(send, context);
+        }
       }
     } catch (RuntimeException | Error e) {
       status.fail(context, "a message from rank " + peer, e);
     }
-  }
-
-  private void receiveValue(ThreadContext context, long source, WireReader in) {
-    Activation send = readTarget(source, in);
-    send.value0 = decode(send, context, in);
-    send.owned = true;
-    matcher.deliver(send, context);
   }
 
   private void receiveBroadcast(ThreadContext context, long source, WireReader in) {

@@ -3,6 +3,7 @@ package dev.tasklight.internal.run;
 import dev.tasklight.GraphStuckException;
 import dev.tasklight.comm.internal.collective.Call;
 import dev.tasklight.comm.internal.failure.Failure;
+import dev.tasklight.internal.codec.ScalarCodec;
 import dev.tasklight.internal.diagnose.MissingInputs;
 import dev.tasklight.internal.diagnose.StuckReport;
 import dev.tasklight.internal.key.KeyedMap;
@@ -14,8 +15,10 @@ import dev.tasklight.internal.route.TaskWorker;
 import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.internal.task.Fault;
 import dev.tasklight.internal.task.RunStatus;
+import dev.tasklight.internal.task.Slot;
 import dev.tasklight.profile.internal.record.Source;
 import dev.tasklight.trace.NoteKind;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -74,22 +77,19 @@ public final class GraphRun {
   }
 
   public void seed(Destination target, Object key, int slot, Object value) {
-    ThreadContext context = enter("seed");
-    try {
-      for (InputSpec input : target.reach()) {
-        graph.seeder.seed(context, input, key, slot, value);
-      }
-    } catch (RuntimeException e) {
-      throw bodies.stopBefore(context, e);
-    } finally {
-      status.work.close(context);
-    }
+    seed("seed", target.reach(), key, slot, value);
   }
 
   public void invoke(TemplateSpec template, Object key) {
-    ThreadContext context = enter("invoke");
+    seed("invoke", List.of(template.invocation), key, Slot.INVOKE, ScalarCodec.SIGNALLED);
+  }
+
+  private void seed(String call, List<InputSpec> inputs, Object key, int slot, Object value) {
+    ThreadContext context = enter(call);
     try {
-      graph.seeder.invoke(context, template, key);
+      for (InputSpec input : inputs) {
+        graph.seeder.seed(context, input, key, slot, value);
+      }
     } catch (RuntimeException e) {
       throw bodies.stopBefore(context, e);
     } finally {
@@ -150,10 +150,13 @@ public final class GraphRun {
       if (Thread.currentThread().isInterrupted()) {
         onInterrupt.run();
       }
-      Termination termination =
-          new Termination(services.messenger(), services.collectives(), graph, context, call);
+      Termination termination = new Termination(services, graph, context, call);
       long waiting = services.collectives().stragglers().within(call, termination::await);
-      publishResults(context);
+      try {
+        graph.matcher.publishResults();
+      } catch (Fault changedValue) {
+        throw status.failAtSink(context, changedValue);
+      }
       if (waiting > 0) {
         settleWaiting(context, ending, waiting);
       }
@@ -180,39 +183,21 @@ public final class GraphRun {
     }
   }
 
-  private void publishResults(ThreadContext context) {
-    try {
-      graph.matcher.publishResults();
-    } catch (Fault changedValue) {
-      throw status.failAtSink(context, changedValue);
-    }
-  }
-
   public Map<Object, Object> gather(TemplateSpec sink, int root) {
     ThreadContext context = contexts.outside("gather");
     Objects.checkIndex(root, services.ranks());
     try {
       status.checkRunning();
-      return gather(context, sink, root);
+      Call call = callOf("gather of sink " + sink.name + " to rank " + root);
+      Map<Object, Object> all = new KeyedMap<>(sink.keyType);
+      services
+          .collectives()
+          .gather(context, call, take(sink), new SinkFormat(sink), root)
+          .forEach(all::putAll);
+      return all;
     } catch (RuntimeException e) {
       throw bodies.stopBefore(context, e);
     }
-  }
-
-  private Map<Object, Object> gather(ThreadContext context, TemplateSpec sink, int root) {
-    Call call = callOf("gather of sink " + sink.name + " to rank " + root);
-    Map<Object, Object> all = new KeyedMap<>(sink.keyType);
-    services
-        .collectives()
-        .stragglers()
-        .within(
-            call,
-            () ->
-                services
-                    .collectives()
-                    .gather(context, call, take(sink), new SinkFormat(sink), root))
-        .forEach(all::putAll);
-    return all;
   }
 
   public long tasksRun() {

@@ -5,7 +5,6 @@ import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.Channel;
 import dev.tasklight.comm.internal.message.Handler;
 import dev.tasklight.comm.internal.message.Messenger;
-import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.internal.match.Admission;
 import dev.tasklight.internal.match.Matcher;
 import dev.tasklight.internal.model.GraphSpec;
@@ -15,7 +14,7 @@ import dev.tasklight.internal.route.Puller;
 import dev.tasklight.internal.route.Router;
 import dev.tasklight.internal.task.RunStatus;
 import dev.tasklight.internal.task.Topology;
-import dev.tasklight.trace.MessageKind;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,18 +29,17 @@ final class GraphState {
   final Seeder seeder;
   final FullHeap.Guard heapGuard;
   private final Messenger messenger;
-  private final ClosableHandler handler;
+
+  /** The messenger keeps a closed run's channel for a while, so this is emptied at the close. */
+  private final AtomicReference<@Nullable Inbound> inbound = new AtomicReference<>();
 
   GraphState(GraphSpec spec, int channelId, Services services, FullHeap fullHeap) {
     messenger = services.messenger();
     int rank = messenger.rank();
     int workers = services.scheduler().workers();
-    handler =
-        new ClosableHandler(
-            services.failures(),
-            channelId,
-            "rank " + rank + " closed its run of graph '" + spec.name + "'");
-    Channel channel = new Channel(channelId, handler);
+    String closed = "rank " + rank + " closed its run of graph '" + spec.name + "'";
+    Channel channel =
+        new Channel(channelId, handlerOf(inbound, services.failures(), channelId, closed));
     status = new RunStatus(spec.name, rank, channel, services.scheduler(), services.failures());
     topology = new Topology(spec, services.recorder(), rank, messenger.ranks(), services.checked());
 
@@ -51,42 +49,31 @@ final class GraphState {
     matcher = new Matcher(topology, status.work, admission, puller, workers);
     Router router = new Router(rank, status.work, matcher, outbound);
     topology.runWith(new TaskRunner(topology, status, admission, router, messenger));
-    seeder = new Seeder(topology, status, matcher, outbound, messenger, workers);
-    handler.inbound = new Inbound(topology, status, matcher, outbound, puller);
+    seeder = new Seeder(topology, status, matcher, outbound, messenger);
+    inbound.set(new Inbound(topology, status, matcher, outbound, puller));
     heapGuard = fullHeap.guard(status, matcher);
   }
 
   /** Ends the run, and frees what it holds. Work that still arrives fails it on the other ranks. */
   void close(Caller caller) {
     status.end();
-    handler.inbound = null;
+    inbound.set(null);
     messenger.retire(caller, status.channel);
     matcher.dropWaiting();
     heapGuard.close();
   }
 
-  /** The messenger keeps a closed run's handler for a while, so this one lets go of the graph. */
-  private static final class ClosableHandler implements Handler {
-    private final Failures failures;
-    private final int channel;
-    private final String whoClosed;
-    private volatile @Nullable Inbound inbound;
-
-    ClosableHandler(Failures failures, int channel, String whoClosed) {
-      this.failures = failures;
-      this.channel = channel;
-      this.whoClosed = whoClosed;
-    }
-
-    @Override
-    public void onMessage(Caller caller, MessageKind kind, int peer, long source, WireReader in) {
-      Inbound open = inbound;
+  /** Passes each message to {@link Inbound} for as long as the run is open. */
+  private static Handler handlerOf(
+      AtomicReference<@Nullable Inbound> inbound, Failures failures, int channel, String closed) {
+    return (caller, kind, peer, source, in) -> {
+      Inbound open = inbound.get();
       if (open != null) {
         open.onMessage(caller, kind, peer, source, in);
       } else {
-        String message = whoClosed + " before the fence that covers work from rank " + peer;
+        String message = closed + " before the fence that covers work from rank " + peer;
         failures.raise(caller, channel, message, null);
       }
-    }
+    };
   }
 }

@@ -68,13 +68,17 @@ public final class Runs {
             this::areCutOff);
     GraphRun run = new GraphRun(this, graph, bodies, services, contexts, seen);
     byName.put(spec.name, run);
-    endIfFailed(run); // The news may have come before there was a run to tell.
+    endFailed(); // The news may have come before there was a run to tell.
     return run;
   }
 
   /** Ends the runs that a failure concerns. */
   public void endFailed() {
-    byName.values().forEach(this::endIfFailed);
+    for (GraphRun run : byName.values()) {
+      if (services.failures().find(run.status.channel.id()) != null) {
+        run.status.end();
+      }
+    }
   }
 
   /** Closes all runs, for good. It throws the first error, with any others as suppressed. */
@@ -145,11 +149,5 @@ public final class Runs {
   /** Frees a closed run's name. */
   void unlist(GraphRun run) {
     byName.remove(run.status.graphName, run);
-  }
-
-  private void endIfFailed(GraphRun run) {
-    if (services.failures().find(run.status.channel.id()) != null) {
-      run.status.end();
-    }
   }
 }

@@ -2,10 +2,8 @@ package dev.tasklight.internal.run;
 
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.internal.codec.Footprint;
-import dev.tasklight.internal.codec.ScalarCodec;
 import dev.tasklight.internal.match.Matcher;
 import dev.tasklight.internal.model.InputSpec;
-import dev.tasklight.internal.model.TemplateSpec;
 import dev.tasklight.internal.route.Outbound;
 import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.internal.task.Activation;
@@ -30,7 +28,6 @@ final class Seeder {
   private final Matcher matcher;
   private final Outbound outbound;
   private final Messenger messenger;
-  private final int workers;
 
   /** Threads race on this harmlessly: it only spaces out the checks. */
   private long uncheckedBytes;
@@ -40,35 +37,20 @@ final class Seeder {
       RunStatus status,
       Matcher matcher,
       Outbound outbound,
-      Messenger messenger,
-      int workers) {
+      Messenger messenger) {
     this.topology = topology;
     this.status = status;
     this.matcher = matcher;
     this.outbound = outbound;
     this.messenger = messenger;
-    this.workers = workers;
   }
 
   void seed(ThreadContext context, InputSpec input, Object key, int slot, Object value) {
-    Inlet inlet = topology.stateOf(input.template).inlets[input.index];
+    TemplateState template = topology.stateOf(input.template);
+    Inlet inlet = slot == Slot.INVOKE ? template.invoker : template.inlets[input.index];
     inlet.checkAccepts(slot, value);
-    Object snapshot = inlet.template.keyType.snapshot(key);
-    send(
-        context,
-        new Activation(inlet, snapshot, inlet.template.keyType.bits(snapshot), slot, value));
-  }
-
-  void invoke(ThreadContext context, TemplateSpec spec, Object key) {
-    TemplateState template = topology.stateOf(spec);
     Object snapshot = template.keyType.snapshot(key);
-    long bits = template.keyType.bits(snapshot);
-    send(
-        context,
-        new Activation(template.invoker, snapshot, bits, Slot.INVOKE, ScalarCodec.SIGNALLED));
-  }
-
-  private void send(ThreadContext context, Activation seed) {
+    Activation seed = new Activation(inlet, snapshot, template.keyType.bits(snapshot), slot, value);
     try {
       seed.source0 = context.recorder.seed(seed.template.recorded.id(), seed.inlet.index);
       int rank = seed.template.rankOf(seed);
@@ -98,7 +80,7 @@ final class Seeder {
     if (uncheckedBytes > BYTES_BETWEEN_CHECKS) {
       uncheckedBytes = 0;
       long tasks = Math.min(MOST_READY_TASKS, MOST_READY_BYTES / bytes);
-      awaitBacklog(context, Math.max(tasks, 8L * workers));
+      awaitBacklog(context, Math.max(tasks, 8L * context.scheduler.workers()));
     }
   }
 

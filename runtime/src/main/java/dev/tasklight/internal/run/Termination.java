@@ -1,9 +1,6 @@
 package dev.tasklight.internal.run;
 
 import dev.tasklight.comm.internal.collective.Call;
-import dev.tasklight.comm.internal.collective.Collectives;
-import dev.tasklight.comm.internal.message.Messenger;
-import dev.tasklight.internal.match.Matcher;
 import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.internal.task.RunStatus;
 
@@ -20,26 +17,17 @@ final class Termination {
   private static final int BUSY = 2;
   private static final int WAITING = 3;
 
-  private final Messenger messenger;
-  private final Collectives collectives;
+  private final Services services;
+  private final GraphState graph;
   private final RunStatus status;
-  private final Matcher matcher;
-  private final FullHeap.Guard heapGuard;
   private final ThreadContext context;
   private final Call call;
   private long receivedBeforeQuiet;
 
-  Termination(
-      Messenger messenger,
-      Collectives collectives,
-      GraphState graph,
-      ThreadContext context,
-      Call call) {
-    this.messenger = messenger;
-    this.collectives = collectives;
+  Termination(Services services, GraphState graph, ThreadContext context, Call call) {
+    this.services = services;
+    this.graph = graph;
     status = graph.status;
-    matcher = graph.matcher;
-    heapGuard = graph.heapGuard;
     this.context = context;
     this.call = call;
   }
@@ -47,7 +35,8 @@ final class Termination {
   /** Waits until the graph is quiet everywhere, and returns how many tasks are left waiting. */
   long await() {
     WaveBackoff backoff =
-        new WaveBackoff(status, heapGuard, () -> status.channel.sent() + status.channel.received());
+        new WaveBackoff(
+            status, graph.heapGuard, () -> status.channel.sent() + status.channel.received());
     // The first wave waits for no work, so that a rank in another call is noticed at once.
     long[] previous = wave(isQuiet());
     while (true) {
@@ -65,11 +54,13 @@ final class Termination {
 
   private long[] wave(boolean quiet) {
     long sent = status.channel.sent();
-    long waiting = matcher.waiting();
+    long waiting = graph.matcher.waiting();
     if (quiet) { // Otherwise the task that ran out of memory may be about to report a better cause.
-      heapGuard.check(context);
+      graph.heapGuard.check(context);
     }
-    return collectives.sum(context, call, sent, receivedBeforeQuiet, quiet ? 0 : 1, waiting);
+    return services
+        .collectives()
+        .sum(context, call, sent, receivedBeforeQuiet, quiet ? 0 : 1, waiting);
   }
 
   private boolean isQuiet() {
@@ -80,7 +71,7 @@ final class Termination {
   private void awaitQuiet() {
     status.work.wakeWhenQuiet(Thread.currentThread());
     try {
-      messenger.awaitPatiently(context, () -> status.hasEnded() || isQuiet());
+      services.messenger().awaitPatiently(context, () -> status.hasEnded() || isQuiet());
     } finally {
       status.work.wakeWhenQuiet(null);
     }

@@ -1,10 +1,10 @@
 package dev.tasklight.internal.schedule;
 
-import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,10 +23,8 @@ final class ReadyQueues {
 
   ReadyQueues(int workers) {
     steals = new AtomicLongArray((workers + 1) * STRIDE);
-    deques = new WorkDeque[workers];
-    heaps = new PriorityHeap[workers];
-    Arrays.setAll(deques, i -> new WorkDeque());
-    Arrays.setAll(heaps, i -> new PriorityHeap());
+    deques = Stream.generate(WorkDeque::new).limit(workers).toArray(WorkDeque[]::new);
+    heaps = Stream.generate(PriorityHeap::new).limit(workers).toArray(PriorityHeap[]::new);
   }
 
   void addFromOutside(Job job) {
@@ -39,7 +37,11 @@ final class ReadyQueues {
 
   /** Takes the best job that a look at the worker's own queues and one other heap shows. */
   @Nullable Job take(int worker) {
-    Job job = heaps[worker].best() > 0 ? poll(betterHeap(worker), worker) : null;
+    Job job = null;
+    if (heaps[worker].best() > 0) {
+      PriorityHeap other = heaps[ThreadLocalRandom.current().nextInt(heaps.length)];
+      job = poll(other.best() > heaps[worker].best() ? other : heaps[worker], worker);
+    }
     if (job == null) {
       job = deques[worker].pop();
     }
@@ -74,12 +76,6 @@ final class ReadyQueues {
       steals.setRelease((worker + 1) * STRIDE, steals(worker) + 1);
     }
     return job;
-  }
-
-  private PriorityHeap betterHeap(int worker) {
-    PriorityHeap own = heaps[worker];
-    PriorityHeap other = heaps[ThreadLocalRandom.current().nextInt(heaps.length)];
-    return other.best() > own.best() ? other : own;
   }
 
   private @Nullable Job takeAnywhere(int worker) {

@@ -11,7 +11,6 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's workers: starts them, puts them to sleep and wakes them, and stops them. */
@@ -39,8 +38,8 @@ public final class Scheduler {
 
   final ReadyQueues queues;
   final Messenger messenger;
+  final List<WorkCounter> counters = new CopyOnWriteArrayList<>();
   private final List<WorkerThread> threads = new ArrayList<>();
-  private final List<WorkCounter> counters = new CopyOnWriteArrayList<>();
   private final AtomicIntegerArray asleep;
   private final AtomicInteger sleepers = new AtomicInteger();
   private final StartLatch started = new StartLatch();
@@ -62,8 +61,7 @@ public final class Scheduler {
     for (int i = 0; i < workers(); i++) {
       int index = i;
       String name = "tasklight-" + messenger.rank() + "-worker-" + index;
-      Supplier<Worker> attachment = () -> attach(workerOf.apply(index), index);
-      threads.add(new WorkerThread(() -> work(attachment, onFailure), name));
+      threads.add(new WorkerThread(() -> work(index, workerOf, onFailure), name));
     }
     for (Thread thread : threads) {
       thread.setDaemon(true);
@@ -125,10 +123,7 @@ public final class Scheduler {
 
   /** About how many jobs are ready or running. */
   public long backlog() {
-    long jobs = 0;
-    for (WorkCounter work : counters) {
-      jobs += work.pending();
-    }
+    long jobs = counters.stream().mapToLong(WorkCounter::pending).sum();
     // A seed that waits for the backlog to shrink holds a unit of work, but is no part of it.
     return Math.max(0, jobs - messenger.waitingThreads());
   }
@@ -144,14 +139,6 @@ public final class Scheduler {
 
   public boolean runsSeveralGraphs() {
     return counters.size() > 1;
-  }
-
-  void wakeGraphsInLull() {
-    counters.forEach(WorkCounter::wakeIfInLull);
-  }
-
-  void wakeQuietGraphs() {
-    counters.forEach(WorkCounter::wakeIfQuiet);
   }
 
   /**
@@ -192,13 +179,10 @@ public final class Scheduler {
     }
   }
 
-  private Worker attach(Worker worker, int index) {
-    threads.get(index).worker = worker;
-    return worker;
-  }
-
-  private void work(Supplier<Worker> attachment, BiConsumer<ThreadContext, Throwable> onFailure) {
-    Worker worker = started.attempt(attachment);
+  private void work(
+      int index, IntFunction<Worker> workerOf, BiConsumer<ThreadContext, Throwable> onFailure) {
+    WorkerThread thread = threads.get(index);
+    Worker worker = started.attempt(() -> thread.worker = workerOf.apply(index));
     if (worker == null) {
       return;
     }

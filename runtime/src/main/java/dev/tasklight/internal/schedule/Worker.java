@@ -225,7 +225,7 @@ public abstract class Worker extends ThreadContext {
   private @Nullable Job idleUntilJob() {
     recorder.begin(Activity.IDLE);
     leave();
-    scheduler.wakeQuietGraphs();
+    scheduler.counters.forEach(WorkCounter::wakeIfQuiet);
     idle = true;
     lastUnflushed = 0;
     backoff.reset();
@@ -238,7 +238,7 @@ public abstract class Worker extends ThreadContext {
       } else if (job == null) {
         long parkNs = backoff.spinOrYield();
         if (backoff.hasWaited(LULL_NS)) {
-          scheduler.wakeGraphsInLull();
+          scheduler.counters.forEach(WorkCounter::wakeIfInLull);
         }
         scheduler.sleep(index, parkNs);
       }

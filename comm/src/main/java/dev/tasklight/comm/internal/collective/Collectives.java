@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +33,6 @@ public final class Collectives {
   public static final class AbandonedException extends RuntimeException {
     private static final long serialVersionUID = 1;
   }
-
-  private static final long[] NOTHING = {};
 
   private final Messenger messenger;
   private final Failures failures;
@@ -52,7 +51,7 @@ public final class Collectives {
     messenger.register(MessageKind.COLLECTIVE, mailbox);
     messenger.register(MessageKind.WAVE, mailbox);
     messenger.register(MessageKind.WATCHDOG, stragglers);
-    failures.observe(mailbox::onFailure);
+    failures.observe(failure -> mailbox.review(failure.channel()));
   }
 
   public StragglerProbe stragglers() {
@@ -60,7 +59,7 @@ public final class Collectives {
   }
 
   public void barrier(Caller caller, Call call) {
-    sum(caller, call, NOTHING);
+    sum(caller, call);
   }
 
   /** Adds up each of the numbers over all ranks. */
@@ -87,62 +86,49 @@ public final class Collectives {
       Format<V> format,
       BinaryOperator<V> combine,
       UnaryOperator<V> decide) {
-    enter(call);
-    try {
-      // The caller keeps its value, so neither `combine` nor the result may be given it.
-      boolean onlySent = tree.children().isEmpty() && tree.parent() != RankTree.NO_PARENT;
-      V result = onlySent ? value : format.copy(value);
-      for (int child : tree.children()) {
-        result = combine.apply(result, format.decode(receive(caller, child, Direction.UP, call)));
-      }
-      if (tree.parent() == RankTree.NO_PARENT) {
-        result = decide.apply(result);
-      } else {
-        mailbox.post(caller, tree.parent(), Direction.UP, call, soleThread, format.encode(result));
-        result = format.decode(receive(caller, tree.parent(), Direction.DOWN, call));
-      }
-      sendDown(caller, call, result, format);
-      return result;
-    } catch (RuntimeException | Error e) {
-      failOthers(caller, call, e);
-      throw e;
-    } finally {
-      stragglers.leave(call);
-    }
+    return inCall(caller, call, () -> reduce(caller, call, value, format, combine, decide));
   }
 
   /** Returns all ranks' values in rank order on the root, and none elsewhere. */
   public <V> List<V> gather(Caller caller, Call call, V value, Format<V> format, int root) {
-    barrier(caller, call);
-    List<V> values = new ArrayList<>();
-    try {
-      if (messenger.rank() != root) {
-        mailbox.post(caller, root, Direction.DIRECT, call, soleThread, format.encode(value));
-        messenger.flush(caller);
-        return values;
-      }
-      for (int peer = 0; peer < messenger.ranks(); peer++) {
-        values.add(
-            peer == root
-                ? format.copy(value)
-                : format.decode(receive(caller, peer, Direction.DIRECT, call)));
-      }
-      return values;
-    } catch (RuntimeException | Error e) {
-      failOthers(caller, call, e);
-      throw e;
-    }
+    return inCall(caller, call, () -> collect(caller, call, value, format, root));
   }
 
-  private void enter(Call call) {
+  private <V> V inCall(Caller caller, Call call, Supplier<V> steps) {
     if (!Thread.currentThread().equals(firstThread)) {
       soleThread = false;
     }
     checkFailure(call);
-    stragglers.enter(call);
+    try {
+      return stragglers.within(call, steps);
+    } catch (RuntimeException | Error e) {
+      // Unless a known failure is what ended the call, the other ranks still wait in it.
+      if (!call.isClose() && !failures.hasFailed(call.channel())) {
+        failures.raiseError(caller, call.label(), e);
+      }
+      throw e;
+    }
   }
 
-  private <V> void sendDown(Caller caller, Call call, V result, Format<V> format) {
+  private <V> V reduce(
+      Caller caller,
+      Call call,
+      V value,
+      Format<V> format,
+      BinaryOperator<V> combine,
+      UnaryOperator<V> decide) {
+    // The caller keeps its value, so neither `combine` nor the result may be given it.
+    boolean onlySent = tree.children().isEmpty() && tree.parent() != RankTree.NO_PARENT;
+    V result = onlySent ? value : format.copy(value);
+    for (int child : tree.children()) {
+      result = combine.apply(result, format.decode(receive(caller, child, Direction.UP, call)));
+    }
+    if (tree.parent() == RankTree.NO_PARENT) {
+      result = decide.apply(result);
+    } else {
+      mailbox.post(caller, tree.parent(), Direction.UP, call, soleThread, format.encode(result));
+      result = format.decode(receive(caller, tree.parent(), Direction.DOWN, call));
+    }
     if (!tree.children().isEmpty()) {
       WireWriter payload = format.encode(result);
       for (int child : tree.children()) {
@@ -150,17 +136,35 @@ public final class Collectives {
       }
       messenger.flush(caller);
     }
+    return result;
+  }
+
+  private <V> List<V> collect(Caller caller, Call call, V value, Format<V> format, int root) {
+    barrier(caller, call);
+    List<V> values = new ArrayList<>();
+    if (messenger.rank() != root) {
+      mailbox.post(caller, root, Direction.DIRECT, call, soleThread, format.encode(value));
+      messenger.flush(caller);
+      return values;
+    }
+    for (int peer = 0; peer < messenger.ranks(); peer++) {
+      values.add(
+          peer == root
+              ? format.copy(value)
+              : format.decode(receive(caller, peer, Direction.DIRECT, call)));
+    }
+    return values;
   }
 
   private WireReader receive(Caller caller, int peer, Direction direction, Call call) {
     AtomicReference<@Nullable Step> found = new AtomicReference<>();
-    StragglerProbe.Wait wait = stragglers.waitFor(peer, call);
+    StragglerProbe.Wait wait = stragglers.new Wait(peer, call);
     BooleanSupplier arrived =
         () -> {
           found.set(mailbox.take(peer, direction, call.topic()));
           if (found.get() == null) {
-            if (direction
-                == Direction.UP) { // At any other step, a child may rightly be in its next call.
+            // At any other step, a child may rightly be in its next call.
+            if (direction == Direction.UP) {
               checkOtherCalls(caller, call);
             }
             checkFailure(call);
@@ -183,8 +187,9 @@ public final class Collectives {
   /** Looks for a child that waits in a call which this rank cannot reach before ending this one. */
   private void checkOtherCalls(Caller caller, Call call) {
     Step other =
-        mailbox.findUpward(
+        mailbox.find(
             tree.children(),
+            Direction.UP,
             step ->
                 !step.call().topic().equals(call.topic())
                     && (call.isClose()
@@ -224,13 +229,6 @@ public final class Collectives {
       failures.check(call.channel());
     } else if (failures.isRankLost()) {
       throw new AbandonedException();
-    }
-  }
-
-  /** Unless a known failure is what ended the call, the other ranks still wait in it. */
-  private void failOthers(Caller caller, Call call, Throwable error) {
-    if (!call.isClose() && !failures.hasFailed(call.channel())) {
-      failures.raiseError(caller, call.label(), error);
     }
   }
 }

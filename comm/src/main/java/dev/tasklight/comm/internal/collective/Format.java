@@ -13,9 +13,7 @@ public interface Format<V> {
         public WireWriter encode(long[] values) {
           WireWriter out = new WireWriter();
           out.writeVarint(values.length);
-          for (long value : values) {
-            out.writeSignedVarint(value);
-          }
+          Arrays.stream(values).forEach(out::writeSignedVarint);
           return out;
         }
 

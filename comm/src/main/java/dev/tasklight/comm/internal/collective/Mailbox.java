@@ -11,9 +11,9 @@ import dev.tasklight.comm.internal.wire.WireWriter;
 import dev.tasklight.trace.MessageKind;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -67,23 +67,16 @@ final class Mailbox implements Handler {
         new Step(
             peer, Direction.valueOf(in.readString()), Call.read(in), in.readBoolean(), in.keep());
     int channel = step.call().channel();
-    if (isFailedRun(channel)) {
-      return;
+    if (!isFailedRun(channel)) {
+      synchronized (this) {
+        byPeer.computeIfAbsent(peer, p -> new ArrayList<>()).add(step);
+      }
+      review(channel); // Another thread may have failed the run meanwhile.
     }
-    synchronized (this) {
-      byPeer.computeIfAbsent(peer, p -> new ArrayList<>()).add(step);
-    }
-    dropIfFailed(channel); // Another thread may have failed the run meanwhile.
-    wakeWaiters();
   }
 
-  void onFailure(Failure failure) {
-    dropIfFailed(failure.channel());
-    wakeWaiters();
-  }
-
-  /** No rank goes on with a failed run's call, so nobody would ever take its upward steps. */
-  private void dropIfFailed(int channel) {
+  /** Drops a failed run's upward steps, which nobody would ever take, and wakes the waiters. */
+  void review(int channel) {
     if (isFailedRun(channel)) {
       synchronized (this) {
         for (List<Step> steps : byPeer.values()) {
@@ -92,25 +85,27 @@ final class Mailbox implements Handler {
         }
       }
     }
+    for (Thread waiter : waiters) {
+      if (!waiter.equals(Thread.currentThread())) {
+        LockSupport.unpark(waiter);
+      }
+    }
   }
 
   /** Removes and returns the peer's oldest step on the topic, if there is one. */
   synchronized @Nullable Step take(int peer, Direction direction, String topic) {
-    for (Iterator<Step> all = byPeer.getOrDefault(peer, List.of()).iterator(); all.hasNext(); ) {
-      Step step = all.next();
-      if (step.direction() == direction && step.call().topic().equals(topic)) {
-        all.remove();
-        return step;
-      }
+    Step step = find(List.of(peer), direction, next -> next.call().topic().equals(topic));
+    if (step != null) {
+      Objects.requireNonNull(byPeer.get(peer)).remove(step);
     }
-    return null;
+    return step;
   }
 
-  /** Returns, and keeps, a step on its way up from one of the peers that passes the test. */
-  synchronized @Nullable Step findUpward(List<Integer> peers, Predicate<Step> test) {
+  /** Returns, and keeps, the oldest step from one of the peers that passes the test. */
+  synchronized @Nullable Step find(List<Integer> peers, Direction direction, Predicate<Step> test) {
     for (int peer : peers) {
       for (Step step : byPeer.getOrDefault(peer, List.of())) {
-        if (step.direction() == Direction.UP && test.test(step)) {
+        if (step.direction() == direction && test.test(step)) {
           return step;
         }
       }
@@ -130,13 +125,5 @@ final class Mailbox implements Handler {
 
   private boolean isFailedRun(int channel) {
     return channel != Failure.JOB && failures.hasFailed(channel);
-  }
-
-  private void wakeWaiters() {
-    for (Thread waiter : waiters) {
-      if (!waiter.equals(Thread.currentThread())) {
-        LockSupport.unpark(waiter);
-      }
-    }
   }
 }

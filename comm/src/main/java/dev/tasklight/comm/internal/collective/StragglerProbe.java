@@ -24,7 +24,6 @@ public final class StragglerProbe implements Handler {
   private final Messenger messenger;
   private final Thread mainThread;
   private final Set<String> enteredTopics = ConcurrentHashMap.newKeySet();
-  private final Set<String> busyTopics = ConcurrentHashMap.newKeySet();
   private final Set<Integer> unanswered = ConcurrentHashMap.newKeySet();
   private volatile @Nullable String reportedTopic;
   private volatile long patienceNs = Long.MAX_VALUE;
@@ -42,11 +41,14 @@ public final class StragglerProbe implements Handler {
 
   /** Runs something that counts as being in the call throughout, such as a fence's many waves. */
   public <V> V within(Call call, Supplier<V> steps) {
-    busyTopics.add(call.topic());
+    boolean outermost = enteredTopics.add(call.topic());
+    reportedTopic = null;
     try {
       return steps.get();
     } finally {
-      busyTopics.remove(call.topic());
+      if (outermost) {
+        enteredTopics.remove(call.topic());
+      }
     }
   }
 
@@ -58,19 +60,6 @@ public final class StragglerProbe implements Handler {
         .collect(Collectors.joining());
   }
 
-  void enter(Call call) {
-    enteredTopics.add(call.topic());
-    reportedTopic = null;
-  }
-
-  void leave(Call call) {
-    enteredTopics.remove(call.topic());
-  }
-
-  Wait waitFor(int peer, Call call) {
-    return new Wait(peer, call);
-  }
-
   /** One thread's wait for one neighbour. */
   final class Wait {
     private final int peer;
@@ -79,7 +68,7 @@ public final class StragglerProbe implements Handler {
     private boolean asked;
     private boolean concluded;
 
-    private Wait(int peer, Call call) {
+    Wait(int peer, Call call) {
       this.peer = peer;
       this.call = call;
     }
@@ -116,9 +105,7 @@ public final class StragglerProbe implements Handler {
 
   /** Returns the main thread's stack if this rank is late, to the first neighbour that asks. */
   private String stackIfLate(String topic) {
-    if (enteredTopics.contains(topic)
-        || busyTopics.contains(topic)
-        || topic.equals(reportedTopic)) {
+    if (enteredTopics.contains(topic) || topic.equals(reportedTopic)) {
       return "";
     }
     reportedTopic = topic;

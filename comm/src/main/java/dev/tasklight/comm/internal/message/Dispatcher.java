@@ -49,7 +49,10 @@ final class Dispatcher {
           .onMessage(caller, header.kind, peer, source, payload);
       return;
     }
-    Channel channel = channel(header.channel);
+    if (recent == null || recent.id != header.channel) {
+      recent = channels.get(header.channel);
+    }
+    Channel channel = recent;
     if (channel != null && header.epoch <= channel.epoch) {
       handle(caller, channel, header.kind, peer, source, payload);
     } else {
@@ -79,13 +82,6 @@ final class Dispatcher {
     if (closed.size() > CLOSED_CHANNELS_KEPT) {
       channels.remove(closed.remove().id);
     }
-  }
-
-  private @Nullable Channel channel(int id) {
-    if (recent == null || recent.id != id) {
-      recent = channels.get(id);
-    }
-    return recent;
   }
 
   private static void handle(
