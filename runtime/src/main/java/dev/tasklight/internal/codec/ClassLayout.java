@@ -1,5 +1,6 @@
 package dev.tasklight.internal.codec;
 
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
@@ -64,14 +65,6 @@ record ClassLayout(Kind kind, List<Member> members) {
 
   private static final Set<Class<?>> IMMUTABLES =
       Set.of(
-          Boolean.class,
-          Byte.class,
-          Short.class,
-          Character.class,
-          Integer.class,
-          Long.class,
-          Float.class,
-          Double.class,
           String.class,
           BigInteger.class,
           BigDecimal.class,
@@ -153,7 +146,7 @@ record ClassLayout(Kind kind, List<Member> members) {
   private static boolean isImmutable(Class<?> type, Set<Class<?>> seen) {
     if (type.isArray()) {
       return false;
-    } else if (type.isPrimitive()
+    } else if (MethodType.methodType(type).unwrap().returnType().isPrimitive()
         || IMMUTABLES.contains(type)
         || Enum.class.isAssignableFrom(type)
         || type.getPackageName().equals("java.time")

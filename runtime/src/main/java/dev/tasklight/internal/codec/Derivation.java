@@ -67,10 +67,8 @@ public final class Derivation {
   }
 
   private Codec<Object> ofClass(Class<?> type, String path) {
-    Codec<?> known = begun.getOrDefault(type, null);
-    if (known == null) {
-      known = SCALARS.get(MethodType.methodType(type).wrap().returnType());
-    }
+    Codec<?> known =
+        SCALARS.getOrDefault(MethodType.methodType(type).wrap().returnType(), begun.get(type));
     if (known != null) {
       return enclosing.contains(type) ? new RecursiveCodec(type, erase(known)) : erase(known);
     } else if (type.isArray()) {
@@ -93,7 +91,7 @@ public final class Derivation {
     Object[] constants = type.getEnumConstants();
     return ScalarCodec.of(
         (out, value) -> out.writeInt(((Enum<?>) value).ordinal()),
-        in -> constants[ValueDecoder.readChoice(in, constants.length, type)]);
+        in -> constants[ValueDecoder.checkChoice(in.readInt(), constants.length, type)]);
   }
 
   private Codec<Object> ofRecord(Class<?> type, String path) {

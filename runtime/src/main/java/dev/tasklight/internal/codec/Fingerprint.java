@@ -1,5 +1,6 @@
 package dev.tasklight.internal.codec;
 
+import dev.tasklight.Codec;
 import dev.tasklight.internal.codec.ClassLayout.Kind;
 import java.lang.reflect.Array;
 import java.net.URL;
@@ -8,6 +9,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -57,14 +59,11 @@ final class Fingerprint {
   }
 
   private void readArray(Object array) {
-    ArrayCodec.of(array.getClass())
-        .ifPresentOrElse(
-            bulk -> Derivation.erase(bulk).encode(array, sum),
-            () -> {
-              for (int i = 0; i < Array.getLength(array); i++) {
-                add(Array.get(array, i));
-              }
-            });
+    Optional<? extends Codec<?>> bulk = ArrayCodec.of(array.getClass());
+    bulk.ifPresent(codec -> Derivation.erase(codec).encode(array, sum));
+    for (int i = 0; bulk.isEmpty() && i < Array.getLength(array); i++) {
+      add(Array.get(array, i));
+    }
   }
 
   /** For the JDK's classes, whose fields are closed. */

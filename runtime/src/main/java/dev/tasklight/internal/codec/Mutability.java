@@ -42,11 +42,7 @@ public enum Mutability {
   }
 
   private static Mutability ofContainer(Mutability element) {
-    return switch (element) {
-      case IMMUTABLE -> FLAT;
-      case FLAT, NESTED -> NESTED;
-      case CUSTOM -> CUSTOM;
-    };
+    return element == IMMUTABLE ? FLAT : element == CUSTOM ? CUSTOM : NESTED;
   }
 
   /** A derived codec never has a custom part. A type that was seen before adds nothing new. */

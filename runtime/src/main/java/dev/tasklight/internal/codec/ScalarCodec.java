@@ -7,7 +7,8 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** A codec of small values that cannot change, which are therefore neither copied nor grouped. */
-public final class ScalarCodec<V> implements Codec<V> {
+public record ScalarCodec<V>(BiConsumer<Encoder, V> write, Function<Decoder, V> read)
+    implements Codec<V> {
   /** What stands for the value of a signal. */
   public static final Object SIGNALLED = new Object();
 
@@ -21,14 +22,6 @@ public final class ScalarCodec<V> implements Codec<V> {
   @SuppressWarnings("unchecked") // No program ever sees the stand-in as a Void.
   public static final Codec<Void> SIGNAL =
       (Codec<Void>) (Codec<?>) of((out, value) -> {}, in -> SIGNALLED);
-
-  private final BiConsumer<Encoder, V> write;
-  private final Function<Decoder, V> read;
-
-  private ScalarCodec(BiConsumer<Encoder, V> write, Function<Decoder, V> read) {
-    this.write = write;
-    this.read = read;
-  }
 
   static <V> Codec<V> of(BiConsumer<Encoder, V> write, Function<Decoder, V> read) {
     return new ScalarCodec<>(write, read);

@@ -35,7 +35,7 @@ final class SealedCodec implements Codec<Object> {
 
   @Override
   public Object decode(Decoder in) {
-    return cases.get(ValueDecoder.readChoice(in, cases.size(), type)).decode(in);
+    return cases.get(ValueDecoder.checkChoice(in.readInt(), cases.size(), type)).decode(in);
   }
 
   @Override

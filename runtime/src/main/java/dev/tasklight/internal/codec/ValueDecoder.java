@@ -30,14 +30,13 @@ public final class ValueDecoder extends WireReader implements Decoder {
     return in instanceof WireReader wire ? wire.remaining() : Long.MAX_VALUE;
   }
 
-  /** Reads the number of a constant of an enum, or of a case of a sealed interface. */
-  static int readChoice(Decoder in, int choices, Class<?> type) {
-    int choice = in.readInt();
+  /** Checks the number of a constant of an enum, or of a case of a sealed interface. */
+  public static int checkChoice(long choice, int choices, Class<?> type) {
     if (choice < 0 || choice >= choices) {
       throw new IllegalStateException(
           "read the number " + choice + ", which is no " + type.getSimpleName());
     }
-    return choice;
+    return (int) choice;
   }
 
   /** Reads a number of elements, and refuses one that the message is too short to hold. */

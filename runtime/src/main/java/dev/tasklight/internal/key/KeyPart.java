@@ -3,29 +3,34 @@ package dev.tasklight.internal.key;
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.comm.internal.wire.WireWriter;
 import dev.tasklight.internal.codec.RecordAccess;
+import dev.tasklight.internal.codec.ValueDecoder;
 import dev.tasklight.profile.internal.record.ThreadRecorder;
 import dev.tasklight.trace.KeyField;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** One component of a key, after nested records are flattened. */
-final class KeyPart {
-  private static final Map<Class<?>, Integer> WIDTHS =
-      Map.of(
-          boolean.class, 2,
-          byte.class, 8,
-          short.class, 16,
-          char.class, 17,
-          int.class, 32,
-          long.class, 64,
-          float.class, 64,
-          double.class, 64);
+final class KeyPart implements KeyShape {
+  /** How a type is held in a key. One of width 0 is no number, and has no use for {@code box}. */
+  private record Form(int width, KeyField.Type traced, LongFunction<Object> box) {}
 
+  private static final Map<Class<?>, Form> PRIMITIVES =
+      Map.of(
+          boolean.class, new Form(2, KeyField.Type.BOOLEAN, n -> n != 0),
+          byte.class, new Form(8, KeyField.Type.INTEGER, n -> (byte) n),
+          short.class, new Form(16, KeyField.Type.INTEGER, n -> (short) n),
+          char.class, new Form(17, KeyField.Type.CHAR, n -> (char) n),
+          int.class, new Form(32, KeyField.Type.INTEGER, n -> (int) n),
+          long.class, new Form(64, KeyField.Type.INTEGER, n -> n),
+          float.class, new Form(64, KeyField.Type.DOUBLE, n -> (float) Double.longBitsToDouble(n)),
+          double.class, new Form(64, KeyField.Type.DOUBLE, Double::longBitsToDouble));
   private static final int ENUM_WIDTH = 17;
 
   final KeyField field;
@@ -37,19 +42,42 @@ final class KeyPart {
   final MethodHandle getter;
 
   private final Class<?> type;
-  private final Object[] constants;
+  private final LongFunction<Object> box;
 
   /** Describes a component, given a handle to it from the whole key. */
   KeyPart(String name, MethodHandle typedGetter) {
     type = typedGetter.type().unwrap().returnType();
-    constants = type.isEnum() ? type.getEnumConstants() : new Object[0];
-    width = type.isEnum() ? ENUM_WIDTH : WIDTHS.getOrDefault(type, 0);
+    Object[] constants = type.isEnum() ? type.getEnumConstants() : new Object[0];
+    Form form = formOf(name, type, constants);
+    width = form.width();
+    box = form.box();
     List<String> names = Arrays.stream(constants).map(c -> ((Enum<?>) c).name()).toList();
-    field = new KeyField(name, fieldType(name, type), names);
+    field = new KeyField(name, form.traced(), names);
     getter =
         width > 0
             ? asNumber(typedGetter.asType(MethodType.methodType(type, Object.class)))
             : typedGetter.asType(MethodType.methodType(Object.class, Object.class));
+  }
+
+  @Override
+  public boolean needsSnapshot() {
+    return isArray();
+  }
+
+  @Override
+  public Object snapshot(Object value) {
+    if (value instanceof int[] ints) {
+      return ints.clone();
+    }
+    return value instanceof long[] longs ? longs.clone() : Objects.requireNonNull(value);
+  }
+
+  @Override
+  public String print(@Nullable Object value) {
+    if (value instanceof int[] ints) {
+      return Arrays.toString(ints);
+    }
+    return value instanceof long[] longs ? Arrays.toString(longs) : String.valueOf(value);
   }
 
   boolean isArray() {
@@ -94,9 +122,10 @@ final class KeyPart {
     }
   }
 
-  Object read(WireReader in) {
+  @Override
+  public Object read(WireReader in) {
     if (width > 0) {
-      return box(in.readSignedVarint());
+      return box.apply(in.readSignedVarint());
     } else if (type == String.class) {
       return in.readString();
     }
@@ -118,42 +147,6 @@ final class KeyPart {
     } else {
       recorder.keyLongs(integers(object(key)));
     }
-  }
-
-  private Object box(long number) {
-    return switch (field.type()) {
-      case BOOLEAN -> number != 0;
-      case CHAR -> (char) number;
-      case ENUM -> constant(number);
-      case DOUBLE -> boxReal(Double.longBitsToDouble(number));
-      default -> boxInteger(number);
-    };
-  }
-
-  private Object constant(long number) {
-    if (number < 0 || number >= constants.length) {
-      throw new IllegalStateException(
-          "read the number " + number + ", which is no " + type.getSimpleName());
-    }
-    return constants[(int) number];
-  }
-
-  private Object boxReal(double value) {
-    if (type == float.class) {
-      return (float) value;
-    }
-    return value;
-  }
-
-  private Object boxInteger(long value) {
-    if (type == int.class) {
-      return (int) value;
-    } else if (type == short.class) {
-      return (short) value;
-    } else if (type == byte.class) {
-      return (byte) value;
-    }
-    return value;
   }
 
   private long number(Object key) {
@@ -182,21 +175,16 @@ final class KeyPart {
     return longs;
   }
 
-  private static KeyField.Type fieldType(String name, Class<?> type) {
-    if (type == boolean.class) {
-      return KeyField.Type.BOOLEAN;
-    } else if (type == char.class) {
-      return KeyField.Type.CHAR;
-    } else if (type == float.class || type == double.class) {
-      return KeyField.Type.DOUBLE;
-    } else if (WIDTHS.containsKey(type)) {
-      return KeyField.Type.INTEGER;
-    } else if (type.isEnum()) {
-      return KeyField.Type.ENUM;
-    } else if (type == String.class) {
-      return KeyField.Type.STRING;
-    } else if (type == int[].class || type == long[].class) {
-      return KeyField.Type.INTEGERS;
+  private static Form formOf(String name, Class<?> type, Object[] constants) {
+    if (type.isEnum()) {
+      return new Form(
+          ENUM_WIDTH,
+          KeyField.Type.ENUM,
+          n -> constants[ValueDecoder.checkChoice(n, constants.length, type)]);
+    } else if (type == String.class || type == int[].class || type == long[].class) {
+      return new Form(0, type.isArray() ? KeyField.Type.INTEGERS : KeyField.Type.STRING, n -> n);
+    } else if (PRIMITIVES.containsKey(type)) {
+      return PRIMITIVES.get(type);
     }
     throw new IllegalArgumentException(
         ("'" + name + "', of type " + type.getTypeName() + ", cannot be part of a key")
@@ -205,20 +193,22 @@ final class KeyPart {
 
   private static MethodHandle asNumber(MethodHandle getter) {
     Class<?> type = getter.type().returnType();
-    MethodHandles.Lookup lookup = MethodHandles.publicLookup();
     MethodHandle integral = getter;
-    try {
-      if (type.isEnum()) {
-        integral = then(getter, lookup.unreflect(Enum.class.getMethod("ordinal")));
-      } else if (type == float.class || type == double.class) {
-        Method toBits = Double.class.getMethod("doubleToLongBits", double.class);
-        integral = then(getter, lookup.unreflect(toBits));
-      }
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("the JDK lacks a method", e);
+    if (type.isEnum()) {
+      integral = then(getter, method(Enum.class, "ordinal"));
+    } else if (type == float.class || type == double.class) {
+      integral = then(getter, method(Double.class, "doubleToLongBits", double.class));
     }
     return MethodHandles.explicitCastArguments(
         integral, MethodType.methodType(long.class, Object.class));
+  }
+
+  static MethodHandle method(Class<?> owner, String name, Class<?>... parameters) {
+    try {
+      return MethodHandles.lookup().unreflect(owner.getDeclaredMethod(name, parameters));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(name + " is missing", e);
+    }
   }
 
   private static MethodHandle then(MethodHandle first, MethodHandle second) {

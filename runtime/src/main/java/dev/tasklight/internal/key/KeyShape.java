@@ -6,7 +6,6 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -15,7 +14,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** How a key is built from its parts: what reading, copying and printing one need. */
-sealed interface KeyShape {
+sealed interface KeyShape permits KeyPart, KeyShape.Composite {
   Object read(WireReader in);
 
   String print(@Nullable Object value);
@@ -40,7 +39,7 @@ sealed interface KeyShape {
     if (!type.isRecord()) {
       KeyPart part = new KeyPart(path.isEmpty() ? "key" : path, getter);
       parts.add(part);
-      return new Leaf(part);
+      return part;
     }
     if (!enclosing.add(type)) {
       throw new IllegalArgumentException("the key " + type.getSimpleName() + " contains itself");
@@ -57,35 +56,6 @@ sealed interface KeyShape {
     boolean needsSnapshot =
         components.isEmpty() || components.stream().anyMatch(KeyShape::needsSnapshot);
     return new Composite(type, access, components, needsSnapshot);
-  }
-
-  /** A number, a string, an enum or an array. */
-  record Leaf(KeyPart part) implements KeyShape {
-    @Override
-    public Object read(WireReader in) {
-      return part.read(in);
-    }
-
-    @Override
-    public boolean needsSnapshot() {
-      return part.isArray();
-    }
-
-    @Override
-    public Object snapshot(Object value) {
-      if (value instanceof int[] ints) {
-        return ints.clone();
-      }
-      return value instanceof long[] longs ? longs.clone() : Objects.requireNonNull(value);
-    }
-
-    @Override
-    public String print(@Nullable Object value) {
-      if (value instanceof int[] ints) {
-        return Arrays.toString(ints);
-      }
-      return value instanceof long[] longs ? Arrays.toString(longs) : String.valueOf(value);
-    }
   }
 
   /** A record. */

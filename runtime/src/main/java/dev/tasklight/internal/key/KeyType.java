@@ -89,7 +89,11 @@ public final class KeyType {
 
   /** Returns an equal key that the program cannot change: the key itself, unless it has arrays. */
   public Object snapshot(Object key) {
-    return needsSnapshot ? copy(key) : key;
+    try {
+      return needsSnapshot ? shape.snapshot(key) : key;
+    } catch (NullPointerException e) {
+      throw holdsNull(key, e);
+    }
   }
 
   /** Throws {@link IllegalArgumentException} if the key is or holds null. */
@@ -167,14 +171,6 @@ public final class KeyType {
     return 0;
   }
 
-  private Object copy(Object key) {
-    try {
-      return shape.snapshot(key);
-    } catch (NullPointerException e) {
-      throw holdsNull(key, e);
-    }
-  }
-
   private IllegalArgumentException holdsNull(Object key, NullPointerException cause) {
     return new IllegalArgumentException("a key cannot be or hold null: " + shape.print(key), cause);
   }
@@ -214,22 +210,15 @@ public final class KeyType {
     }
     MethodHandle packed = parts[0].getter;
     int shift = parts[0].width;
+    MethodHandle placeAbove =
+        KeyPart.method(KeyType.class, "placeAbove", int.class, long.class, long.class);
     for (int i = 1; i < parts.length; i++) {
-      MethodHandle step = MethodHandles.insertArguments(placeAbove(), 0, shift);
+      MethodHandle step = MethodHandles.insertArguments(placeAbove, 0, shift);
       step = MethodHandles.filterArguments(step, 0, packed, parts[i].getter);
       packed = MethodHandles.permuteArguments(step, ofKey, 0, 0);
       shift += parts[i].width;
     }
     return packed;
-  }
-
-  private static MethodHandle placeAbove() {
-    try {
-      MethodType type = MethodType.methodType(long.class, int.class, long.class, long.class);
-      return MethodHandles.lookup().findStatic(KeyType.class, "placeAbove", type);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("placeAbove is missing", e);
-    }
   }
 
   static long placeAbove(int shift, long low, long high) {
