@@ -60,32 +60,27 @@ public final class Main {
 
   /** Every subcommand, in the order of the help. */
   private static List<Class<?>> subcommands() {
-    List<Class<?>> all = new ArrayList<>();
-    // Running
-    all.add(DemoCommand.class);
-    all.add(RunCommand.class);
-    all.add(ExampleCommand.class);
-    all.add(ClasspathCommand.class);
-    all.add(DoctorCommand.class);
-
-    // Analysing
-    all.add(MergeCommand.class);
-    all.add(CheckCommand.class);
-    all.add(ReportCommand.class);
-    all.add(WhatIfCommand.class);
-    all.add(DiffCommand.class);
-    all.add(ScalingCommand.class);
-
-    // Exporting
-    all.add(ExportCommand.class);
-    all.add(ViewCommand.class);
-
-    // Watching and steering
-    all.add(CtlCommand.class);
-    all.add(TopCommand.class);
-    all.add(CountersCommand.class);
-
-    return all;
+    return List.of(
+        // Running
+        DemoCommand.class,
+        RunCommand.class,
+        ExampleCommand.class,
+        ClasspathCommand.class,
+        DoctorCommand.class,
+        // Analysing
+        MergeCommand.class,
+        CheckCommand.class,
+        ReportCommand.class,
+        WhatIfCommand.class,
+        DiffCommand.class,
+        ScalingCommand.class,
+        // Exporting
+        ExportCommand.class,
+        ViewCommand.class,
+        // Watching and steering
+        CtlCommand.class,
+        TopCommand.class,
+        CountersCommand.class);
   }
 
   public static void main(String[] args) {
@@ -106,7 +101,7 @@ public final class Main {
       return args.length == 1 ? execute(out, err, "--help") : execute(out, err, args[1], "--help");
     }
     CommandLine line = new CommandLine(new Main());
-    wantedFor(args).forEach(line::addSubcommand);
+    wantedFor(args.length == 0 ? "" : args[0]).forEach(line::addSubcommand);
     line.setOut(out)
         .setErr(err)
         .setExpandAtFiles(false)
@@ -128,15 +123,10 @@ public final class Main {
   }
 
   /** Picocli inspects each subcommand by reflection, so start-up is quicker with only one. */
-  private static List<Class<?>> wantedFor(String[] args) {
-    if (args.length > 0) {
-      for (Class<?> command : subcommands()) {
-        if (command.getAnnotation(Command.class).name().equals(args[0])) {
-          return List.of(command);
-        }
-      }
-    }
-    return subcommands();
+  private static List<Class<?>> wantedFor(String word) {
+    List<Class<?>> named = new ArrayList<>(subcommands());
+    named.removeIf(command -> !command.getAnnotation(Command.class).name().equals(word));
+    return named.isEmpty() ? subcommands() : named;
   }
 
   /** Reads one of an enum's constants. A mistake is answered in the lower case of the help. */

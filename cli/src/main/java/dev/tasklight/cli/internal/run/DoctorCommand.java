@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
 
 @Command(name = "doctor", description = "Show what was found on this machine, and what to install.")
 public final class DoctorCommand extends Subcommand {
+  private static final String BLAS = "libopenblas.so.0";
 
   @Override
   public Integer call() {
@@ -44,23 +45,19 @@ public final class DoctorCommand extends Subcommand {
     check(
         "BLAS",
         "install libopenblas0-pthread; until then, cholesky runs in pure Java",
-        DoctorCommand::blas);
+        () -> Libc.askText(BLAS, "openblas_get_config") + ", " + BLAS);
     return 0;
   }
 
   private void check(String what, String remedy, Supplier<String> probe) {
     try {
       row(what, probe.get());
-    } catch (IllegalArgumentException | TransportException e) {
-      missing(what, String.valueOf(e.getMessage()), remedy);
-    } catch (LinkageError e) {
-      missing(what, Libc.explain(e), remedy);
+    } catch (IllegalArgumentException | TransportException | LinkageError e) {
+      row(
+          what,
+          "missing: " + (e instanceof LinkageError link ? Libc.explain(link) : e.getMessage()));
+      row("", remedy);
     }
-  }
-
-  private void missing(String what, String cause, String remedy) {
-    row(what, "missing: " + cause);
-    row("", remedy);
   }
 
   private void row(String what, String text) {
@@ -83,10 +80,5 @@ public final class DoctorCommand extends Subcommand {
                         ? "MPICH's Hydra " + hydra.group(1)
                         : text.lines().findFirst().orElse(""));
     return version.orElse("it gives no version") + ", " + tool.path();
-  }
-
-  private static String blas() {
-    String file = "libopenblas.so.0";
-    return Libc.askText(file, "openblas_get_config") + ", " + file;
   }
 }

@@ -3,6 +3,7 @@ package dev.tasklight.cli.internal.run;
 import dev.tasklight.comm.internal.launch.Launch;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -13,22 +14,15 @@ final class LocalStarter implements Starter {
     if (!job.launcherOptions().isEmpty()) {
       throw new IllegalArgumentException("the local launcher takes no --launcher-opt");
     }
-    String ranks = String.valueOf(job.ranks());
+    Map<String, String> variables = new HashMap<>();
+    variables.put(Launch.RANKS_VARIABLE, String.valueOf(job.ranks()));
+    variables.put(Launch.LOCAL_RANKS_VARIABLE, String.valueOf(job.ranks()));
+    variables.put("TASKLIGHT_RENDEZVOUS", scratch.toString());
+    variables.put("TASKLIGHT_JOB_ID", String.valueOf(ProcessHandle.current().pid()));
     List<ProcessSpec> steps = new ArrayList<>();
     for (int rank = 0; rank < job.ranks(); rank++) {
-      Map<String, String> variables =
-          Map.of(
-              Launch.RANK_VARIABLE,
-              String.valueOf(rank),
-              Launch.RANKS_VARIABLE,
-              ranks,
-              Launch.LOCAL_RANKS_VARIABLE,
-              ranks,
-              "TASKLIGHT_RENDEZVOUS",
-              scratch.toString(),
-              "TASKLIGHT_JOB_ID",
-              String.valueOf(ProcessHandle.current().pid()));
-      steps.add(new ProcessSpec("rank " + rank, variables, job.rankLine(1)));
+      variables.put(Launch.RANK_VARIABLE, String.valueOf(rank));
+      steps.add(new ProcessSpec("rank " + rank, Map.copyOf(variables), job.rankLine(1)));
     }
     return steps;
   }

@@ -23,7 +23,6 @@ import java.util.stream.Stream;
 final class MpjrunStarter implements Starter {
   @Override
   public List<ProcessSpec> plan(Job job, Path scratch) {
-    installation(job);
     Program program = job.program();
     List<String> line =
         new ArrayList<>(List.of(Job.java(), "-jar", scratch.resolve("lib/starter.jar").toString()));
@@ -46,7 +45,7 @@ final class MpjrunStarter implements Starter {
   /** Makes a private MPJ_HOME, since Debian's lacks the log4j that its jars name as a neighbour. */
   @Override
   public void prepare(Job job, Path scratch) throws IOException {
-    Installed installed = installation(job);
+    Installed installed = new Installed(Environment.of(job.env()));
     Path lib = Files.createDirectory(scratch.resolve("lib"));
     try (Stream<Path> files = Files.list(installed.mpjHome().resolve("lib"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
@@ -78,9 +77,5 @@ final class MpjrunStarter implements Starter {
     }
     int code = Integer.parseInt(Files.readString(status).strip());
     return code == 0 && Files.exists(scratch.resolve("failed")) ? 1 : code;
-  }
-
-  private static Installed installation(Job job) {
-    return new Installed(Environment.of(job.env()));
   }
 }

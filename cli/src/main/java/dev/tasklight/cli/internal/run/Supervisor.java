@@ -1,5 +1,7 @@
 package dev.tasklight.cli.internal.run;
 
+import static dev.tasklight.cli.internal.command.CommandException.USAGE;
+
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,7 +21,6 @@ final class Supervisor {
   /** How long the others get to print their side of a failure, and then to obey SIGTERM. */
   private static final Duration GRACE = Duration.ofSeconds(3);
 
-  private static final int USAGE = 2;
   private static final int KILLED_BY = 128;
   private static final int LAST_SIGNAL = 64;
 
@@ -33,7 +34,7 @@ final class Supervisor {
   private record Exit(String title, int code) {}
 
   private final Path scratch;
-  private final List<Process> processes = new ArrayList<>();
+  private final List<ProcessHandle> processes = new ArrayList<>();
   private final BlockingQueue<Exit> exits = new LinkedBlockingQueue<>();
   private boolean ended;
 
@@ -63,7 +64,7 @@ final class Supervisor {
       Exit exit = exits.take();
       int code = starter.exitCode(exit.code(), scratch);
       if (code != 0) {
-        awaitAll(handles(), GRACE);
+        awaitAll(processes);
         boolean usage = code == USAGE || exits.stream().anyMatch(other -> other.code() == USAGE);
         boolean killed = code > KILLED_BY && code <= KILLED_BY + LAST_SIGNAL;
         String signal = killed ? " (signal " + (code - KILLED_BY) + ")" : "";
@@ -97,12 +98,8 @@ final class Supervisor {
       builder.redirectInput(new File("/dev/null"));
     }
     Process process = builder.start();
-    processes.add(process);
+    processes.add(process.toHandle());
     process.onExit().thenRun(() -> exits.add(new Exit(step.title(), process.exitValue())));
-  }
-
-  private synchronized List<ProcessHandle> handles() {
-    return processes.stream().map(Process::toHandle).toList();
   }
 
   private synchronized void end() {
@@ -110,15 +107,15 @@ final class Supervisor {
       return;
     }
     ended = true;
-    List<ProcessHandle> alive = handles().stream().filter(ProcessHandle::isAlive).toList();
+    List<ProcessHandle> alive = processes.stream().filter(ProcessHandle::isAlive).toList();
     List<ProcessHandle> family =
         alive.stream()
             .flatMap(child -> Stream.concat(Stream.of(child), child.descendants()))
             .toList();
     alive.forEach(ProcessHandle::destroy);
-    awaitAll(alive, GRACE);
+    awaitAll(alive);
     family.forEach(ProcessHandle::destroyForcibly);
-    awaitAll(alive, GRACE);
+    awaitAll(alive);
     try (Stream<Path> files = Files.walk(scratch)) {
       files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
     } catch (IOException | UncheckedIOException e) {
@@ -126,8 +123,8 @@ final class Supervisor {
     }
   }
 
-  private static void awaitAll(List<ProcessHandle> handles, Duration limit) {
-    long deadlineNs = System.nanoTime() + limit.toNanos();
+  private static void awaitAll(List<ProcessHandle> handles) {
+    long deadlineNs = System.nanoTime() + GRACE.toNanos();
     while (handles.stream().anyMatch(ProcessHandle::isAlive)
         && System.nanoTime() - deadlineNs < 0) {
       LockSupport.parkNanos(Duration.ofMillis(10).toNanos());

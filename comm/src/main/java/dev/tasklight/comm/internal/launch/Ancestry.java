@@ -64,17 +64,13 @@ final class Ancestry {
       starter = starter.get().parent();
     }
     // A launcher stays the parent of what it starts, so its ranks never pay for the search.
-    if (starter.filter(Ancestry::adoptsOrphans).isEmpty()) {
+    if (starter.filter(init -> init.pid() == 1 || init.name().equals("systemd")).isEmpty()) {
       return Optional.empty();
     }
     return ProcessHandle.allProcesses()
         .map(ProcessEntry::new)
         .filter(other -> other.pid() != self.pid() && other.isRank() && hasSamePlace(other))
         .findFirst();
-  }
-
-  private static boolean adoptsOrphans(ProcessEntry process) {
-    return process.pid() == 1 || process.name().equals("systemd");
   }
 
   private boolean hasSamePlace(ProcessEntry other) {

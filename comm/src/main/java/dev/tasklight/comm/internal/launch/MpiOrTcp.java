@@ -10,7 +10,6 @@ import dev.tasklight.comm.internal.transport.tcp.TcpTransport;
 import dev.tasklight.trace.internal.support.Log;
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MpiOrTcp {
   private static final String YES = "mpi";
+  private static final String NO = "none";
 
   private final Launch launch;
   private @Nullable MpiLibrary library;
@@ -50,11 +50,7 @@ final class MpiOrTcp {
           problem + (mayFallBack ? "; for tcp, " + e.getMessage() : ""), e);
     }
     List<String> votes = vote(exchange);
-    int firstWithout =
-        IntStream.range(0, votes.size())
-            .filter(rank -> !votes.get(rank).equals(YES))
-            .findFirst()
-            .orElse(-1);
+    int firstWithout = votes.indexOf(NO);
     if (firstWithout < 0 && library != null) {
       return new MpiTransport(library, launch, exchange::finishAfterMpi);
     }
@@ -82,7 +78,7 @@ final class MpiOrTcp {
 
   private List<String> vote(Exchange exchange) throws IOException {
     try {
-      return exchange.allGather(library == null ? "none" : YES);
+      return exchange.allGather(library == null ? NO : YES);
     } catch (IOException e) {
       if (library != null) {
         throw e;
