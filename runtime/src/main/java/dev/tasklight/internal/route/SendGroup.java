@@ -35,11 +35,6 @@ final class SendGroup {
   }
 
   boolean hasReaderOfMutable() {
-    for (Activation send : local) {
-      if (send.inlet.isReadOnly() && send.inlet.isMutable()) {
-        return true;
-      }
-    }
-    return false;
+    return local.stream().anyMatch(send -> send.inlet.isReadOnly() && send.inlet.isMutable());
   }
 }

@@ -116,20 +116,6 @@ public class WireReader {
   }
 
   public final long readVarint() {
-    byte[] in = bytes;
-    long value = 0;
-    for (int at = position, shift = 0; at < limit && shift < Long.SIZE; shift += 7) {
-      byte next = in[at++];
-      value |= (next & 0x7FL) << shift;
-      if (next >= 0) {
-        position = at;
-        return value;
-      }
-    }
-    return readStraddlingVarint();
-  }
-
-  private long readStraddlingVarint() {
     long value = 0;
     for (int shift = 0; shift < Long.SIZE; shift += 7) {
       byte next = readByte();

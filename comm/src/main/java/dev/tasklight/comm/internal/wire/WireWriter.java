@@ -58,16 +58,6 @@ public class WireWriter {
 
   /** Appends a copy of all that the other writer holds. */
   public final void append(WireWriter other) {
-    int length = other.position;
-    if (other.sealedBytes > 0 || length > bytes.length - position) {
-      appendInParts(other);
-    } else if (length > 0) {
-      System.arraycopy(other.bytes, 0, bytes, position, length);
-      position += length;
-    }
-  }
-
-  private void appendInParts(WireWriter other) {
     for (int i = 0; i < other.sealed.size(); i++) {
       Segment segment = other.sealed.get(i);
       writeBytes(segment.bytes(), 0, segment.length());

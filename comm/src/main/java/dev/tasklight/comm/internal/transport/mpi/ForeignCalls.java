@@ -24,42 +24,31 @@ final class ForeignCalls implements HotCalls {
   @Override
   public int isend(
       long buffer, long count, long type, long peer, long tag, long comm, long request) {
-    try {
-      return (int) ISEND.invokeExact(buffer, count, type, peer, tag, comm, request);
-    } catch (Throwable e) {
-      throw failure(e);
-    }
+    return call(ISEND, buffer, count, type, peer, tag, comm, request);
   }
 
   @Override
   public int start(long request) {
-    try {
-      return (int) START.invokeExact(request, 0L, 0L, 0L, 0L, 0L, 0L);
-    } catch (Throwable e) {
-      throw failure(e);
-    }
+    return call(START, request, 0, 0, 0, 0, 0, 0);
   }
 
   @Override
   public int test(long request, long flag, long status) {
-    try {
-      return (int) TEST.invokeExact(request, flag, status, 0L, 0L, 0L, 0L);
-    } catch (Throwable e) {
-      throw failure(e);
-    }
+    return call(TEST, request, flag, status, 0, 0, 0, 0);
   }
 
   @Override
   public int testsome(long count, long requests, long completed, long indices, long statuses) {
-    try {
-      return (int) TESTSOME.invokeExact(count, requests, completed, indices, statuses, 0L, 0L);
-    } catch (Throwable e) {
-      throw failure(e);
-    }
+    return call(TESTSOME, count, requests, completed, indices, statuses, 0, 0);
   }
 
-  private static TransportException failure(Throwable cause) {
-    return new TransportException("a call into libmpi failed: " + cause, cause);
+  private static int call(
+      MethodHandle function, long a, long b, long c, long d, long e, long f, long g) {
+    try {
+      return (int) function.invokeExact(a, b, c, d, e, f, g);
+    } catch (Throwable cause) {
+      throw new TransportException("a call into libmpi failed: " + cause, cause);
+    }
   }
 
   private static MethodHandle link(String function) {

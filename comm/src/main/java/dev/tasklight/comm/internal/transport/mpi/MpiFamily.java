@@ -30,17 +30,13 @@ public enum MpiFamily {
         addExisting(prefix.resolve(directory), candidates);
       }
     }
-    candidates.addAll(fileNames());
+    candidates.addAll(List.of(fileNames.split(" ")));
     addExisting(Path.of("/usr/lib64", packageName, "lib"), candidates);
     return List.copyOf(candidates);
   }
 
-  private List<String> fileNames() {
-    return List.of(fileNames.split(" "));
-  }
-
   private void addExisting(Path directory, Set<String> candidates) {
-    for (String name : fileNames()) {
+    for (String name : fileNames.split(" ", -1)) {
       if (Files.exists(directory.resolve(name))) {
         candidates.add(directory.resolve(name).toString());
       }

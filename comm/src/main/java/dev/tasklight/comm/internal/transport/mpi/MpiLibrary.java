@@ -85,14 +85,10 @@ public final class MpiLibrary {
 
   void check(String function, int code) {
     if (code != 0) {
-      throw failure(function, code);
+      byte[] text = new byte[LONGEST_TEXT];
+      library.getFunction("MPI_Error_string").invokeInt(new Object[] {code, text, new int[1]});
+      throw new TransportException(function + " failed: " + Native.toString(text));
     }
-  }
-
-  private TransportException failure(String function, int code) {
-    byte[] text = new byte[LONGEST_TEXT];
-    library.getFunction("MPI_Error_string").invokeInt(new Object[] {code, text, new int[1]});
-    return new TransportException(function + " failed: " + Native.toString(text));
   }
 
   /**

@@ -72,7 +72,7 @@ public final class MpiTransport implements Transport {
 
   @Override
   public boolean hasPendingSends() {
-    return !left && !sends.testAll();
+    return !left && !sends.reap();
   }
 
   /** MPI wants every message received before it ends, so the ranks compare counts and drain. */
@@ -82,7 +82,7 @@ public final class MpiTransport implements Transport {
       return;
     }
     long expected = framesSentHere();
-    while (receives.received() < expected || !sends.testAll()) {
+    while (receives.received < expected || !sends.reap()) {
       drain();
     }
     left = true;

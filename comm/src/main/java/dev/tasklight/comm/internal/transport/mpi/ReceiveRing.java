@@ -17,7 +17,7 @@ final class ReceiveRing {
   private final NativeBuffer requests = NativeBuffer.allocate(SLOTS * Long.BYTES);
   private final NativeBuffer flag = NativeBuffer.allocate(Integer.BYTES);
   private final NativeBuffer status = NativeBuffer.allocate(Abi.STATUS_SIZE);
-  private long received;
+  long received;
   private long posted;
   private boolean streaming;
 
@@ -37,10 +37,6 @@ final class ReceiveRing {
           request(slot));
     }
     repost();
-  }
-
-  long received() {
-    return received;
   }
 
   /**

@@ -28,12 +28,6 @@ final class SendPool {
     this.inFlightTo = new int[comm.ranks];
   }
 
-  /** Asks MPI whether every send has completed. */
-  boolean testAll() {
-    reap();
-    return inFlight == 0;
-  }
-
   boolean trySend(int peer, int tag, byte[] bytes, int offset, int length) {
     if (!hasRoomFor(peer)) {
       reap();
@@ -64,10 +58,12 @@ final class SendPool {
     }
   }
 
-  /** Frees the sends that have completed, whose requests MPI sets to null. */
-  private void reap() {
+  /**
+   * Frees the sends that have completed, whose requests MPI sets to null. Returns whether all have.
+   */
+  boolean reap() {
     if (inFlight == 0) {
-      return;
+      return true;
     }
     long count = completed.address();
     comm.library.check(
@@ -82,6 +78,7 @@ final class SendPool {
       }
       anyLarge &= inFlight > 0;
     }
+    return inFlight == 0;
   }
 
   private boolean hasRoomFor(int peer) {

@@ -1,9 +1,9 @@
 package dev.tasklight.comm.internal.transport.mpj;
 
 import dev.tasklight.comm.internal.transport.TransportException;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.concurrent.Callable;
 
 /** The few calls of MPJ Express that the transport needs, on a communicator of its own. */
 final class MpjCalls {
@@ -14,12 +14,12 @@ final class MpjCalls {
   private final Object comm;
   private final Object byteType;
   private final Object anySource;
-  private final MethodHandle isend;
-  private final MethodHandle iprobe;
-  private final MethodHandle recv;
-  private final MethodHandle test;
-  private final MethodHandle sourceOf;
-  private final MethodHandle countOf;
+  private final Method isend;
+  private final Method iprobe;
+  private final Method recv;
+  private final Method test;
+  private final Field sourceOf;
+  private final Method countOf;
 
   /** Duplicates COMM_WORLD, which every rank must do at once. */
   MpjCalls(Class<?> mpi) throws ReflectiveOperationException {
@@ -27,63 +27,51 @@ final class MpjCalls {
     Class<?> commType = Class.forName("mpi.Intracomm", false, mpi.getClassLoader());
     Class<?> datatype = mpi.getField("BYTE").getType();
     Class<?>[] transfer = {Object.class, int.class, int.class, datatype, int.class, int.class};
-    MethodHandles.Lookup lookup = MethodHandles.publicLookup();
-    Method send = commType.getMethod("Isend", transfer);
-    Method probe = commType.getMethod("Iprobe", int.class, int.class);
     comm = commType.getMethod("clone").invoke(mpi.getField("COMM_WORLD").get(null));
     byteType = mpi.getField("BYTE").get(null);
     anySource = mpi.getField("ANY_SOURCE").get(null);
-    isend = lookup.unreflect(send);
-    iprobe = lookup.unreflect(probe);
-    recv = lookup.unreflect(commType.getMethod("Recv", transfer));
-    test = lookup.unreflect(send.getReturnType().getMethod("Test"));
-    sourceOf = lookup.unreflectGetter(probe.getReturnType().getField("source"));
-    countOf = lookup.unreflect(probe.getReturnType().getMethod("Get_count", datatype));
+    isend = commType.getMethod("Isend", transfer);
+    iprobe = commType.getMethod("Iprobe", int.class, int.class);
+    recv = commType.getMethod("Recv", transfer);
+    test = isend.getReturnType().getMethod("Test");
+    sourceOf = iprobe.getReturnType().getField("source");
+    countOf = iprobe.getReturnType().getMethod("Get_count", datatype);
   }
 
   /** Copies the bytes, and returns the request. */
   Object isend(int peer, byte[] bytes, int length) {
-    try {
-      return isend.invoke(comm, bytes, 0, length, byteType, peer, ONLY_TAG);
-    } catch (Throwable e) {
-      throw failure("a send to rank " + peer, e);
-    }
+    return call(
+        "a send to rank " + peer,
+        () -> isend.invoke(comm, bytes, 0, length, byteType, peer, ONLY_TAG));
   }
 
   boolean isComplete(Object request) {
-    try {
-      return test.invoke(request) != null;
-    } catch (Throwable e) {
-      throw failure("a send", e);
-    }
+    return call("a send", () -> test.invoke(request) != null);
   }
 
   /** A rank whose message has arrived, or -1. */
   int probe() {
-    try {
-      Object status = iprobe.invoke(comm, anySource, ONLY_TAG);
-      return status == null ? -1 : (int) sourceOf.invoke(status);
-    } catch (Throwable e) {
-      throw failure("a probe", e);
-    }
+    Object status = call("a probe", () -> iprobe.invoke(comm, anySource, ONLY_TAG));
+    return status == null ? -1 : call("a probe", () -> sourceOf.getInt(status));
   }
 
   /** Returns the message's length. */
   int receive(int peer, byte[] into) {
-    try {
-      return (int)
-          countOf.invoke(
-              recv.invoke(comm, into, 0, into.length, byteType, peer, ONLY_TAG), byteType);
-    } catch (Throwable e) {
-      throw failure("a receive from rank " + peer, e);
-    }
+    String what = "a receive from rank " + peer;
+    Object status =
+        call(what, () -> recv.invoke(comm, into, 0, into.length, byteType, peer, ONLY_TAG));
+    return (int) call(what, () -> countOf.invoke(status, byteType));
   }
 
   void finish() {
+    call("MPI.Finalize", () -> mpi.getMethod("Finalize").invoke(null));
+  }
+
+  private static <T> T call(String what, Callable<T> call) {
     try {
-      mpi.getMethod("Finalize").invoke(null);
-    } catch (ReflectiveOperationException e) {
-      throw failure("MPI.Finalize", e);
+      return call.call();
+    } catch (Exception e) {
+      throw failure(what, e);
     }
   }
 

@@ -30,7 +30,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private final Channel channel;
   private DirectBytes input = DirectBytes.allocate(FIRST_CAPACITY);
   private @Nullable Reader reader;
-  private boolean answered;
+
+  /** Whether {@link #connect} found something listening. */
+  boolean answered;
 
   Connection(Channel channel) {
     this.channel = channel;
@@ -58,11 +60,6 @@ final class Connection extends ChannelInboundHandlerAdapter {
                 fail("it cannot be reached (" + attempt.cause().getMessage() + ")");
               }
             });
-  }
-
-  /** Whether {@link #connect} found something listening. */
-  boolean wasAnswered() {
-    return answered;
   }
 
   void handTo(Reader next) {

@@ -29,7 +29,7 @@ final class Link implements Connection.Reader {
   private static final byte[] NOTHING = {};
 
   private final Mesh mesh;
-  private final int peer;
+  final int peer;
   private final SendBuffer sendBuffer = new SendBuffer();
   private @Nullable Connection dial;
   private @Nullable Connection connection;
@@ -44,10 +44,6 @@ final class Link implements Connection.Reader {
   Link(Mesh mesh, int peer) {
     this.mesh = mesh;
     this.peer = peer;
-  }
-
-  int peer() {
-    return peer;
   }
 
   boolean hasEnded() {
@@ -100,8 +96,7 @@ final class Link implements Connection.Reader {
       return;
     }
     if (++silentTicks > Mesh.TICKS_PER_TIMEOUT) {
-      onClosed(
-          "it has been silent for " + mesh.timeout().toSeconds() + " s (TASKLIGHT_TCP_TIMEOUT)");
+      onClosed("it has been silent for " + mesh.timeout.toSeconds() + " s (TASKLIGHT_TCP_TIMEOUT)");
     } else if (!sentSinceTick && !saidGoodbye && sendBuffer.isEmpty()) {
       // This also dials a peer that is watched and has not called.
       send(HEARTBEAT, NOTHING, 0, 0);
@@ -114,7 +109,7 @@ final class Link implements Connection.Reader {
   }
 
   boolean takesCall() {
-    return !ended && connection == null && (dial == null || peer < mesh.rank());
+    return !ended && connection == null && (dial == null || peer < mesh.rank);
   }
 
   void adopt(Connection proven) {
@@ -203,16 +198,16 @@ final class Link implements Connection.Reader {
     sentSinceTick = true;
     flush();
     if (hasPendingSends()) {
-      mesh.onBacklog(this);
+      mesh.backlogged.set(peer);
     }
   }
 
   private void dial() {
-    InetSocketAddress address = mesh.addressOf(peer);
+    InetSocketAddress address = mesh.addresses.get(peer);
     try {
       Connection attempt = new Connection(Channels.dialling(address.getAddress()));
       dial = attempt;
-      attempt.open(mesh.loop(), new OutgoingCall(this, attempt, mesh.newHandshake()));
+      attempt.open(mesh.loop, new OutgoingCall(this, attempt, mesh.newHandshake()));
       attempt.connect(address);
     } catch (IOException e) {
       onClosed("no socket could be opened to it (" + e.getMessage() + ")");

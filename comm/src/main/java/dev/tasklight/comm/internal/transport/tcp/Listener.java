@@ -71,12 +71,12 @@ final class Listener {
   }
 
   private void challenge(Mesh mesh, Connection connection) {
-    if (waiting.size() >= mesh.ranks() + SPARE_PLACES) {
+    if (waiting.size() >= mesh.addresses.size() + SPARE_PLACES) {
       dropOldest();
     }
     IncomingCall call = new IncomingCall(mesh, connection);
     waiting.add(call);
-    connection.open(mesh.loop(), call);
+    connection.open(mesh.loop, call);
     connection.write(call.handshake.challenge());
   }
 
@@ -105,7 +105,7 @@ final class Listener {
         return;
       }
       int peer = handshake.identify(input);
-      if (peer < 0 || peer >= mesh.ranks()) {
+      if (peer < 0 || peer >= mesh.addresses.size()) {
         drop();
         return;
       }

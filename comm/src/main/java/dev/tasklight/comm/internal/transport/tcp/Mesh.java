@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
@@ -19,16 +20,18 @@ final class Mesh {
 
   private record Loss(int peer, String reason) {}
 
-  private final CallerDrivenLoop loop;
-  private final int rank;
-  private final List<InetSocketAddress> addresses;
+  final CallerDrivenLoop loop;
+  final int rank;
+  final List<InetSocketAddress> addresses;
   private final JobSecret secret;
-  private final Duration timeout;
+  final Duration timeout;
   private final @Nullable Link[] linkOfPeer;
-  private final List<Link> links = new ArrayList<>();
+  final List<Link> links = new ArrayList<>();
   private final Set<Integer> linkedPeers = ConcurrentHashMap.newKeySet();
-  private final List<Link> backlogged = new ArrayList<>();
-  private final boolean[] isBacklogged;
+
+  /** The peers whose links have bytes that the socket has not yet taken. */
+  final BitSet backlogged = new BitSet();
+
   private final Queue<Loss> losses = new ArrayDeque<>();
   private Transport.Receiver receiver = Discard.ALL;
   private int delivered;
@@ -45,35 +48,10 @@ final class Mesh {
     this.secret = secret;
     this.timeout = timeout;
     this.linkOfPeer = new Link[addresses.size()];
-    this.isBacklogged = new boolean[addresses.size()];
-  }
-
-  CallerDrivenLoop loop() {
-    return loop;
-  }
-
-  int rank() {
-    return rank;
-  }
-
-  int ranks() {
-    return addresses.size();
-  }
-
-  Duration timeout() {
-    return timeout;
-  }
-
-  InetSocketAddress addressOf(int peer) {
-    return addresses.get(peer);
   }
 
   Handshake newHandshake() {
     return new Handshake(secret, rank);
-  }
-
-  List<Link> links() {
-    return links;
   }
 
   Link link(int peer) {
@@ -100,15 +78,14 @@ final class Mesh {
     receiver = to;
     delivered = 0;
     loop.runNow();
-    flushBacklog();
+    for (int peer = backlogged.nextSetBit(0); peer >= 0; peer = backlogged.nextSetBit(peer + 1)) {
+      link(peer).flush();
+      backlogged.set(peer, link(peer).hasPendingSends());
+    }
     for (Loss loss; (loss = losses.poll()) != null; ) {
       to.onPeerLost(loss.peer(), loss.reason());
     }
     return delivered;
-  }
-
-  boolean hasPendingSends() {
-    return !backlogged.isEmpty();
   }
 
   void deliver(int peer, int tag, ByteBuffer frame) {
@@ -116,26 +93,8 @@ final class Mesh {
     receiver.onFrame(peer, tag, frame);
   }
 
-  void onBacklog(Link link) {
-    if (!isBacklogged[link.peer()]) {
-      isBacklogged[link.peer()] = true;
-      backlogged.add(link);
-    }
-  }
-
   /** Kept for the next poll, since a link can also fail inside a send. */
   void onLost(int peer, String reason) {
     losses.add(new Loss(peer, reason));
-  }
-
-  private void flushBacklog() {
-    for (int i = backlogged.size() - 1; i >= 0; i--) {
-      Link link = backlogged.get(i);
-      link.flush();
-      if (!link.hasPendingSends()) {
-        isBacklogged[link.peer()] = false;
-        backlogged.remove(i);
-      }
-    }
   }
 }

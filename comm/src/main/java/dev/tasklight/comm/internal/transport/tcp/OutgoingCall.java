@@ -21,7 +21,7 @@ final class OutgoingCall implements Connection.Reader {
   public void onInput() {
     ByteBuf input = connection.input().netty();
     if (!responded && input.readableBytes() >= Handshake.CHALLENGE_BYTES) {
-      byte[] response = handshake.respondTo(input, link.peer());
+      byte[] response = handshake.respondTo(input, link.peer);
       if (response == null) {
         rejectImpostor();
         return;
@@ -30,7 +30,7 @@ final class OutgoingCall implements Connection.Reader {
       responded = true;
     }
     if (responded && input.readableBytes() >= Handshake.WELCOME_BYTES) {
-      if (handshake.isWelcomeFrom(input, link.peer())) {
+      if (handshake.isWelcomeFrom(input, link.peer)) {
         link.adopt(connection);
       } else {
         rejectImpostor();
@@ -40,7 +40,7 @@ final class OutgoingCall implements Connection.Reader {
 
   @Override
   public void onClosed(String reason) {
-    if (connection.wasAnswered()) {
+    if (connection.answered) {
       link.redial();
     } else {
       link.onRefused(reason);

@@ -34,7 +34,7 @@ public final class TcpTransport implements Transport {
     this.mesh = mesh;
     this.listener = listener;
     this.exchange = exchange;
-    this.tickNs = mesh.timeout().toNanos() / Mesh.TICKS_PER_TIMEOUT;
+    this.tickNs = mesh.timeout.toNanos() / Mesh.TICKS_PER_TIMEOUT;
     this.nextTickNs = System.nanoTime() + tickNs;
     listener.start(mesh);
   }
@@ -73,12 +73,12 @@ public final class TcpTransport implements Transport {
 
   @Override
   public int rank() {
-    return mesh.rank();
+    return mesh.rank;
   }
 
   @Override
   public int ranks() {
-    return mesh.ranks();
+    return mesh.addresses.size();
   }
 
   @Override
@@ -105,14 +105,14 @@ public final class TcpTransport implements Transport {
     if (nowNs - nextTickNs >= 0) {
       nextTickNs = nowNs + tickNs;
       listener.tick();
-      mesh.links().forEach(Link::tick);
+      mesh.links.forEach(Link::tick);
     }
     return mesh.poll(receiver);
   }
 
   @Override
   public boolean hasPendingSends() {
-    return !left && mesh.hasPendingSends();
+    return !left && !mesh.backlogged.isEmpty();
   }
 
   /** Waits for each peer to hang up, since closing a socket with unread input loses its output. */
@@ -123,7 +123,7 @@ public final class TcpTransport implements Transport {
     }
     try {
       while (!mesh.haveAllLinksEnded()) {
-        mesh.links().forEach(Link::sayGoodbye);
+        mesh.links.forEach(Link::sayGoodbye);
         if (poll(Discard.ALL) == 0) {
           LockSupport.parkNanos(CLOSING_PAUSE_NS);
         }
@@ -143,21 +143,17 @@ public final class TcpTransport implements Transport {
     left = true;
     try {
       listener.close();
-      mesh.links().forEach(Link::hangUp);
-      discardInputBriefly();
+      mesh.links.forEach(Link::hangUp);
+      long deadlineNs = System.nanoTime() + LONGEST_ABORT_NS;
+      while (!mesh.haveAllLinksEnded() && System.nanoTime() - deadlineNs < 0) {
+        if (mesh.poll(Discard.ALL) == 0 && !mesh.haveAllLinksEnded()) {
+          LockSupport.parkNanos(CLOSING_PAUSE_NS);
+        }
+      }
     } catch (RuntimeException | Error e) {
       // Most likely the error that this rank is leaving for, which the caller is to report.
     } finally {
-      mesh.loop().shutdown();
+      mesh.loop.shutdown();
     }
-  }
-
-  private void discardInputBriefly() {
-    long deadlineNs = System.nanoTime() + LONGEST_ABORT_NS;
-    do {
-      if (mesh.poll(Discard.ALL) == 0 && !mesh.haveAllLinksEnded()) {
-        LockSupport.parkNanos(CLOSING_PAUSE_NS);
-      }
-    } while (!mesh.haveAllLinksEnded() && System.nanoTime() - deadlineNs < 0);
   }
 }
