@@ -36,12 +36,12 @@ record RunHandle(GraphRun run) implements Run {
 
   @Override
   public <K> void invoke(Template<K> template, K key) {
-    run.invoke(((SenderBuilder) template).spec, key);
+    run.seed(((SenderBuilder) template).spec.invocation, key, Slot.INVOKE, ScalarCodec.SIGNALLED);
   }
 
   @Override
   public void invoke(LongTemplate template, long key) {
-    run.invoke(((SenderBuilder) template).spec, key);
+    run.seed(((SenderBuilder) template).spec.invocation, key, Slot.INVOKE, ScalarCodec.SIGNALLED);
   }
 
   @Override

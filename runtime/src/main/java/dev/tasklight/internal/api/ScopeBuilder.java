@@ -12,21 +12,25 @@ import dev.tasklight.Target;
 import dev.tasklight.Template;
 import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.model.GraphSpec;
+import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.model.Junction;
 import dev.tasklight.internal.model.TemplateSpec;
+import dev.tasklight.internal.run.GraphRun;
 import dev.tasklight.trace.InputKind;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.ToIntFunction;
 
 /** Declares the members of a graph, under a prefix. */
-abstract class ScopeBuilder implements Scope {
+class ScopeBuilder implements Scope {
   final GraphSpec spec;
+  final AtomicReference<GraphRun> latestRun;
   private final String prefix;
 
-  ScopeBuilder(GraphSpec spec, String prefix) {
+  ScopeBuilder(GraphSpec spec, AtomicReference<GraphRun> latestRun, String prefix) {
     this.spec = spec;
+    this.latestRun = latestRun;
     this.prefix = prefix;
   }
-
-  abstract GraphBuilder graph();
 
   @Override
   public final <K> Template<K> template(String name, Class<K> keyType) {
@@ -51,18 +55,12 @@ abstract class ScopeBuilder implements Scope {
 
   @Override
   public final Gate gate(String name) {
-    return new GateHandle(graph(), spec.addGate(qualify(name)));
+    return new GateHandle(latestRun, spec.addGate(qualify(name)));
   }
 
   @Override
   public final Scope scope(String name) {
-    GraphBuilder graph = graph();
-    return new ScopeBuilder(spec, qualify(name) + "/") {
-      @Override
-      GraphBuilder graph() {
-        return graph;
-      }
-    };
+    return new ScopeBuilder(spec, latestRun, qualify(name) + "/");
   }
 
   @Override
@@ -77,5 +75,16 @@ abstract class ScopeBuilder implements Scope {
 
   private String qualify(String name) {
     return prefix + GraphSpec.checkName(name);
+  }
+
+  private record PortHandle<K, V>(Junction destination) implements Port<K, V>, Handle {}
+
+  private record SinkHandle<K, V>(InputSpec destination) implements Sink<K, V>, Handle {
+    @Override
+    @SuppressWarnings("unchecked")
+    public Sink<K, V> keymap(ToIntFunction<K> rankOf) {
+      destination.template.edit().keymap = (key, bits) -> rankOf.applyAsInt((K) key);
+      return this;
+    }
   }
 }

@@ -3,18 +3,26 @@ package dev.tasklight.internal.api;
 import dev.tasklight.Codec;
 import dev.tasklight.Edge;
 import dev.tasklight.Gate;
+import dev.tasklight.Gather;
+import dev.tasklight.Input;
 import dev.tasklight.LongEdge;
+import dev.tasklight.LongGather;
+import dev.tasklight.LongInput;
 import dev.tasklight.LongTarget;
 import dev.tasklight.Pull;
 import dev.tasklight.Sender;
 import dev.tasklight.Target;
+import dev.tasklight.Task;
+import dev.tasklight.internal.match.FoldState;
 import dev.tasklight.internal.model.Destination;
 import dev.tasklight.internal.model.GraphSpec;
 import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.model.Junction;
 import dev.tasklight.internal.model.KeyFunction;
 import dev.tasklight.internal.model.TemplateSpec;
+import dev.tasklight.internal.task.Activation;
 import dev.tasklight.trace.InputKind;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -97,5 +105,52 @@ abstract class SenderBuilder implements Sender {
 
   private Junction edge(Destination target) {
     return spec.addEdge("edgeTo(" + target + ")").connect(target);
+  }
+
+  /** An input that has one value, under whichever interface its template declared it. */
+  record InputHandle<K, V>(InputSpec destination) implements Input<K, V>, LongInput<V>, Handle {
+    @Override
+    public V get(Task task) {
+      V value = find(task);
+      if (value == null) {
+        throw new IllegalStateException(destination + " has folded no values; read it with orElse");
+      }
+      return value;
+    }
+
+    @Override
+    public V orElse(Task task, V ifEmpty) {
+      V value = find(task);
+      return value == null ? ifEmpty : value;
+    }
+
+    @SuppressWarnings("unchecked")
+    private @Nullable V find(Task task) {
+      Object value = Activation.input(task, destination);
+      return value == FoldState.EMPTY ? null : (V) value;
+    }
+  }
+
+  record GatherHandle<K, V>(InputSpec destination) implements Gather<K, V>, LongGather<V>, Handle {
+    @Override
+    @SuppressWarnings("unchecked")
+    public List<V> get(Task task) {
+      return (List<V>) Objects.requireNonNull(Activation.input(task, destination));
+    }
+  }
+
+  record PullHandle<V>(InputSpec input) implements Pull<V> {
+    @Override
+    public Pull<V> lazily() {
+      input.template.edit();
+      input.lazy = true;
+      return this;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public V get(Task task) {
+      return (V) Objects.requireNonNull(Activation.input(task, input));
+    }
   }
 }

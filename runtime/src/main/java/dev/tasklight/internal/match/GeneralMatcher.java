@@ -31,7 +31,7 @@ final class GeneralMatcher {
   /** How many inputs the task lacked just after this send made or filled one; else -1. */
   private int lacking = -1;
 
-  private GeneralMatcher(
+  GeneralMatcher(
       Activation send, MatchTable table, Matcher.Fetcher fetcher, ThreadContext context) {
     this.send = send;
     this.context = context;
@@ -43,13 +43,8 @@ final class GeneralMatcher {
     task = send;
   }
 
-  /** Delivers a send, and returns its task if that has all its inputs. */
-  static @Nullable Activation match(
-      Activation send, MatchTable table, Matcher.Fetcher fetcher, ThreadContext context) {
-    return new GeneralMatcher(send, table, fetcher, context).match();
-  }
-
-  private @Nullable Activation match() {
+  /** Delivers the send, and returns its task if that has all its inputs. */
+  @Nullable Activation match() {
     FoldState foldState = enter();
     // Outside the stripe's lock, since a fold may take long.
     if (foldState != null && foldState.accept(send, value, source, context)) {
@@ -72,7 +67,7 @@ final class GeneralMatcher {
       if (inlet.kind == InputKind.PULLS && inlet.spec.lazy == lazy) {
         Activation local = fetcher.fetch(task, inlet, source, context);
         if (local != null) {
-          complete = match(local, table, fetcher, context);
+          complete = new GeneralMatcher(local, table, fetcher, context).match();
         }
       }
     }

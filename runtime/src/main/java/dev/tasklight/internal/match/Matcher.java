@@ -67,7 +67,7 @@ public final class Matcher {
     } else if (mode == Inlet.Mode.PLAIN) {
       complete = matchPlain(send);
     } else if (mode == Inlet.Mode.GENERAL) {
-      complete = GeneralMatcher.match(send, tables[template.index], fetcher, context);
+      complete = new GeneralMatcher(send, tables[template.index], fetcher, context).match();
     } else {
       sink(template).add(send);
     }

@@ -3,9 +3,8 @@ package dev.tasklight.internal.match;
 import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.task.Activation;
 import dev.tasklight.internal.task.Topology;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,8 @@ final class Stripe {
   private static final Activation[] NO_TASKS = {};
   private static final int[] NO_INDICES = {};
   private static final int SPINS = 64;
-  private static final VarHandle LOCKED = lockedHandle();
+  private static final AtomicIntegerFieldUpdater<Stripe> LOCKED =
+      AtomicIntegerFieldUpdater.newUpdater(Stripe.class, "locked");
 
   /** Keys that differ only in so many low bits form a run, and have adjacent slots. */
   private static final int RUN_BITS = 5;
@@ -69,7 +69,7 @@ final class Stripe {
   }
 
   void unlock() {
-    LOCKED.setRelease(this, 0);
+    LOCKED.lazySet(this, 0);
   }
 
   int size() {
@@ -230,14 +230,6 @@ final class Stripe {
       } else {
         Thread.yield();
       }
-    }
-  }
-
-  private static VarHandle lockedHandle() {
-    try {
-      return MethodHandles.lookup().findVarHandle(Stripe.class, "locked", int.class);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("the lock's field is missing", e);
     }
   }
 }

@@ -21,9 +21,7 @@ public final class Dot {
       dot.append(template.sink ? ", shape=cylinder];\n" : ", shape=box];\n");
     }
     for (TemplateSpec template : graph.templates) {
-      for (Junction edge : template.edges) {
-        edge.reach().forEach(input -> dot.append(arrow(template, input)));
-      }
+      template.targets().forEach(input -> dot.append(arrow(template, input)));
     }
     return dot.append("}\n").toString();
   }

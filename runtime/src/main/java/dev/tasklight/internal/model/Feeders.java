@@ -5,7 +5,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
@@ -16,7 +15,7 @@ public final class Feeders {
 
   public Feeders(GraphSpec graph) {
     for (TemplateSpec template : graph.templates) {
-      for (InputSpec input : fedBy(template)) {
+      for (InputSpec input : template.targets()) {
         byInput.computeIfAbsent(input, unfed -> new LinkedHashSet<>()).add(template);
       }
     }
@@ -31,16 +30,12 @@ public final class Feeders {
   public static Set<TemplateSpec> downstreamOf(Collection<TemplateSpec> sources) {
     Set<TemplateSpec> reached = new HashSet<>(sources);
     for (Queue<TemplateSpec> open = new ArrayDeque<>(sources); !open.isEmpty(); ) {
-      for (InputSpec input : fedBy(open.remove())) {
+      for (InputSpec input : open.remove().targets()) {
         if (reached.add(input.template)) {
           open.add(input.template);
         }
       }
     }
     return reached;
-  }
-
-  private static List<InputSpec> fedBy(TemplateSpec template) {
-    return template.edges.stream().flatMap(edge -> edge.reach().stream()).toList();
   }
 }

@@ -39,9 +39,7 @@ public final class GraphCheck {
       for (InputSpec input : template.inputs) {
         lines.add("input " + input + " that " + lowerCase(input.kind));
       }
-      for (Junction edge : template.edges) {
-        edge.reach().forEach(input -> lines.add("an edge from " + template.name + " to " + input));
-      }
+      template.targets().forEach(in -> lines.add("an edge from " + template.name + " to " + in));
     }
     return lines;
   }

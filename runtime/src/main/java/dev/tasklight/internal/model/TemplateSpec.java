@@ -66,4 +66,9 @@ public final class TemplateSpec {
     edges.add(edge);
     return edge;
   }
+
+  /** The inputs that its edges reach. */
+  public List<InputSpec> targets() {
+    return edges.stream().flatMap(edge -> edge.reach().stream()).toList();
+  }
 }

@@ -3,7 +3,6 @@ package dev.tasklight.internal.run;
 import dev.tasklight.GraphStuckException;
 import dev.tasklight.comm.internal.collective.Call;
 import dev.tasklight.comm.internal.failure.Failure;
-import dev.tasklight.internal.codec.ScalarCodec;
 import dev.tasklight.internal.diagnose.MissingInputs;
 import dev.tasklight.internal.diagnose.StuckReport;
 import dev.tasklight.internal.key.KeyedMap;
@@ -18,7 +17,6 @@ import dev.tasklight.internal.task.RunStatus;
 import dev.tasklight.internal.task.Slot;
 import dev.tasklight.profile.internal.record.Source;
 import dev.tasklight.trace.NoteKind;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -55,20 +53,14 @@ public final class GraphRun {
   private volatile Phase phase = Phase.FRESH;
   private long epoch;
 
-  GraphRun(
-      Runs runs,
-      GraphState graph,
-      RunningBodies bodies,
-      Services services,
-      ThreadContexts contexts,
-      SeenFailures seen) {
+  GraphRun(Runs runs, GraphState graph) {
     this.runs = runs;
     this.graph = graph;
-    this.status = graph.status;
-    this.bodies = bodies;
-    this.services = services;
-    this.contexts = contexts;
-    this.seen = seen;
+    status = graph.status;
+    bodies = new RunningBodies(status, runs);
+    services = runs.services;
+    contexts = runs.contexts;
+    seen = runs.seen;
   }
 
   /** Lets other ranks' work in. */
@@ -77,17 +69,9 @@ public final class GraphRun {
   }
 
   public void seed(Destination target, Object key, int slot, Object value) {
-    seed("seed", target.reach(), key, slot, value);
-  }
-
-  public void invoke(TemplateSpec template, Object key) {
-    seed("invoke", List.of(template.invocation), key, Slot.INVOKE, ScalarCodec.SIGNALLED);
-  }
-
-  private void seed(String call, List<InputSpec> inputs, Object key, int slot, Object value) {
-    ThreadContext context = enter(call);
+    ThreadContext context = enter(slot == Slot.INVOKE ? "invoke" : "seed");
     try {
-      for (InputSpec input : inputs) {
+      for (InputSpec input : target.reach()) {
         graph.seeder.seed(context, input, key, slot, value);
       }
     } catch (RuntimeException e) {
@@ -214,7 +198,11 @@ public final class GraphRun {
     }
     // A callback may hold a lock that closing needs.
     ThreadContext context = contexts.outside("Run.close");
-    Phase last = swapPhase(Phase.CLOSED);
+    Phase last;
+    synchronized (this) {
+      last = phase;
+      phase = Phase.CLOSED;
+    }
     if (last == Phase.CLOSED) {
       return;
     }
@@ -293,12 +281,6 @@ public final class GraphRun {
     } else {
       runs.forget(this); // Another thread closed the run, and left its failure for this fence.
     }
-  }
-
-  private synchronized Phase swapPhase(Phase next) {
-    Phase last = phase;
-    phase = next;
-    return last;
   }
 
   private void settleWaiting(ThreadContext context, Ending ending, long waiting) {

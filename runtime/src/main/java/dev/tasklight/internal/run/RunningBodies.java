@@ -9,7 +9,6 @@ import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.internal.schedule.Threads;
 import dev.tasklight.internal.task.RunStatus;
 import java.time.Duration;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,24 +21,14 @@ final class RunningBodies {
   private final RunStatus status;
   private final Scheduler scheduler;
   private final Failures failures;
-  private final SeenFailures seen;
-  private final Duration patience;
-  private final BooleanSupplier processIsExiting;
+  private final Runs runs;
   private boolean interrupted;
 
-  RunningBodies(
-      RunStatus status,
-      Scheduler scheduler,
-      Failures failures,
-      SeenFailures seen,
-      Duration patience,
-      BooleanSupplier processIsExiting) {
+  RunningBodies(RunStatus status, Runs runs) {
     this.status = status;
-    this.scheduler = scheduler;
-    this.failures = failures;
-    this.seen = seen;
-    this.patience = patience;
-    this.processIsExiting = processIsExiting;
+    this.runs = runs;
+    scheduler = runs.services.scheduler();
+    failures = runs.services.failures();
   }
 
   /**
@@ -70,12 +59,12 @@ final class RunningBodies {
   private synchronized Scheduler.@Nullable WorkerThread interruptAndWait() {
 
     // Only once, since a second interrupt would hit a body's own cleaning up.
-    if (interrupted || processIsExiting.getAsBoolean()) {
+    if (interrupted || runs.areCutOff()) {
       return null;
     }
     interrupted = true;
     scheduler.interruptBodiesOf(status.work);
-    long deadlineNs = System.nanoTime() + patience.toNanos();
+    long deadlineNs = System.nanoTime() + runs.bodyPatience.toNanos();
     Scheduler.WorkerThread running = scheduler.findBodyOf(status.work);
     while (running != null && System.nanoTime() - deadlineNs < 0) {
       Threads.sleep(POLL);
@@ -88,11 +77,11 @@ final class RunningBodies {
       ThreadContext context, Scheduler.WorkerThread survivor, @Nullable Throwable pending) {
     String message =
         (survivor.job() + " of graph '" + status.graphName + "' is still running on rank ")
-            + (status.rank + ", " + patience.toSeconds())
+            + (status.rank + ", " + runs.bodyPatience.toSeconds())
             + " s after it was interrupted, so the World can only be closed"
             + (pending == null ? "" : ". The run ended because " + pending.getMessage())
             + (". The task is" + StragglerProbe.stackOf(survivor));
-    seen.add(Failure.JOB);
+    runs.seen.add(Failure.JOB);
     failures.raise(context, Failure.JOB, message, null);
     return new TasklightException(message, pending);
   }

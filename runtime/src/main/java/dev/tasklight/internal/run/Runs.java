@@ -13,13 +13,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** The graphs that are running on this rank. It starts them, and ends those that fail anywhere. */
 public final class Runs {
-  private final Services services;
-  private final ThreadContexts contexts;
+  final Services services;
+  final ThreadContexts contexts;
   private final Map<String, GraphRun> byName = new ConcurrentHashMap<>();
   private final AtomicInteger nextChannel = new AtomicInteger();
-  private final SeenFailures seen;
+  final SeenFailures seen;
   private final FullHeap fullHeap;
-  private final Duration bodyPatience;
+  final Duration bodyPatience;
   private volatile boolean closed;
   private volatile boolean cutOff;
 
@@ -57,16 +57,7 @@ public final class Runs {
     seen.clearRecent();
     spec.freeze();
     FullHeap.takeReserve();
-    GraphState graph = new GraphState(spec, channel, services, fullHeap);
-    RunningBodies bodies =
-        new RunningBodies(
-            graph.status,
-            services.scheduler(),
-            services.failures(),
-            seen,
-            bodyPatience,
-            this::areCutOff);
-    GraphRun run = new GraphRun(this, graph, bodies, services, contexts, seen);
+    GraphRun run = new GraphRun(this, new GraphState(spec, channel, services, fullHeap));
     byName.put(spec.name, run);
     endFailed(); // The news may have come before there was a run to tell.
     return run;

@@ -113,8 +113,6 @@ public final class TemplateState {
 
   private boolean readsOrSendsMutables() {
     return Arrays.stream(inlets).anyMatch(inlet -> inlet.isReadOnly() && inlet.isMutable())
-        || spec.edges.stream()
-            .flatMap(edge -> edge.reach().stream())
-            .anyMatch(target -> Mutability.of(target.codec) != Mutability.IMMUTABLE);
+        || spec.targets().stream().anyMatch(in -> Mutability.of(in.codec) != Mutability.IMMUTABLE);
   }
 }
