@@ -250,11 +250,24 @@ public final class ExecutedGraph implements Closeable {
 
   /** When its last input was there. If no input is known, when it began. */
   public long readyNs(long node) {
-    long readyNs = Long.MIN_VALUE;
+    long last = lastInput(node, true);
+    return last == NONE ? beginNs(node) : Math.min(endNs(last), beginNs(node));
+  }
+
+  /**
+   * The input that came last, or {@link #NONE}. Without gates, {@link #ORDER_ONLY} ones are left
+   * out.
+   */
+  public long lastInput(long node, boolean withGates) {
+    long last = NONE;
     for (long input = firstInput(node), end = inputsEnd(node); input < end; input++) {
-      readyNs = Math.max(readyNs, endNs(inputNode(input)));
+      long source = inputNode(input);
+      if ((withGates || inputPosition(input) != ORDER_ONLY)
+          && (last == NONE || endNs(source) > endNs(last))) {
+        last = source;
+      }
     }
-    return readyNs == Long.MIN_VALUE ? beginNs(node) : Math.min(readyNs, beginNs(node));
+    return last;
   }
 
   // Tasks.
@@ -267,6 +280,10 @@ public final class ExecutedGraph implements Closeable {
   public Map<String, Object> key(long task) {
     byte[] encoded = keys.get(nodes.get(task, Nodes.DATA));
     return template(task).decodeKey(encoded, encoded.length);
+  }
+
+  public int keyBytes(long task) {
+    return keys.length(nodes.get(task, Nodes.DATA));
   }
 
   /** The task as a report names it. */

@@ -57,11 +57,11 @@ public final class WaitChain {
    * Accounts for the wait before a node and for the input that ended it, and returns that input.
    */
   private long stepBack(long node) {
-    long blocker = lastInput(node, true);
+    long blocker = graph.lastInput(node, true);
     Wait wait = graph.hasLostInput(node) ? Wait.UNKNOWN : waitBefore(node);
     if (blocker != NONE && stopsAtGate(node, blocker)) {
       account(wait, node, graph.endNs(blocker));
-      blocker = lastInput(node, false);
+      blocker = graph.lastInput(node, false);
       wait = Wait.GATE;
     }
     if (blocker == NONE) {
@@ -82,24 +82,12 @@ public final class WaitChain {
   }
 
   private boolean stopsAtGate(long node, long blocker) {
-    if (!graph.isTask(node) || blocker == lastInput(node, false)) {
+    if (!graph.isTask(node) || blocker == graph.lastInput(node, false)) {
       return false;
     }
     boolean openedByUser =
         !graph.isTask(blocker) && graph.firstInput(blocker) == graph.inputsEnd(blocker);
     return !throughGates || openedByUser;
-  }
-
-  private long lastInput(long node, boolean withGates) {
-    long last = NONE;
-    for (long input = graph.firstInput(node), end = graph.inputsEnd(node); input < end; input++) {
-      long source = graph.inputNode(input);
-      if ((withGates || graph.inputPosition(input) != ExecutedGraph.ORDER_ONLY)
-          && (last == NONE || graph.endNs(source) > graph.endNs(last))) {
-        last = source;
-      }
-    }
-    return last;
   }
 
   private Wait waitBefore(long node) {

@@ -26,9 +26,13 @@ public final class ByteStrings {
     return ~start;
   }
 
+  public int length(long handle) {
+    return (int) (handle >= 0 ? handle >>> 56 : words.get(~handle));
+  }
+
   public byte[] get(long handle) {
     boolean inline = handle >= 0;
-    byte[] bytes = new byte[(int) (inline ? handle >>> 56 : words.get(~handle))];
+    byte[] bytes = new byte[length(handle)];
     for (int i = 0; i < bytes.length; i++) {
       long word = inline ? handle : words.get(~handle + 1 + i / Long.BYTES);
       bytes[i] = (byte) (word >>> (8 * (i % Long.BYTES)));

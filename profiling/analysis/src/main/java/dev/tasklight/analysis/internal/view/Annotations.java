@@ -41,6 +41,7 @@ final class Annotations implements TraceVisitor {
   private record Track(int rank, TracedCounter counter) {}
 
   private final Lanes lanes;
+  private final PageBudget budget;
   private final List<Deque<Long>> begins = new ArrayList<>();
   private final LongestItems<Span> spans =
       new LongestItems<>((int) (PageBudget.LIMIT / PageBudget.ITEM), Span::length);
@@ -48,7 +49,8 @@ final class Annotations implements TraceVisitor {
   private final Map<Track, Samples> tracks = new LinkedHashMap<>();
   private long samples;
 
-  Annotations(Selection selection, Lanes lanes) {
+  Annotations(Selection selection, Lanes lanes, PageBudget budget) {
+    this.budget = budget;
     this.lanes = lanes;
     selection.trace().threads().forEach(thread -> begins.add(new ArrayDeque<>()));
   }
@@ -144,6 +146,7 @@ final class Annotations implements TraceVisitor {
   private void end(TracedThread thread, long timeNs, Kind kind, String name) {
     Deque<Long> open = begins.get(thread.index());
     long beginNs = open.pop();
+    budget.addSpan(beginNs);
     spans.offer(new Span(kind, name, lanes.of(thread), open.size(), beginNs, timeNs));
   }
 }

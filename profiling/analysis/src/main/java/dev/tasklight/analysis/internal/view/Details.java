@@ -117,18 +117,10 @@ final class Details {
   }
 
   private Task task(long task, boolean critical) {
-    long last = NONE;
-    String waitedFor = "UNKNOWN";
-    for (long input = graph.firstInput(task);
-        input < graph.inputsEnd(task) && !graph.hasLostInput(task);
-        input++) {
-      long source = graph.inputNode(input);
-      if (last == NONE || graph.endNs(source) > graph.endNs(last)) {
-        last = source;
-        boolean limited =
-            graph.isTask(source) && graph.inputPosition(input) == ExecutedGraph.ORDER_ONLY;
-        waitedFor = limited ? "LIMIT" : graph.kind(source).name();
-      }
+    long last = graph.hasLostInput(task) ? NONE : graph.lastInput(task, true);
+    String waitedFor = last == NONE ? "UNKNOWN" : graph.kind(last).name();
+    if (waitedFor.equals("TASK") && last != graph.lastInput(task, false)) {
+      waitedFor = "LIMIT";
     }
     return new Task(
         templates.place(graph.template(task)),

@@ -1,6 +1,10 @@
 package dev.tasklight.analysis.internal.view;
 
+import static com.fasterxml.jackson.annotation.JsonIgnoreProperties.Value.forIgnoredProperties;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tasklight.analysis.internal.model.CriticalPath;
+import dev.tasklight.analysis.internal.model.Messages;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,6 +27,12 @@ final class Page {
   private static final Pattern SLOT = Pattern.compile("/\\*\\{(\\w+)}\\*/");
   private static final Pattern IMPORT = Pattern.compile("from \"\\./([\\w-]+\\.js)\"");
   private static final ObjectMapper JSON = new ObjectMapper();
+
+  static {
+    // The page has these long lists of the report in another form.
+    JSON.configOverride(Messages.class).setIgnorals(forIgnoredProperties("matrix", "bytesMatrix"));
+    JSON.configOverride(CriticalPath.class).setIgnorals(forIgnoredProperties("steps"));
+  }
 
   private Page() {}
 

@@ -3,9 +3,7 @@ package dev.tasklight.analysis.internal.view;
 import dev.tasklight.analysis.internal.graph.Dependencies;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeKind;
-import dev.tasklight.analysis.internal.model.Distribution;
 import dev.tasklight.analysis.internal.model.Report;
-import dev.tasklight.analysis.internal.model.TemplateStats;
 import dev.tasklight.trace.TracedEdge;
 import dev.tasklight.trace.TracedTemplate;
 import java.util.ArrayList;
@@ -15,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The template graph and the durations. Templates are placed by falling time, which picks their
@@ -28,13 +25,7 @@ final class Templates {
   /** A bar of a histogram. */
   record Bucket(double fromNs, double toNs, long count) {}
 
-  record Template(
-      String name,
-      int defined,
-      long count,
-      long totalNs,
-      @Nullable Distribution duration,
-      List<Bucket> histogram) {}
+  record Template(String name, int defined, long count, List<Bucket> histogram) {}
 
   /**
    * All that went from one template to another: values and signals, and the messages among them.
@@ -44,16 +35,18 @@ final class Templates {
   private record Pair(int from, int to) {}
 
   private final ExecutedGraph graph;
-  private final Map<String, TemplateStats> stats = new HashMap<>();
   private final List<TracedTemplate> placed;
   private final int[] places;
 
   Templates(ExecutedGraph graph, Report report) {
     this.graph = graph;
-    report.templates().forEach(template -> stats.put(template.label(), template));
+    Map<String, Long> totalNs = new HashMap<>();
+    report.templates().forEach(template -> totalNs.put(template.label(), template.totalNs()));
     placed =
         graph.trace().templates().stream()
-            .sorted(Comparator.comparingLong(this::totalNs).reversed())
+            .sorted(
+                Comparator.comparingLong(
+                    each -> -totalNs.getOrDefault(graph.labels().of(each), 0L)))
             .toList();
     places = new int[placed.size()];
     for (int place = 0; place < places.length; place++) {
@@ -74,20 +67,12 @@ final class Templates {
                 (BUCKETS_PER_DECADE * Math.log10((double) Math.max(1, graph.durationNs(node))))]++;
       }
     }
-    List<Template> all = new ArrayList<>();
-    for (TracedTemplate template : placed) {
-      String name = graph.labels().of(template);
-      TemplateStats own = stats.get(name);
-      all.add(
-          new Template(
-              name,
-              template.index(),
-              graph.taskCount(template),
-              totalNs(template),
-              own == null ? null : own.duration(),
-              histogram(counts[place(template)])));
-    }
-    return all;
+    return placed.stream().map(each -> describe(each, counts[place(each)])).toList();
+  }
+
+  private Template describe(TracedTemplate template, long[] counts) {
+    String name = graph.labels().of(template);
+    return new Template(name, template.index(), graph.taskCount(template), histogram(counts));
   }
 
   List<Edge> edges() {
@@ -112,11 +97,6 @@ final class Templates {
 
   private long[] sumsOf(Map<Pair, long[]> sums, TracedTemplate from, TracedTemplate to) {
     return sums.computeIfAbsent(new Pair(place(from), place(to)), fresh -> new long[3]);
-  }
-
-  private long totalNs(TracedTemplate template) {
-    TemplateStats own = stats.get(graph.labels().of(template));
-    return own == null ? 0 : own.totalNs();
   }
 
   private static List<Bucket> histogram(long[] counts) {

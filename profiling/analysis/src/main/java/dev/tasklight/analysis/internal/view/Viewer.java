@@ -2,6 +2,8 @@ package dev.tasklight.analysis.internal.view;
 
 import dev.tasklight.analysis.internal.diagnose.Reporter;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.model.GroupedNote;
+import dev.tasklight.analysis.internal.model.IdleCause;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.render.OutputFile;
 import dev.tasklight.analysis.internal.window.Selection;
@@ -9,6 +11,7 @@ import dev.tasklight.trace.internal.support.UserText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -25,11 +28,12 @@ public final class Viewer {
       throws IOException {
     PageBudget budget = new PageBudget(selection);
     Lanes lanes = new Lanes(selection);
-    Annotations annotations = new Annotations(selection, lanes);
-    try (Reporter reporter = new Reporter(selection, budget, annotations)) {
+    Annotations annotations = new Annotations(selection, lanes, budget);
+    try (Reporter reporter = new Reporter(selection, annotations)) {
       ExecutedGraph graph = reporter.graph();
       Report report = reporter.report();
       Templates templates = new Templates(graph, report);
+      budget.addGraph(graph);
       boolean summarised = !budget.fits();
       Details details = new Details(graph, lanes, templates, summarised);
 
@@ -37,7 +41,11 @@ public final class Viewer {
       data.put("command", command(selection, traceName));
       data.put("fromNs", budget.fromNs());
       data.put("toNs", budget.toNs());
-      data.put("overview", Overview.of(report));
+      data.put("report", report);
+      data.put(
+          "notes",
+          GroupedNote.in(report).stream().map(note -> List.of(note.title(), note.text())).toList());
+      data.put("idleCauses", report.idleCauses().stream().map(IdleCause::describe).toList());
       data.put("templates", templates.describe());
       data.put("edges", templates.edges());
       data.put("traffic", Traffic.of(report.messages()));

@@ -7,7 +7,7 @@ const SIDE = 460;
 const MARGIN = 64;
 
 /** @param {HTMLElement} page @param {Data} data */
-export function showCommunication(page, { traffic, overview }) {
+export function showCommunication(page, { traffic, report }) {
   if (traffic.cells.length === 0) {
     page.append(card("Traffic between ranks", el("p.muted", "No work message was sent.")));
     return;
@@ -20,7 +20,7 @@ export function showCommunication(page, { traffic, overview }) {
     heatMap(traffic, measure),
   );
   show("bytes");
-  const rows = overview.edges.map(({ edge, count: messages, bytes: size, latency }) =>
+  const rows = report.messages.edges.slice(0, 50).map(({ edge, count: messages, bytes: size, latency }) =>
     [edge, count(messages), bytes(size), ...[latency.p50Ns, latency.p99Ns].map((ns) => (latency.count ? time(ns) : "–"))]);
   page.append(card("Traffic between ranks", map), card("Traffic by edge", table(["", "messages", "sent", "median latency", "99%"], rows)));
 }

@@ -15,7 +15,7 @@ function unpack() {
 
 /** @param {Model} model */
 function start(model) {
-  const { setup, ranks, workers } = model.data.overview;
+  const { setup, ranks, workers } = model.data.report;
   const program = setup.program ?? "trace";
   document.title = `${program} · Tasklight`;
   byId("title").textContent = `${program} · ${counted(ranks, "rank")} · ${counted(workers, "worker")}`;

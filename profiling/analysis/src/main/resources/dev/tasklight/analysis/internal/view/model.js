@@ -124,7 +124,7 @@ export class Model {
   /** What a summary shows in place of arrows. @returns {Series[]} */
   messageRate() {
     const profile = this.data.summary?.profile;
-    if (!profile || this.data.overview.messages === 0) return [];
+    if (!profile || this.data.report.messages.sent === 0) return [];
     const timesNs = profile.sends.map((_, bin) => this.data.fromNs + bin * profile.binNs);
     const values = profile.sends.map((sends) => (sends * 1e9) / profile.binNs);
     return [{ rank: -1, name: "Messages / s", unit: "", timesNs, values }];

@@ -1,21 +1,24 @@
-/** @import {Data, Overview} from "./types.js" */
+/** @import {Data, Report} from "./types.js" */
 /** @import {Model} from "./model.js" */
 import { card, drawing, el, facts, swatch, table } from "./dom.js";
-import { amount, bytes, count, instant, percent, time } from "./format.js";
+import { amount, bytes, count, instant, percent, shortened, time } from "./format.js";
 import { Columns } from "./model.js";
 import { COLOURS, TEMPLATE_COLOURS, WAITS, waitIndex, WORKER_TIME } from "./palette.js";
 
 /** @param {HTMLElement} page @param {Model} model */
 export function showOverview(page, model) {
-  const { overview } = model.data;
-  const { workerTime } = overview;
-  const idle = overview.idle.slice(0, 5).map((cause) => [cause.name, time(cause.ns), percent(cause.ns, workerTime.totalNs)]);
+  const { report } = model.data;
+  const { workerTime } = report;
+  const idle = report.idleCauses.slice(0, 5).map((cause, i) => [model.data.idleCauses[i], time(cause.ns), percent(cause.ns, workerTime.totalNs)]);
   const spent = WORKER_TIME.map((part) => ({ ...part, ns: workerTime[part.key] }));
-  const path = overview.path.map((part) => ({ ...WAITS[waitIndex(part.name)], ns: part.ns }));
+  const { computeNs, queueNs, transferNs, seedingNs, gateNs, lengthNs } = report.criticalPath;
+  const notes = model.data.notes.slice(0, 5).map(([title, text]) => `${title}: ${shortened(text, 600)}`);
+  const path = Object.entries({ COMPUTE: computeNs, QUEUE: queueNs, TRANSFER: transferNs, SEEDING: seedingNs, GATE: gateNs, UNKNOWN: report.wallNs - lengthNs })
+    .map(([kind, ns]) => ({ ...WAITS[waitIndex(kind)], ns }));
   page.append(
-    figures(overview),
-    ...overview.warnings.map((warning) => el("p.notice.wide", warning)),
-    el("div.column", findings(overview), card("Set-up", facts([...Object.entries(overview.setup), ...Object.entries(overview.metadata)]))),
+    figures(report),
+    ...[...report.caveats, ...notes].map((warning) => el("p.notice.wide", warning)),
+    el("div.column", findings(report), card("Set-up", facts([...Object.entries(report.setup), ...Object.entries(report.metadata)]))),
     el("div.column",
       card("Worker time", ...breakdown(spent), idle.length ? table(["Idle because", "", ""], idle) : ""),
       card("Busy workers", activity(model), templateLegend(model.data)),
@@ -31,22 +34,22 @@ export function templateLegend({ templates }) {
   return el("div.legend", ...ran.slice(0, COLOURS).map((template, i) => swatch(TEMPLATE_COLOURS[i], (i === COLOURS - 1 && others) || template.name)));
 }
 
-/** @param {Overview} overview */
-function figures(overview) {
+/** @param {Report} report */
+function figures(report) {
   const all = [
-    [time(overview.wallNs), "wall time"],
-    [count(overview.tasks.count), "tasks"],
-    [percent(overview.workerTime.taskNs, overview.workerTime.totalNs), "of worker time in tasks"],
-    [amount(overview.parallelism), "available parallelism"],
-    [count(overview.messages), "messages"],
-    [bytes(overview.bytes), "sent"],
+    [time(report.wallNs), "wall time"],
+    [count(report.tasks.count), "tasks"],
+    [percent(report.workerTime.taskNs, report.workerTime.totalNs), "of worker time in tasks"],
+    [amount(report.span.parallelism), "available parallelism"],
+    [count(report.messages.sent), "messages"],
+    [bytes(report.messages.bytes), "sent"],
   ];
   return el("div.card.wide.figures", ...all.map(([value, name]) => el("div", el("b", value), el("span.muted", name))));
 }
 
-/** @param {Overview} overview */
-function findings(overview) {
-  const items = overview.findings.map((finding) =>
+/** @param {Report} report */
+function findings(report) {
+  const items = report.findings.map((finding) =>
     el("div.finding", el("b", `${Math.round(100 * finding.share)}%`), el("div", el("p", finding.text), el("p.muted", finding.advice))));
   const lead = items.length ? "Largest first, each with an estimate of the share of the run that it cost." : "Nothing stands out.";
   return card("Findings", el("p.muted", lead), ...items);
@@ -68,7 +71,7 @@ function breakdown(all) {
 
 /** How many workers were in each template, over the run. @param {Model} model */
 function activity(model) {
-  const { startNs, wallNs, workers } = model.data.overview;
+  const { startNs, wallNs, workers } = model.data.report;
   const columns = new Columns(startNs, startNs + Math.max(1, wallNs), 200);
   model.data.lanes.forEach((_, lane) => model.addLane(columns, lane));
   const { node, svg } = drawing(620, 126);

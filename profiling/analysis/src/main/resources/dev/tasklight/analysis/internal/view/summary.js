@@ -38,7 +38,7 @@ export function summaryNotice(data, summary, fromNs, toNs) {
   const option = (/** @type {number} */ ns) => instant(Math.max(0, ns), (to - from) / 1000).replace(" ", "").replace("µ", "u");
   return [
     el("b", "Summary. "),
-    `${count(data.overview.tasks.count)} tasks in bins of ${time(summary.binNs)}; `,
+    `${count(data.report.tasks.count)} tasks in bins of ${time(summary.binNs)}; `,
     `a colour's height is its template's share of the time. To see ${what} in full:\n`,
     el("code", `${data.command} --from ${option(from)} --to ${option(to)}`),
   ];

@@ -10,12 +10,12 @@ const MOST_ROWS = 200;
 /** @param {HTMLElement} page @param {Data} data */
 export function showTemplates(page, data) {
   const ran = data.templates.filter((template) => template.count > 0);
-  const rows = ran.slice(0, MOST_ROWS).map((template, place) => [
-    swatch(colourOf(place), template.name),
+  const rows = data.report.templates.slice(0, MOST_ROWS).map((template) => [
+    swatch(colourOf(ran.findIndex(({ name }) => name === template.label)), template.label),
     count(template.count),
     time(template.totalNs),
-    percent(template.totalNs, data.overview.tasks.totalNs),
-    ...[template.duration?.p50Ns, template.duration?.p99Ns, template.duration?.maxNs].map((ns) => (template.duration?.count ? time(ns ?? 0) : "–")),
+    percent(template.totalNs, data.report.tasks.totalNs),
+    ...[template.duration.p50Ns, template.duration.p99Ns, template.duration.maxNs].map((ns) => (template.duration.count ? time(ns) : "–")),
   ]);
   const edges = d3.sort(data.edges, (edge) => -edge.dependencies).slice(0, MOST_ROWS).map((edge) => [
     `${data.templates[edge.from].name} → ${data.templates[edge.to].name}`,

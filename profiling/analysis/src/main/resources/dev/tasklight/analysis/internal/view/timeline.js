@@ -17,11 +17,11 @@ const MOST_COUNTERS_PER_RANK_AT_FIRST = 4;
 export class Timeline {
   /** @param {Model} model */
   constructor(model) {
-    const { fromNs, toNs, overview, counters, summary } = model.data;
+    const { fromNs, toNs, report, counters, summary } = model.data;
     this.canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
     this.scroller = byId("scroller");
     const whole = { beginNs: fromNs, endNs: toNs };
-    this.run = overview.wallNs > 0 ? { beginNs: overview.startNs, endNs: overview.startNs + overview.wallNs } : whole;
+    this.run = report.wallNs > 0 ? { beginNs: report.startNs, endNs: report.startNs + report.wallNs } : whole;
     this.viewport = new Viewport(this.canvas, this.scroller, whole, () => this.redraw());
     this.panel = new Panel(model, (choice) => this.follow(choice));
     /** @type {Scene} */
@@ -29,7 +29,7 @@ export class Timeline {
     /** @type {Message[]} */
     this.arrows = [];
     this.framePending = false;
-    inputById("show-counters").checked = counters.length <= MOST_COUNTERS_PER_RANK_AT_FIRST * overview.ranks;
+    inputById("show-counters").checked = counters.length <= MOST_COUNTERS_PER_RANK_AT_FIRST * report.ranks;
     for (const [id, unused] of Object.entries({ "show-counters": !counters.length, "show-messages": summary, "show-path": summary })) {
       byId(id).closest("label")?.toggleAttribute("hidden", Boolean(unused));
     }

@@ -6,7 +6,9 @@
  * @property {string} command
  * @property {number} fromNs
  * @property {number} toNs
- * @property {Overview} overview
+ * @property {Report} report
+ * @property {string[][]} notes each a title and a text
+ * @property {string[]} idleCauses the report's, in words
  * @property {Template[]} templates by falling total time
  * @property {Edge[]} edges
  * @property {{ranks: number, group: number, cells: Cell[]}} traffic
@@ -22,23 +24,22 @@
  */
 
 /**
- * @typedef {object} Overview
+ * @typedef {object} Report
  * @property {number} ranks
  * @property {number} workers
  * @property {number} startNs
  * @property {number} wallNs
  * @property {Record<string, string>} setup
  * @property {Record<string, string>} metadata
- * @property {string[]} warnings
+ * @property {string[]} caveats
  * @property {{share: number, text: string, advice: string}[]} findings
  * @property {{count: number, totalNs: number}} tasks
  * @property {Record<"totalNs"|"taskNs"|"runtimeNs"|"commNs"|"idleNs"|"unrecordedNs", number>} workerTime
- * @property {{name: string, ns: number}[]} idle
- * @property {{name: string, ns: number}[]} path
- * @property {number} parallelism
- * @property {number} messages
- * @property {number} bytes
- * @property {{edge: string, count: number, bytes: number, latency: Distribution}[]} edges
+ * @property {{ns: number}[]} idleCauses
+ * @property {{label: string, count: number, totalNs: number, duration: Distribution}[]} templates
+ * @property {Record<"lengthNs"|"computeNs"|"queueNs"|"transferNs"|"seedingNs"|"gateNs", number>} criticalPath
+ * @property {{parallelism: number}} span
+ * @property {{sent: number, bytes: number, edges: {edge: string, count: number, bytes: number, latency: Distribution}[]}} messages
  */
 
 /**
@@ -46,8 +47,6 @@
  * @property {string} name
  * @property {number} defined its place in the order of definition
  * @property {number} count
- * @property {number} totalNs
- * @property {?Distribution} duration
  * @property {{fromNs: number, toNs: number, count: number}[]} histogram
  */
 
