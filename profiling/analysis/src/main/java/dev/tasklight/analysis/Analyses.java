@@ -130,7 +130,7 @@ public final class Analyses {
   public Result diff(List<Path> before, List<Path> after, @Nullable String failAbove, boolean all) {
     double mostPercent = failAbove == null ? Double.POSITIVE_INFINITY : percentage(failAbove);
     List<Path> paths = Stream.concat(before.stream(), after.stream()).toList();
-    List<RunFigures> runs = paths.stream().map(run -> RunFigures.of(reportAt(run))).toList();
+    List<RunFigures> runs = paths.stream().map(run -> new RunFigures(reportAt(run))).toList();
     Diff diff = Differ.of(runs.subList(0, before.size()), runs.subList(before.size(), runs.size()));
     Diff.Change wall = diff.wall();
     int unfinished = runs.stream().map(RunFigures::isFinished).toList().indexOf(false);

@@ -10,8 +10,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
-import org.apache.commons.statistics.descriptive.LongMean;
-import org.apache.commons.statistics.descriptive.LongVariance;
 import org.apache.commons.statistics.distribution.TDistribution;
 import org.jspecify.annotations.Nullable;
 
@@ -122,7 +120,8 @@ public final class Differ {
 
   /** The sum of the squared deviations from the mean. */
   private static double squares(List<RunFigures> runs, Item item) {
-    return LongVariance.of(timesNs(runs, item)).getAsDouble() * (runs.size() - 1);
+    double meanNs = meanNs(runs, item);
+    return runs.stream().mapToDouble(run -> Math.pow(run.timeNs(item) - meanNs, 2)).sum();
   }
 
   private static double studentsT(long freedom) {
@@ -133,12 +132,8 @@ public final class Differ {
     return Math.round(meanNs(after, item) - meanNs(before, item));
   }
 
-  private static long[] timesNs(List<RunFigures> runs, Item item) {
-    return runs.stream().mapToLong(run -> run.timeNs(item)).toArray();
-  }
-
   private static double meanNs(List<RunFigures> runs, Item item) {
-    return LongMean.of(timesNs(runs, item)).getAsDouble();
+    return runs.stream().mapToLong(run -> run.timeNs(item)).average().orElseThrow();
   }
 
   private List<Diff.SetupChange> setupChanges() {

@@ -27,7 +27,7 @@ public final class RunFigures {
   private final long workers;
   private final boolean finished;
 
-  private RunFigures(Report report) {
+  public RunFigures(Report report) {
     workers = Math.max(1, report.workers());
     epochs = report.epochs();
     finished = report.finished();
@@ -53,10 +53,6 @@ public final class RunFigures {
     setup.put("ranks", Integer.toString(report.ranks()));
     setup.putAll(report.setup());
     report.metadata().forEach((name, value) -> setup.put("metadata " + name, value));
-  }
-
-  public static RunFigures of(Report report) {
-    return new RunFigures(report);
   }
 
   /** Whether the job ran to its end. If it did not, its time says nothing of its speed. */

@@ -79,15 +79,15 @@ public final class Scaler {
 
   private static @Nullable Growth grewMost(
       Map<String, Long> base, Map<String, Long> run, double problem, long least) {
-    return run.entrySet().stream()
-        .map(
-            each ->
-                new Growth(
-                    each.getKey(),
-                    Math.round(problem * base.getOrDefault(each.getKey(), 0L)),
-                    each.getValue()))
-        .filter(growth -> growth.after() - growth.before() > least)
-        .max(Comparator.comparingLong(growth -> growth.after() - growth.before()))
-        .orElse(null);
+    Growth most = null;
+    long mostGrowth = least;
+    for (Map.Entry<String, Long> each : run.entrySet()) {
+      long before = Math.round(problem * base.getOrDefault(each.getKey(), 0L));
+      if (each.getValue() - before > mostGrowth) {
+        mostGrowth = each.getValue() - before;
+        most = new Growth(each.getKey(), before, each.getValue());
+      }
+    }
+    return most;
   }
 }

@@ -78,10 +78,9 @@ public record Scaling(boolean weak, List<Run> runs) {
         Map<String, Long> templates = new LinkedHashMap<>();
         report.templates().forEach(template -> templates.put(template.label(), template.totalNs()));
         Map<String, Long> edges = new LinkedHashMap<>();
-        report
-            .messages()
-            .edges()
-            .forEach(edge -> edges.merge(edge.edge(), edge.bytes(), Long::sum));
+        for (var edge : report.messages().edges()) {
+          edges.merge(edge.edge(), edge.bytes(), Long::sum);
+        }
         return new Measured(
             name,
             report.ranks(),

@@ -151,24 +151,25 @@ final class Findings {
 
   private void communication(double share) {
     Messages messages = report.messages();
-    messages.edges().stream()
-        .max(
-            Comparator.comparingLong(this::idleNsBehind)
-                .thenComparingLong(edge -> edge.latency().totalNs()))
-        .ifPresent(
-            edge ->
-                add(
-                    Kind.COMMUNICATION,
-                    share,
-                    String.format(
-                        "Workers wait for messages, mostly those of %s: %s of %s, with a median latency of %s. "
-                            + "Computation hides %s of the transfers.",
-                        edge.edge(),
-                        Units.count(edge.count(), "message"),
-                        Units.bytes(edge.bytes() / edge.count()),
-                        Units.time(edge.latency().p50Ns()),
-                        Units.percent(messages.hidden(), 1)),
-                    "Choose a keymap that keeps both ends of that edge on one rank, or give each rank more independent tasks to run meanwhile."));
+    if (messages.edges().isEmpty()) {
+      return;
+    }
+    Comparator<Messages.EdgeTraffic> byWait = Comparator.comparingLong(this::idleNsBehind);
+    var edge =
+        Collections.max(
+            messages.edges(), byWait.thenComparingLong(each -> each.latency().totalNs()));
+    add(
+        Kind.COMMUNICATION,
+        share,
+        String.format(
+            "Workers wait for messages, mostly those of %s: %s of %s, with a median latency of %s. "
+                + "Computation hides %s of the transfers.",
+            edge.edge(),
+            Units.count(edge.count(), "message"),
+            Units.bytes(edge.bytes() / edge.count()),
+            Units.time(edge.latency().p50Ns()),
+            Units.percent(messages.hidden(), 1)),
+        "Choose a keymap that keeps both ends of that edge on one rank, or give each rank more independent tasks to run meanwhile.");
   }
 
   /** How long workers waited for messages to the template that an edge leads to. */

@@ -52,17 +52,16 @@ final class IdleCauses {
   private void sweep() {
     long[] lastBeginNs = new long[graph.trace().ranks().size()];
     Arrays.fill(lastBeginNs, graph.startNs());
-    for (long node = 0; node < graph.size(); node++) {
-      if (graph.isTask(node)) {
-        idleRank = graph.rank(node);
-        awaited = node;
-        sinceNs = lastBeginNs[idleRank];
-        lastBeginNs[idleRank] = graph.beginNs(node);
-        if (idle.between(idleRank, sinceNs, graph.beginNs(node)) > 0) {
-          chain.explain(node, sinceNs);
-        }
-      }
-    }
+    graph.forEachTask(
+        task -> {
+          idleRank = graph.rank(task);
+          awaited = task;
+          sinceNs = lastBeginNs[idleRank];
+          lastBeginNs[idleRank] = graph.beginNs(task);
+          if (idle.between(idleRank, sinceNs, graph.beginNs(task)) > 0) {
+            chain.explain(task, sinceNs);
+          }
+        });
     for (TracedRank rank : graph.selection().ranks()) {
       idleRank = rank.rank();
       charge(NO_WORK, lastBeginNs[idleRank], graph.startNs() + graph.wallNs());

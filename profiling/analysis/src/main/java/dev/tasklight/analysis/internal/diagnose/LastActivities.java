@@ -85,11 +85,7 @@ final class LastActivities implements TraceVisitor {
       return List.of();
     }
     List<Tasks> byRank = Stream.generate(Tasks::new).limit(insideByRank.size()).toList();
-    for (long node = 0; node < graph.size(); node++) {
-      if (graph.isTask(node)) {
-        byRank.get(graph.rank(node)).add(graph, node);
-      }
-    }
+    graph.forEachTask(task -> byRank.get(graph.rank(task)).add(graph, task));
     List<Integer> first = FirstStop.of(selection).map(FirstStop::ranks).orElse(List.of());
     return selection.ranks().stream()
         .map(rank -> describe(graph, rank, byRank.get(rank.rank()), first.contains(rank.rank())))

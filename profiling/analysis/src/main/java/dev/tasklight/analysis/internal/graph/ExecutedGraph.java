@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,6 +117,15 @@ public final class ExecutedGraph implements Closeable {
 
   public long size() {
     return nodes.count();
+  }
+
+  /** Gives the tasks in the order in which they began. */
+  public void forEachTask(LongConsumer action) {
+    for (long node = 0; node < size(); node++) {
+      if (isTask(node)) {
+        action.accept(node);
+      }
+    }
   }
 
   public long taskCount(TracedTemplate template) {

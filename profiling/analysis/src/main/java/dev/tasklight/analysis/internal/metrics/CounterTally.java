@@ -1,7 +1,6 @@
 package dev.tasklight.analysis.internal.metrics;
 
 import dev.tasklight.analysis.internal.model.CounterStats;
-
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
@@ -54,22 +53,17 @@ public final class CounterTally implements TraceVisitor {
   }
 
   public List<CounterStats> result() {
-    List<CounterStats> all = new ArrayList<>();
-    for (TracedCounter counter : counters) {
-      int i = counter.index();
-      long count = samples[i].getCount();
-      if (count > 0 || added[i] != 0) {
-        all.add(
-            new CounterStats(
-                counter.name(),
-                counter.unit(),
-                added[i],
-                count,
-                count == 0 ? 0 : samples[i].getMin(),
-                count == 0 ? 0 : samples[i].getMax(),
-                last[i]));
-      }
-    }
-    return all;
+    return counters.stream()
+        .map(this::describe)
+        .filter(each -> each.samples() > 0 || each.added() != 0)
+        .toList();
+  }
+
+  private CounterStats describe(TracedCounter counter) {
+    int i = counter.index();
+    long count = samples[i].getCount();
+    double min = count == 0 ? 0 : samples[i].getMin();
+    double max = count == 0 ? 0 : samples[i].getMax();
+    return new CounterStats(counter.name(), counter.unit(), added[i], count, min, max, last[i]);
   }
 }

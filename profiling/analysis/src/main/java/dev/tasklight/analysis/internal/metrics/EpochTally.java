@@ -53,12 +53,10 @@ public final class EpochTally {
       }
     }
     Map<String, Epochs.Spread> spreads = new LinkedHashMap<>();
-    tally.byTemplate.forEach(
-        (label, sample) ->
-            spreads.put(
-                label,
-                new Epochs.Spread(
-                    sample.getCount(), Math.round(sample.getAsDouble(STANDARD_DEVIATION)))));
+    for (var each : tally.byTemplate.entrySet()) {
+      long deviationNs = Math.round(each.getValue().getAsDouble(STANDARD_DEVIATION));
+      spreads.put(each.getKey(), new Epochs.Spread(each.getValue().getCount(), deviationNs));
+    }
     return new Epochs(
         tally.durations.build(),
         tally.list.isEmpty() ? 0 : Math.round(tally.lengths.getAsDouble()),

@@ -4,6 +4,8 @@ import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.model.Distribution;
 import dev.tasklight.analysis.internal.model.Messages;
+import dev.tasklight.analysis.internal.model.Messages.ControlTraffic;
+import dev.tasklight.analysis.internal.model.Messages.EdgeTraffic;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds up messages: control traffic as it streams by, and work messages from the graph. */
 public final class MessageTally implements TraceVisitor {
-  private final Map<MessageKind, LongSummaryStatistics> control = new EnumMap<>(MessageKind.class);
+  private final Map<MessageKind, ControlTraffic> control = new EnumMap<>(MessageKind.class);
   private final Map<Object, Edge> edges = new LinkedHashMap<>();
   private final Distribution.Builder latency = new Distribution.Builder();
   private final long[] sizes = new long[Long.SIZE];
@@ -35,7 +37,11 @@ public final class MessageTally implements TraceVisitor {
       String label,
       @Nullable String consumer,
       LongSummaryStatistics bytes,
-      Distribution.Builder latency) {}
+      Distribution.Builder latency) {
+    EdgeTraffic result() {
+      return new EdgeTraffic(label, consumer, bytes.getCount(), bytes.getSum(), latency.build());
+    }
+  }
 
   public MessageTally(Trace trace) {
     int ranks = trace.ranks().size();
@@ -55,7 +61,8 @@ public final class MessageTally implements TraceVisitor {
       @Nullable TracedEdge edge,
       long cause) {
     if (!kind.isWork()) {
-      control.computeIfAbsent(kind, fresh -> new LongSummaryStatistics()).accept(size);
+      ControlTraffic sum = control.getOrDefault(kind, new ControlTraffic(kind, 0, 0));
+      control.put(kind, new ControlTraffic(kind, sum.count() + 1, sum.bytes() + size));
     }
   }
 
@@ -72,22 +79,15 @@ public final class MessageTally implements TraceVisitor {
         }
       }
     }
-    List<Messages.EdgeTraffic> traffic =
+    List<EdgeTraffic> traffic =
         edges.values().stream()
-            .map(
-                e ->
-                    new Messages.EdgeTraffic(
-                        e.label(),
-                        e.consumer(),
-                        e.bytes().getCount(),
-                        e.bytes().getSum(),
-                        e.latency().build()))
-            .sorted(Comparator.comparingLong(Messages.EdgeTraffic::bytes).reversed())
+            .map(Edge::result)
+            .sorted(Comparator.comparingLong(EdgeTraffic::bytes).reversed())
             .toList();
     return new Messages(
-        traffic.stream().mapToLong(Messages.EdgeTraffic::count).sum(),
+        traffic.stream().mapToLong(EdgeTraffic::count).sum(),
         received,
-        traffic.stream().mapToLong(Messages.EdgeTraffic::bytes).sum(),
+        traffic.stream().mapToLong(EdgeTraffic::bytes).sum(),
         counts,
         bytes,
         traffic,
@@ -97,12 +97,7 @@ public final class MessageTally implements TraceVisitor {
             .toList(),
         latency.build(),
         inFlightNs == 0 ? 1 : 1 - (double) exposedNs / inFlightNs,
-        control.entrySet().stream()
-            .map(
-                kind ->
-                    new Messages.ControlTraffic(
-                        kind.getKey(), kind.getValue().getCount(), kind.getValue().getSum()))
-            .toList());
+        List.copyOf(control.values()));
   }
 
   private void add(ExecutedGraph graph, long message) {

@@ -44,9 +44,10 @@ public final class PathTally {
       PathTally tally = new PathTally(graph);
       List<TaskRef> listed = new ArrayList<>();
       for (long i = tasks.size() - 1; i >= 0; i--) {
-        tally.addCompute(tasks.get(i), graph.durationNs(tasks.get(i)));
+        long task = tasks.get(i);
+        tally.computeNsOfTemplate[graph.template(task).index()] += graph.durationNs(task);
         if (listed.size() < Report.MOST_LISTED) {
-          listed.add(graph.describe(tasks.get(i)));
+          listed.add(graph.describe(task));
         }
       }
       double parallelism = chain.lengthNs() == 0 ? 0 : (double) graph.taskNs() / chain.lengthNs();
@@ -79,7 +80,7 @@ public final class PathTally {
   private boolean addStretch(Wait kind, long node, long fromNs, long toNs) {
     times.computeIfAbsent(kind, fresh -> new long[1])[0] += toNs - fromNs;
     if (kind == Wait.COMPUTE) {
-      addCompute(node, toNs - fromNs);
+      computeNsOfTemplate[graph.template(node).index()] += toNs - fromNs;
     }
     Stretch next = earliest.peekFirst();
     if (next != null && next.kind() == kind && next.node() == node) {
@@ -95,10 +96,6 @@ public final class PathTally {
 
   private long timeIn(Wait kind) {
     return times.getOrDefault(kind, new long[1])[0];
-  }
-
-  private void addCompute(long task, long ns) {
-    computeNsOfTemplate[graph.template(task).index()] += ns;
   }
 
   /** The largest comes first. */

@@ -33,19 +33,25 @@ public final class RegionTally implements TraceVisitor {
 
   private static final class Loop {
     private final Distribution.Builder durations = new Distribution.Builder();
-    private final Map<Long, Long> iterations = new TreeMap<>();
+    private final Map<Long, Long> nsByIteration = new TreeMap<>();
     private long slowest;
     private long slowestNs = -1;
 
     void add(long iteration, long ns) {
       durations.add(ns);
-      if (iterations.size() < Report.MOST_LISTED || iterations.containsKey(iteration)) {
-        iterations.merge(iteration, ns, Math::max);
+      if (nsByIteration.size() < Report.MOST_LISTED || nsByIteration.containsKey(iteration)) {
+        nsByIteration.merge(iteration, ns, Math::max);
       }
       if (ns > slowestNs) {
         slowest = iteration;
         slowestNs = ns;
       }
+    }
+
+    LoopStats result(String name) {
+      List<LoopStats.Iteration> iterations = new ArrayList<>();
+      nsByIteration.forEach((number, ns) -> iterations.add(new LoopStats.Iteration(number, ns)));
+      return new LoopStats(name, durations.build(), slowest, iterations);
     }
   }
 
@@ -111,17 +117,6 @@ public final class RegionTally implements TraceVisitor {
   }
 
   public List<LoopStats> loops() {
-    List<LoopStats> all = new ArrayList<>();
-    loops.forEach(
-        (name, loop) ->
-            all.add(
-                new LoopStats(
-                    name,
-                    loop.durations.build(),
-                    loop.slowest,
-                    loop.iterations.entrySet().stream()
-                        .map(each -> new LoopStats.Iteration(each.getKey(), each.getValue()))
-                        .toList())));
-    return all;
+    return loops.entrySet().stream().map(loop -> loop.getValue().result(loop.getKey())).toList();
   }
 }

@@ -5,12 +5,10 @@ import dev.tasklight.analysis.internal.model.Distribution;
 import dev.tasklight.analysis.internal.model.TaskRef;
 import dev.tasklight.analysis.internal.model.TemplateStats;
 import dev.tasklight.trace.TracedTemplate;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
-import org.jspecify.annotations.Nullable;
 
 /** Adds up the tasks of each template. */
 public final class TemplateTally {
@@ -36,28 +34,15 @@ public final class TemplateTally {
 
   /** The templates that ran a task, by falling total time. */
   public static List<TemplateStats> of(ExecutedGraph graph, CounterTally counters) {
-    List<TracedTemplate> templates = graph.trace().templates();
-    @Nullable TemplateTally[] tallies = new TemplateTally[templates.size()];
-    for (long node = 0; node < graph.size(); node++) {
-      if (graph.isTask(node)) {
-        TracedTemplate template = graph.template(node);
-        TemplateTally tally = tallies[template.index()];
-        if (tally == null) {
-          tally = new TemplateTally(graph, graph.taskCount(template));
-          tallies[template.index()] = tally;
-        }
-        tally.add(node);
-      }
-    }
-    List<TemplateStats> all = new ArrayList<>();
-    for (TracedTemplate template : templates) {
-      TemplateTally tally = tallies[template.index()];
-      if (tally != null) {
-        all.add(tally.result(template, counters.addedBy(template)));
-      }
-    }
-    all.sort(Comparator.comparingLong(TemplateStats::totalNs).reversed());
-    return all;
+    List<TracedTemplate> ran =
+        graph.trace().templates().stream().filter(each -> graph.taskCount(each) > 0).toList();
+    TemplateTally[] tallies = new TemplateTally[graph.trace().templates().size()];
+    ran.forEach(each -> tallies[each.index()] = new TemplateTally(graph, graph.taskCount(each)));
+    graph.forEachTask(task -> tallies[graph.template(task).index()].add(task));
+    return ran.stream()
+        .map(each -> tallies[each.index()].result(each, counters.addedBy(each)))
+        .sorted(Comparator.comparingLong(TemplateStats::totalNs).reversed())
+        .toList();
   }
 
   private void add(long task) {
@@ -72,15 +57,11 @@ public final class TemplateTally {
     if (graph.isWhole(task)) {
       durations.add(durationNs);
       if (durationNs > shortestKeptNs) {
-        keep(task);
+        longest.add(task);
+        if (longest.size() > MOST_OUTLIERS) {
+          shortestKeptNs = graph.durationNs(longest.remove());
+        }
       }
-    }
-  }
-
-  private void keep(long task) {
-    longest.add(task);
-    if (longest.size() > MOST_OUTLIERS) {
-      shortestKeptNs = graph.durationNs(longest.remove());
     }
   }
 

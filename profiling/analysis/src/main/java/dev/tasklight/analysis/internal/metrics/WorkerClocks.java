@@ -143,9 +143,8 @@ public final class WorkerClocks implements TraceVisitor {
   private WorkerTime of(TracedRank rank) {
     List<WorkerClock> clocks = byRank.get(rank.rank());
     long unseenNs = Math.max(0, rank.workers() - clocks.size()) * (lastEndNs - firstBeginNs);
-    return clocks.stream()
-        .map(this::resultOf)
-        .reduce(WorkerTime.unrecorded(unseenNs), WorkerTime::plus);
+    WorkerTime unseen = new WorkerTime(unseenNs, 0, 0, 0, 0, unseenNs);
+    return clocks.stream().map(this::resultOf).reduce(unseen, WorkerTime::plus);
   }
 
   public WorkerTime total() {

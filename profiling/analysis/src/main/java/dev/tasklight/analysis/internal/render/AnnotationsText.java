@@ -22,10 +22,10 @@ final class AnnotationsText {
       epochs(text, report, rows);
     }
     if (!report.loops().isEmpty()) {
-      text.heading("Loops").table(loops(report, rows));
+      loops(text, report, rows);
     }
     if (!report.regions().isEmpty()) {
-      text.heading("Regions").table(regions(report, Math.max(rows, 30)));
+      regions(text, report, Math.max(rows, 30));
     }
     if (!report.counters().isEmpty()) {
       counters(text, report, rows);
@@ -47,21 +47,21 @@ final class AnnotationsText {
       epochs.sort(Comparator.comparingLong(Epochs.Epoch::ns).reversed());
     }
     text.table(
-        Text.rows(
-            new TextTable(all ? "<epoch" : "<longest", "at", "time", "tasks", "in tasks"),
-            epochs,
-            all ? rows : 3,
-            epoch ->
-                List.of(
-                    epoch.graph() + ":" + epoch.epoch(),
-                    Units.time(epoch.beginNs()),
-                    Units.time(epoch.ns()),
-                    Units.count(epoch.tasks()),
-                    Units.percent(epoch.taskNs(), epoch.ns() * report.workers()))));
+        new TextTable(all ? "<epoch" : "<longest", "at", "time", "tasks", "in tasks"),
+        epochs,
+        all ? rows : 3,
+        epoch ->
+            List.of(
+                epoch.graph() + ":" + epoch.epoch(),
+                Units.time(epoch.beginNs()),
+                Units.time(epoch.ns()),
+                Units.count(epoch.tasks()),
+                Units.percent(epoch.taskNs(), epoch.ns() * report.workers())));
   }
 
-  private static TextTable loops(Report report, int rows) {
-    return Text.rows(
+  private static void loops(Text text, Report report, int rows) {
+    text.heading("Loops");
+    text.table(
         new TextTable("<", "iterations", "min", "median", "p90", "max", "slowest"),
         report.loops(),
         rows,
@@ -76,16 +76,15 @@ final class AnnotationsText {
                 "#" + loop.slowestIteration()));
   }
 
-  private static TextTable regions(Report report, int rows) {
+  private static void regions(Text text, Report report, int rows) {
     boolean several = report.ranks() > 1;
-    return Text.rows(
-        new TextTable(
-            "<",
-            "calls",
-            "inclusive",
-            "exclusive",
-            several ? "min/rank" : "",
-            several ? "max/rank" : ""),
+    TextTable table =
+        several
+            ? new TextTable("<", "calls", "inclusive", "exclusive", "min/rank", "max/rank")
+            : new TextTable("<", "calls", "inclusive", "exclusive", "", "");
+    text.heading("Regions");
+    text.table(
+        table,
         report.regions(),
         rows,
         region ->
@@ -105,35 +104,29 @@ final class AnnotationsText {
       for (TemplateStats template : report.templates()) {
         Long total = template.counters().get(counter.name());
         if (total != null) {
+          String rate = Units.amount(total * 1e9 / Math.max(1, template.totalNs()));
+          String sum = Units.amount((double) total) + counter.unit();
           added.add(
               List.of(
-                  counter.name() + " in " + template.label(),
-                  Units.amount((double) total) + counter.unit(),
-                  Units.amount(total * 1e9 / Math.max(1, template.totalNs()))
-                      + counter.unit()
-                      + "/s"));
+                  counter.name() + " in " + template.label(), sum, rate + counter.unit() + "/s"));
         }
       }
     }
-    if (!added.isEmpty()) {
-      text.table(Text.rows(new TextTable("<", "total", "per worker"), added, rows, row -> row));
-    }
+    text.table(new TextTable("<", "total", "per worker"), added, rows, row -> row);
     List<CounterStats> sampled =
         report.counters().stream().filter(counter -> counter.samples() > 0).toList();
-    if (!sampled.isEmpty()) {
-      text.table(
-          Text.rows(
-              new TextTable("<", "samples", "min", "max", "last", "<unit"),
-              sampled,
-              rows,
-              counter ->
-                  List.of(
-                      counter.name(),
-                      Units.count(counter.samples()),
-                      Units.amount(counter.min()).strip(),
-                      Units.amount(counter.max()).strip(),
-                      Units.amount(counter.last()).strip(),
-                      counter.unit())));
-    }
+
+    text.table(
+        new TextTable("<", "samples", "min", "max", "last", "<unit"),
+        sampled,
+        rows,
+        counter ->
+            List.of(
+                counter.name(),
+                Units.count(counter.samples()),
+                Units.amount(counter.min()).strip(),
+                Units.amount(counter.max()).strip(),
+                Units.amount(counter.last()).strip(),
+                counter.unit()));
   }
 }

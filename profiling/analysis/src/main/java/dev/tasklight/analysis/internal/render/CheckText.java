@@ -19,31 +19,22 @@ public final class CheckText {
     Text text = new Text().heading(check.ok() ? sound : "The trace is not whole.");
     list(text, "!", check.problems());
     list(text, "-", check.warnings());
-    text.table(
-        new TextTable("<", "<")
-            .row(
-                "ranks",
-                (check.clocks().size() - check.incompleteRanks().size())
-                    + " of "
-                    + check.clocks().size()
-                    + " complete")
-            .row("events", Units.count(check.events()) + besides(check.droppedEvents(), "dropped"))
-            .row(
-                "messages",
-                Units.count(check.matchedMessages())
-                    + " matched, control traffic included"
-                    + besides(check.unmatchedMessages(), "unmatched")
-                    + besides(check.cutMessages(), "with one end cut")
-                    + besides(check.undeliveredMessages(), "never delivered"))
-            .row("clocks", clocks(check.clocks()))
-            .row(
-                "overhead",
-                "about "
-                    + Units.time(check.overheadNs())
-                    + " of recording, "
-                    + Units.percent(check.overheadShare(), 1)
-                    + " of the workers' time"));
-    return text.toString();
+    int ranks = check.clocks().size();
+    String messages =
+        Units.count(check.matchedMessages())
+            + " matched, control traffic included"
+            + besides(check.unmatchedMessages(), "unmatched")
+            + besides(check.cutMessages(), "with one end cut")
+            + besides(check.undeliveredMessages(), "never delivered");
+    String overhead =
+        String.format(
+            "about %s of recording, %s of the workers' time",
+            Units.time(check.overheadNs()), Units.percent(check.overheadShare(), 1));
+    TextTable table = new TextTable("<", "<");
+    table.row("ranks", (ranks - check.incompleteRanks().size()) + " of " + ranks + " complete");
+    table.row("events", Units.count(check.events()) + besides(check.droppedEvents(), "dropped"));
+    table.row("messages", messages).row("clocks", clocks(check.clocks())).row("overhead", overhead);
+    return text.table(table).toString();
   }
 
   private static void list(Text text, String mark, List<String> lines) {

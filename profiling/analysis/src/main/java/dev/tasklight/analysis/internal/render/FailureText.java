@@ -4,7 +4,6 @@ import dev.tasklight.analysis.internal.model.GroupedNote;
 import dev.tasklight.analysis.internal.model.LastActivity;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TaskRef;
-import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.internal.support.TextTable;
 import dev.tasklight.trace.internal.support.Units;
@@ -21,7 +20,10 @@ final class FailureText {
     List<GroupedNote> notes = GroupedNote.in(report);
     if (!notes.isEmpty()) {
       text.heading("Failures and warnings");
-      notes.stream().limit(rows).forEach(note -> append(text, note));
+      for (GroupedNote note : notes.subList(0, Math.min(rows, notes.size()))) {
+        text.line(note.title() + ":");
+        note.text().lines().limit(MOST_NOTE_LINES).forEach(line -> text.item(" ", line.strip()));
+      }
       appendRest(text, notes.size() - rows);
     }
     if (report.lastActivity().isEmpty()) {
@@ -50,44 +52,24 @@ final class FailureText {
     }
   }
 
-  private static void append(Text text, GroupedNote note) {
-    text.line(note.title() + ":");
-    note.text().lines().limit(MOST_NOTE_LINES).forEach(line -> text.item(" ", line.strip()));
-  }
-
   private static void addRows(TextTable table, LastActivity rank) {
     String name = "rank " + rank.rank();
+    String end = "at " + Units.time(rank.endNs());
     switch (rank.state()) {
       case MISSING -> table.row(name, "missing", "no file of it was found");
       case INCOMPLETE ->
-          table.row(
-              name,
-              "cut off",
-              "at "
-                  + Units.time(rank.endNs())
-                  + (rank.stoppedFirst() ? ", before the others" : ""));
-      case COMPLETE -> table.row(name, "closed", "at " + Units.time(rank.endNs()));
+          table.row(name, "cut off", end + (rank.stoppedFirst() ? ", before the others" : ""));
+      case COMPLETE -> table.row(name, "closed", end);
     }
-    rank.failed()
-        .forEach(task -> table.row("", "failed", Wording.task(task.template(), task.key())));
-    rank.running()
-        .forEach(
-            task ->
-                table.row(
-                    "",
-                    "running",
-                    Wording.task(task.template(), task.key())
-                        + ", since "
-                        + Units.time(task.beginNs())));
+    rank.failed().forEach(task -> table.row("", "failed", task.name()));
+    for (TaskRef task : rank.running()) {
+      table.row("", "running", task.name() + ", since " + Units.time(task.beginNs()));
+    }
     rank.inside().forEach(what -> table.row("", "in", what));
     TaskRef last = rank.lastFinished();
     if (last != null) {
-      table.row(
-          "",
-          "finished",
-          Wording.task(last.template(), last.key())
-              + ", at "
-              + Units.time(last.beginNs() + last.durationNs()));
+      long endNs = last.beginNs() + last.durationNs();
+      table.row("", "finished", last.name() + ", at " + Units.time(endNs));
     }
   }
 }

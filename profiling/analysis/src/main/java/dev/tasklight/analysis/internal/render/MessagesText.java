@@ -40,20 +40,18 @@ final class MessagesText {
                     edge.latency().show(edge.latency().p99Ns()),
                     edge.edge())));
     if (messages.latency().count() > 0) {
-      text.line(
-          "Computation hides "
-              + Units.percent(messages.hidden(), 1)
-              + " of the time that they are on their way.");
+      String hidden = Units.percent(messages.hidden(), 1);
+      text.line("Computation hides " + hidden + " of the time that they are on their way.");
     }
     if (!messages.control().isEmpty()) {
+      long count = messages.control().stream().mapToLong(Messages.ControlTraffic::count).sum();
+      long bytes = messages.control().stream().mapToLong(Messages.ControlTraffic::bytes).sum();
       text.line(
-          String.format(
-              "Control traffic besides: %s, %s.",
-              Units.count(
-                  messages.control().stream().mapToLong(Messages.ControlTraffic::count).sum(),
-                  "message"),
-              Units.bytes(
-                  messages.control().stream().mapToLong(Messages.ControlTraffic::bytes).sum())));
+          "Control traffic besides: "
+              + Units.count(count, "message")
+              + ", "
+              + Units.bytes(bytes)
+              + ".");
     }
     if (messages.matrix().length <= WIDEST_MATRIX) {
       text.heading("Messages by rank").table(matrix(messages.matrix()));
@@ -78,9 +76,9 @@ final class MessagesText {
     List<Pair> pairs = new ArrayList<>();
     for (int from = 0; from < messages.matrix().length; from++) {
       for (int to = 0; to < messages.matrix().length; to++) {
-        if (messages.matrix()[from][to] > 0) {
-          pairs.add(
-              new Pair(from, to, messages.matrix()[from][to], messages.bytesMatrix()[from][to]));
+        long count = messages.matrix()[from][to];
+        if (count > 0) {
+          pairs.add(new Pair(from, to, count, messages.bytesMatrix()[from][to]));
         }
       }
     }

@@ -12,20 +12,13 @@ public final class PredictionText {
   public static String render(WhatIf.Prediction prediction) {
     long measuredNs = prediction.measuredNs();
     long predictedNs = prediction.predictedNs();
-    TextTable table =
-        new TextTable("<", "", "", "<")
-            .row("measured", Units.time(measuredNs))
-            .row(
-                "replayed",
-                Units.time(prediction.replayedNs()),
-                Units.change(measuredNs, prediction.replayedNs()),
-                "with nothing changed: the error of the model");
+    long replayedNs = prediction.replayedNs();
+    String unchanged = "with nothing changed: the error of the model";
+    TextTable table = new TextTable("<", "", "", "<").row("measured", Units.time(measuredNs));
+    table.row("replayed", Units.time(replayedNs), Units.change(measuredNs, replayedNs), unchanged);
     if (!prediction.changes().equals(WhatIf.NO_CHANGE)) {
-      table.row(
-          "predicted",
-          Units.time(predictedNs),
-          Units.change(measuredNs, predictedNs),
-          "a speed-up of " + Units.digits((double) measuredNs / Math.max(1, predictedNs)));
+      String gain = "a speed-up of " + Units.digits((double) measuredNs / Math.max(1, predictedNs));
+      table.row("predicted", Units.time(predictedNs), Units.change(measuredNs, predictedNs), gain);
     }
     Text text = new Text().heading(describe(prediction.changes())).table(table);
     if (!prediction.complete()) {

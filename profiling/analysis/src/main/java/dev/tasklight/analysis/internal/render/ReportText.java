@@ -4,6 +4,7 @@ import dev.tasklight.analysis.internal.model.Balance;
 import dev.tasklight.analysis.internal.model.CriticalPath;
 import dev.tasklight.analysis.internal.model.Distribution;
 import dev.tasklight.analysis.internal.model.Finding;
+import dev.tasklight.analysis.internal.model.IdleCause;
 import dev.tasklight.analysis.internal.model.LongestPath;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TaskRef;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 
@@ -79,26 +81,15 @@ public final class ReportText {
     int number = 0;
     for (Finding finding : report.findings()) {
       String label = ++number + ".";
-      text.item(
-          label,
-          finding.text()
-              + " This costs about "
-              + Math.round(100 * finding.share())
-              + "% of the run.");
+      long percent = Math.round(100 * finding.share());
+      text.item(label, finding.text() + " This costs about " + percent + "% of the run.");
       text.item(" ".repeat(label.length()), finding.advice());
     }
   }
 
   private void workerTime() {
-    TextTable table =
-        new TextTable(
-            "<",
-            "tasks",
-            "task",
-            "runtime",
-            "comm",
-            "idle",
-            report.workerTime().unrecordedNs() > 0 ? "unrecorded" : "");
+    String unrecorded = report.workerTime().unrecordedNs() > 0 ? "unrecorded" : "";
+    TextTable table = new TextTable("<", "tasks", "task", "runtime", "comm", "idle", unrecorded);
     table.row(shares("all", report.tasks().count(), report.workerTime()));
     Balance balance = report.balance();
     if (report.workers() > rows && report.ranks() > 1) {
@@ -147,17 +138,12 @@ public final class ReportText {
   private void idleCauses() {
     long totalNs = report.workerTime().totalNs();
     if (report.workerTime().idleNs() > 0) {
-      text.heading("Why workers were idle")
-          .table(
-              Text.rows(
-                  new TextTable("", "", "<"),
-                  report.idleCauses(),
-                  rows == USUAL_ROWS ? 6 : rows,
-                  idle ->
-                      List.of(
-                          Units.time(idle.ns()),
-                          Units.percent(idle.ns(), totalNs),
-                          idle.describe())));
+      Function<IdleCause, List<String>> cells =
+          idle ->
+              List.of(Units.time(idle.ns()), Units.percent(idle.ns(), totalNs), idle.describe());
+      text.heading("Why workers were idle");
+      text.table(
+          new TextTable("", "", "<"), report.idleCauses(), rows == USUAL_ROWS ? 6 : rows, cells);
     }
   }
 
@@ -189,18 +175,16 @@ public final class ReportText {
       for (TaskRef task : template.outliers()) {
         // Short of the full list, only those that could matter to the run.
         if (all || task.durationNs() * 100 >= report.wallNs()) {
-          outliers.add(
-              new Outlier(
-                  task, (double) task.durationNs() / Math.max(1, template.duration().p50Ns())));
+          double times = (double) task.durationNs() / Math.max(1, template.duration().p50Ns());
+          outliers.add(new Outlier(task, times));
         }
       }
     }
     outliers.sort((a, b) -> Long.compare(b.task().durationNs(), a.task().durationNs()));
     for (Outlier outlier : all ? outliers : outliers.subList(0, Math.min(3, outliers.size()))) {
       String took = outlier.task().describe() + " took " + Units.time(outlier.task().durationNs());
-      text.item(
-          "Outlier:",
-          took + ", " + Units.count(Math.round(outlier.times())) + " times the median.");
+      String times = Units.count(Math.round(outlier.times()));
+      text.item("Outlier:", took + ", " + times + " times the median.");
     }
   }
 
@@ -215,17 +199,13 @@ public final class ReportText {
             Units.digits(span.parallelism())));
     if (span.taskCount() <= Math.min(rows, span.tasks().size())) {
       text.table(
-          Text.rows(
-              new TextTable("", "<"),
-              span.tasks(),
-              rows,
-              task -> List.of(Units.time(task.durationNs()), task.describe())));
+          new TextTable("", "<"),
+          span.tasks(),
+          rows,
+          task -> List.of(Units.time(task.durationNs()), task.describe()));
     } else {
-      text.line(
-          "The longest chain has "
-              + Units.count(span.taskCount(), "task")
-              + ": "
-              + parts(span.byTemplate()));
+      String tasks = Units.count(span.taskCount(), "task");
+      text.line("The longest chain has " + tasks + ": " + parts(span.byTemplate()));
     }
     CriticalPath path = report.criticalPath();
     Map<String, Long> parts = new LinkedHashMap<>();
@@ -235,11 +215,8 @@ public final class ReportText {
     parts.put("seeding and fences", path.seedingNs());
     parts.put("gates", path.gateNs());
     parts.values().removeIf(ns -> ns == 0);
-    text.heading(
-            "Critical path: "
-                + Units.time(path.lengthNs())
-                + (path.complete() ? "" : ", as far as it was recorded"))
-        .line(parts(parts));
+    String extent = path.complete() ? "" : ", as far as it was recorded";
+    text.heading("Critical path: " + Units.time(path.lengthNs()) + extent).line(parts(parts));
     if (path.byTemplate().size() > 1) {
       text.line("Its compute: " + parts(path.byTemplate()));
     }

@@ -35,13 +35,9 @@ public final class ScalingText {
           Units.percent(run.runtime(), 1),
           Units.change(1, run.taskGrowth()));
     }
-    Text text =
-        new Text()
-            .heading(
-                (scaling.weak() ? "Weak" : "Strong")
-                    + " scaling, against "
-                    + scaling.runs().get(0).trace())
-            .table(table);
+    String kind = scaling.weak() ? "Weak" : "Strong";
+    Text text = new Text().heading(kind + " scaling, against " + scaling.runs().get(0).trace());
+    text.table(table);
     if (scaling.runs().size() > 1) {
       text.heading("Where the efficiency went");
       scaling.runs().stream()

@@ -36,6 +36,11 @@ final class Text {
     return this;
   }
 
+  /** Writes a table with a row for each of the first {@code most} items, unless there are none. */
+  <T> Text table(TextTable table, List<T> items, int most, Function<T, List<String>> cells) {
+    return items.isEmpty() ? this : table(rows(table, items, most, cells));
+  }
+
   /** Adds a row for each of the first {@code most} items, and says how many are left. */
   static <T> TextTable rows(
       TextTable table, List<T> items, int most, Function<T, List<String>> cells) {

@@ -24,25 +24,23 @@ public record Losses(
   public static Losses of(ExecutedGraph graph) {
     Map<Long, LongSummaryStatistics> onRank = new HashMap<>();
 
-    for (long node = 0; node < graph.size(); node++) {
-      if (graph.isTask(node)) {
-
-        onRank
-            .computeIfAbsent(placeOf(graph, node), fresh -> new LongSummaryStatistics())
-            .accept(graph.durationNs(node));
-      }
-    }
+    graph.forEachTask(
+        task ->
+            onRank
+                .computeIfAbsent(placeOf(graph, task), fresh -> new LongSummaryStatistics())
+                .accept(graph.durationNs(task)));
     Map<Long, Double> evening = eveningFactors(onRank);
     LongToDoubleFunction evened = task -> evening.getOrDefault(placeOf(graph, task), 1.0);
     long workNs =
         Math.min(graph.wallNs(), graph.taskNs() / Math.max(1, graph.selection().workers()));
     try (ReplayPlan plan = new ReplayPlan(graph)) {
-      long noNetworkNs = replay(plan, false, false, task -> 1, workNs, graph.wallNs());
-      long noRuntimeNs = replay(plan, false, true, task -> 1, workNs, noNetworkNs);
+      // A greedy schedule can get longer when an obstacle goes, so each replay is kept in bounds.
+      long noNetworkNs = Math.min(graph.wallNs(), replay(plan, false, false, task -> 1, workNs));
+      long noRuntimeNs = Math.min(noNetworkNs, replay(plan, false, true, task -> 1, workNs));
       long balancedNs =
           graph.selection().ranks().size() == 1
               ? noRuntimeNs
-              : replay(plan, true, true, evened, workNs, noRuntimeNs);
+              : Math.min(noRuntimeNs, replay(plan, true, true, evened, workNs));
       return new Losses(
           graph.wallNs() - noNetworkNs,
           noNetworkNs - noRuntimeNs,
@@ -52,17 +50,10 @@ public record Losses(
     }
   }
 
-  /** A greedy schedule can get longer when an obstacle goes, so each replay is kept in bounds. */
   private static long replay(
-      ReplayPlan plan,
-      boolean pooled,
-      boolean dispatchFree,
-      LongToDoubleFunction scale,
-      long leastNs,
-      long mostNs) {
-    long wallNs =
-        Replay.wallNs(plan, new Scenario(0, pooled, dispatchFree, Network.INSTANT, scale));
-    return Math.max(leastNs, Math.min(mostNs, wallNs));
+      ReplayPlan plan, boolean pooled, boolean free, LongToDoubleFunction scale, long leastNs) {
+    return Math.max(
+        leastNs, Replay.wallNs(plan, new Scenario(0, pooled, free, Network.INSTANT, scale)));
   }
 
   private static long placeOf(ExecutedGraph graph, long task) {

@@ -37,7 +37,7 @@ class DiffTest {
   }
 
   private RunFigures epochs(long... varyingMs) throws IOException {
-    return RunFigures.of(
+    return new RunFigures(
         Runs.report(
             Runs.epochs(fresh(), 20 * MS, Arrays.stream(varyingMs).map(ms -> ms * MS).toArray())));
   }
@@ -60,9 +60,9 @@ class DiffTest {
 
   @Test
   void aSlowerTemplateComesBeforeTheLargerIdleTimeThatItCauses() throws IOException {
-    RunFigures before = RunFigures.of(Runs.report(Runs.lockStep(fresh(), 20, 0, MS, MS, MS, MS)));
+    RunFigures before = new RunFigures(Runs.report(Runs.lockStep(fresh(), 20, 0, MS, MS, MS, MS)));
     RunFigures after =
-        RunFigures.of(Runs.report(Runs.lockStep(fresh(), 20, 0, 3 * MS, MS, MS, MS)));
+        new RunFigures(Runs.report(Runs.lockStep(fresh(), 20, 0, 3 * MS, MS, MS, MS)));
     Diff diff = Differ.of(List.of(before), List.of(after));
     assertThat(diff.noise()).isEqualTo(Diff.Noise.NONE);
     assertThat(diff.changes().get(0))
@@ -73,8 +73,8 @@ class DiffTest {
 
   @Test
   void aSlowerLinkPutsItsEdgeFirst() throws IOException {
-    RunFigures before = RunFigures.of(Runs.report(Runs.lockStep(fresh(), 20, 1000, MS, MS)));
-    RunFigures after = RunFigures.of(Runs.report(Runs.lockStep(fresh(), 20, MS, MS, MS)));
+    RunFigures before = new RunFigures(Runs.report(Runs.lockStep(fresh(), 20, 1000, MS, MS)));
+    RunFigures after = new RunFigures(Runs.report(Runs.lockStep(fresh(), 20, MS, MS, MS)));
     assertThat(significant(Differ.of(List.of(before), List.of(after))))
         .startsWith("edge step -> step.in");
   }
@@ -108,7 +108,7 @@ class DiffTest {
     for (int side = 1; side <= 2; side++) {
       String value = "v" + side;
       sides.add(
-          RunFigures.of(
+          new RunFigures(
               Runs.report(
                   Runs.write(
                       fresh(),
@@ -141,7 +141,8 @@ class DiffTest {
 
     assertThat(SavedReport.isAt(saved)).isTrue();
     Diff diff =
-        Differ.of(List.of(RunFigures.of(SavedReport.read(saved))), List.of(RunFigures.of(report)));
+        Differ.of(
+            List.of(new RunFigures(SavedReport.read(saved))), List.of(new RunFigures(report)));
     assertThat(diff.setupChanges()).isEmpty();
     assertThat(diff.changes())
         .isNotEmpty()
@@ -164,8 +165,8 @@ class DiffTest {
     Report report = Runs.report(Runs.handOver(fresh()));
     Path saved = saved(report, json -> json.replace('"' + key + '"', "\"unknown\""), UTF_8);
 
-    RunFigures figures = RunFigures.of(SavedReport.read(saved));
-    assertThat(Differ.of(List.of(figures), List.of(RunFigures.of(report))).setupChanges())
+    RunFigures figures = new RunFigures(SavedReport.read(saved));
+    assertThat(Differ.of(List.of(figures), List.of(new RunFigures(report))).setupChanges())
         .isEmpty();
   }
 
