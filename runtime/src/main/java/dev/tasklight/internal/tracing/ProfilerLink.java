@@ -5,15 +5,23 @@ import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.Handler;
 import dev.tasklight.comm.internal.message.Message;
 import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.comm.internal.message.Traffic;
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.internal.run.ThreadContexts;
+import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.internal.schedule.ThreadContext;
-import dev.tasklight.profile.internal.lifecycle.Courier;
+import dev.tasklight.profile.internal.control.CounterType;
+import dev.tasklight.profile.internal.control.Courier;
 import dev.tasklight.profile.internal.lifecycle.Session;
 import dev.tasklight.trace.MessageKind;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntToLongFunction;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Carries the profilers' questions and answers as control messages. */
@@ -50,15 +58,35 @@ public final class ProfilerLink implements Handler {
 
   /** Begins to answer the other ranks' profilers, and lets this one ask. */
   public void connect(
-      Session ready, Failures failures, ThreadContexts contexts, RuntimeCounters counters) {
-    ready.connect(new MessageCourier(messenger, failures, contexts), counters);
-    deliverTo(ready);
+      Session ready,
+      Failures failures,
+      ThreadContexts contexts,
+      Scheduler scheduler,
+      LongSupplier waiting) {
+    Map<CounterType, IntToLongFunction> counts = new LinkedHashMap<>();
+    counts.put(CounterType.READY, unused -> scheduler.backlog());
+    counts.put(CounterType.WAITING, unused -> waiting.getAsLong());
+    counts.put(CounterType.STOLEN, scheduler::steals);
+    counts.put(CounterType.BYTES_QUEUED, messenger::queuedBytes);
+    counts.put(CounterType.MESSAGES_SENT, ofWork(Traffic.Count.SENT));
+    counts.put(CounterType.MESSAGES_RECEIVED, ofWork(Traffic.Count.RECEIVED));
+    counts.put(CounterType.BYTES_SENT, ofWork(Traffic.Count.SENT_BYTES));
+    counts.put(CounterType.BYTES_RECEIVED, ofWork(Traffic.Count.RECEIVED_BYTES));
+    ready.connect(new MessageCourier(messenger, failures, contexts), counts);
+    synchronized (this) {
+      session = ready;
+      early.forEach(delivery -> delivery.accept(ready));
+      early.clear();
+    }
   }
 
-  private synchronized void deliverTo(Session ready) {
-    session = ready;
-    early.forEach(delivery -> delivery.accept(ready));
-    early.clear();
+  /** A count of the messages that carry work, by peer. */
+  private IntToLongFunction ofWork(Traffic.Count count) {
+    return peer ->
+        Stream.of(MessageKind.values())
+            .filter(MessageKind::isWork)
+            .mapToLong(kind -> messenger.traffic().get(peer, kind, count))
+            .sum();
   }
 
   private record MessageCourier(Messenger messenger, Failures failures, ThreadContexts contexts)

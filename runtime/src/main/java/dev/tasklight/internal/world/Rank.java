@@ -25,7 +25,6 @@ import dev.tasklight.internal.run.Services;
 import dev.tasklight.internal.run.ThreadContexts;
 import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.internal.schedule.ThreadContext;
-import dev.tasklight.internal.tracing.RuntimeCounters;
 import dev.tasklight.internal.tracing.Tracing;
 import dev.tasklight.profile.CounterSet;
 import dev.tasklight.profile.RankProfiler;
@@ -222,10 +221,7 @@ public final class Rank implements World {
       startThreads(options);
     } finally { // As the job closes, rank 0 asks even a rank that could not start.
       tracing.link.connect(
-          tracing.session,
-          services.failures(),
-          contexts,
-          new RuntimeCounters(services.scheduler(), services.messenger(), runs::waitingTasks));
+          tracing.session, services.failures(), contexts, services.scheduler(), runs::waitingTasks);
     }
     tracing.session.startServices();
   }

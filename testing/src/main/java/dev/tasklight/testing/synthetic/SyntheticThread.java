@@ -29,7 +29,7 @@ public final class SyntheticThread {
   SyntheticThread(SyntheticRank rank, int stream, long startNs) {
     this.rank = rank;
     this.stream = stream;
-    this.writer = new EventWriter(this::nextChunk, stream, startNs);
+    this.writer = new EventWriter(leastBytes -> nextChunk(), stream, startNs);
   }
 
   /** For the events that have no shorthand here. */

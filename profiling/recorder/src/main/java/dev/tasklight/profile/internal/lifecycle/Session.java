@@ -6,6 +6,7 @@ import dev.tasklight.profile.internal.config.ProfileConfig;
 import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.profile.internal.config.TraceOptions;
 import dev.tasklight.profile.internal.control.CounterType;
+import dev.tasklight.profile.internal.control.Courier;
 import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.profile.internal.services.GcPauses;
 import dev.tasklight.profile.internal.services.LiveProfile;
@@ -19,7 +20,9 @@ import dev.tasklight.profile.internal.storage.RunLock;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.internal.support.Log;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,9 +110,9 @@ public final class Session implements RankProfiler {
   /**
    * Lets this profiler ask those of the other ranks, and adds the runtime's counters to its own.
    */
-  public void connect(Courier courier, RuntimeCounts counts) {
-    services.registry().addProvider(registry -> offer(counts, registry));
-    services.peers().connect(courier::send, courier::isBroken);
+  public void connect(Courier courier, Map<CounterType, IntToLongFunction> counts) {
+    services.registry().addProvider(registry -> counts.forEach((t, of) -> offer(registry, t, of)));
+    services.peers().connect(courier);
   }
 
   /** Takes what another rank's {@link Courier} sent. It never waits. */
@@ -240,15 +243,12 @@ public final class Session implements RankProfiler {
     }
   }
 
-  private void offer(RuntimeCounts counts, CounterRegistry registry) {
-    int ranks = recorder.rank().ranks();
-    registry.offer(CounterType.READY, counts::readyTasks);
-    registry.offer(CounterType.WAITING, counts::waitingTasks);
-    registry.offerEach(CounterType.STOLEN, "", recorder.rank().workers(), counts::stolenTasks);
-    registry.offerEach(CounterType.BYTES_QUEUED, "", ranks, counts::bytesQueued);
-    registry.offerEach(CounterType.MESSAGES_SENT, "", ranks, counts::messagesSent);
-    registry.offerEach(CounterType.MESSAGES_RECEIVED, "", ranks, counts::messagesReceived);
-    registry.offerEach(CounterType.BYTES_SENT, "", ranks, counts::bytesSent);
-    registry.offerEach(CounterType.BYTES_RECEIVED, "", ranks, counts::bytesReceived);
+  /** {@code count} takes the number of a worker or a peer, if the type has such instances. */
+  private void offer(CounterRegistry registry, CounterType type, IntToLongFunction count) {
+    switch (type.instances) {
+      case "" -> registry.offer(type, () -> count.applyAsLong(0));
+      case "peer" -> registry.offerEach(type, "", recorder.rank().ranks(), count);
+      default -> registry.offerEach(type, "", recorder.rank().workers(), count);
+    }
   }
 }

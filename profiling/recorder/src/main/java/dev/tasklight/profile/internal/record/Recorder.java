@@ -37,7 +37,7 @@ public final class Recorder {
   final DefinitionIds ids;
   final RecordingSwitch recording;
   final RecordingSwitch neverRecording;
-  final EventWriter unusedWriter = new EventWriter(() -> ByteBuffer.allocate(0), 0, 0);
+  final EventWriter unusedWriter = new EventWriter(ByteBuffer::allocate, 0, 0);
   final Drainer drainer;
   final AttachedThreads threads = new AttachedThreads();
   final Secrets secrets = new Secrets();

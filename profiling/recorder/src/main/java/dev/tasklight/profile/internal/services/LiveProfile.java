@@ -8,6 +8,7 @@ import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedThread;
 import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
+import dev.tasklight.trace.internal.format.Catalog;
 import dev.tasklight.trace.internal.format.ChunkDecoder;
 import dev.tasklight.trace.internal.format.Chunks;
 import dev.tasklight.trace.internal.format.Definitions;
@@ -23,7 +24,7 @@ import java.util.Map;
  * threads.
  */
 public final class LiveProfile {
-  private final Definitions definitions = Definitions.ofTemplatesAndRegions();
+  private final Definitions definitions = new Definitions(new Catalog(), false);
   private final CallTree<String> tree = new CallTree<>();
   private final Map<Integer, Walker> walkers = new HashMap<>();
 

@@ -8,7 +8,6 @@ import dev.tasklight.trace.internal.format.EventWriter;
 import dev.tasklight.trace.internal.format.SourceBits;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,9 +39,6 @@ public final class Drainer {
   private final Set<StreamBuffer> buffers = new LinkedHashSet<>();
   private final ChunkMemory memory;
   private final byte[] block = new byte[Blocks.HEADER_BYTES + ChunkMemory.LARGE_SLOT_BYTES];
-
-  /** Where streams without a ring write once the rank has closed. Nobody reads it. */
-  private @Nullable ByteBuffer discarded;
 
   private long savedNs;
   private int streams;
@@ -132,10 +128,7 @@ public final class Drainer {
    */
   synchronized ByteBuffer replaceSlot(StreamBuffer buffer, int leastBytes) {
     if (closed) {
-      if (discarded == null) {
-        discarded = ByteBuffer.allocateDirect(Chunks.MIN_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-      }
-      return discarded;
+      return Ring.DISCARDED;
     }
     ByteBuffer full = buffer.oldest();
     Ring ring = memory.lendRing();

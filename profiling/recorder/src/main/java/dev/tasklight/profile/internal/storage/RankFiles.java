@@ -8,8 +8,10 @@ import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.DefinitionWriter;
 import dev.tasklight.trace.internal.format.FileNames;
 import dev.tasklight.trace.internal.support.Log;
-import java.io.ByteArrayOutputStream;
+import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -198,28 +200,21 @@ public final class RankFiles {
     if (failed != null) {
       return;
     }
-    String draftName = FileNames.part(rank, "open") + ".tmp";
-    Path draft = directory.resolve(draftName);
+    Path draft = Path.of(openChunks() + ".tmp");
     long roomBytes = quota.maxOpenBytes();
     try {
       main.checkInPlace();
       // A full heap may have cut the last attempt short.
       Files.deleteIfExists(draft);
-      try (BlockFile file = new BlockFile(directory, draftName)) {
-        // There is a block for each thread, so they are written many at a time.
-        ByteArrayOutputStream batch = new ByteArrayOutputStream();
+      try (OutputStream out = new BufferedOutputStream(new FileOutputStream(draft.toFile()))) {
+        out.write(Blocks.fileHeader(Blocks.VERSION));
         for (byte[] block : blocks) {
           if (block.length <= roomBytes && !isAfterCut(ChunkHead.of(block, block.length))) {
             roomBytes -= block.length;
             Blocks.seal(block, BlockType.CHUNK, run, rank, block.length - Blocks.HEADER_BYTES);
-            batch.writeBytes(block);
-          }
-          if (batch.size() >= ChunkMemory.LARGE_SLOT_BYTES) {
-            file.append(batch.toByteArray(), batch.size());
-            batch.reset();
+            out.write(block);
           }
         }
-        file.append(batch.toByteArray(), batch.size());
       }
       Files.move(draft, openChunks(), StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {

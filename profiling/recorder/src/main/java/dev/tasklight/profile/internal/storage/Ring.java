@@ -1,16 +1,18 @@
 package dev.tasklight.profile.internal.storage;
 
-import dev.tasklight.trace.internal.format.ChunkSink;
 import dev.tasklight.trace.internal.format.Chunks;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /** The chunks between one writer and the drainer. Single producer, single consumer. */
-final class Ring implements ChunkSink {
+final class Ring {
+  /** Where all writers go on once their rank has closed. Nobody reads it, so they may race. */
+  static final ByteBuffer DISCARDED =
+      ByteBuffer.allocateDirect(Chunks.MIN_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+
   private static final long WAIT_NS = 50_000;
 
   final ByteBuffer memory;
@@ -25,9 +27,6 @@ final class Ring implements ChunkSink {
   private boolean started;
   private long waitedNs;
 
-  /** Where the writer goes on once the ring is abandoned. Nobody reads it. */
-  private @Nullable ByteBuffer discarded;
-
   Ring(ByteBuffer memory, int slotBytes, Runnable wakeDrainer) {
     this.memory = memory;
     this.wakeDrainer = wakeDrainer;
@@ -36,11 +35,10 @@ final class Ring implements ChunkSink {
         slots, i -> memory.slice(i * slotBytes, slotBytes).order(ByteOrder.LITTLE_ENDIAN));
   }
 
-  @Override
-  public ByteBuffer next() {
+  ByteBuffer next() {
     waitedNs = 0;
     if (abandoned) {
-      return discarded();
+      return DISCARDED;
     }
     long open = started ? sealed + 1 : sealed;
     started = true;
@@ -55,11 +53,10 @@ final class Ring implements ChunkSink {
       }
       waitedNs = System.nanoTime() - beginNs;
     }
-    return abandoned ? discarded() : slot(open);
+    return abandoned ? DISCARDED : slot(open);
   }
 
-  @Override
-  public long waitedNs() {
+  long waitedNs() {
     return waitedNs;
   }
 
@@ -95,12 +92,5 @@ final class Ring implements ChunkSink {
 
   private ByteBuffer slot(long chunk) {
     return slots[(int) (chunk % slots.length)];
-  }
-
-  private ByteBuffer discarded() {
-    if (discarded == null) {
-      discarded = ByteBuffer.allocateDirect(Chunks.MIN_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    }
-    return discarded;
   }
 }

@@ -31,9 +31,11 @@ public final class RunDirectory {
     String name =
         options.dir().isEmpty() ? defaultName(rankZero) : options.dir().replace("%j", safe(job));
     try {
-      boolean isNew = options.dir().isEmpty() || !Files.exists(Path.of(name));
-      Path directory = options.dir().isEmpty() ? createUnique(name) : create(Path.of(name));
-      directory = directory.toRealPath();
+      Path directory = options.dir().isEmpty() ? createUnique(name) : Path.of(name);
+      boolean isNew = options.dir().isEmpty() || !Files.exists(directory);
+      directory =
+          (Files.isDirectory(directory) ? directory : Files.createDirectories(directory))
+              .toRealPath();
       if (!Files.isWritable(directory)) {
         throw new AccessDeniedException(name);
       }
@@ -61,7 +63,11 @@ public final class RunDirectory {
 
   /** Lets another job have the directory. */
   static void release(Path directory, long run) {
-    clearMailbox(directory);
+    try {
+      Mailbox.of(directory).clear();
+    } catch (IOException aClientIsStillWriting) {
+      // It takes its own request back, and the next run here clears the rest.
+    }
     RunLock.release(directory, run);
   }
 
@@ -91,15 +97,6 @@ public final class RunDirectory {
     }
   }
 
-  private static void clearMailbox(Path directory) {
-    try {
-      Mailbox.of(directory).clear();
-    } catch (IOException aClientIsStillWriting) {
-      // It takes its own request back, and the next run here clears the rest.
-      return;
-    }
-  }
-
   /**
    * Merges the run and, if nothing was amiss, removes its parts. Where there are no locks, another
    * job may take the directory during a long merge, so a file's name does not show whose it is.
@@ -113,10 +110,6 @@ public final class RunDirectory {
         }
       }
     }
-  }
-
-  private static Path create(Path directory) throws IOException {
-    return Files.isDirectory(directory) ? directory : Files.createDirectories(directory);
   }
 
   private static Path createUnique(String name) throws IOException {

@@ -38,11 +38,6 @@ final class StreamBuffer implements ChunkSink {
   }
 
   @Override
-  public ByteBuffer next() {
-    return next(Chunks.MIN_BYTES);
-  }
-
-  @Override
   public ByteBuffer next(int leastBytes) {
     if (ring != null) {
       ByteBuffer chunk = ring.next();

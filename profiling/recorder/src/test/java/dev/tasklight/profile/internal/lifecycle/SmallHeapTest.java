@@ -67,7 +67,7 @@ class SmallHeapTest {
     for (int stream = 0; stream < THREADS; stream++) {
       long startNs = 1000L * (stream + 1);
       definitions.thread(stream, ThreadRole.USER, "Thread-" + stream, startNs);
-      EventWriter writer = new EventWriter(() -> slot, stream, startNs);
+      EventWriter writer = new EventWriter(leastBytes -> slot, stream, startNs);
       if (rank == 0) {
         writer.sent(startNs + 20, MessageKind.VALUE, 1, stream, 8, -1, 0);
       } else {

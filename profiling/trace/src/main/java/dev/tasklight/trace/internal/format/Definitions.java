@@ -46,21 +46,13 @@ public final class Definitions {
   private final boolean named;
   private int ranks = SourceBits.MAX_ORIGIN + 1;
 
-  public Definitions(Catalog catalog) {
-    this(catalog, true);
-  }
-
-  private Definitions(Catalog catalog, boolean named) {
+  /**
+   * Unless {@code named}, graphs, gates and values all have the empty name, so that a further graph
+   * of known templates costs just a reference for each id.
+   */
+  public Definitions(Catalog catalog, boolean named) {
     this.catalog = catalog;
     this.named = named;
-  }
-
-  /**
-   * For a reader that needs the names of templates and regions only. Graphs, gates and values all
-   * have the empty name, so a further graph of known templates costs just a reference for each id.
-   */
-  public static Definitions ofTemplatesAndRegions() {
-    return new Definitions(new Catalog(), false);
   }
 
   /** Takes note of a block, if it defines something. */

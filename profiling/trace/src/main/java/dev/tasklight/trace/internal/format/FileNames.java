@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The names of the files in a run's directory. */
 public final class FileNames {
@@ -17,6 +19,8 @@ public final class FileNames {
   private static final String PART_SUFFIX = ".tlr";
   private static final String COPY = "copy";
   private static final String RING_SUFFIX = ".ring";
+
+  private static final Pattern OF_A_RANK = Pattern.compile(RANK_PREFIX + "([0-9]{1,7})[.]");
 
   private FileNames() {}
 
@@ -48,14 +52,8 @@ public final class FileNames {
 
   /** The rank that a file is named after, or -1. */
   public static int rankOf(Path file) {
-    String name = String.valueOf(file.getFileName());
-    int from = RANK_PREFIX.length();
-    int to = name.indexOf('.');
-    if (!name.startsWith(RANK_PREFIX) || to <= from || to > from + 7) {
-      return -1;
-    }
-    String digits = name.substring(from, to);
-    return digits.chars().allMatch(c -> c >= '0' && c <= '9') ? Integer.parseInt(digits) : -1;
+    Matcher name = OF_A_RANK.matcher(String.valueOf(file.getFileName()));
+    return name.lookingAt() ? Integer.parseInt(name.group(1)) : -1;
   }
 
   /** Whether a file starts as ours do, or was cut off before it could. */

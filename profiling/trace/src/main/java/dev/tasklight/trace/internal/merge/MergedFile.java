@@ -1,15 +1,16 @@
 package dev.tasklight.trace.internal.merge;
 
-import dev.tasklight.trace.internal.read.ChunkLoader;
-import dev.tasklight.trace.internal.read.ChunkRef;
-import dev.tasklight.trace.internal.read.RunData;
-
 import dev.tasklight.trace.Damage;
 import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.FieldWriter;
-import java.io.ByteArrayOutputStream;
+import dev.tasklight.trace.internal.read.ChunkLoader;
+import dev.tasklight.trace.internal.read.ChunkRef;
+import dev.tasklight.trace.internal.read.RunData;
+import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,22 +23,20 @@ final class MergedFile {
   private final RunData run;
   private final ChunkLoader loader;
   private final RandomAccessFile out;
-  private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+  private final OutputStream buffer;
   private final List<ChunkRef> chunks = new ArrayList<>();
 
-  MergedFile(RunData run, ChunkLoader loader, RandomAccessFile out) {
+  MergedFile(RunData run, ChunkLoader loader, RandomAccessFile out) throws IOException {
     this.run = run;
     this.loader = loader;
     this.out = out;
-    buffer.writeBytes(Blocks.fileHeader(Blocks.VERSION));
+    buffer = new BufferedOutputStream(new FileOutputStream(out.getFD()), BUFFER_BYTES);
+    buffer.write(Blocks.fileHeader(Blocks.VERSION));
   }
 
   void write(List<byte[]> blocks) throws IOException {
     for (byte[] block : blocks) {
-      buffer.writeBytes(block);
-      if (buffer.size() >= BUFFER_BYTES) {
-        flushBuffer();
-      }
+      buffer.write(block);
     }
   }
 
@@ -55,16 +54,16 @@ final class MergedFile {
     }
     for (Damage damage : run.damage) {
       byte[] payload = new FieldWriter().text(damage.file()).text(damage.description()).toArray();
-      write(List.of(Blocks.block(BlockType.DAMAGE, run.id, damage.rank(), payload)));
+      buffer.write(Blocks.block(BlockType.DAMAGE, run.id, damage.rank(), payload));
     }
-    buffer.writeBytes(Blocks.block(BlockType.END, run.id, -1, new byte[0]));
-    flushBuffer();
+    buffer.write(Blocks.block(BlockType.END, run.id, -1, new byte[0]));
+    buffer.flush();
     out.getFD().sync();
   }
 
   /** The index goes before its chunks, but is filled in after: some may turn out to be damaged. */
   private void flushChunks() throws IOException {
-    flushBuffer();
+    buffer.flush();
     byte[] heads = new byte[chunks.size() * Blocks.HEAD_BYTES];
     long indexAt = out.getFilePointer();
     out.seek(indexAt + Blocks.HEADER_BYTES + heads.length);
@@ -82,10 +81,5 @@ final class MergedFile {
     out.write(Blocks.block(BlockType.INDEX, run.id, -1, heads));
     out.seek(end);
     chunks.clear();
-  }
-
-  private void flushBuffer() throws IOException {
-    out.write(buffer.toByteArray());
-    buffer.reset();
   }
 }

@@ -1,13 +1,12 @@
 package dev.tasklight.trace.internal.read;
 
-import dev.tasklight.trace.internal.format.ChunkDecoder;
-
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.TracedThread;
 import dev.tasklight.trace.internal.format.Blocks;
+import dev.tasklight.trace.internal.format.ChunkDecoder;
 import dev.tasklight.trace.internal.format.ChunkSink;
 import dev.tasklight.trace.internal.format.Chunks;
 import dev.tasklight.trace.internal.format.EventWriter;
@@ -146,7 +145,7 @@ final class LateSpans {
 
   private void write(List<Span> spans, StreamData row, Path file) {
     ChunkSink sink =
-        () -> {
+        leastBytes -> {
           seal(row, file);
           return slot;
         };

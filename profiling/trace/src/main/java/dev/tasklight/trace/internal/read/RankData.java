@@ -51,7 +51,7 @@ public final class RankData {
 
   RankData(int rank, Catalog catalog) {
     this.rank = rank;
-    this.definitions = new Definitions(catalog);
+    this.definitions = new Definitions(catalog, true);
   }
 
   StreamData stream(int stream) {

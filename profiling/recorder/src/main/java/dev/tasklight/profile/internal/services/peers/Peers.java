@@ -1,6 +1,7 @@
 package dev.tasklight.profile.internal.services.peers;
 
 import dev.tasklight.profile.internal.config.ProfileException;
+import dev.tasklight.profile.internal.control.Courier;
 import dev.tasklight.profile.internal.record.BackgroundTimer;
 import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.trace.MessageKind;
@@ -17,8 +18,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Questions and answers between the profilers of a job's ranks. A rank answers on a thread of its
@@ -36,22 +37,12 @@ public final class Peers {
     void answer(Request request, FieldReader in, FieldWriter out) throws IOException;
   }
 
-  /** Carries bytes to another rank's {@link #receive}. */
-  @FunctionalInterface
-  public interface Sender {
-    void send(int rank, MessageKind kind, byte[] bytes);
-  }
-
   private final Recorder recorder;
   private final Server server;
   private final BackgroundTimer answering = new BackgroundTimer("tasklight-answers");
   private final Map<Long, CompletableFuture<FieldReader>> waiting = new ConcurrentHashMap<>();
   private final AtomicLong questions = new AtomicLong();
-  private volatile Sender sender =
-      (rank, kind, bytes) -> {
-        throw new IllegalStateException("rank " + rank + " cannot be reached yet");
-      };
-  private volatile BooleanSupplier isRankLost = () -> false;
+  private volatile @Nullable Courier courier;
   private volatile boolean closed;
 
   public Peers(Recorder recorder, Server server) {
@@ -59,10 +50,8 @@ public final class Peers {
     this.server = server;
   }
 
-  /** Once {@code isRankLost} is true, nobody waits for an answer any longer. */
-  public void connect(Sender sender, BooleanSupplier isRankLost) {
-    this.sender = sender;
-    this.isRankLost = isRankLost;
+  public void connect(Courier courier) {
+    this.courier = courier;
   }
 
   public int rank() {
@@ -87,7 +76,7 @@ public final class Peers {
       }
     } else {
       Request request = Request.valueOf(what);
-      answering.after(0, () -> sender.send(from, request.kind, answer(id, request, in)));
+      answering.after(0, () -> send(from, request.kind, answer(id, request, in)));
     }
   }
 
@@ -126,7 +115,7 @@ public final class Peers {
     if (rank == rank()) {
       receive(rank, answer(id, request, new FieldReader(question.toArray(), 0, question.size())));
     } else {
-      sender.send(rank, request.kind, envelope(id, request.name(), question));
+      send(rank, request.kind, envelope(id, request.name(), question));
     }
     return answer;
   }
@@ -147,7 +136,8 @@ public final class Peers {
           throw new IllegalStateException(
               "rank " + rank + " failed: " + Objects.requireNonNull(e.getCause()).getMessage(), e);
         } catch (TimeoutException e) {
-          if (closed || isRankLost.getAsBoolean() || System.nanoTime() - deadlineNs > 0) {
+          Courier link = courier;
+          if (closed || (link != null && link.isBroken()) || System.nanoTime() - deadlineNs > 0) {
             throw new IllegalStateException("rank " + rank + " did not answer", e);
           }
         }
@@ -157,6 +147,14 @@ public final class Peers {
         Thread.currentThread().interrupt();
       }
     }
+  }
+
+  private void send(int rank, MessageKind kind, byte[] bytes) {
+    Courier link = courier;
+    if (link == null) {
+      throw new IllegalStateException("rank " + rank + " cannot be reached yet");
+    }
+    link.send(rank, kind, bytes);
   }
 
   private byte[] answer(long id, Request request, FieldReader in) {

@@ -1,8 +1,8 @@
-package dev.tasklight.profile.internal.lifecycle;
+package dev.tasklight.profile.internal.control;
 
 import dev.tasklight.trace.MessageKind;
 
-/** Carries the profiler's bytes to another rank's {@link Session#receive}. */
+/** Carries the profiler's bytes to another rank's session. */
 public interface Courier {
   void send(int rank, MessageKind kind, byte[] bytes);
 
