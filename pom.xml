@@ -179,6 +179,8 @@
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
           <configuration>
+            <!-- Tests reach into their neighbours, so they use the class path. -->
+            <useModulePath>false</useModulePath>
             <compilerArgs>
               <!-- Otherwise each new shape of concatenation generates classes as a rank starts. -->
               <arg>-XDstringConcat=inline</arg>
@@ -217,6 +219,7 @@
         <version>3.5.6</version>
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <useModulePath>false</useModulePath>
           <environmentVariables>
             <OMPI_MCA_orte_tmpdir_base>${mpi.sessions}-${surefire.forkNumber}</OMPI_MCA_orte_tmpdir_base>
           </environmentVariables>
@@ -231,6 +234,7 @@
         <version>3.5.6</version>
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <useModulePath>false</useModulePath>
           <environmentVariables>
             <OMPI_MCA_orte_tmpdir_base>${mpi.sessions}-${surefire.forkNumber}</OMPI_MCA_orte_tmpdir_base>
           </environmentVariables>
@@ -315,6 +319,8 @@
             <version>3.6.0</version>
             <configuration>
               <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
+              <!-- Checkstyle cannot parse a module's declaration. -->
+              <excludes>**/module-info.java</excludes>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>

@@ -22,4 +22,9 @@ public interface RankProfiler {
 
   /** Makes this the rank of the calling thread, for its regions, marks and counters. */
   void bindThread();
+
+  /**
+   * Drops the job's profile when it closes, and so leaves an earlier trace in place. It is for a program whose ranks have agreed to refuse their input. It does nothing if any rank starts a graph or makes an annotation.
+   */
+  void discardIfUnused();
 }

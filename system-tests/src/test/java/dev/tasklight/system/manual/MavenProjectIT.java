@@ -1,5 +1,7 @@
 package dev.tasklight.system.manual;
 
+import dev.tasklight.testing.Mpirun;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.testing.Command;
@@ -51,6 +53,19 @@ class MavenProjectIT {
     assertThat(project.resolve("target/dependency").toFile().list())
         .allMatch(
             jar -> jar.matches("(tasklight-(runtime|comm|recorder|trace)|netty|jna|jctools)-.*"));
+    assertRunsFromAShadedJar(project, options);
+  }
+
+  private static void assertRunsFromAShadedJar(Path project, String options) throws IOException {
+    String page = Files.readString(Command.checkout().resolve("docs/installing.md"));
+    String build = page.substring(page.indexOf("<build>"), page.indexOf("</build>")) + "</build>";
+    Path pom = project.resolve("pom.xml");
+    Files.writeString(pom, Files.readString(pom).replace("</project>", build + "</project>"));
+    Command.of("mvn", "-B", "-q", "package").in(project).within(PATIENCE).env("MAVEN_OPTS", options).run().outOrFail();
+
+    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+    Command job = Mpirun.OPEN_MPI.ranks(2).with(java, "-XX:TieredStopAtLevel=1", "-cp", "target/paths-1.0.jar", "Paths");
+    assertThat(job.with("--profile=report").in(project).run().outOrFail()).contains("118264581564861424 paths");
   }
 
   /** Installs the classes that this build has compiled, from a copy, so as not to disturb it. */

@@ -38,7 +38,7 @@ public final class Harness {
       program = constructor.get();
       Arguments arguments = new Arguments(program);
       if (!arguments.parse(world.args())) {
-        leaveNoProfile();
+        world.profiler().discardIfUnused();
         printOnce(out, "usage: tasklight example " + name + " " + arguments.synopsis());
         return 0;
       }
@@ -67,16 +67,11 @@ public final class Harness {
     if (all.isEmpty()) {
       return false;
     }
-    leaveNoProfile();
+    world.profiler().discardIfUnused();
     Refusal first = all.get(0);
     String where = all.size() == world.ranks() ? "" : " (on rank " + first.rank() + ")";
     printOnce(err, name + ": " + first.message() + where);
     return true;
-  }
-
-  /** Agreeing on a refusal takes a collective, which would count as a run worth tracing. */
-  private static void leaveNoProfile() {
-    Sessions.currentRecorder().claim().forgo();
   }
 
   private int print(Results results) {

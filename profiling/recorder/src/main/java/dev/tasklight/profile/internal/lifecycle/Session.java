@@ -98,6 +98,11 @@ public final class Session implements RankProfiler {
   }
 
   @Override
+  public void discardIfUnused() {
+    recorder.claim().forgo();
+  }
+
+  @Override
   public void bindThread() {
     recorder.attach(ThreadRole.USER, Thread.currentThread().getName());
   }

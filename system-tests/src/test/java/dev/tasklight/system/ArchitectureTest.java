@@ -1,4 +1,11 @@
-package dev.tasklight.cli;
+package dev.tasklight.system;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
@@ -20,6 +27,24 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final String MESSAGE = "dev.tasklight.comm.internal.message.";
   private static final String TRANSPORTS = "dev.tasklight.comm.internal.transport..";
+
+  /** For each module, the packages of other modules that it may use, below dev.tasklight. */
+  private static final Map<String, String> DOORS =
+      Map.of(
+          "trace", "",
+          "profile", "trace trace.internal.format trace.internal.merge trace.internal.support",
+          "analysis", "trace trace.internal.merge trace.internal.support",
+          "comm", "trace trace.internal.support profile.internal.record",
+          "runtime",
+              """
+              trace trace.internal.support profile profile.internal.record profile.internal.lifecycle
+              comm.internal.message comm.internal.collective comm.internal.failure comm.internal.clock
+              comm.internal.wire comm.internal.launch comm.internal.transport""",
+          "workloads", "runtime profile trace.internal.support",
+          "cli",
+              """
+              analysis workloads trace trace.internal.merge trace.internal.support profile
+              profile.internal.control comm.internal.launch comm.internal.transport""");
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
@@ -67,53 +92,37 @@ class ArchitectureTest {
         .resideInAPackage(TRANSPORTS)
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(MESSAGE + ".", "dev.tasklight.profile..", "dev.tasklight.trace..")
+        .resideInAnyPackage(MESSAGE + ".", "dev.tasklight.profile..", "dev.tasklight.trace")
         .check(PRODUCT);
   }
 
   @Test
-  void modulesDependOneWay() {
-    layeredArchitecture()
-        .consideringOnlyDependenciesInLayers()
-        .layer("trace")
-        .definedBy("dev.tasklight.trace..")
-        .layer("recorder")
-        .definedBy("dev.tasklight.profile..")
-        .layer("analysis")
-        .definedBy("dev.tasklight.analysis..")
-        .layer("comm")
-        .definedBy("dev.tasklight.comm..")
-        .layer("runtime")
-        .definedBy("dev.tasklight", "dev.tasklight.internal..")
-        .whereLayer("trace")
-        .mayNotAccessAnyLayer()
-        .whereLayer("recorder")
-        .mayOnlyAccessLayers("trace")
-        .whereLayer("analysis")
-        .mayOnlyAccessLayers("trace")
-        .whereLayer("comm")
-        .mayOnlyAccessLayers("recorder", "trace")
-        .whereLayer("runtime")
-        .mayOnlyAccessLayers("comm", "recorder", "trace")
-        .check(PRODUCT);
+  void aModuleUsesAnotherOnlyThroughItsDoors() {
+    Stream<String> trespasses =
+        PRODUCT.stream()
+            .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+            .filter(use -> !isAllowed(use.getOriginClass(), use.getTargetClass().getBaseComponentType()))
+            .map(use -> use.getOriginClass().getName() + " uses " + use.getTargetClass().getName());
+    assertThat(trespasses.distinct()).isEmpty();
   }
 
   @Test
-  void thePackagesOfTheRuntimeAndOfCommHaveNoCycles() {
-    slices().matching("dev.tasklight.internal.(*)..").should().beFreeOfCycles().check(PRODUCT);
-    slices().matching("dev.tasklight.comm.internal.(*)..").should().beFreeOfCycles().check(PRODUCT);
-  }
+  void noInternalPackagesFormACycle() {
+    SliceAssignment internalPackages =
+        new SliceAssignment() {
+          @Override
+          public SliceIdentifier getIdentifierOf(JavaClass type) {
+            return moduleOf(type) != null && type.getPackageName().contains(".internal")
+                ? SliceIdentifier.of(type.getPackageName())
+                : SliceIdentifier.ignore();
+          }
 
-  @Test
-  void theBundledProgramsUseOnlyThePublicApi() {
-    classes()
-        .that()
-        .resideInAPackage("dev.tasklight.workloads..")
-        .should()
-        .onlyDependOnClassesThat(
-            resideInAnyPackage("dev.tasklight", "dev.tasklight.profile", "dev.tasklight.workloads..")
-                .or(resideInAnyPackage("dev.tasklight..").negate()))
-        .check(PRODUCT);
+          @Override
+          public String getDescription() {
+            return "internal packages";
+          }
+        };
+    slices().assignedFrom(internalPackages).should().beFreeOfCycles().check(PRODUCT);
   }
 
   @Test
@@ -131,6 +140,26 @@ class ArchitectureTest {
         .should()
         .notBeFinal()
         .check(PRODUCT);
+  }
+
+  private static boolean isAllowed(JavaClass user, JavaClass used) {
+    String from = moduleOf(user);
+    String to = moduleOf(used);
+    if (from == null || to == null || from.equals(to)) {
+      return true;
+    }
+    String name = used.getPackageName();
+    String door = name.equals("dev.tasklight") ? "runtime" : name.substring("dev.tasklight.".length());
+    return List.of(DOORS.get(from).split("\\s+")).contains(door);
+  }
+
+  /** Returns null for a class of the JDK, a library or the tests. */
+  private static String moduleOf(JavaClass type) {
+    String[] parts = type.getPackageName().split("\\.");
+    if (!type.getName().startsWith("dev.tasklight.") || type.getName().startsWith("dev.tasklight.testing.")) {
+      return null;
+    }
+    return parts.length == 2 || parts[2].equals("internal") ? "runtime" : parts[2];
   }
 
   /** Those outside the transports that call a method of the type or a subtype, or refer to it. */
