@@ -5,7 +5,12 @@ module dev.tasklight.trace {
   requires static org.jspecify;
 
   exports dev.tasklight.trace;
-  exports dev.tasklight.trace.internal.format to dev.tasklight.profile;
-  exports dev.tasklight.trace.internal.merge to dev.tasklight.profile;
-  exports dev.tasklight.trace.internal.support to dev.tasklight, dev.tasklight.comm, dev.tasklight.profile;
+  exports dev.tasklight.trace.internal.format to
+      dev.tasklight.profile;
+  exports dev.tasklight.trace.internal.merge to
+      dev.tasklight.profile;
+  exports dev.tasklight.trace.internal.support to
+      dev.tasklight,
+      dev.tasklight.comm,
+      dev.tasklight.profile;
 }

@@ -1,7 +1,7 @@
 package dev.tasklight.fuzz;
 
-import dev.tasklight.profile.internal.control.CounterType;
 import dev.tasklight.profile.internal.config.CounterQuery;
+import dev.tasklight.profile.internal.control.CounterType;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
@@ -27,7 +27,8 @@ final class CountersTarget implements FuzzTarget {
           e.getClass() == IllegalArgumentException.class, "a refusal is the parser's own");
       return FuzzTarget.refusal(e);
     }
-    FuzzTarget.check(CounterQuery.parse(query.text()).equals(query), "a printed name can be typed again");
+    FuzzTarget.check(
+        CounterQuery.parse(query.text()).equals(query), "a printed name can be typed again");
     return true;
   }
 }

@@ -12,8 +12,8 @@ import dev.tasklight.fuzz.CodecsTarget.Fork;
 import dev.tasklight.fuzz.CodecsTarget.Tree;
 import dev.tasklight.internal.codec.ValueDecoder;
 import dev.tasklight.internal.codec.ValueEncoder;
-import dev.tasklight.profile.internal.config.ProfileConfig;
 import dev.tasklight.profile.internal.config.CounterQuery;
+import dev.tasklight.profile.internal.config.ProfileConfig;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.internal.format.BlockType;
@@ -65,8 +65,10 @@ class LimitsTest {
         depth -> "/statistics{".repeat(depth) + "/a/b" + "}/max".repeat(depth);
     assertThat(CounterQuery.parse(nested.apply(8))).isInstanceOf(CounterQuery.Statistic.class);
     assertThat(CounterQuery.parse("/a/" + "b".repeat(4093))).isInstanceOf(CounterQuery.Plain.class);
-    assertThatThrownBy(() -> CounterQuery.parse(nested.apply(9))).hasMessageContaining("at most 8 deep");
-    assertThatThrownBy(() -> CounterQuery.parse("/a/" + "b".repeat(4094))).hasMessageContaining("4096");
+    assertThatThrownBy(() -> CounterQuery.parse(nested.apply(9)))
+        .hasMessageContaining("at most 8 deep");
+    assertThatThrownBy(() -> CounterQuery.parse("/a/" + "b".repeat(4094)))
+        .hasMessageContaining("4096");
   }
 
   @Test

@@ -1,27 +1,24 @@
 package dev.tasklight.system;
 
-import com.tngtech.archunit.core.domain.JavaClass;
-import com.tngtech.archunit.library.dependencies.SliceAssignment;
-import com.tngtech.archunit.library.dependencies.SliceIdentifier;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
-
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.profile.internal.record.ThreadRecorder;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -101,7 +98,9 @@ class ArchitectureTest {
     Stream<String> trespasses =
         PRODUCT.stream()
             .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
-            .filter(use -> !isAllowed(use.getOriginClass(), use.getTargetClass().getBaseComponentType()))
+            .filter(
+                use ->
+                    !isAllowed(use.getOriginClass(), use.getTargetClass().getBaseComponentType()))
             .map(use -> use.getOriginClass().getName() + " uses " + use.getTargetClass().getName());
     assertThat(trespasses.distinct()).isEmpty();
   }
@@ -149,14 +148,16 @@ class ArchitectureTest {
       return true;
     }
     String name = used.getPackageName();
-    String door = name.equals("dev.tasklight") ? "runtime" : name.substring("dev.tasklight.".length());
+    String door =
+        name.equals("dev.tasklight") ? "runtime" : name.substring("dev.tasklight.".length());
     return List.of(DOORS.get(from).split("\\s+")).contains(door);
   }
 
   /** Returns null for a class of the JDK, a library or the tests. */
   private static String moduleOf(JavaClass type) {
     String[] parts = type.getPackageName().split("\\.");
-    if (!type.getName().startsWith("dev.tasklight.") || type.getName().startsWith("dev.tasklight.testing.")) {
+    if (!type.getName().startsWith("dev.tasklight.")
+        || type.getName().startsWith("dev.tasklight.testing.")) {
       return null;
     }
     return parts.length == 2 || parts[2].equals("internal") ? "runtime" : parts[2];

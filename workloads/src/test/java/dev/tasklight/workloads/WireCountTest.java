@@ -33,8 +33,7 @@ class WireCountTest {
   @CsvSource({"1, 2, 128", "1, 3, 8", "2, 2, 8", "2, 2, 128"})
   void theTraceTheWireAndTheTilingAgree(int rows, int columns, int tile, @TempDir Path out)
       throws IOException {
-    List<Transport> tapped =
-        Transports.inProcess(rows * columns).stream().map(this::tap).toList();
+    List<Transport> tapped = Transports.inProcess(rows * columns).stream().map(this::tap).toList();
     String[] args = {
       "--n", "" + TILES * tile, "--tile", "" + tile, "--profile=trace(dir=" + out + ")"
     };

@@ -2,9 +2,9 @@ package dev.tasklight.benchmarks.analysis;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tasklight.testing.Command;
-import dev.tasklight.trace.Sources;
 import dev.tasklight.testing.synthetic.SyntheticThread;
 import dev.tasklight.testing.synthetic.SyntheticTrace;
+import dev.tasklight.trace.Sources;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;

@@ -24,7 +24,9 @@ public interface RankProfiler {
   void bindThread();
 
   /**
-   * Drops the job's profile when it closes, and so leaves an earlier trace in place. It is for a program whose ranks have agreed to refuse their input. It does nothing if any rank starts a graph or makes an annotation.
+   * Drops the job's profile when it closes, and so leaves an earlier trace in place. It is for a
+   * program whose ranks have agreed to refuse their input. It does nothing if any rank starts a
+   * graph or makes an annotation.
    */
   void discardIfUnused();
 }

@@ -3,10 +3,10 @@ package dev.tasklight.trace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.tasklight.trace.internal.clock.ClockMap;
-import dev.tasklight.trace.internal.merge.Merger;
 import dev.tasklight.testing.synthetic.SyntheticThread;
 import dev.tasklight.testing.synthetic.SyntheticTrace;
+import dev.tasklight.trace.internal.clock.ClockMap;
+import dev.tasklight.trace.internal.merge.Merger;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tasklight.testing.Command;
+import dev.tasklight.testing.synthetic.SyntheticTrace;
 import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.Chunks;
 import dev.tasklight.trace.internal.merge.Merger;
-import dev.tasklight.testing.synthetic.SyntheticTrace;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

@@ -3,12 +3,12 @@ package dev.tasklight.trace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tasklight.testing.synthetic.SyntheticTrace;
 import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.DefinitionWriter;
 import dev.tasklight.trace.internal.merge.Merger;
 import dev.tasklight.trace.internal.merge.ReplacementLock;
-import dev.tasklight.testing.synthetic.SyntheticTrace;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -13,6 +13,8 @@ final class Checksum implements Encoder {
   private static final VarHandle EIGHT_BYTES =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
+  private static final long ODD = 0x9E3779B97F4A7C15L;
+
   private long hash = 1;
   private long bytes;
 
@@ -59,56 +61,56 @@ final class Checksum implements Encoder {
   public void writeString(String value) {
     long sum = absorb(hash, value.length());
     for (int i = 0; i < value.length(); i++) {
-      sum = absorb(sum, value.charAt(i));
+      sum += mix(value.charAt(i), i);
     }
     end(sum, value.length());
   }
 
   @Override
   public void writeBytes(byte[] values, int offset, int count) {
-    long sum = hash;
+    long sum = absorb(hash, count);
     int i = 0;
     for (; i <= count - Long.BYTES; i += Long.BYTES) {
-      sum = absorb(sum, (long) EIGHT_BYTES.get(values, offset + i));
+      sum += mix((long) EIGHT_BYTES.get(values, offset + i), i);
     }
     for (; i < count; i++) {
-      sum = absorb(sum, values[offset + i]);
+      sum += mix(values[offset + i], i);
     }
     end(sum, count);
   }
 
   @Override
   public void writeInts(int[] values, int offset, int count) {
-    long sum = hash;
+    long sum = absorb(hash, count);
     for (int i = 0; i < count; i++) {
-      sum = absorb(sum, values[offset + i]);
+      sum += mix(values[offset + i], i);
     }
     end(sum, (long) count * Integer.BYTES);
   }
 
   @Override
   public void writeLongs(long[] values, int offset, int count) {
-    long sum = hash;
+    long sum = absorb(hash, count);
     for (int i = 0; i < count; i++) {
-      sum = absorb(sum, values[offset + i]);
+      sum += mix(values[offset + i], i);
     }
     end(sum, (long) count * Long.BYTES);
   }
 
   @Override
   public void writeFloats(float[] values, int offset, int count) {
-    long sum = hash;
+    long sum = absorb(hash, count);
     for (int i = 0; i < count; i++) {
-      sum = absorb(sum, Float.floatToRawIntBits(values[offset + i]));
+      sum += mix(Float.floatToRawIntBits(values[offset + i]), i);
     }
     end(sum, (long) count * Float.BYTES);
   }
 
   @Override
   public void writeDoubles(double[] values, int offset, int count) {
-    long sum = hash;
+    long sum = absorb(hash, count);
     for (int i = 0; i < count; i++) {
-      sum = absorb(sum, Double.doubleToRawLongBits(values[offset + i]));
+      sum += mix(Double.doubleToRawLongBits(values[offset + i]), i);
     }
     end(sum, (long) count * Double.BYTES);
   }
@@ -120,6 +122,16 @@ final class Checksum implements Encoder {
 
   /** The rotation brings the high bits down, or two changes of sign would cancel each other. */
   private static long absorb(long sum, long value) {
-    return (Long.rotateLeft(sum, 29) + value) * 0x9E3779B97F4A7C15L;
+    return (Long.rotateLeft(sum, 29) + value) * ODD;
+  }
+
+  /**
+   * Scrambles an array's element with its index. Adding these up is quicker than absorbing them,
+   * since no multiplication has to wait for the one before.
+   */
+  private static long mix(long value, int index) {
+    long bits = value + index * ODD;
+    bits = (bits ^ bits >>> 32) * ODD;
+    return bits ^ bits >>> 32;
   }
 }

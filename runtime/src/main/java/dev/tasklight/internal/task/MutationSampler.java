@@ -9,13 +9,8 @@ import java.util.concurrent.ThreadLocalRandom;
  * nothing that workers share.
  */
 public final class MutationSampler {
-  /** So many first tasks are chosen whatever they cost. */
-  static final int FEWEST_FIRST = 4;
-
-  /** So many are chosen if their values add up to less than {@link #FIRST_BYTES}. */
+  /** A template's first tasks are this many, or fewer if their values are large. */
   static final int MOST_FIRST = 64;
-
-  static final long FIRST_BYTES = 1 << 20;
 
   /**
    * How much longer bodies must run than checks. A share of 1% needs 100. That is doubled for the
@@ -61,7 +56,8 @@ public final class MutationSampler {
   }
 
   private static boolean isAmongFirst(long doneBefore, long bytesBefore) {
-    return doneBefore < FEWEST_FIRST || (doneBefore < MOST_FIRST && bytesBefore < FIRST_BYTES);
+    // Never fewer than two, since it takes a second task to reuse the first one's buffer.
+    return doneBefore < (bytesBefore < 1 << 20 ? MOST_FIRST : bytesBefore < 16 << 20 ? 4 : 2);
   }
 
   /** Takes the cost of a check, and from now on skips enough tasks like this one to pay for it. */

@@ -11,8 +11,8 @@ class MutationSamplerTest {
   void theFirstTasksAreAllPickedHoweverCostlyTheirAudits() {
     assertThat(picks(new MutationSampler(false), MutationSampler.MOST_FIRST, 8, 1 << 30))
         .isEqualTo(MutationSampler.MOST_FIRST);
-    assertThat(picks(new MutationSampler(false), MutationSampler.FEWEST_FIRST, 1 << 30, 1 << 30))
-        .isEqualTo(MutationSampler.FEWEST_FIRST);
+    assertThat(picks(new MutationSampler(false), 4, 4 << 20, 1 << 30)).isEqualTo(4);
+    assertThat(picks(new MutationSampler(false), 2, 1 << 30, 1 << 30)).isEqualTo(2);
   }
 
   @Test

@@ -21,7 +21,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Programs that are modules themselves, and have Tasklight on the module path. */
 class ModulesIT {
   private static final Path TASKLIGHT = Command.checkout().resolve("tasklight");
-  private static final String OPEN = "module app { requires dev.tasklight; opens app to dev.tasklight; }";
+  private static final String OPEN =
+      "module app { requires dev.tasklight; opens app to dev.tasklight; }";
 
   private static String libraries;
 
@@ -96,7 +97,9 @@ class ModulesIT {
     Path descriptor = Files.writeString(directory.resolve("module-info.java"), moduleInfo);
     Path source = Files.writeString(directory.resolve(name + ".java"), "package app;\n" + program);
     Path classes = directory.resolve("classes");
-    String[] arguments = {"-p", libraries, "-d", classes.toString(), descriptor.toString(), source.toString()};
+    String[] arguments = {
+      "-p", libraries, "-d", classes.toString(), descriptor.toString(), source.toString()
+    };
     assertThat(ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, arguments))
         .isZero();
     return classes + ":" + libraries;

@@ -1,10 +1,9 @@
 package dev.tasklight.system.manual;
 
-import dev.tasklight.testing.Mpirun;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.testing.Command;
+import dev.tasklight.testing.Mpirun;
 import dev.tasklight.testing.Requires;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,11 +60,20 @@ class MavenProjectIT {
     String build = page.substring(page.indexOf("<build>"), page.indexOf("</build>")) + "</build>";
     Path pom = project.resolve("pom.xml");
     Files.writeString(pom, Files.readString(pom).replace("</project>", build + "</project>"));
-    Command.of("mvn", "-B", "-q", "package").in(project).within(PATIENCE).env("MAVEN_OPTS", options).run().outOrFail();
+    Command.of("mvn", "-B", "-q", "package")
+        .in(project)
+        .within(PATIENCE)
+        .env("MAVEN_OPTS", options)
+        .run()
+        .outOrFail();
 
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
-    Command job = Mpirun.OPEN_MPI.ranks(2).with(java, "-XX:TieredStopAtLevel=1", "-cp", "target/paths-1.0.jar", "Paths");
-    assertThat(job.with("--profile=report").in(project).run().outOrFail()).contains("118264581564861424 paths");
+    Command job =
+        Mpirun.OPEN_MPI
+            .ranks(2)
+            .with(java, "-XX:TieredStopAtLevel=1", "-cp", "target/paths-1.0.jar", "Paths");
+    assertThat(job.with("--profile=report").in(project).run().outOrFail())
+        .contains("118264581564861424 paths");
   }
 
   /** Installs the classes that this build has compiled, from a copy, so as not to disturb it. */

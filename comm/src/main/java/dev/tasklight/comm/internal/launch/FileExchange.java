@@ -1,7 +1,6 @@
 package dev.tasklight.comm.internal.launch;
 
 import dev.tasklight.comm.internal.transport.Exchange;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

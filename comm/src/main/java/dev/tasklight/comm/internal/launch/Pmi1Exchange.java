@@ -1,12 +1,11 @@
 package dev.tasklight.comm.internal.launch;
 
-import dev.tasklight.comm.internal.transport.Exchange;
-import dev.tasklight.comm.internal.transport.Libc;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
+import dev.tasklight.comm.internal.transport.Exchange;
+import dev.tasklight.comm.internal.transport.Libc;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

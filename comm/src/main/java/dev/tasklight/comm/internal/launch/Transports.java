@@ -3,7 +3,6 @@ package dev.tasklight.comm.internal.launch;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.transport.TransportException;
 import dev.tasklight.comm.internal.transport.local.LocalTransport;
-
 import dev.tasklight.comm.internal.transport.mpj.MpjStart;
 import dev.tasklight.comm.internal.transport.tcp.TcpTransport;
 import java.io.IOException;

@@ -1,10 +1,9 @@
 package dev.tasklight.comm.internal.launch;
 
-import dev.tasklight.comm.internal.transport.Exchange;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tasklight.comm.internal.transport.Exchange;
 import dev.tasklight.comm.internal.transport.Jobs;
 import java.nio.file.Files;
 import java.nio.file.Path;

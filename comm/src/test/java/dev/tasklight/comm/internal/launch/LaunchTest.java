@@ -1,10 +1,9 @@
 package dev.tasklight.comm.internal.launch;
 
-import dev.tasklight.comm.internal.transport.Environment;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tasklight.comm.internal.transport.Environment;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -1,11 +1,10 @@
 package dev.tasklight.comm.internal.transport;
 
-import dev.tasklight.comm.internal.launch.Transports;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tasklight.comm.internal.launch.Launch;
+import dev.tasklight.comm.internal.launch.Transports;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,8 @@
 package dev.tasklight.comm.internal.transport;
 
+import dev.tasklight.comm.internal.launch.Launch;
 import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.comm.internal.transport.local.LocalTransport;
-
-import dev.tasklight.comm.internal.launch.Launch;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,12 +1,11 @@
 package dev.tasklight.comm.internal.transport;
 
-import dev.tasklight.comm.internal.launch.Transports;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
 import dev.tasklight.comm.internal.launch.Launch;
+import dev.tasklight.comm.internal.launch.Transports;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

@@ -1,15 +1,15 @@
 package dev.tasklight.analysis.internal;
 
-import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.diagnose.Reporter;
+import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.testing.synthetic.SyntheticThread;
+import dev.tasklight.testing.synthetic.SyntheticTrace;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.Window;
-import dev.tasklight.testing.synthetic.SyntheticThread;
-import dev.tasklight.testing.synthetic.SyntheticTrace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;

@@ -4,7 +4,6 @@ import dev.tasklight.Codec;
 import dev.tasklight.Codecs;
 import dev.tasklight.TaskFailedException;
 import dev.tasklight.World;
-import dev.tasklight.profile.internal.lifecycle.Sessions;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.function.Supplier;

@@ -1,7 +1,6 @@
 package dev.tasklight.comm.internal.transport.local;
 
 import dev.tasklight.comm.internal.transport.Transport;
-
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,4 @@
-/**
- * The transport between ranks in one JVM. It may use {@code transport}.
- */
+/** The transport between ranks in one JVM. It may use {@code transport}. */
 @NullMarked
 package dev.tasklight.comm.internal.transport.local;
 

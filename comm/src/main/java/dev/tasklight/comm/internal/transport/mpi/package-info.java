@@ -1,5 +1,6 @@
 /**
- * The transport on the machine's own libmpi, which is called with no C code of ours. It may use {@code transport}.
+ * The transport on the machine's own libmpi, which is called with no C code of ours. It may use
+ * {@code transport}.
  */
 @NullMarked
 package dev.tasklight.comm.internal.transport.mpi;

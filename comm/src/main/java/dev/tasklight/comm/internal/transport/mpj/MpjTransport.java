@@ -1,7 +1,6 @@
 package dev.tasklight.comm.internal.transport.mpj;
 
 import dev.tasklight.comm.internal.transport.Bootstrap;
-
 import dev.tasklight.comm.internal.transport.Discard;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.transport.TransportException;

@@ -1,6 +1,5 @@
 package dev.tasklight.comm.internal.transport.mpj;
 
-
 import java.util.Optional;
 
 /** The job of a program that has called MPJ Express's {@code MPI.Init} itself. */

@@ -1,5 +1,6 @@
 /**
- * The transport on Netty, with one authenticated connection for each pair of ranks that talk. It may use {@code transport}.
+ * The transport on Netty, with one authenticated connection for each pair of ranks that talk. It
+ * may use {@code transport}.
  */
 @NullMarked
 package dev.tasklight.comm.internal.transport.tcp;

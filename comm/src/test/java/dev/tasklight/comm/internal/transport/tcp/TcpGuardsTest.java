@@ -3,9 +3,9 @@ package dev.tasklight.comm.internal.transport.tcp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tasklight.comm.internal.transport.Exchange;
 import dev.tasklight.comm.internal.launch.Launch;
 import dev.tasklight.comm.internal.transport.Endpoint;
+import dev.tasklight.comm.internal.transport.Exchange;
 import dev.tasklight.comm.internal.transport.Jobs;
 import dev.tasklight.comm.internal.transport.Transport;
 import io.netty.buffer.Unpooled;

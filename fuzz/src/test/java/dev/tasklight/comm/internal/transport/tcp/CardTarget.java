@@ -24,7 +24,8 @@ public final class CardTarget implements FuzzTarget {
     } catch (IOException e) {
       return FuzzTarget.refusal(e);
     }
-    FuzzTarget.check(BusinessCard.parse(card.toWord()).equals(card), "a card survives another trip");
+    FuzzTarget.check(
+        BusinessCard.parse(card.toWord()).equals(card), "a card survives another trip");
     return true;
   }
 }

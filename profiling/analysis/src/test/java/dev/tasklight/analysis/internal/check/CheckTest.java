@@ -1,11 +1,12 @@
 package dev.tasklight.analysis.internal.check;
 
-import dev.tasklight.analysis.internal.render.CheckText;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.analysis.internal.Runs;
+import dev.tasklight.analysis.internal.render.CheckText;
 import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.testing.synthetic.SyntheticThread;
+import dev.tasklight.testing.synthetic.SyntheticTrace;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.ThreadRole;
@@ -14,8 +15,6 @@ import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.Window;
 import dev.tasklight.trace.internal.format.FileNames;
 import dev.tasklight.trace.internal.format.SourceBits;
-import dev.tasklight.testing.synthetic.SyntheticThread;
-import dev.tasklight.testing.synthetic.SyntheticTrace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

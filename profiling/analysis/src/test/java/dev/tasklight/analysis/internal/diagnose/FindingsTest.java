@@ -1,15 +1,14 @@
 package dev.tasklight.analysis.internal.diagnose;
 
-import dev.tasklight.analysis.internal.model.Finding;
-
 import static dev.tasklight.analysis.internal.Runs.MS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.tasklight.analysis.internal.Runs;
+import dev.tasklight.analysis.internal.model.Finding;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
-import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.testing.synthetic.SyntheticThread;
+import dev.tasklight.trace.ThreadRole;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,17 +1,16 @@
 package dev.tasklight.analysis.internal.diagnose;
 
-import dev.tasklight.analysis.internal.model.IdleCause;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.analysis.internal.Runs;
-import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.model.IdleCause;
 import dev.tasklight.analysis.internal.model.IdleCause.Cause;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.testing.synthetic.SyntheticThread;
+import dev.tasklight.testing.synthetic.SyntheticTrace;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.internal.format.SourceBits;
-import dev.tasklight.testing.synthetic.SyntheticThread;
-import dev.tasklight.testing.synthetic.SyntheticTrace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,10 +3,10 @@ package dev.tasklight.analysis.internal.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.analysis.internal.Runs;
+import dev.tasklight.testing.synthetic.SyntheticTrace;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.Window;
-import dev.tasklight.testing.synthetic.SyntheticTrace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

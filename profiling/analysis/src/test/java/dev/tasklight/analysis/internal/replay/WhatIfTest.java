@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tasklight.analysis.internal.Runs;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.analysis.internal.store.Scratch;
+import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.testing.synthetic.SyntheticThread;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.internal.format.SourceBits;
-import dev.tasklight.testing.synthetic.SyntheticThread;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;

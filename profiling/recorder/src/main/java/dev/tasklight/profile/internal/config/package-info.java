@@ -1,4 +1,7 @@
-/** What users type: the profile string, counter names, globs and Score-P filter files. It uses no other package of the recorder. */
+/**
+ * What users type: the profile string, counter names, globs and Score-P filter files. It uses no
+ * other package of the recorder.
+ */
 @NullMarked
 package dev.tasklight.profile.internal.config;
 

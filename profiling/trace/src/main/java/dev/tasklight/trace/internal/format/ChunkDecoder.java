@@ -1,6 +1,5 @@
 package dev.tasklight.trace.internal.format;
 
-
 import dev.tasklight.trace.Detail;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.Sources;

@@ -1,11 +1,10 @@
 package dev.tasklight.trace.internal.read;
 
-import dev.tasklight.trace.internal.format.Catalog;
-
 import dev.tasklight.trace.Damage;
 import dev.tasklight.trace.TraceException;
 import dev.tasklight.trace.internal.format.BlockType;
 import dev.tasklight.trace.internal.format.Blocks;
+import dev.tasklight.trace.internal.format.Catalog;
 import dev.tasklight.trace.internal.format.FieldReader;
 import dev.tasklight.trace.internal.format.MalformedException;
 import dev.tasklight.trace.internal.format.SourceBits;

@@ -37,7 +37,9 @@ public final class Log {
     }
   }
 
-  /** Logging frameworks close their handlers in shutdown hooks, which run at the same time as ours. */
+  /**
+   * Logging frameworks close their handlers in shutdown hooks, which run at the same time as ours.
+   */
   private static boolean isExiting() {
     try {
       Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
