@@ -280,7 +280,8 @@
                 <configuration>
                   <showWarnings>true</showWarnings>
                   <compilerArgs combine.children="append">
-                    <arg>-Xlint:all,-try</arg>
+                    <!-- "exports" would have us pass JSpecify on to every user. -->
+                    <arg>-Xlint:all,-try,-exports</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
