@@ -43,7 +43,8 @@ class ModulesIT {
         mpirun
             .ranks(2)
             .with(java(path, "Paths"))
-            .with("--transport", transport, "--profile=trace(dir=" + trace + "),report")
+            // Last, since Open MPI 4 rewrites the argument after one that contains "cp".
+            .with("--profile=trace(dir=" + trace + "),report", "--transport", transport)
             .run();
 
     assertThat(job.outOrFail()).contains("118264581564861424 paths");
