@@ -49,7 +49,7 @@ final class Lab implements AutoCloseable {
 
   /** A workload on one rank. Traced jobs get a JVM apart, so that each is compiled for its case. */
   Side ours(String name, String job) {
-    return new Side(name, () -> inResident(job.contains("-jfr") ? "jfr" : "untraced", words(job)));
+    return new Side(name, () -> inResident("untraced", words(job)));
   }
 
   Side oursTraced(String job) {

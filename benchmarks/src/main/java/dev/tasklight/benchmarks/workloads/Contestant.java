@@ -136,7 +136,6 @@ public final class Contestant {
       case "sweep" -> new StencilSweep();
       case "on-and-off" -> new OnAndOff();
       case "extra-time" -> new ExtraTime();
-      case "wavefront-jfr" -> new FlightRecordedWavefront();
       default -> Catalog.create(name);
     };
   }

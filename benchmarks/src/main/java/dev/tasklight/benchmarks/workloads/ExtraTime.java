@@ -1,7 +1,6 @@
 package dev.tasklight.benchmarks.workloads;
 
 import dev.tasklight.World;
-import dev.tasklight.benchmarks.workloads.FlightRecordedWavefront.Jfr;
 import dev.tasklight.workloads.internal.harness.Between;
 import dev.tasklight.workloads.internal.harness.Program;
 import dev.tasklight.workloads.internal.harness.Results;
@@ -9,8 +8,8 @@ import java.util.Arrays;
 import picocli.CommandLine.Option;
 
 /**
- * What our recorder and Flight Recorder each add to a task of the wavefront. The untraced run lies
- * between the two traced ones, a moment from each, since the machine's speed drifts by more.
+ * What the recorder adds to a task of the wavefront, beside the two clock reads that any tracer
+ * needs. Traced and untraced runs take turns, since the machine's speed drifts.
  */
 final class ExtraTime implements Program {
   @Option(names = "--n")
@@ -24,19 +23,27 @@ final class ExtraTime implements Program {
   @Override
   public Results run(World world) {
     double[] ours = new double[turns];
-    double[] theirs = new double[turns];
+    double[] clock = new double[turns];
     for (int turn = 0; turn < turns; turn++) {
-      double recorded = nsPerTask(world, true, Jfr.OFF);
-      double untraced = nsPerTask(world, false, Jfr.OFF);
-      ours[turn] = recorded - untraced;
-      theirs[turn] = nsPerTask(world, false, Jfr.ON) - untraced;
+      ours[turn] = nsPerTask(world, true) - nsPerTask(world, false);
+      clock[turn] = 2 * nsPerClockRead();
     }
-    return new Results(0, 0).put("ours_ns", median(ours)).put("jfr_ns", median(theirs));
+    return new Results(0, 0).put("ours_ns", median(ours)).put("clock_ns", median(clock));
   }
 
-  private double nsPerTask(World world, boolean recording, Jfr jfr) {
-    String[] job = {"wavefront-jfr", "--n=" + n, "--jfr=" + jfr};
-    return OnAndOff.measure(world, recording, "ns_per_task", job);
+  private double nsPerTask(World world, boolean recording) {
+    return OnAndOff.measure(
+        world, recording, "ns_per_task", new String[] {"wavefront", "--n=" + n});
+  }
+
+  private static double nsPerClockRead() {
+    int reads = 200_000;
+    long beginNs = System.nanoTime();
+    long nowNs = beginNs;
+    for (int i = 0; i < reads; i++) {
+      nowNs = Math.max(nowNs, System.nanoTime());
+    }
+    return (double) (nowNs - beginNs) / reads;
   }
 
   private static double median(double[] values) {
