@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The trace of one run: what every thread of every rank did, on one clock.
@@ -52,6 +53,12 @@ public interface Trace extends Closeable {
   List<TracedRegion> regions();
 
   List<TracedCounter> counters();
+
+  /**
+   * What all ranks that were found have measured. Traces of format version 1 have no {@link
+   * Measurement}s.
+   */
+  Set<Measurement.Kind> measured();
 
   /** The metadata of all ranks. Where ranks disagree, the lowest wins. */
   Map<String, String> metadata();

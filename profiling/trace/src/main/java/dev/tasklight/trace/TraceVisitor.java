@@ -118,4 +118,7 @@ public interface TraceVisitor {
       Detail what,
       @Nullable TracedTemplate template,
       long bytesOrCount) {}
+
+  /** A sum, a level or a single figure that the thread's rank measured. */
+  default void measurement(TracedThread thread, long timeNs, Measurement measurement) {}
 }

@@ -123,8 +123,8 @@ class DamageTest {
         StandardCopyOption.REPLACE_EXISTING);
     assertThatThrownBy(() -> Trace.open(dir.resolve("a")))
         .hasMessageContainingAll("rank-0.tlr", "rank-1.tlr", "different runs");
-    Path newer = Files.write(dir.resolve("newer.tlt"), Blocks.fileHeader(2));
-    assertThatThrownBy(() -> Trace.open(newer)).hasMessageContainingAll("newer.tlt", "format 2");
+    Path newer = Files.write(dir.resolve("newer.tlt"), Blocks.fileHeader(3));
+    assertThatThrownBy(() -> Trace.open(newer)).hasMessageContainingAll("newer.tlt", "format 3");
     Path notes = Files.writeString(dir.resolve("notes.txt"), "my notes, which are not a trace");
     assertThatThrownBy(() -> Trace.open(notes))
         .hasMessageContainingAll("notes.txt", "not a Tasklight trace");

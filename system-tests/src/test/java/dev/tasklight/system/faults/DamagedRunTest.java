@@ -83,7 +83,7 @@ class DamagedRunTest {
 
   @Test
   void aFileOfANewerFormatIsRefused() throws IOException {
-    System.arraycopy(Blocks.fileHeader(2), 0, bytes, 0, Blocks.FILE_HEADER_BYTES);
+    System.arraycopy(Blocks.fileHeader(3), 0, bytes, 0, Blocks.FILE_HEADER_BYTES);
     Files.write(spoilt, bytes);
     assertRefused("use a newer Tasklight");
   }

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One rank of a made-up run. It keeps no file open, so that there can be thousands. */
 public final class SyntheticRank {
@@ -35,6 +36,7 @@ public final class SyntheticRank {
   private final List<SyntheticThread> threads = new ArrayList<>();
   private final Map<Link, long[]> totals = new LinkedHashMap<>();
   private final Map<Integer, Long> sequences = new HashMap<>();
+  private @Nullable SyntheticThread measurements;
   private String clockId = "shared";
   private long startNs;
   private boolean started;
@@ -74,6 +76,14 @@ public final class SyntheticRank {
     SyntheticThread thread = new SyntheticThread(this, threads.size(), startNs);
     threads.add(thread);
     return thread;
+  }
+
+  /** The thread of the rank's sums and levels, which is added at the first call. */
+  public SyntheticThread measurements() {
+    if (measurements == null) {
+      measurements = thread(ThreadRole.SYSTEM, "measurements");
+    }
+    return measurements;
   }
 
   public void close() {

@@ -3,8 +3,10 @@ package dev.tasklight.testing.synthetic;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.InputDefinition;
 import dev.tasklight.trace.InputKind;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.Sources;
+import dev.tasklight.trace.Step;
 import dev.tasklight.trace.internal.format.Blocks;
 import dev.tasklight.trace.internal.format.Chunks;
 import dev.tasklight.trace.internal.format.EventWriter;
@@ -135,6 +137,64 @@ public final class SyntheticThread {
         message.bytes(),
         true);
     return SourceBits.of(SourceBits.MESSAGE, true, message.from(), message.sequence());
+  }
+
+  /** A {@link Measurement.TaskTime}. The methods below give the other measurements. */
+  public void taskTime(
+      long timeNs,
+      int template,
+      long tasks,
+      long cpuNs,
+      long starvedNs,
+      long lockNs,
+      long blockedNs,
+      long gcNs,
+      long allocatedBytes,
+      String lock) {
+    int name = lock.isEmpty() ? EventWriter.NO_LOCK : rank.trace.name(lock);
+    writer.taskTime(
+        checkOrder(timeNs),
+        template,
+        name,
+        tasks,
+        cpuNs,
+        starvedNs,
+        lockNs,
+        blockedNs,
+        gcNs,
+        allocatedBytes);
+  }
+
+  public void steps(
+      long timeNs, Step step, int template, int input, long count, long totalNs, long bytes) {
+    writer.steps(checkOrder(timeNs), step, template, input, count, totalNs, bytes, false);
+  }
+
+  public void slowStep(long beginNs, long endNs, Step step, int template, int input, long bytes) {
+    writer.steps(checkOrder(endNs), step, template, input, 1, endNs - beginNs, bytes, true);
+  }
+
+  public void droppedSends(long timeNs, int template, String output, long count) {
+    writer.droppedSends(checkOrder(timeNs), template, rank.trace.name(output), count);
+  }
+
+  public void backlog(long timeNs, int template, long ready, long waiting, long bytes, int input) {
+    writer.backlog(checkOrder(timeNs), template, ready, waiting, bytes, input);
+  }
+
+  public void process(
+      long timeNs, long heap, long live, long resident, long cpuNs, long compileNs) {
+    writer.process(
+        checkOrder(timeNs), new Measurement.ProcessUse(heap, live, resident, cpuNs, compileNs));
+  }
+
+  public void collective(long beginNs, long endNs, String call, long ordinal, long bytes) {
+    writer.collective(beginNs, checkOrder(endNs), rank.trace.name(call), ordinal, bytes);
+  }
+
+  /** Call it just after {@link #taskBegin}. */
+  public void limitWait(long readyNs, long cause) {
+    writer.limitWait(readyNs, cause);
   }
 
   /** Writes the open chunk, and returns how many there were in all. */

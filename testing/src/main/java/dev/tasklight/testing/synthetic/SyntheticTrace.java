@@ -3,6 +3,7 @@ package dev.tasklight.testing.synthetic;
 import dev.tasklight.trace.InputDefinition;
 import dev.tasklight.trace.InputKind;
 import dev.tasklight.trace.KeyField;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.format.Chunks;
@@ -79,6 +80,11 @@ public final class SyntheticTrace implements AutoCloseable {
   public int counter(String name, String unit) {
     defineEverywhere(definitions -> definitions.counter(counters, name, unit));
     return counters++;
+  }
+
+  /** Says that all ranks measure these. By default they measure nothing, as in format 1. */
+  public void measured(Measurement.Kind... kinds) {
+    defineEverywhere(definitions -> definitions.measured(List.of(kinds)));
   }
 
   /** The id of the name of a graph, a gate, a collector or a value. */

@@ -3,6 +3,7 @@ package dev.tasklight.analysis.internal.window;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Detail;
 import dev.tasklight.trace.Ending;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedCounter;
@@ -246,6 +247,13 @@ final class Tee implements TraceVisitor {
       long bytesOrCount) {
     for (TraceVisitor visitor : visitors) {
       visitor.detail(thread, beginNs, endNs, what, template, bytesOrCount);
+    }
+  }
+
+  @Override
+  public void measurement(TracedThread thread, long timeNs, Measurement measurement) {
+    for (TraceVisitor visitor : visitors) {
+      visitor.measurement(thread, timeNs, measurement);
     }
   }
 }

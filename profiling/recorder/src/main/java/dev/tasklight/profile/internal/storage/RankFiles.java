@@ -33,7 +33,7 @@ public final class RankFiles {
 
   /** Without these few, a rank's file could not be read at all. */
   private static final Set<BlockType> ESSENTIAL =
-      Set.of(BlockType.RANK, BlockType.SCHEMA, BlockType.SETUP);
+      Set.of(BlockType.RANK, BlockType.SCHEMA, BlockType.SETUP, BlockType.MEASURED);
 
   /** These define no id and refer to none, so each can be kept or left out by itself. */
   private static final Set<BlockType> INDEPENDENT = Set.of(BlockType.NOTE, BlockType.TOTAL);

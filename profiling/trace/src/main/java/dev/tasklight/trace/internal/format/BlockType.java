@@ -26,7 +26,8 @@ public enum BlockType {
   GAP(30),
   ALIVE(31),
   CLOSE(32),
-  SIGNAL(33);
+  SIGNAL(33),
+  MEASURED(34);
 
   private static final BlockType[] ALL = values();
 

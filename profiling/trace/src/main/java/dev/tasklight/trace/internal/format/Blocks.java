@@ -17,7 +17,7 @@ import java.util.zip.CRC32C;
  * The second checksum lets a reader index a chunk without reading all of it.
  */
 public final class Blocks {
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
   public static final long MAGIC = 0x0A1A0A0D544C5489L;
   public static final int FILE_HEADER_BYTES = 16;
 

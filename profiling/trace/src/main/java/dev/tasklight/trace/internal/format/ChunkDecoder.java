@@ -211,7 +211,14 @@ public final class ChunkDecoder {
         TracedTemplate template = id < 0 ? null : definitions.shapes.get(id).template;
         visitor.detail(thread, timeNs - in.unsigned(), timeNs, what, template, in.signed());
       }
-      default -> definitions.skipUnknown(tag, in);
+      default -> {
+        if (MeasurementDecoder.knows(tag)) {
+          MeasurementDecoder decoder = new MeasurementDecoder(in, definitions);
+          visitor.measurement(thread, timeNs, decoder.read(tag, ownTasks, lastOrdinal));
+        } else {
+          definitions.skipUnknown(tag, in);
+        }
+      }
     }
   }
 

@@ -2,14 +2,17 @@ package dev.tasklight.trace.internal.format;
 
 import dev.tasklight.trace.InputDefinition;
 import dev.tasklight.trace.KeyField;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.TracedTemplate;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Encodes all that a rank says apart from its events, a block at a time. Thread-safe. */
 @SuppressWarnings("EnumOrdinal") // The format fixes the order of these enums, and a test holds it.
@@ -37,6 +40,12 @@ public final class DefinitionWriter {
 
   public void setup(String key, String value) {
     emit(BlockType.SETUP, new FieldWriter().text(key).text(value));
+  }
+
+  /** Adds to what the rank is known to measure. */
+  public void measured(Collection<Measurement.Kind> kinds) {
+    String names = kinds.stream().map(Enum::name).collect(Collectors.joining(" "));
+    emit(BlockType.MEASURED, new FieldWriter().text(names));
   }
 
   public void metadata(String key, String value) {

@@ -4,7 +4,7 @@ import dev.tasklight.trace.Detail;
 import dev.tasklight.trace.MessageKind;
 
 /** Encodes the events of one stream, at the times given. For one thread at a time. */
-public final class EventWriter extends SpanWriter {
+public final class EventWriter extends MeasurementWriter {
   private static final int MAX_TEXT_BYTES = 1024;
 
   public EventWriter(ChunkSink sink, int stream, long startNs) {

@@ -30,6 +30,13 @@ public final class Tags {
   public static final int RING_WAIT = 26;
   public static final int DETAIL = 27;
   public static final int LATE_SPAN = 28;
+  public static final int TASK_TIME = 29;
+  public static final int STEPS = 30;
+  public static final int DROPPED_SENDS = 31;
+  public static final int BACKLOG = 32;
+  public static final int PROCESS = 33;
+  public static final int COLLECTIVE = 34;
+  public static final int LIMIT_WAIT = 35;
 
   /** From here on, the tag less this is the template of a task with nothing unusual about it. */
   public static final int PLAIN_TASK = 128;
@@ -68,6 +75,13 @@ public final class Tags {
       26 ring_wait u:duration
       27 detail u:what s:template u:duration s:amount
       28 late_span u:region u:age u:duration
+      29 task_time u:template u:tasks u:cpu u:starved u:lock u:blocked u:gc u:allocated s:lock_class
+      30 steps u:step u:template s:input u:count u:duration u:bytes u:single
+      31 dropped_sends u:template u:output u:count
+      32 backlog u:template u:ready u:waiting u:bytes s:input
+      33 process u:heap u:live u:resident u:cpu u:compile
+      34 collective u:call u:ordinal u:duration u:bytes
+      35 limit_wait u:held r:cause
       """;
 
   private Tags() {}

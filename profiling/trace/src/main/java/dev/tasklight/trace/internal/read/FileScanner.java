@@ -60,9 +60,9 @@ public final class FileScanner {
     int version = window.getInt(Long.BYTES);
     byte[] header = Arrays.copyOf(bytes, Blocks.FILE_HEADER_BYTES);
     if (Arrays.equals(header, Blocks.fileHeader(version))) {
-      if (version != Blocks.VERSION) {
+      if (version < 1 || version > Blocks.VERSION) {
         throw new TraceException(
-            (file + " has trace format " + version + ", and this Tasklight reads format ")
+            (file + " has trace format " + version + ", and this Tasklight reads formats 1 to ")
                 + (Blocks.VERSION + "; use a newer Tasklight"));
       }
       return true;

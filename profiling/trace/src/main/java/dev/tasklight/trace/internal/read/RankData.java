@@ -13,9 +13,11 @@ import dev.tasklight.trace.internal.format.Definitions;
 import dev.tasklight.trace.internal.format.FieldReader;
 import dev.tasklight.trace.internal.format.SourceBits;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** All that was found of one rank, with times on its own clock. */
@@ -27,6 +29,7 @@ public final class RankData {
   public final TreeMap<Integer, StreamData> streams = new TreeMap<>();
   final Map<String, String> setup = new LinkedHashMap<>();
   final Map<String, String> metadata = new LinkedHashMap<>();
+  final Set<String> measured = new HashSet<>();
   final List<Probe> probes = new ArrayList<>();
   final List<Note> notes = new ArrayList<>();
   final List<Signal> signals = new ArrayList<>();
@@ -70,6 +73,7 @@ public final class RankData {
       case RANK -> readRank(in);
       case SETUP -> setup.put(in.text(), in.text());
       case METADATA -> metadata.put(in.text(), in.text());
+      case MEASURED -> measured.addAll(List.of(in.text().split(" ", -1)));
       case THREAD -> readThread(stream(in.below(SourceBits.MAX_ORIGIN + 1)), in);
       case THREAD_END -> readThreadEnd(stream(in.below(SourceBits.MAX_ORIGIN + 1)), in);
       case PROBE -> probes.add(new Probe(time(in), time(in), time(in)));

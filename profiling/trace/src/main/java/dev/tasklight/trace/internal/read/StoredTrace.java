@@ -1,6 +1,7 @@
 package dev.tasklight.trace.internal.read;
 
 import dev.tasklight.trace.Damage;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.Note;
 import dev.tasklight.trace.Signal;
 import dev.tasklight.trace.Trace;
@@ -17,11 +18,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** A trace on disk. */
@@ -93,6 +96,15 @@ public final class StoredTrace implements Trace {
   @Override
   public List<TracedCounter> counters() {
     return run.catalog.counters.all();
+  }
+
+  @Override
+  public Set<Measurement.Kind> measured() {
+    Set<Measurement.Kind> kinds = EnumSet.allOf(Measurement.Kind.class);
+    run.ranks
+        .values()
+        .forEach(rank -> kinds.removeIf(kind -> !rank.measured.contains(kind.name())));
+    return Collections.unmodifiableSet(kinds);
   }
 
   @Override

@@ -1,0 +1,71 @@
+package dev.tasklight.trace.internal.format;
+
+import dev.tasklight.trace.Measurement;
+import dev.tasklight.trace.Step;
+
+/**
+ * Encodes each {@link Measurement}, with ids in place of its template and its names. {@link
+ * MeasurementDecoder} reads them.
+ */
+public abstract class MeasurementWriter extends SpanWriter {
+  /** The id of no name. */
+  public static final int NO_LOCK = -1;
+
+  MeasurementWriter(ChunkSink sink, int stream, long startNs) {
+    super(sink, stream, startNs);
+  }
+
+  /** {@code figures} are the numbers of a {@link Measurement.TaskTime}, in its order. */
+  public final void taskTime(long timeNs, int template, int lock, long... figures) {
+    fields.clear().unsigned(template);
+    commit(Tags.TASK_TIME, timeNs, with(figures).signed(lock));
+  }
+
+  @SuppressWarnings("EnumOrdinal") // The format fixes the order, and a test holds it.
+  public final void steps(
+      long timeNs,
+      Step step,
+      int template,
+      int input,
+      long count,
+      long ns,
+      long bytes,
+      boolean single) {
+    fields.clear().unsigned(step.ordinal()).unsigned(template).signed(input);
+    commit(Tags.STEPS, timeNs, fields.unsigned(count).unsigned(ns).unsigned(bytes).flag(single));
+  }
+
+  public final void droppedSends(long timeNs, int template, int output, long count) {
+    fields.clear().unsigned(template).unsigned(output);
+    commit(Tags.DROPPED_SENDS, timeNs, fields.unsigned(count));
+  }
+
+  public final void backlog(
+      long timeNs, int template, long ready, long waiting, long bytes, int input) {
+    fields.clear().unsigned(template);
+    commit(Tags.BACKLOG, timeNs, with(ready, waiting, bytes).signed(input));
+  }
+
+  public final void process(long timeNs, Measurement.ProcessUse use) {
+    fields.clear().unsigned(use.heapBytes()).unsigned(use.liveBytes());
+    commit(Tags.PROCESS, timeNs, with(use.residentBytes(), use.cpuNs(), use.compileNs()));
+  }
+
+  public final void collective(long beginNs, long endNs, int call, long ordinal, long bytes) {
+    fields.clear().unsigned(call);
+    commit(Tags.COLLECTIVE, endNs, with(ordinal, endNs - beginNs, bytes));
+  }
+
+  /** Written just after the begin of the task that was held. */
+  public final void limitWait(long readyNs, long cause) {
+    fields.clear().unsigned(Math.max(0, lastNs() - readyNs));
+    commit(Tags.LIMIT_WAIT, lastNs(), fields.source(cause, ownTasks, lastOrdinal));
+  }
+
+  private FieldWriter with(long... numbers) {
+    for (long number : numbers) {
+      fields.unsigned(number);
+    }
+    return fields;
+  }
+}
