@@ -6,6 +6,8 @@ module dev.tasklight.profile {
   requires static org.jspecify;
 
   exports dev.tasklight.profile;
+  exports dev.tasklight.profile.internal.control to
+      dev.tasklight;
   exports dev.tasklight.profile.internal.lifecycle to
       dev.tasklight;
   exports dev.tasklight.profile.internal.record to

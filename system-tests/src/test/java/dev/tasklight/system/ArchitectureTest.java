@@ -36,7 +36,7 @@ class ArchitectureTest {
               """
               trace trace.internal.support profile profile.internal.record profile.internal.lifecycle
               comm.internal.message comm.internal.collective comm.internal.failure comm.internal.clock
-              comm.internal.wire comm.internal.launch comm.internal.transport""",
+              comm.internal.wire comm.internal.launch comm.internal.transport profile.internal.control""",
           "workloads", "runtime profile trace.internal.support",
           "cli",
               """
