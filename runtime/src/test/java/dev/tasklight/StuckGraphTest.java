@@ -122,7 +122,10 @@ class StuckGraphTest {
                   cell Ij[i=0, j=0] on rank 0 never received 'west' (fed by cell)
                   cell Ij[i=0, j=1] on rank 0 never received 'west' (fed by cell)
                   cell Ij[i=0, j=2] on rank 0 never received 'west' (fed by cell)
-                    and likewise 999,997 more cell tasks""");
+                    and likewise 999,994 more cell tasks, up to
+                  cell Ij[i=999, j=997] on rank 1 never received 'west' (fed by cell)
+                  cell Ij[i=999, j=998] on rank 1 never received 'west' (fed by cell)
+                  cell Ij[i=999, j=999] on rank 1 never received 'west' (fed by cell)""");
             assertThatThrownBy(run::fence).hasMessageContaining("has ended");
           }
           assertThat(Jobs.sum(world, 1)).isEqualTo(2);

@@ -110,10 +110,12 @@ public final class Analyses {
       @Nullable Integer workers,
       List<String> speedups,
       @Nullable String latency,
-      @Nullable String bandwidth) {
+      @Nullable String bandwidth,
+      @Nullable String priorities,
+      boolean balance) {
     WhatIf changes;
     try {
-      changes = WhatIf.parse(workers, speedups, latency, bandwidth);
+      changes = WhatIf.parse(workers, speedups, latency, bandwidth, priorities, balance);
     } catch (BadRequestException e) {
       throw new AnalysisException(String.valueOf(e.getMessage()), e);
     }
@@ -125,7 +127,7 @@ public final class Analyses {
    * Tells what changed between two sets of runs, each of which is a trace or a saved report.
    *
    * @param failAbove a percentage as the user typed it; if it is given, the result passes only if
-   *     every run finished and the wall time grew by no more than this
+   *     every run finished and the wall time did not grow significantly by more than this
    */
   public Result diff(List<Path> before, List<Path> after, @Nullable String failAbove, boolean all) {
     double mostPercent = failAbove == null ? Double.POSITIVE_INFINITY : percentage(failAbove);
@@ -141,8 +143,11 @@ public final class Analyses {
               + " failed, got stuck or was cut off, so its time cannot pass --fail-above");
     } else if (100.0 * (wall.afterNs() - wall.beforeNs()) > mostPercent * wall.beforeNs()) {
       String change = Units.change(wall.beforeNs(), wall.afterNs());
+      String above =
+          "the wall time changed by " + change + ", which is above --fail-above " + failAbove;
+      passed = !wall.significant();
       warnings.accept(
-          "the wall time changed by " + change + ", which is above --fail-above " + failAbove);
+          passed ? above + ", but within the noise; give more runs to settle it" : above);
     } else {
       passed = true;
     }

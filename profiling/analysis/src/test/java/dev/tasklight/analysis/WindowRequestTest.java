@@ -96,6 +96,7 @@ class WindowRequestTest {
     "1e6B/s, 1e6"
   })
   void bandwidthsAreInBytesOrBits(String text, double expected) {
-    assertThat(WhatIf.parse(null, List.of(), null, text).bytesPerSecond()).isEqualTo(expected);
+    assertThat(WhatIf.parse(null, List.of(), null, text, null, false).bytesPerSecond())
+        .isEqualTo(expected);
   }
 }

@@ -23,10 +23,14 @@ import java.util.function.Supplier;
 
 /**
  * What the waiting tasks of a quiet graph lack: for each input or gate, how many tasks, and those
- * with the lowest keys. Its size does not grow with the tasks, and the ranks' summaries add up.
+ * with the lowest and the highest keys, since a key that was sent by mistake often lies beyond the
+ * others. Its size does not grow with the tasks, and the ranks' summaries add up.
  */
 public final class MissingInputs {
+  /** How many tasks are kept at each end of the keys. */
   static final int SAMPLES = 3;
+
+  private static final int MOST_LISTED = 1000;
 
   /** What tasks of a template wait for: the input of that index, or else gate {@code ~index}. */
   record Need(int template, int index) {
@@ -36,7 +40,17 @@ public final class MissingInputs {
   }
 
   /** One waiting task, and the words that say what it has and lacks. */
-  record Sample(Object key, long bits, int rank, String state) {}
+  record Sample(Object key, long bits, int rank, String state) {
+    String describe(TemplateSpec template) {
+      return template.name
+          + " "
+          + template.keyType.print(key, bits)
+          + " on rank "
+          + rank
+          + " "
+          + state;
+    }
+  }
 
   /** The tasks that have one need. */
   static final class Group {
@@ -46,6 +60,7 @@ public final class MissingInputs {
 
   final GraphSpec graph;
   private final int rank;
+  private final List<String> listed = new ArrayList<>();
   final Map<Need, Group> groups =
       new TreeMap<>(Comparator.comparingInt(Need::template).thenComparingInt(Need::index));
 
@@ -72,12 +87,23 @@ public final class MissingInputs {
     return missing;
   }
 
+  /** Whether a report on these tasks has to leave some out. */
+  public boolean isCutShort() {
+    return groups.size() > StuckReport.MOST_NEEDS
+        || groups.values().stream().anyMatch(group -> group.tasks > group.samples.size());
+  }
+
+  /** For the trace: a line for each input that a task of this rank lacks, up to a thousand. */
+  public List<String> listing() {
+    return listed;
+  }
+
   public MissingInputs merge(MissingInputs other) {
     other.groups.forEach(
         (need, theirs) -> {
           Group group = group(need);
           group.tasks += theirs.tasks;
-          theirs.samples.forEach(sample -> keepIfLow(need, group, sample));
+          theirs.samples.forEach(sample -> keepIfOutermost(need, group, sample));
         });
     return this;
   }
@@ -124,18 +150,25 @@ public final class MissingInputs {
     Need need = new Need(task.template.spec.index, index);
     Group group = group(need);
     group.tasks++;
-    Sample highest = group.samples.size() < SAMPLES ? null : group.samples.get(SAMPLES - 1);
-    if (highest == null
-        || task.template.keyType.compare(task.key, task.bits, highest.key(), highest.bits()) < 0) {
-      keepIfLow(need, group, new Sample(task.key, task.bits, rank, state.get()));
+    if (listed.size() < MOST_LISTED) {
+      listed.add(new Sample(task.key, task.bits, rank, state.get()).describe(task.template.spec));
+    }
+    if (group.samples.size() < 2 * SAMPLES
+        || compare(task, group.samples.get(SAMPLES - 1)) < 0
+        || compare(task, group.samples.get(SAMPLES)) > 0) {
+      keepIfOutermost(need, group, new Sample(task.key, task.bits, rank, state.get()));
     }
   }
 
-  private void keepIfLow(Need need, Group group, Sample sample) {
+  private static int compare(Activation task, Sample sample) {
+    return task.template.keyType.compare(task.key, task.bits, sample.key(), sample.bits());
+  }
+
+  private void keepIfOutermost(Need need, Group group, Sample sample) {
     KeyType keyType = templateOf(need).keyType;
     group.samples.add(sample);
     group.samples.sort((a, b) -> keyType.compare(a.key(), a.bits(), b.key(), b.bits()));
-    if (group.samples.size() > SAMPLES) {
+    if (group.samples.size() > 2 * SAMPLES) {
       group.samples.remove(SAMPLES);
     }
   }

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
  * likely a cause if nothing upstream of it is waiting too, and likely an effect if its feeders are.
  */
 public final class StuckReport {
-  private static final int MOST_NEEDS = 8;
+  static final int MOST_NEEDS = 8;
 
   private enum Suspicion {
     NOTHING_UPSTREAM_WAITS,
@@ -70,14 +70,12 @@ public final class StuckReport {
     TemplateSpec template = missing.templateOf(need);
     List<String> names = feedersOf(need).stream().map(feeder -> feeder.name).toList();
     String fedBy = " (fed by " + (names.isEmpty() ? "seeds alone" : String.join(", ", names)) + ")";
-    for (MissingInputs.Sample sample : group.samples) {
-      String task = template.name + " " + template.keyType.print(sample.key(), sample.bits());
-      lines.add(
-          task + " on rank " + sample.rank() + " " + sample.state() + (need.isGate() ? "" : fedBy));
-    }
     long more = group.tasks - group.samples.size();
-    if (more > 0) {
-      lines.add("  and likewise " + count(more, "more " + template.name + " task"));
+    for (int i = 0; i < group.samples.size(); i++) {
+      if (i == MissingInputs.SAMPLES && more > 0) {
+        lines.add("  and likewise " + count(more, "more " + template.name + " task") + ", up to");
+      }
+      lines.add(group.samples.get(i).describe(template) + (need.isGate() ? "" : fedBy));
     }
   }
 

@@ -299,6 +299,9 @@ public final class GraphRun {
               .allReduce(context, callOf("fence"), own, own.format(), MissingInputs::merge);
       String report = StuckReport.of(all, waiting);
       note(NoteKind.STUCK, report);
+      if (all.isCutShort() && !own.listing().isEmpty()) {
+        services.recorder().note(NoteKind.STUCK, String.join("\n", own.listing()));
+      }
       throw new GraphStuckException(report, waiting);
     }
   }

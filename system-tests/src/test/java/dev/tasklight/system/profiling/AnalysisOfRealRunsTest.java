@@ -95,7 +95,8 @@ class AnalysisOfRealRunsTest {
         CriticalPath path = report.criticalPath();
         assertThat(path.steps().stream().mapToLong(CriticalPath.Step::ns).sum())
             .isEqualTo(report.wallNs());
-        assertThat(WhatIf.NO_CHANGE.predict(reporter.graph()).predictedNs()).isPositive();
+        assertThat(WhatIf.NO_CHANGE.predict(reporter.graph().selection()).predictedNs())
+            .isPositive();
         assertThat(ReportText.render(report, true)).contains("Critical path");
         return report;
       }

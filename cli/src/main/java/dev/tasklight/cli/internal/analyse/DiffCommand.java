@@ -36,7 +36,7 @@ public final class DiffCommand extends ResultCommand {
   @Option(
       names = "--fail-above",
       paramLabel = "PERCENT",
-      description = "Exit 1 if the wall time grew by more than this.")
+      description = "Exit 1 if the wall time grew significantly, and by more than this.")
   @Nullable String failAbove;
 
   @Option(names = "--all", description = "List the changes that are not significant too.")

@@ -36,8 +36,17 @@ public final class WhatIfCommand extends ResultCommand {
       description = "From one rank to another, such as 12.5GB/s or 100Gbit/s.")
   @Nullable String bandwidth;
 
+  @Option(
+      names = "--priorities",
+      paramLabel = "longest-path",
+      description = "Run first the task with the longest path to the end.")
+  @Nullable String priorities;
+
+  @Option(names = "--balance", description = "Let the ranks share their work evenly.")
+  boolean balance;
+
   @Override
   Result analyse() {
-    return analyses().whatIf(trace, workers, speedups, latency, bandwidth);
+    return analyses().whatIf(trace, workers, speedups, latency, bandwidth, priorities, balance);
   }
 }

@@ -160,4 +160,20 @@ public final class Runs {
           }
         });
   }
+
+  /** Two workers run 20 tasks of 1 ms, and only then one of 20 ms, so that they need 30 ms. */
+  public static Path longTaskLast(Path directory) {
+    return write(
+        directory,
+        1,
+        2,
+        run -> {
+          int work = run.template("work");
+          for (int i = 0; i < 20; i++) {
+            run.worker(0, i % 2).task(work, i, i / 2 * MS, (i / 2 + 1) * MS);
+          }
+          run.worker(0, 0).task(work, 20, 10 * MS, 30 * MS);
+          run.worker(0, 1).idle(10 * MS, 30 * MS);
+        });
+  }
 }

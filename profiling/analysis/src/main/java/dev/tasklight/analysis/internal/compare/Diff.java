@@ -44,10 +44,20 @@ public record Diff(
   /**
    * One time, before and after.
    *
-   * @param noiseNs the difference that chance would exceed once in a hundred times; 0 if unknown
+   * @param noiseNs the half-width of the confidence interval of the change; 0 if unknown
+   * @param lowNs with {@code highNs}, the interval in which the true change lies
+   * @param inconclusive whether that interval holds both no change and a large one
    */
   public record Change(
-      String what, Kind kind, long beforeNs, long afterNs, long noiseNs, boolean significant) {
+      String what,
+      Kind kind,
+      long beforeNs,
+      long afterNs,
+      long noiseNs,
+      long lowNs,
+      long highNs,
+      boolean significant,
+      boolean inconclusive) {
     public long sizeNs() {
       return Math.abs(afterNs - beforeNs);
     }

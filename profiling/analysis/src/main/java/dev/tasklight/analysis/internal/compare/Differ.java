@@ -5,7 +5,9 @@ import dev.tasklight.analysis.internal.compare.Diff.Kind;
 import dev.tasklight.analysis.internal.compare.Diff.Noise;
 import dev.tasklight.analysis.internal.compare.RunFigures.Item;
 import dev.tasklight.analysis.internal.model.Wording;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
@@ -14,14 +16,16 @@ import org.apache.commons.statistics.distribution.TDistribution;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a {@link Diff}. A change is significant if it exceeds the noise, and is big enough to
- * matter.
+ * Makes a {@link Diff}. Each change gets an interval, and is significant if that interval excludes
+ * zero and the change is big enough to matter.
+ *
+ * <p>Two runs give an interval from their paired epochs. Several runs also give one by Student's t,
+ * which is very wide for three or four runs. So it is cut down to the hull of the intervals of all
+ * pairs of runs, and a change that every pair shows stays significant.
  */
 public final class Differ {
   /** A two-sided test at 99% leaves this much probability in each tail. */
   private static final double TAIL = 0.005;
-
-  private static final int FEWEST_EPOCHS = 3;
 
   /**
    * The least change of an item, as a fraction of itself, when noise is known from several runs.
@@ -34,17 +38,26 @@ public final class Differ {
   /** A change must also be a part of all worker time: at least the fraction above, times this. */
   private static final double LEAST_WEIGHT = 0.3;
 
+  /** An interval that holds zero and also a change of this fraction settles nothing. */
+  private static final double LARGE_CHANGE = 0.20;
+
+  private record Pair(RunFigures before, RunFigures after, PairedEpochs epochs) {}
+
   private final List<RunFigures> before;
   private final List<RunFigures> after;
+  private final List<Pair> pairs = new ArrayList<>();
   private final Noise noise;
 
   private Differ(List<RunFigures> before, List<RunFigures> after) {
     this.before = before;
     this.after = after;
-    if (before.size() + after.size() > 2) {
+    for (RunFigures was : before) {
+      after.forEach(is -> pairs.add(new Pair(was, is, PairedEpochs.of(was.epochs(), is.epochs()))));
+    }
+    if (pairs.size() > 1) {
       noise = Noise.RUNS;
     } else {
-      noise = all().allMatch(run -> run.epochCount() >= FEWEST_EPOCHS) ? Noise.EPOCHS : Noise.NONE;
+      noise = pairs.get(0).epochs().paired() ? Noise.EPOCHS : Noise.NONE;
     }
   }
 
@@ -81,7 +94,7 @@ public final class Differ {
 
   private static int tier(Change change) {
     if (!change.significant()) {
-      return 2;
+      return change.inconclusive() ? 2 : 3;
     }
     return change.kind() == Kind.IDLE ? 1 : 0;
   }
@@ -89,43 +102,69 @@ public final class Differ {
   private Change change(Item item, long weightNs) {
     double wasNs = meanNs(before, item);
     double isNs = meanNs(after, item);
-    double noiseNs = noiseNs(item);
+    double changeNs = isNs - wasNs;
+    double noiseNs = noise == Noise.RUNS ? noiseOfRunsNs(item) : noiseNs(pairs.get(0), item);
+    DoubleSummaryStatistics hull = hullOfPairs(item);
+    double lowNs =
+        noise == Noise.RUNS ? Math.max(hull.getMin(), changeNs - noiseNs) : hull.getMin();
+    double highNs =
+        noise == Noise.RUNS ? Math.min(hull.getMax(), changeNs + noiseNs) : hull.getMax();
+
     double least = noise == Noise.RUNS ? LEAST_CHANGE : LEAST_CHANGE_OF_ONE_RUN;
     double workerNs =
         before.stream()
             .mapToDouble(run -> (double) run.timeNs(RunFigures.WALL) * run.workers())
             .average()
             .orElse(0);
-    boolean significant =
-        Math.abs(isNs - wasNs) > Math.max(noiseNs, least * wasNs)
-            && weightNs >= LEAST_WEIGHT * least * workerNs;
-    String what = (Wording.word(item.kind()) + " " + item.name()).stripTrailing();
+    boolean matters = weightNs >= LEAST_WEIGHT * least * workerNs;
+    boolean holdsZero = lowNs <= 0 && highNs >= 0;
     return new Change(
-        what, item.kind(), Math.round(wasNs), Math.round(isNs), Math.round(noiseNs), significant);
+        (Wording.word(item.kind()) + " " + item.name()).stripTrailing(),
+        item.kind(),
+        Math.round(wasNs),
+        Math.round(isNs),
+        Math.round(noiseNs),
+        Math.round(lowNs),
+        Math.round(highNs),
+        matters && !holdsZero && Math.abs(changeNs) > least * wasNs,
+        matters && holdsZero && Math.max(-lowNs, highNs) > LARGE_CHANGE * wasNs);
   }
 
-  private double noiseNs(Item item) {
-    return switch (noise) {
-      case RUNS -> {
-        int freedom = before.size() + after.size() - 2;
-        double pooled = (squares(before, item) + squares(after, item)) / freedom;
-        yield studentsT(freedom) * Math.sqrt(pooled * (1.0 / before.size() + 1.0 / after.size()));
-      }
-      case EPOCHS ->
-          studentsT(all().mapToLong(RunFigures::epochCount).sum() - 2)
-              * Math.sqrt(all().mapToDouble(run -> run.varianceByEpochs(item)).sum());
-      case NONE -> 0;
+  /** The ends of the intervals that each pair of runs gives by itself. */
+  private DoubleSummaryStatistics hullOfPairs(Item item) {
+    DoubleSummaryStatistics ends = new DoubleSummaryStatistics();
+    for (Pair pair : pairs) {
+      double wasNs = (double) pair.before().timeNs(item);
+      double changeNs = pair.after().timeNs(item) - wasNs;
+      double marginNs = Math.max(noiseNs(pair, item), LEAST_CHANGE_OF_ONE_RUN * wasNs);
+      ends.accept(changeNs - marginNs);
+      ends.accept(changeNs + marginNs);
+    }
+    return ends;
+  }
+
+  /**
+   * Epochs record only their length and their task time, so each item gets all the noise of one.
+   */
+  private static double noiseNs(Pair pair, Item item) {
+    return switch (item.kind()) {
+      case WALL -> pair.epochs().wallNoiseNs();
+      case TEMPLATE, REGION -> pair.epochs().taskNoiseNs();
+      case EDGE, OVERHEAD, IDLE -> pair.epochs().wallNoiseNs() * pair.before().workers();
     };
+  }
+
+  private double noiseOfRunsNs(Item item) {
+    int freedom = before.size() + after.size() - 2;
+    double pooled = (squares(before, item) + squares(after, item)) / freedom;
+    double t = TDistribution.of(freedom).inverseSurvivalProbability(TAIL);
+    return t * Math.sqrt(pooled * (1.0 / before.size() + 1.0 / after.size()));
   }
 
   /** The sum of the squared deviations from the mean. */
   private static double squares(List<RunFigures> runs, Item item) {
     double meanNs = meanNs(runs, item);
     return runs.stream().mapToDouble(run -> Math.pow(run.timeNs(item) - meanNs, 2)).sum();
-  }
-
-  private static double studentsT(long freedom) {
-    return TDistribution.of((double) freedom).inverseSurvivalProbability(TAIL);
   }
 
   private long growthNs(Item item) {

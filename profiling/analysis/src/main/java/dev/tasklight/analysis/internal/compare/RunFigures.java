@@ -80,20 +80,7 @@ public final class RunFigures {
     return workers;
   }
 
-  long epochCount() {
-    return epochs.duration().count();
-  }
-
-  /**
-   * The variance of an item's total, if its epochs are independent. Only the wall time and the
-   * templates are known by epoch: the rest is taken to vary as the time of all workers does.
-   */
-  double varianceByEpochs(Item item) {
-    Epochs.Spread own = epochs.templateSpread().get(item.name());
-    if (item.kind() == Diff.Kind.TEMPLATE && own != null && own.epochs() > 1) {
-      return own.epochs() * Math.pow((double) own.deviationNs(), 2);
-    }
-    double spreadNs = (double) epochs.spreadNs() * (item.equals(WALL) ? 1 : workers);
-    return epochCount() * spreadNs * spreadNs;
+  Epochs epochs() {
+    return epochs;
   }
 }

@@ -9,6 +9,7 @@ import dev.tasklight.analysis.internal.metrics.MessageTally;
 import dev.tasklight.analysis.internal.metrics.PathTally;
 import dev.tasklight.analysis.internal.metrics.RegionTally;
 import dev.tasklight.analysis.internal.metrics.TemplateTally;
+import dev.tasklight.analysis.internal.metrics.WiringTally;
 import dev.tasklight.analysis.internal.metrics.WorkerClocks;
 import dev.tasklight.analysis.internal.model.Epochs;
 import dev.tasklight.analysis.internal.model.Finding;
@@ -17,6 +18,7 @@ import dev.tasklight.analysis.internal.model.LongestPath;
 import dev.tasklight.analysis.internal.model.Messages;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TemplateStats;
+import dev.tasklight.analysis.internal.model.Wiring;
 import dev.tasklight.analysis.internal.replay.Losses;
 import dev.tasklight.analysis.internal.store.Background;
 import dev.tasklight.analysis.internal.store.Scratch;
@@ -57,7 +59,7 @@ public final class Reporter implements Closeable {
     clocks = new WorkerClocks(selection, scratch);
     pauses = new GcPauses(trace);
     messages = new MessageTally(trace);
-    regions = new RegionTally(trace);
+    regions = new RegionTally(selection);
     counters = new CounterTally(trace);
     lastActivities = new LastActivities(trace);
     List<TraceVisitor> passes = new ArrayList<>(List.of(clocks, pauses, messages, lastActivities));
@@ -104,6 +106,7 @@ public final class Reporter implements Closeable {
         Background.start(() -> TemplateTally.of(graph, counters));
     Supplier<LongestPath> span = Background.start(() -> PathTally.longest(graph));
     Supplier<Long> dependencies = Background.start(this::countDependencies);
+    Supplier<Wiring> wiring = Background.start(() -> WiringTally.of(graph, List.of()));
     Epochs epochs = EpochTally.of(graph);
     List<IdleCause> idleCauses = IdleCauses.of(graph, clocks, pauses);
     Messages traffic = messages.result(graph, clocks.waiting());
@@ -121,6 +124,7 @@ public final class Reporter implements Closeable {
         RunOutcome.isFinished(selection.trace()),
         RunSetup.caveats(graph, count),
         findings,
+        wiring.get(),
         tasks,
         clocks.total(),
         idleCauses,

@@ -296,6 +296,11 @@ public final class ExecutedGraph implements Closeable {
     return keys.length(nodes.get(task, Nodes.DATA));
   }
 
+  /** The bytes that {@link #key} decodes, which are equal for equal keys of a template. */
+  public byte[] encodedKey(long task) {
+    return keys.get(nodes.get(task, Nodes.DATA));
+  }
+
   /** The task as a report names it. */
   public TaskRef describe(long task) {
     return new TaskRef(

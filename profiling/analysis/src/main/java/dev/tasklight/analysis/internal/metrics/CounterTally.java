@@ -8,6 +8,7 @@ import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.TracedThread;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -18,15 +19,15 @@ import java.util.Map;
 /** The pass that adds up what tasks added to counters, and the counters' samples. */
 public final class CounterTally implements TraceVisitor {
   private final List<TracedCounter> counters;
-  private final List<Map<String, Long>> byTemplate = new ArrayList<>();
-  private final long[] added;
+  private final List<Map<String, BigInteger>> byTemplate = new ArrayList<>();
+  private final long[] notFinite;
   private final double[] last;
   private final DoubleSummaryStatistics[] samples;
 
   public CounterTally(Trace trace) {
     counters = trace.counters();
     trace.templates().forEach(template -> byTemplate.add(new LinkedHashMap<>()));
-    added = new long[counters.size()];
+    notFinite = new long[counters.size()];
     last = new double[counters.size()];
     samples = new DoubleSummaryStatistics[counters.size()];
     Arrays.setAll(samples, i -> new DoubleSummaryStatistics());
@@ -35,8 +36,8 @@ public final class CounterTally implements TraceVisitor {
   @Override
   public void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
     for (int i = 0; i < task.counterCount(); i++) {
-      added[task.counter(i).index()] += task.counterDelta(i);
-      addedBy(task.template()).merge(task.counter(i).name(), task.counterDelta(i), Long::sum);
+      BigInteger amount = BigInteger.valueOf(task.counterDelta(i));
+      addedBy(task.template()).merge(task.counter(i).name(), amount, BigInteger::add);
     }
   }
 
@@ -45,17 +46,19 @@ public final class CounterTally implements TraceVisitor {
     if (Double.isFinite(value)) {
       samples[counter.index()].accept(value);
       last[counter.index()] = value;
+    } else {
+      notFinite[counter.index()]++;
     }
   }
 
-  Map<String, Long> addedBy(TracedTemplate template) {
+  Map<String, BigInteger> addedBy(TracedTemplate template) {
     return byTemplate.get(template.index());
   }
 
   public List<CounterStats> result() {
     return counters.stream()
         .map(this::describe)
-        .filter(each -> each.samples() > 0 || each.added() != 0)
+        .filter(each -> each.samples() + each.notFinite() > 0 || each.added().signum() != 0)
         .toList();
   }
 
@@ -64,6 +67,11 @@ public final class CounterTally implements TraceVisitor {
     long count = samples[i].getCount();
     double min = count == 0 ? 0 : samples[i].getMin();
     double max = count == 0 ? 0 : samples[i].getMax();
-    return new CounterStats(counter.name(), counter.unit(), added[i], count, min, max, last[i]);
+    BigInteger added =
+        byTemplate.stream()
+            .map(sums -> sums.getOrDefault(counter.name(), BigInteger.ZERO))
+            .reduce(BigInteger.ZERO, BigInteger::add);
+    return new CounterStats(
+        counter.name(), counter.unit(), added, count, min, max, last[i], notFinite[i]);
   }
 }

@@ -5,9 +5,11 @@ import dev.tasklight.analysis.internal.model.Distribution;
 import dev.tasklight.analysis.internal.model.LoopStats;
 import dev.tasklight.analysis.internal.model.RegionStats;
 import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
+import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedThread;
@@ -22,6 +24,7 @@ import java.util.TreeMap;
 /** The pass that builds the tree of regions and times the iterations of loops. */
 public final class RegionTally implements TraceVisitor {
   private final Labels labels;
+  private final int ranks;
   private final CallTree<Name> tree = new CallTree<>();
   private final List<CallTree<Name>.Cursor> cursors;
   private final Map<String, Loop> loops = new LinkedHashMap<>();
@@ -55,7 +58,9 @@ public final class RegionTally implements TraceVisitor {
     }
   }
 
-  public RegionTally(Trace trace) {
+  public RegionTally(Selection selection) {
+    Trace trace = selection.trace();
+    ranks = selection.ranksWhere(rank -> rank.state() != TracedRank.State.MISSING).size();
     labels = new Labels(trace);
     cursors = trace.threads().stream().map(thread -> tree.cursor(thread.rank())).toList();
   }
@@ -98,11 +103,11 @@ public final class RegionTally implements TraceVisitor {
   public List<RegionStats> regions() {
     return tree.depthFirst().stream()
         .filter(node -> !node.name().template() || !node.isLeaf())
-        .map(RegionTally::describe)
+        .map(this::describe)
         .toList();
   }
 
-  private static RegionStats describe(CallTree<Name>.Node node) {
+  private RegionStats describe(CallTree<Name>.Node node) {
     LongSummaryStatistics time = node.inclusiveNsPerRank();
     return new RegionStats(
         node.path(Name::text),
@@ -112,7 +117,7 @@ public final class RegionTally implements TraceVisitor {
         node.calls(),
         time.getSum(),
         node.exclusiveNs(),
-        time.getMin(),
+        time.getCount() < ranks ? 0 : time.getMin(),
         time.getMax());
   }
 

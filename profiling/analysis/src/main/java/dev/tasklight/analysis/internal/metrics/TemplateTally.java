@@ -5,6 +5,7 @@ import dev.tasklight.analysis.internal.model.Distribution;
 import dev.tasklight.analysis.internal.model.TaskRef;
 import dev.tasklight.analysis.internal.model.TemplateStats;
 import dev.tasklight.trace.TracedTemplate;
+import java.math.BigInteger;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -38,21 +39,23 @@ public final class TemplateTally {
         graph.trace().templates().stream().filter(each -> graph.taskCount(each) > 0).toList();
     TemplateTally[] tallies = new TemplateTally[graph.trace().templates().size()];
     ran.forEach(each -> tallies[each.index()] = new TemplateTally(graph, graph.taskCount(each)));
-    graph.forEachTask(task -> tallies[graph.template(task).index()].add(task));
+    try (Arrivals arrivals = new Arrivals(graph)) {
+      graph.forEachTask(task -> tallies[graph.template(task).index()].add(task, arrivals));
+    }
     return ran.stream()
         .map(each -> tallies[each.index()].result(each, counters.addedBy(each)))
         .sorted(Comparator.comparingLong(TemplateStats::totalNs).reversed())
         .toList();
   }
 
-  private void add(long task) {
+  private void add(long task, Arrivals arrivals) {
     long durationNs = graph.durationNs(task);
     totalNs += durationNs;
     if (count++ < earlyCount) {
       earlyNs += durationNs;
     }
     if (!graph.hasLostInput(task)) {
-      delays.add(graph.beginNs(task) - graph.readyNs(task));
+      delays.add(graph.beginNs(task) - arrivals.ofTask(task));
     }
     if (graph.isWhole(task)) {
       durations.add(durationNs);
@@ -65,7 +68,7 @@ public final class TemplateTally {
     }
   }
 
-  private TemplateStats result(TracedTemplate template, Map<String, Long> counters) {
+  private TemplateStats result(TracedTemplate template, Map<String, BigInteger> counters) {
     Distribution duration = durations.build();
     List<TaskRef> outliers =
         longest.stream()

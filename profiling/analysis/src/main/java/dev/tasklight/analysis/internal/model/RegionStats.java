@@ -6,7 +6,8 @@ package dev.tasklight.analysis.internal.model;
  *
  * @param path the names from the root, joined by {@code /}
  * @param inclusiveNs over all threads of all ranks
- * @param minRankNs with {@code maxRankNs}, the inclusive time of the ranks that entered it
+ * @param minRankNs with {@code maxRankNs}, the inclusive time of a rank: 0 for one that never
+ *     entered it
  */
 public record RegionStats(
     String path,

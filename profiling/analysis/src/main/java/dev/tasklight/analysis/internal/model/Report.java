@@ -25,6 +25,7 @@ public record Report(
     boolean finished,
     List<String> caveats,
     List<Finding> findings,
+    Wiring wiring,
     TaskTotals tasks,
     WorkerTime workerTime,
     List<IdleCause> idleCauses,

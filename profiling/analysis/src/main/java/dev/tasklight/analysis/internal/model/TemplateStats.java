@@ -1,5 +1,6 @@
 package dev.tasklight.analysis.internal.model;
 
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 
@@ -8,7 +9,7 @@ import java.util.Map;
  *
  * @param label its name, with its graph's if that is needed: what the rest of the report calls it
  * @param duration of the tasks that are whole
- * @param delay from when a task had its inputs until it began
+ * @param delay from when a task had its inputs until it began, the wait at a gate or limit included
  * @param outliers the longest tasks, if they took over three times the median
  * @param warmUpNs how much longer the first fifth of its tasks took than later ones, if twice as
  *     long
@@ -24,4 +25,4 @@ public record TemplateStats(
     Distribution delay,
     List<TaskRef> outliers,
     long warmUpNs,
-    Map<String, Long> counters) {}
+    Map<String, BigInteger> counters) {}

@@ -7,6 +7,7 @@ import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TemplateStats;
 import dev.tasklight.trace.internal.support.TextTable;
 import dev.tasklight.trace.internal.support.Units;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -102,10 +103,10 @@ final class AnnotationsText {
     List<List<String>> added = new ArrayList<>();
     for (CounterStats counter : report.counters()) {
       for (TemplateStats template : report.templates()) {
-        Long total = template.counters().get(counter.name());
+        BigInteger total = template.counters().get(counter.name());
         if (total != null) {
-          String rate = Units.amount(total * 1e9 / Math.max(1, template.totalNs()));
-          String sum = Units.amount((double) total) + counter.unit();
+          String rate = Units.amount(total.doubleValue() * 1e9 / Math.max(1, template.totalNs()));
+          String sum = Units.amount(total.doubleValue()) + counter.unit();
           added.add(
               List.of(
                   counter.name() + " in " + template.label(), sum, rate + counter.unit() + "/s"));
@@ -128,5 +129,15 @@ final class AnnotationsText {
                 Units.amount(counter.max()).strip(),
                 Units.amount(counter.last()).strip(),
                 counter.unit()));
+    for (CounterStats counter : report.counters()) {
+      if (counter.notFinite() > 0) {
+        text.item(
+            "!",
+            counter.name()
+                + " was NaN or infinite in "
+                + Units.count(counter.notFinite(), "sample")
+                + ".");
+      }
+    }
   }
 }

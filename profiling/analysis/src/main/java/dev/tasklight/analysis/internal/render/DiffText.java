@@ -27,21 +27,22 @@ public final class DiffText {
     Diff.Change wall = diff.wall();
     text.heading(
         String.format(
-            "Wall time: %s -> %s, %s%s",
+            "Wall time: %s -> %s, %s (%s), which is %s",
             Units.time(wall.beforeNs()),
             Units.time(wall.afterNs()),
             Units.change(wall.beforeNs(), wall.afterNs()),
-            wall.significant() ? "" : ", which is not significant"));
+            interval(wall),
+            verdict(wall)));
     text.line(noise(diff));
     List<Diff.Change> listed =
-        diff.changes().stream().filter(change -> all || change.significant()).toList();
+        diff.changes().stream()
+            .filter(change -> all || change.significant() || change.inconclusive())
+            .toList();
     if (listed.isEmpty()) {
       return text.heading("No significant change in any template, region, edge or idle cause.")
           .toString();
     }
-    boolean known = diff.noise() != Diff.Noise.NONE;
-    TextTable table =
-        new TextTable("<", "before", "after", "change", "", known ? "noise" : "", "<");
+    TextTable table = new TextTable("<", "before", "after", "change", "", "interval", "<");
     Text.rows(
         table,
         listed,
@@ -53,9 +54,9 @@ public final class DiffText {
                 Units.time(change.afterNs()),
                 (change.afterNs() < change.beforeNs() ? "-" : "+") + Units.time(change.sizeNs()),
                 Units.change(change.beforeNs(), change.afterNs()),
-                known ? Units.time(change.noiseNs()) : "",
-                all && change.significant() ? "significant" : ""));
-    return text.heading(all ? "Changes" : "Significant changes").table(table).toString();
+                interval(change),
+                change.significant() || change.inconclusive() ? verdict(change) : ""));
+    return text.heading("Changes").table(table).toString();
   }
 
   /** Heaps are shown with a unit, unless rounding would hide how they differ. */
@@ -75,17 +76,36 @@ public final class DiffText {
     return value == null || value.isEmpty() ? "(none)" : value;
   }
 
+  private static String verdict(Diff.Change change) {
+    if (change.significant()) {
+      return "significant";
+    }
+    return change.inconclusive() ? "inconclusive" : "not significant";
+  }
+
+  private static String interval(Diff.Change change) {
+    long beforeNs = change.beforeNs();
+    if (beforeNs == 0) {
+      return Units.time(change.lowNs()) + " to " + Units.time(change.highNs());
+    }
+    return Units.change(beforeNs, Math.max(0, beforeNs + change.lowNs()))
+        + " to "
+        + Units.change(beforeNs, beforeNs + change.highNs());
+  }
+
   private static String noise(Diff diff) {
-    String size = "Noise is " + Units.time(diff.wall().noiseNs());
+    String more = " Repeated runs (--against) tell more.";
     return switch (diff.noise()) {
       case RUNS ->
           String.format(
-              "%s, estimated from repeated runs: %s before and %s after.",
-              size, diff.runsBefore(), diff.runsAfter());
+              "Intervals come from repeated runs: %s before and %s after.",
+              diff.runsBefore(), diff.runsAfter());
       case EPOCHS ->
-          size + ", estimated from the epochs of each run. Repeated runs (--against) tell more.";
+          "Intervals come from pairing the two runs' epochs, and reach at least 10% each way."
+              + more;
       case NONE ->
-          "Noise is unknown, with one run a side and under 3 epochs, so changes of over 10% count. Repeated runs (--against) tell more.";
+          "Noise is unknown, with one run a side and under 3 epochs to pair, so intervals reach 10% each way."
+              + more;
     };
   }
 }

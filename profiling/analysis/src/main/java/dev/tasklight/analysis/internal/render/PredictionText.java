@@ -13,7 +13,7 @@ public final class PredictionText {
     long measuredNs = prediction.measuredNs();
     long predictedNs = prediction.predictedNs();
     long replayedNs = prediction.replayedNs();
-    String unchanged = "with nothing changed: the error of the model";
+    String unchanged = "with nothing changed: a check of consistency";
     TextTable table = new TextTable("<", "", "", "<").row("measured", Units.time(measuredNs));
     table.row("replayed", Units.time(replayedNs), Units.change(measuredNs, replayedNs), unchanged);
     if (!prediction.changes().equals(WhatIf.NO_CHANGE)) {
@@ -41,6 +41,12 @@ public final class PredictionText {
     }
     if (changes.bytesPerSecond() != null) {
       all.add("links of " + Units.bytes(Math.round(changes.bytesPerSecond())) + "/s");
+    }
+    if (changes.longestPathFirst()) {
+      all.add("the longest path first");
+    }
+    if (changes.balanced()) {
+      all.add("ranks that share their work evenly");
     }
     return all.toString();
   }

@@ -41,6 +41,7 @@ public final class ReportText {
     FailureText.append(page.text, report, page.rows);
     if (report.tasks().count() > 0) {
       page.findings();
+      WiringText.append(page.text, report.wiring(), page.rows);
       page.workerTime();
       page.idleCauses();
       page.templates();

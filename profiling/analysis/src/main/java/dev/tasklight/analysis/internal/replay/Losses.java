@@ -34,13 +34,15 @@ public record Losses(
     long workNs =
         Math.min(graph.wallNs(), graph.taskNs() / Math.max(1, graph.selection().workers()));
     try (ReplayPlan plan = new ReplayPlan(graph)) {
-      // A greedy schedule can get longer when an obstacle goes, so each replay is kept in bounds.
-      long noNetworkNs = Math.min(graph.wallNs(), replay(plan, false, false, task -> 1, workNs));
-      long noRuntimeNs = Math.min(noNetworkNs, replay(plan, false, true, task -> 1, workNs));
+      Scenario noNetwork = Scenario.measured(graph).withNetwork(Network.INSTANT);
+      Scenario noRuntime = noNetwork.withFreeDispatch();
+      long noNetworkNs = within(plan.wallNs(noNetwork), workNs, graph.wallNs());
+      long noRuntimeNs = within(plan.wallNs(noRuntime), workNs, noNetworkNs);
       long balancedNs =
           graph.selection().ranks().size() == 1
               ? noRuntimeNs
-              : Math.min(noRuntimeNs, replay(plan, true, true, evened, workNs));
+              : within(
+                  plan.wallNs(noRuntime.withPooledRanks().scaled(evened)), workNs, noRuntimeNs);
       return new Losses(
           graph.wallNs() - noNetworkNs,
           noNetworkNs - noRuntimeNs,
@@ -50,10 +52,9 @@ public record Losses(
     }
   }
 
-  private static long replay(
-      ReplayPlan plan, boolean pooled, boolean free, LongToDoubleFunction scale, long leastNs) {
-    return Math.max(
-        leastNs, Replay.wallNs(plan, new Scenario(0, pooled, free, Network.INSTANT, scale)));
+  /** A greedy schedule can get longer when an obstacle goes, so each replay is kept in bounds. */
+  private static long within(long wallNs, long leastNs, long mostNs) {
+    return Math.max(leastNs, Math.min(mostNs, wallNs));
   }
 
   private static long placeOf(ExecutedGraph graph, long task) {

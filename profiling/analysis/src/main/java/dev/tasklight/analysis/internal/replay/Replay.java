@@ -8,6 +8,7 @@ import dev.tasklight.analysis.internal.store.Longs;
 import dev.tasklight.trace.TracedRank;
 import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One simulated run. A free worker takes its rank's ready task of highest priority, and among
@@ -31,6 +32,7 @@ final class Replay implements AutoCloseable {
   private final long[] readyTasks;
   private final long[] freeWorkers;
   private final BitSet changedRanks = new BitSet();
+  private final @Nullable Longs pathsToEnd;
   private long events = NONE;
   private long firstBeginNs = Long.MAX_VALUE;
   private long lastEndNs;
@@ -42,6 +44,7 @@ final class Replay implements AutoCloseable {
     inputsLeft = new Longs(graph.scratch(), graph.size());
     lastInputNs = new Longs(graph.scratch(), graph.size());
     queues = new NodeQueues(graph.scratch(), graph.size());
+    pathsToEnd = scenario.longestPathFirst() ? plan.pathsToEnd(scenario.taskNs()) : null;
     readyTasks = new long[graph.trace().ranks().size()];
     freeWorkers = new long[readyTasks.length];
     Arrays.fill(readyTasks, NONE);
@@ -95,12 +98,13 @@ final class Replay implements AutoCloseable {
       int rank = scenario.pooled() ? 0 : graph.rank(node);
       changedRanks.set(rank);
       if (due) {
-        readyTasks[rank] = queues.add(readyTasks[rank], node, ~graph.priority(node));
+        long priority = pathsToEnd == null ? graph.priority(node) : pathsToEnd.get(node);
+        readyTasks[rank] = queues.add(readyTasks[rank], node, ~priority);
       } else {
         freeWorkers[rank]++;
       }
     } else if (due && graph.kind(node) == NodeKind.MESSAGE && graph.isWhole(node)) {
-      schedule(node, scenario.network().arrivalNs(node, nowNs));
+      schedule(node, scenario.network().arrivalNs(graph, node, nowNs));
     } else {
       for (long edge = plan.firstSuccessor(node); edge < plan.firstSuccessor(node + 1); edge++) {
         deliver(plan.successor(edge), nowNs);
@@ -119,8 +123,8 @@ final class Replay implements AutoCloseable {
 
   /** All that a task will deliver is known when it begins: at its end, or part of the way in. */
   private void begin(long task, long beginNs) {
-    double scale = scenario.taskScale().applyAsDouble(task);
-    long endNs = after(beginNs, graph.durationNs(task) * scale);
+    long endNs = after(beginNs, scenario.taskNs().applyAsDouble(task));
+    double scale = (double) (endNs - beginNs) / Math.max(1, graph.durationNs(task));
     firstBeginNs = Math.min(firstBeginNs, beginNs);
     lastEndNs = Math.max(lastEndNs, endNs);
     schedule(task, endNs);
@@ -146,7 +150,12 @@ final class Replay implements AutoCloseable {
   private long delayBefore(long node) {
     return switch (graph.kind(node)) {
       case TASK -> 0;
-      case MESSAGE, PULL, FENCE -> scenario.network() == Network.INSTANT ? 0 : plan.delayNs(node);
+      case MESSAGE, PULL -> scenario.network() == Network.INSTANT ? 0 : plan.delayNs(node);
+      case FENCE ->
+          scenario.network() == Network.INSTANT
+              ? 0
+              : Math.max(
+                  0, plan.delayNs(node) + scenario.network().extraNsAfter(graph.readyNs(node)));
       case FOLD -> scenario.dispatchFree() ? 0 : plan.delayNs(node);
       default -> Math.max(0, plan.delayNs(node) - heldUpNs(node));
     };
@@ -169,5 +178,8 @@ final class Replay implements AutoCloseable {
     inputsLeft.close();
     lastInputNs.close();
     queues.close();
+    if (pathsToEnd != null) {
+      pathsToEnd.close();
+    }
   }
 }

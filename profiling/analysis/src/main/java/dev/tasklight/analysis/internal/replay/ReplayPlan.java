@@ -6,9 +6,10 @@ import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.store.Longs;
 import java.util.Arrays;
+import java.util.function.LongToDoubleFunction;
 
 /** What all replays of a graph share: its edges turned forwards, and the delay before each node. */
-final class ReplayPlan implements AutoCloseable {
+public final class ReplayPlan implements AutoCloseable {
   private interface EdgeSink {
     void accept(long from, long to);
   }
@@ -19,7 +20,7 @@ final class ReplayPlan implements AutoCloseable {
   private final Longs delays;
   private final boolean holes;
 
-  ReplayPlan(ExecutedGraph graph) {
+  public ReplayPlan(ExecutedGraph graph) {
     this.graph = graph;
     holes = graph.hasHoles();
     firstSuccessor = new Longs(graph.scratch(), graph.size() + 1);
@@ -30,6 +31,25 @@ final class ReplayPlan implements AutoCloseable {
     successors = new Longs(graph.scratch(), firstSuccessor.get(graph.size()));
     forEachEdge((from, to) -> successors.set(firstSuccessor.increase(from, -1), to));
     delays = measureDelays();
+  }
+
+  /** Replays the graph, and returns the time from the first task's begin to the last task's end. */
+  public long wallNs(Scenario scenario) {
+    return Replay.wallNs(this, scenario);
+  }
+
+  /** For each node, the most task time on any path from its begin to the end of the run. */
+  Longs pathsToEnd(LongToDoubleFunction taskNs) {
+    Longs paths = new Longs(graph.scratch(), graph.size());
+    for (long node = graph.size() - 1; node >= 0; node--) {
+      long longestNs = 0;
+      for (long edge = firstSuccessor(node); edge < firstSuccessor(node + 1); edge++) {
+        longestNs = Math.max(longestNs, paths.get(successor(edge)));
+      }
+      long ownNs = graph.isTask(node) ? Replay.bounded(Math.round(taskNs.applyAsDouble(node))) : 0;
+      paths.set(node, Replay.bounded(longestNs + ownNs));
+    }
+    return paths;
   }
 
   ExecutedGraph graph() {

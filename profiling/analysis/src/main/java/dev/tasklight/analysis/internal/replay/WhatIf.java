@@ -2,6 +2,7 @@ package dev.tasklight.analysis.internal.replay;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.analysis.internal.window.BadRequestException;
 import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.TracedTemplate;
@@ -18,13 +19,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param workers on each rank
  * @param speedups how many times faster each of some templates is
+ * @param longestPathFirst whether the task with the longest path to the end always goes first
+ * @param balanced whether any rank may run any task
  */
 public record WhatIf(
     @Nullable Integer workers,
     Map<String, Double> speedups,
     @Nullable Long latencyNs,
-    @Nullable Double bytesPerSecond) {
-  public static final WhatIf NO_CHANGE = new WhatIf(null, Map.of(), null, null);
+    @Nullable Double bytesPerSecond,
+    boolean longestPathFirst,
+    boolean balanced) {
+  public static final WhatIf NO_CHANGE = new WhatIf(null, Map.of(), null, null, false, false);
 
   /**
    * Reads the changes as the user typed them.
@@ -35,7 +40,12 @@ public record WhatIf(
       @Nullable Integer workers,
       List<String> speedups,
       @Nullable String latency,
-      @Nullable String bandwidth) {
+      @Nullable String bandwidth,
+      @Nullable String priorities,
+      boolean balanced) {
+    if (priorities != null && !priorities.equals("longest-path")) {
+      throw new BadRequestException("--priorities takes longest-path, not '" + priorities + "'");
+    }
     if (workers != null && workers < 1) {
       throw new BadRequestException("--workers must be at least 1, not " + workers);
     }
@@ -59,7 +69,9 @@ public record WhatIf(
             : Quantities.timeNs(latency).orElseThrow(() -> BadRequestException.notATime(latency)),
         bandwidth == null
             ? null
-            : Quantities.bytesPerSecond(bandwidth).orElseThrow(() -> notABandwidth(bandwidth)));
+            : Quantities.bytesPerSecond(bandwidth).orElseThrow(() -> notABandwidth(bandwidth)),
+        priorities != null,
+        balanced);
   }
 
   private static BadRequestException notABandwidth(String text) {
@@ -70,8 +82,8 @@ public record WhatIf(
   /**
    * What the replays gave.
    *
-   * @param replayedNs with nothing changed: its distance from {@code measuredNs} is the model's
-   *     error
+   * @param replayedNs with nothing changed: a check that the replay is consistent with the run, and
+   *     no bound on the error of a prediction
    * @param complete false if tasks or dependencies may be missing from the trace or the window
    */
   public record Prediction(
@@ -87,24 +99,25 @@ public record WhatIf(
    * @throws BadRequestException if there is no task, or a template is unknown
    */
   public Prediction predict(Selection selection) throws IOException {
-    try (ExecutedGraph graph = ExecutedGraph.read(selection)) {
-      return predict(graph);
+    NetworkFit fit = new NetworkFit(selection);
+    try (ExecutedGraph graph = ExecutedGraph.read(selection, new Scratch(), fit)) {
+      return predict(graph, fit);
     }
   }
 
-  public Prediction predict(ExecutedGraph graph) {
+  private Prediction predict(ExecutedGraph graph, NetworkFit fit) {
     if (graph.lastTask() == ExecutedGraph.NONE) {
       throw new BadRequestException("there is no task to replay in this trace or window");
     }
-    Scenario changed = scenario(graph);
+    Scenario changed = scenario(graph, fit);
     try (ReplayPlan plan = new ReplayPlan(graph)) {
-      long replayedNs = Replay.wallNs(plan, NO_CHANGE.scenario(graph));
-      long predictedNs = equals(NO_CHANGE) ? replayedNs : Replay.wallNs(plan, changed);
+      long replayedNs = plan.wallNs(Scenario.measured(graph));
+      long predictedNs = equals(NO_CHANGE) ? replayedNs : plan.wallNs(changed);
       return new Prediction(this, graph.wallNs(), replayedNs, predictedNs, graph.isComplete());
     }
   }
 
-  private Scenario scenario(ExecutedGraph graph) {
+  private Scenario scenario(ExecutedGraph graph, NetworkFit fit) {
     List<TracedTemplate> templates = graph.trace().templates();
     double[] scales = new double[templates.size()];
     Arrays.fill(scales, 1);
@@ -120,21 +133,13 @@ public record WhatIf(
           }
           named.forEach(template -> scales[template.index()] = 1 / speedup);
         });
+    boolean sameNetwork = latencyNs == null && bytesPerSecond == null;
     return new Scenario(
         workers == null ? 0 : workers,
+        balanced,
         false,
-        false,
-        network(graph),
-        task -> scales[graph.template(task).index()]);
-  }
-
-  private Network network(ExecutedGraph graph) {
-    if (bytesPerSecond != null) {
-      long baseNs = latencyNs == null ? Network.baseLatencyNs(graph) : Replay.bounded(latencyNs);
-      return Network.withLinks(graph, baseNs, bytesPerSecond);
-    }
-    return latencyNs == null
-        ? Network.asMeasured(graph)
-        : Network.withLatency(graph, Replay.bounded(latencyNs));
+        longestPathFirst,
+        sameNetwork ? Network.MEASURED : new OtherNetwork(fit, latencyNs, bytesPerSecond),
+        task -> graph.durationNs(task) * scales[graph.template(task).index()]);
   }
 }

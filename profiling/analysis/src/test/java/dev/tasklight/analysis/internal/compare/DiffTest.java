@@ -53,7 +53,7 @@ class DiffTest {
   }
 
   private static String heaps(String before, String after) {
-    Diff.Change wall = new Diff.Change("wall", Diff.Kind.WALL, MS, MS, 0, false);
+    Diff.Change wall = new Diff.Change("wall", Diff.Kind.WALL, MS, MS, 0, 0, 0, false, false);
     List<Diff.SetupChange> setup = List.of(new Diff.SetupChange("max_heap", before, after));
     return DiffText.render(new Diff(1, 1, Diff.Noise.NONE, setup, wall, List.of()), false);
   }
@@ -67,7 +67,16 @@ class DiffTest {
     assertThat(diff.noise()).isEqualTo(Diff.Noise.NONE);
     assertThat(diff.changes().get(0))
         .isEqualTo(
-            new Diff.Change("template step", Diff.Kind.TEMPLATE, 80 * MS, 120 * MS, 0, true));
+            new Diff.Change(
+                "template step",
+                Diff.Kind.TEMPLATE,
+                80 * MS,
+                120 * MS,
+                0,
+                32 * MS,
+                48 * MS,
+                true,
+                false));
     assertThat(significant(diff)).contains("idle producer (step)");
   }
 
@@ -82,12 +91,36 @@ class DiffTest {
   @Test
   void theSameChangeIsSignificantAmongSteadyEpochsAndNotAmongNoisyOnes() throws IOException {
     Diff steady = Differ.of(List.of(epochs(40, 41, 39, 40)), List.of(epochs(52, 53, 51, 52)));
-    Diff noisy = Differ.of(List.of(epochs(20, 60, 25, 55)), List.of(epochs(32, 72, 37, 67)));
+    Diff noisy = Differ.of(List.of(epochs(20, 60, 25, 55)), List.of(epochs(72, 32, 67, 37)));
     assertThat(steady.noise()).isEqualTo(Diff.Noise.EPOCHS);
     assertThat(significant(steady))
         .startsWith("template varying")
         .doesNotContain("template steady");
     assertThat(significant(noisy)).isEmpty();
+    assertThat(DiffText.render(noisy, false)).containsPattern("template varying .* inconclusive");
+  }
+
+  @Test
+  void unlikeEpochsAreNotNoise() throws IOException {
+    Report before = Runs.report(Runs.epochs(fresh(), MS, MS, 30 * MS, MS));
+    Report after = Runs.report(Runs.epochs(fresh(), 3 * MS, 3 * MS, 90 * MS, 3 * MS));
+    Diff diff = Differ.of(List.of(new RunFigures(before)), List.of(new RunFigures(after)));
+    assertThat(diff.noise()).isEqualTo(Diff.Noise.EPOCHS);
+    assertThat(significant(diff)).startsWith("template varying");
+  }
+
+  @Test
+  void aThirdRunDoesNotHideWhatTwoShowed() throws IOException {
+    Diff.Change wall = Differ.of(List.of(epochs(10)), List.of(epochs(38), epochs(42))).wall();
+    assertThat(wall.significant()).isTrue();
+    assertThat(List.of(wall.lowNs(), wall.highNs())).containsExactly(25 * MS, 35 * MS);
+  }
+
+  @Test
+  void runsThatDisagreeAreInconclusive() throws IOException {
+    Diff diff = Differ.of(List.of(epochs(10)), List.of(epochs(10), epochs(42)));
+    assertThat(diff.wall().significant()).isFalse();
+    assertThat(DiffText.render(diff, false)).contains("(-10.0% to +116.7%), which is inconclusive");
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.tasklight.analysis.internal.model.CriticalPath;
 import dev.tasklight.analysis.internal.model.Distribution;
 import dev.tasklight.analysis.internal.model.LongestPath;
 import dev.tasklight.analysis.internal.model.Messages;
+import dev.tasklight.analysis.internal.model.RegionStats;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TaskRef;
 import dev.tasklight.analysis.internal.model.TemplateStats;
@@ -23,6 +24,7 @@ import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.Window;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -182,8 +184,8 @@ class ReportTest {
         .containsExactly(tuple("step", 1L, 300L));
     assertThat(report.counters())
         .containsExactly(
-            new CounterStats("flops", "flop", 64, 0, 0, 0, 0),
-            new CounterStats("heap", "B", 0, 2, 4, 9, 4));
+            new CounterStats("flops", "flop", BigInteger.valueOf(64), 0, 0, 0, 0, 0),
+            new CounterStats("heap", "B", BigInteger.ZERO, 2, 4, 9, 4, 0));
     assertThat(ReportText.render(report, false))
         .containsPattern("flops in t +64 flop +1.28 Gflop/s");
   }
@@ -310,5 +312,61 @@ class ReportTest {
         });
     assertThat(ReportText.render(Runs.report(directory), false))
         .containsSubsequence("doing last", "rank 1  cut off", "rank 0  closed", "failed   t(i=0)");
+  }
+
+  @Test
+  void theDelayIncludesTheTimeThatALimitHeldInvokedTasks() throws IOException {
+    Runs.write(
+        directory,
+        1,
+        1,
+        run -> {
+          int work = run.template("work");
+          SyntheticThread main = run.rank(0).thread(ThreadRole.USER, "main");
+          long cause = main.seed(work, -1, 0);
+          main.seed(work, -1, 0);
+          main.seed(work, -1, 0);
+          for (int i = 0; i < 3; i++) {
+            cause = run.worker(0, 0).taskBegin(work, i, 100L * i, cause);
+            run.worker(0, 0).end(100L * i + 100);
+          }
+        });
+    assertThat(Runs.report(directory).templates().get(0).delay().totalNs()).isEqualTo(100 + 200);
+  }
+
+  @Test
+  void aRankThatNeverEnteredARegionCountsAsZero() throws IOException {
+    Runs.write(
+        directory,
+        2,
+        1,
+        run ->
+            run.worker(1, 0)
+                .regionBegin(run.region("inner", TracedRegion.Kind.REGION), 0)
+                .end(400));
+    RegionStats inner = Runs.report(directory).regions().get(0);
+    assertThat(List.of(inner.minRankNs(), inner.maxRankNs())).containsExactly(0L, 400L);
+  }
+
+  @Test
+  void countersKeepTinyHugeAndUndefinedValues() throws IOException {
+    Runs.write(
+        directory,
+        1,
+        1,
+        run -> {
+          SyntheticThread worker = run.worker(0, 0);
+          int flops = run.counter("flops", "flop");
+          int work = run.template("work");
+          for (int i = 0; i < 2; i++) {
+            worker.taskBegin(work, i, 10L * i, Sources.NONE);
+            worker.writer().counterDelta(flops, 8_000_000_000_000_000_000L);
+            worker.end(10L * i + 10);
+          }
+          worker.writer().sample(30, run.counter("residual", ""), 3.5e-9);
+          worker.writer().sample(30, run.counter("diverged", ""), Double.NaN);
+        });
+    assertThat(ReportText.render(Runs.report(directory), false))
+        .contains("16.0 Eflop", "3.5e-9", "diverged was NaN or infinite in 1 sample");
   }
 }

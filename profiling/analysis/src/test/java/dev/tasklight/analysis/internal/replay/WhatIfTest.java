@@ -9,6 +9,8 @@ import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.testing.synthetic.SyntheticThread;
+import dev.tasklight.trace.Activity;
+import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
@@ -31,10 +33,12 @@ class WhatIfTest {
   private long predict(
       Integer workers, Map<String, Double> speedups, Long latencyNs, Double bytesPerSecond)
       throws IOException {
-    try (Trace trace = Trace.open(directory);
-        ExecutedGraph graph = ExecutedGraph.read(Selection.all(trace))) {
-      WhatIf.Prediction prediction =
-          new WhatIf(workers, speedups, latencyNs, bytesPerSecond).predict(graph);
+    return predict(new WhatIf(workers, speedups, latencyNs, bytesPerSecond, false, false));
+  }
+
+  private long predict(WhatIf changes) throws IOException {
+    try (Trace trace = Trace.open(directory)) {
+      WhatIf.Prediction prediction = changes.predict(Selection.all(trace));
       assertThat(prediction.replayedNs()).isEqualTo(prediction.measuredNs());
       return prediction.predictedNs();
     }
@@ -58,9 +62,56 @@ class WhatIfTest {
   @Test
   void anotherNetworkChangesEveryStep() throws IOException {
     Runs.lockStep(directory, 11, 1000, MS, MS);
-    assertThat(predict(null, Map.of(), 2 * MS, null)).isEqualTo(11 * MS + 20 * MS);
+    // No message is small, so all of their 1,000 ns counts as the time of their bytes.
+    assertThat(predict(null, Map.of(), 2 * MS, null)).isEqualTo(11 * MS + 10 * (2 * MS + 1000));
     assertThat(predict(null, Map.of(), 0L, 1e7)).isEqualTo(11 * MS + 10 * MS);
-    assertThat(predict(null, Map.of(), null, 1e7)).isEqualTo(11 * MS + 10 * (MS + 1000));
+  }
+
+  /** Two epochs. In the first, a large message takes 5 ms, and a fence's wave takes 1 us. */
+  private void largeMessageThenFence() {
+    Runs.write(
+        directory,
+        2,
+        1,
+        run -> {
+          int t = run.template("t");
+          SyntheticThread main = run.rank(0).thread(ThreadRole.USER, "main");
+          long producer = run.worker(0, 0).task(t, 0, 0, MS);
+          var value = run.worker(0, 0).send(1, MS, 4_000_000, -1, producer);
+          run.worker(1, 0).task(t, 1, 6 * MS, 7 * MS, run.worker(1, 0).receive(value, 6 * MS));
+          main.fenceBegin(0, 0);
+          run.worker(0, 0)
+              .receive(
+                  run.worker(1, 0).send(MessageKind.WAVE, 0, 7 * MS, 16, -1, Sources.NONE),
+                  7 * MS + 1000);
+          main.end(8 * MS).begin(Activity.COLLECTIVE, 8 * MS).end(9 * MS);
+          run.worker(0, 0).task(t, 2, 9 * MS, 10 * MS, main.seed(t, 0, 9 * MS));
+        });
+  }
+
+  @Test
+  void latencyKeepsTheTimeOfBytesAndAppliesToFencesAndCollectives() throws IOException {
+    largeMessageThenFence();
+    int hops = 1 + 4 + 2;
+    assertThat(predict(null, Map.of(), MS + 1000, null)).isEqualTo((10 + hops) * MS);
+  }
+
+  @Test
+  void bandwidthKeepsTheLatency() throws IOException {
+    largeMessageThenFence();
+    assertThat(predict(null, Map.of(), null, 4e9)).isEqualTo(6 * MS + 1000);
+  }
+
+  @Test
+  void theLongestPathFirstStartsALongTaskEarly() throws IOException {
+    Runs.longTaskLast(directory);
+    assertThat(predict(new WhatIf(null, Map.of(), null, null, true, false))).isEqualTo(20 * MS);
+  }
+
+  @Test
+  void balancedRanksShareTheirTasks() throws IOException {
+    Runs.chainThenFan(directory, 1, 160, 40);
+    assertThat(predict(new WhatIf(null, Map.of(), null, null, false, true))).isEqualTo(101 * MS);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.tasklight.trace.internal.support;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Locale;
 
 /** Writes quantities with three significant digits. */
@@ -19,7 +21,15 @@ public final class Units {
 
   /** Such as {@code 12.3 G}, to be followed by a unit. */
   public static String amount(double value) {
-    return scaled(value, " ", " k", " M", " G", " T", " P");
+    double size = Math.abs(value);
+    if (!Double.isFinite(value)) {
+      return value + " ";
+    }
+    if (size > 0 && (size < 1 || size >= 999.5e18)) {
+      String digits = new BigDecimal(value, new MathContext(3)).stripTrailingZeros().toString();
+      return digits.toLowerCase(Locale.ROOT) + " ";
+    }
+    return scaled(value, " ", " k", " M", " G", " T", " P", " E");
   }
 
   public static String count(long count) {
