@@ -85,8 +85,8 @@ public final class Launch implements Bootstrap {
     return placement.ranks();
   }
 
-  /** The ranks on this host, this one included. */
-  int localRanks() {
+  @Override
+  public int localRanks() {
     return placement.localRanks();
   }
 

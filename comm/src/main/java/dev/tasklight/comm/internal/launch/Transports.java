@@ -4,6 +4,7 @@ import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.transport.TransportException;
 import dev.tasklight.comm.internal.transport.local.LocalTransport;
 import dev.tasklight.comm.internal.transport.mpj.MpjStart;
+import dev.tasklight.comm.internal.transport.shm.ShmTransport;
 import dev.tasklight.comm.internal.transport.tcp.TcpTransport;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -26,12 +27,13 @@ public final class Transports {
     if (requested != null) {
       checkName(requested);
     }
+    ShmTransport.isEnabled(launch.environment()); // Refuses a wrong setting before anything opens.
     String name =
         requested == null || launch.launcher() == Launcher.NONE ? defaultFor(launch) : requested;
     try {
       return switch (name) {
-        case "mpi" -> new MpiOrTcp(launch).open(requested == null);
-        case "tcp" -> TcpTransport.open(launch, launch.openExchange());
+        case "mpi" -> ShmTransport.over(new MpiOrTcp(launch).open(requested == null), launch);
+        case "tcp" -> ShmTransport.over(TcpTransport.open(launch, launch.openExchange()), launch);
         case "mpj" -> MpjStart.open(launch);
         default -> alone(launch);
       };

@@ -70,6 +70,7 @@ final class Dispatcher {
       if (message.epoch() <= epoch) {
         handle(
             caller, channel, message.kind(), message.peer(), message.source(), message.payload());
+        message.payload().release();
       } else {
         park(channel.id, message);
       }

@@ -1,5 +1,6 @@
 package dev.tasklight.comm.internal.message;
 
+import dev.tasklight.comm.internal.transport.Block;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.comm.internal.wire.Segment;
 import dev.tasklight.comm.internal.wire.WireReader;
@@ -50,13 +51,23 @@ final class Inbox implements Transport.Receiver {
 
   @Override
   public void onFrame(int peer, int tag, ByteBuffer frame) {
+    receive(peer, tag, frame, null);
+  }
+
+  @Override
+  public void onBlock(int peer, int tag, Block block, int length) {
+    receive(peer, tag, block.bytes().slice(0, length), block);
+  }
+
+  /** Takes a frame, with the block that it lies in if that may be kept. */
+  private void receive(int peer, int tag, ByteBuffer frame, @Nullable Block block) {
     Caller caller = Objects.requireNonNull(polling);
     caller.recorder.begin(Activity.RECEIVE);
     try {
       switch (tag) {
         case Header.BATCH -> unpackBatch(caller, peer, frame);
         case Header.ANNOUNCE -> beginAssembly(peer, frame);
-        case Header.PIECE -> addPiece(caller, peer, frame);
+        case Header.PIECE -> addPiece(caller, peer, frame, block);
         default -> throw new IllegalStateException("a frame has the unknown tag " + tag);
       }
     } catch (RuntimeException | Error e) {
@@ -105,7 +116,7 @@ final class Inbox implements Transport.Receiver {
     assemblies.put(peer, assembly);
   }
 
-  private void addPiece(Caller caller, int peer, ByteBuffer frame) {
+  private void addPiece(Caller caller, int peer, ByteBuffer frame, @Nullable Block block) {
     Assembly assembly = assemblies.get(peer);
     if (assembly == null) {
       return; // The rest of a message whose loss has already failed the job.
@@ -114,7 +125,13 @@ final class Inbox implements Transport.Receiver {
     if (assembly.bytes > assembly.header.length) {
       throw new IllegalStateException("a message is longer than its header says");
     }
-    assembly.pieces.add(messenger.pool().copyOf(frame));
+    // Control messages are copied, since their handlers may keep them and never release them.
+    if (block == null || !assembly.header.kind.isWork()) {
+      assembly.pieces.add(messenger.pool().copyOf(frame));
+    } else {
+      block.retain();
+      assembly.pieces.add(new Segment(block, frame.remaining()));
+    }
     if (assembly.bytes == assembly.header.length) {
       assemblies.remove(peer);
       receiveMsg(caller, peer, assembly.header, new WireReader(assembly.pieces));

@@ -44,7 +44,7 @@ public final class Messenger {
   private final FlowControl flowControl;
   private final Inbox inbox;
   private final ProgressLock lock;
-  private final SegmentPool pool = new SegmentPool();
+  private final SegmentPool pool;
   private final AtomicLong polls = new AtomicLong();
   private final AtomicLong framesMoved = new AtomicLong();
   private final AtomicInteger waitingThreads = new AtomicInteger();
@@ -56,6 +56,7 @@ public final class Messenger {
     boolean rings = idlePolicy.wantsDoorbell() && transport.ringOnArrival(doorbell::ring);
     this.idlePolicy = rings ? idlePolicy.withDoorbell() : idlePolicy;
     this.transport = transport;
+    pool = new SegmentPool(transport);
     int ranks = transport.ranks();
     outboxes = new AtomicReferenceArray<>(ranks);
     lock = new ProgressLock(idlePolicy);

@@ -13,10 +13,10 @@ import java.util.concurrent.atomic.AtomicLong;
  * that batches overtake. Callers hold this object's monitor, except to ask for room.
  */
 final class Outbox {
-  private static final int LARGE_MESSAGE_BYTES = 48 * 1024;
+  private static final int LARGE_MESSAGE_BYTES = WireWriter.LARGE_BYTES;
   private static final long BATCH_ROOM_BYTES = 1 << 20;
   private static final long PIECE_ROOM_BYTES = 8 << 20;
-  private static final int FRAMES_PER_TURN = 8;
+  private static final int COPIED_BYTES_PER_TURN = 8 * Transport.MAX_FRAME_BYTES;
 
   private record Frame(int tag, Segment segment) {}
 
@@ -88,18 +88,25 @@ final class Outbox {
 
   private int transmit(Transport transport, Queue<Frame> queue, AtomicLong queuedBytes) {
     int frames = 0;
+    int copiedBytes = 0;
     for (Frame frame = queue.peek(); frame != null; frame = queue.peek()) {
       Segment segment = frame.segment();
-      if (frames == FRAMES_PER_TURN
-          || !transport.trySend(peer, frame.tag(), segment.bytes(), 0, segment.length())) {
+      if (copiedBytes >= COPIED_BYTES_PER_TURN || !trySend(transport, frame.tag(), segment)) {
         break;
       }
+      copiedBytes += segment.isOnHeap() ? segment.length() : 0;
       queue.remove();
       queuedBytes.addAndGet(-segment.length());
       segment.release();
       frames++;
     }
     return frames;
+  }
+
+  private boolean trySend(Transport transport, int tag, Segment segment) {
+    return segment.isOnHeap()
+        ? transport.trySend(peer, tag, segment.bytes(), 0, segment.length())
+        : transport.trySendBlock(peer, tag, segment.block(), segment.length());
   }
 
   private static void enqueue(int tag, WireWriter bytes, Queue<Frame> queue, AtomicLong total) {

@@ -9,6 +9,9 @@ public interface Bootstrap {
 
   int ranks();
 
+  /** The ranks on this host, this one included. */
+  int localRanks();
+
   boolean isOnOneHost();
 
   Environment environment();

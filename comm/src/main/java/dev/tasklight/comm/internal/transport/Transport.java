@@ -1,6 +1,7 @@
 package dev.tasklight.comm.internal.transport;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries frames between the ranks of one job: reliably, and in order between any two ranks.
@@ -13,10 +14,18 @@ public interface Transport {
   /** The largest frame. */
   int MAX_FRAME_BYTES = 128 * 1024;
 
+  /** The largest tag. The next one is kept for the handshake of shared memory. */
+  int MAX_TAG = 126;
+
   /** Takes what {@link #poll} finds. It neither throws nor calls the transport. */
   interface Receiver {
     /** Takes the bytes from position to limit, which are valid only during the call. */
     void onFrame(int peer, int tag, ByteBuffer frame);
+
+    /** Takes a frame that fills the start of a block, which it may retain in place of copying. */
+    default void onBlock(int peer, int tag, Block block, int length) {
+      onFrame(peer, tag, block.bytes().slice(0, length));
+    }
 
     /** Learns, once and after its last frame, that a peer went away without {@link #close}. */
     void onPeerLost(int peer, String reason);
@@ -33,10 +42,27 @@ public interface Transport {
    * Copies a frame of 1 to {@link #MAX_FRAME_BYTES} bytes and starts it on its way to another rank.
    * A frame for a lost peer is accepted and dropped.
    *
-   * @param tag 0 to 127, handed to the receiver with the frame
+   * @param tag 0 to {@link #MAX_TAG}, handed to the receiver with the frame
    * @return false if the bounded room for this peer is used up; {@link #poll} frees it
    */
   boolean trySend(int peer, int tag, byte[] bytes, int offset, int length);
+
+  /**
+   * Lends room for the largest frame, from which {@link #trySendBlock} sends with no further copy
+   * where it can. The caller is its first holder. Any thread may call this at any time.
+   *
+   * @return null if none is free, or if this transport has no memory to lend
+   */
+  default @Nullable Block claim() {
+    return null;
+  }
+
+  /** Like {@link #trySend}, for the start of a claimed block, which must not change afterwards. */
+  default boolean trySendBlock(int peer, int tag, Block block, int length) {
+    byte[] copy = new byte[length];
+    block.bytes().get(0, copy);
+    return trySend(peer, tag, copy, 0, length);
+  }
 
   /** Asks to hear of a peer's loss even if no frame has passed yet, where losses are reported. */
   default void watch(int peer) {}

@@ -1,5 +1,6 @@
 package dev.tasklight.comm.internal.wire;
 
+import dev.tasklight.comm.internal.transport.Block;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -22,5 +23,9 @@ final class ByteViews {
 
   static ByteBuffer window(byte[] bytes, int offset, int length) {
     return ByteBuffer.wrap(bytes, offset, length).order(ORDER);
+  }
+
+  static ByteBuffer window(Block block, int offset, int length) {
+    return block.bytes().slice(offset, length).order(ORDER);
   }
 }

@@ -1,46 +1,31 @@
 package dev.tasklight.comm.internal.wire;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
+import dev.tasklight.comm.internal.transport.Block;
 
 /**
- * A stretch of an array that nobody changes while it has a holder, so that peers and threads can
- * share it. Holders are counted, and whoever makes it is the first. A missing release is harmless:
- * the array then goes to the collector and not back to the pool.
+ * The first bytes of a block, which nobody changes while it has a holder, so that peers and threads
+ * can share them. Whoever makes a segment holds its block.
  */
-public final class Segment {
-  private final byte[] bytes;
-  private final int length;
-  private final @Nullable SegmentPool pool;
-  private final AtomicInteger holders = new AtomicInteger(1);
-
+public record Segment(Block block, int length) {
   public Segment(byte[] bytes, int length) {
-    this(bytes, length, null);
+    this(new HeapBlock(bytes, null), length);
   }
 
-  Segment(byte[] bytes, int length, @Nullable SegmentPool pool) {
-    this.bytes = bytes;
-    this.length = length;
-    this.pool = pool;
+  /** Whether it is an array, and not memory of the transport's. */
+  public boolean isOnHeap() {
+    return block instanceof HeapBlock;
   }
 
+  /** The array of a segment that is on the heap. */
   public byte[] bytes() {
-    return bytes;
+    return block.bytes().array();
   }
 
-  public int length() {
-    return length;
-  }
-
-  /** Adds a holder. Only a holder may. */
   void retain() {
-    holders.incrementAndGet();
+    block.retain();
   }
 
-  /** Lets go. The last holder to do so hands the array back for reuse. */
   public void release() {
-    if (holders.decrementAndGet() == 0 && pool != null) {
-      pool.give(bytes);
-    }
+    block.release();
   }
 }

@@ -1,11 +1,17 @@
 package dev.tasklight.comm.internal.wire;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 
-/** Reads what a {@link WireWriter} wrote, however the bytes are cut into segments. */
+/**
+ * Reads what a {@link WireWriter} wrote, however the bytes are cut into segments. Single numbers
+ * come from an array. Where a segment is the transport's memory, arrays of numbers are read from it
+ * in place, and single ones through a short copy.
+ */
 public class WireReader {
   private static final byte[] NOTHING = {};
+  private static final int SHORT_COPY_BYTES = 256;
 
   private byte[] bytes = NOTHING;
   private int position;
@@ -15,6 +21,10 @@ public class WireReader {
   private List<Segment> segments = List.of();
 
   private int nextSegment;
+
+  /** How much of the next segment has been read in place, or copied to the array. */
+  private int nextOffset;
+
   private long laterBytes;
 
   public WireReader() {}
@@ -33,6 +43,7 @@ public class WireReader {
     limit = other.limit;
     segments = other.segments;
     nextSegment = other.nextSegment;
+    nextOffset = other.nextOffset;
     laterBytes = other.laterBytes;
   }
 
@@ -45,7 +56,10 @@ public class WireReader {
     limit = offset + length;
   }
 
-  /** Returns a reader of the unread bytes that stays valid when their arrays would be reused. */
+  /**
+   * Returns a reader of the unread bytes that stays valid until its {@link #release}, without which
+   * a block of the transport's is never used again.
+   */
   public final WireReader keep() {
     WireReader kept = new WireReader(this);
     if (segments.isEmpty()) {
@@ -56,6 +70,11 @@ public class WireReader {
     return kept;
   }
 
+  /** Hands back the arrays of a reader that {@link #keep} made. It must not be read afterwards. */
+  public final void release() {
+    segments.forEach(Segment::release);
+  }
+
   public final long remaining() {
     return limit - position + laterBytes;
   }
@@ -64,9 +83,8 @@ public class WireReader {
   public final void transfer(long count, WireWriter to) {
     require(count);
     for (long left = count; left > 0; ) {
-      int now = (int) Math.min(left, available());
-      to.writeBytes(bytes, position, now);
-      position += now;
+      int now = (int) Math.min(left, Integer.MAX_VALUE);
+      readBulk(0, now, 1, (from, at, n) -> to.writeBytes(from));
       left -= now;
     }
   }
@@ -140,20 +158,30 @@ public class WireReader {
   }
 
   public final String readString() {
-    char[] chars = new char[readCount(1)];
-    for (int i = 0; i < chars.length; i++) {
-      chars[i] = (char) readVarint();
+    long prefix = readVarint();
+    long length = prefix >>> 1;
+    boolean wide = (prefix & 1) != 0;
+    require(length > Integer.MAX_VALUE ? -1 : wide ? 2 * length : length);
+    int count = (int) length;
+    if (wide) {
+      char[] chars = new char[count];
+      readBulk(0, count, Character.BYTES, (from, at, n) -> from.asCharBuffer().get(chars, at, n));
+      return new String(chars);
+    } else if (count <= limit - position) {
+      position += count;
+      return new String(bytes, position - count, count, StandardCharsets.ISO_8859_1);
     }
-    return new String(chars);
+    byte[] latin1 = new byte[count];
+    readBytes(latin1, 0, count);
+    return new String(latin1, StandardCharsets.ISO_8859_1);
   }
 
   public final void readBytes(byte[] into, int offset, int count) {
-    require(count);
-    for (int done = 0; done < count; ) {
-      int now = Math.min(count - done, available());
-      System.arraycopy(bytes, position, into, offset + done, now);
-      position += now;
-      done += now;
+    if (count >= 0 && count <= limit - position) {
+      System.arraycopy(bytes, position, into, offset, count);
+      position += count;
+    } else {
+      readBulk(offset, count, 1, (from, at, n) -> from.get(into, at, n));
     }
   }
 
@@ -176,6 +204,10 @@ public class WireReader {
   private void readBulk(int offset, int count, int width, ByteViews.BulkCopy bulk) {
     require((long) count * width);
     for (int done = 0; done < count; ) {
+      done += readInPlace(offset + done, count - done, width, bulk);
+      if (done == count) {
+        return;
+      }
       int now = Math.min(count - done, available() / width);
       if (now > 0) {
         bulk.copy(ByteViews.window(bytes, position, now * width), offset + done, now);
@@ -187,6 +219,22 @@ public class WireReader {
         bulk.copy(ByteViews.window(straddling, 0, width), offset + done++, 1);
       }
     }
+  }
+
+  /** Reads as many of the elements as come next in the transport's memory, and returns how many. */
+  private int readInPlace(int offset, int count, int width, ByteViews.BulkCopy bulk) {
+    int done = 0;
+    while (position == limit && done < count) {
+      Segment next = segments.get(nextSegment);
+      int now = Math.min(count - done, (next.length() - nextOffset) / width);
+      if (next.isOnHeap() || now == 0) {
+        break;
+      }
+      bulk.copy(ByteViews.window(next.block(), nextOffset, now * width), offset + done, now);
+      pass(next, now * width);
+      done += now;
+    }
+    return done;
   }
 
   private long readStraddling(int width) {
@@ -207,11 +255,26 @@ public class WireReader {
 
   private void advance() {
     require(1);
-    Segment next = segments.get(nextSegment++);
-    bytes = next.bytes();
+    Segment next = segments.get(nextSegment);
     position = 0;
-    limit = next.length();
-    laterBytes -= limit;
+    if (next.isOnHeap()) {
+      bytes = next.bytes();
+      limit = next.length();
+    } else {
+      limit = Math.min(SHORT_COPY_BYTES, next.length() - nextOffset);
+      bytes = new byte[limit]; // A new one, since a copy of this reader may still read the last.
+      next.block().bytes().get(nextOffset, bytes);
+    }
+    pass(next, limit);
+  }
+
+  private void pass(Segment next, int count) {
+    laterBytes -= count;
+    nextOffset += count;
+    if (nextOffset == next.length()) {
+      nextSegment++;
+      nextOffset = 0;
+    }
   }
 
   private void require(long count) {

@@ -1,22 +1,40 @@
 package dev.tasklight.comm.internal.wire;
 
+import dev.tasklight.comm.internal.transport.Block;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reusable room for one thread to write a message in. No number straddles two segments. */
+/**
+ * Reusable room for one thread to write a message in. Its bytes are the sealed segments, then the
+ * open block, then the array. Single numbers go to the array. Once the message is large, arrays of
+ * numbers go straight into blocks of the transport's, as long as it has any.
+ */
 public class WireWriter {
   /** The most that one message can carry. */
   public static final long MAX_BYTES = 2L << 30;
+
+  /** From this size on, a message travels in pieces of its own and not in a batch. */
+  public static final int LARGE_BYTES = 48 * 1024;
+
+  /** A shorter run of numbers is not worth the calls that writing it in place takes. */
+  private static final int LEAST_IN_PLACE_BYTES = 256;
 
   private static final int SEGMENT_BYTES = SegmentPool.ARRAY_BYTES;
   private static final int FIRST_BYTES = 128;
 
   private final @Nullable SegmentPool pool;
   private final List<Segment> sealed = new ArrayList<>();
+
+  /** The bytes before the array: those of the sealed segments and of the open block. */
   private long sealedBytes;
+
+  private @Nullable Block block;
+  private int blockBytes;
   private byte[] bytes = new byte[FIRST_BYTES];
   private int position;
 
@@ -34,7 +52,8 @@ public class WireWriter {
   }
 
   public final void reset() {
-    if (sealedBytes > 0) {
+    if (sealedBytes > 0 || block != null) {
+      sealBlock();
       sealed.forEach(Segment::release);
       sealed.clear();
       sealedBytes = 0;
@@ -44,6 +63,10 @@ public class WireWriter {
 
   /** Returns all that was written, in segments that the caller then holds too. */
   public final List<Segment> segments() {
+    if (block != null && position <= SEGMENT_BYTES - blockBytes) {
+      moveArrayToBlock();
+    }
+    sealBlock();
     if (position > 0) {
       seal(FIRST_BYTES);
     }
@@ -56,13 +79,19 @@ public class WireWriter {
     return bytes;
   }
 
-  /** Appends a copy of all that the other writer holds. */
+  /** Appends a copy of all that the other writer holds, to the array. */
   public final void append(WireWriter other) {
-    for (int i = 0; i < other.sealed.size(); i++) {
-      Segment segment = other.sealed.get(i);
-      writeBytes(segment.bytes(), 0, segment.length());
+    if (other.sealedBytes > 0) {
+      other.sealBlock();
+      for (Segment segment : other.sealed) {
+        writeToArray(
+            0,
+            segment.length(),
+            1,
+            (to, at, n) -> to.put(to.position(), segment.block().bytes(), at, n));
+      }
     }
-    writeBytes(other.bytes, 0, other.position);
+    copyToArray(other.bytes, 0, other.position);
   }
 
   public final void writeBoolean(boolean value) {
@@ -112,16 +141,42 @@ public class WireWriter {
     writeVarint((value << 1) ^ (value >> 63));
   }
 
-  /** Writes each char as a varint, since UTF-8 would lose an unpaired surrogate. */
+  /**
+   * Writes twice the length, plus one if any char needs two bytes; then Latin-1 or UTF-16. UTF-8
+   * would lose an unpaired surrogate.
+   */
   public final void writeString(String value) {
-    writeVarint(value.length());
-    for (int i = 0; i < value.length(); i++) {
-      writeVarint(value.charAt(i));
+    int length = value.length();
+    int allBits = 0;
+    for (int i = 0; i < length; i++) {
+      allBits |= value.charAt(i);
+    }
+    if (allBits <= 0xFF) {
+      writeVarint(2L * length);
+      writeBytes(value.getBytes(StandardCharsets.ISO_8859_1), 0, length);
+    } else {
+      writeVarint(2L * length + 1);
+      char[] chars = value.toCharArray();
+      writeBulk(0, length, Character.BYTES, (to, at, n) -> to.asCharBuffer().put(chars, at, n));
     }
   }
 
   public final void writeBytes(byte[] values, int offset, int count) {
     Objects.checkFromIndexSize(offset, count, values.length);
+    if (count < LEAST_IN_PLACE_BYTES) {
+      copyToArray(values, offset, count);
+    } else {
+      writeBulk(offset, count, 1, (to, at, n) -> to.put(values, at, n));
+    }
+  }
+
+  /** Writes the buffer's remaining bytes, without moving its position. */
+  final void writeBytes(ByteBuffer from) {
+    writeBulk(
+        from.position(), from.remaining(), 1, (to, at, n) -> to.put(to.position(), from, at, n));
+  }
+
+  private void copyToArray(byte[] values, int offset, int count) {
     for (int done = 0; done < count; ) {
       int now = roomFor(count - done, 1);
       System.arraycopy(values, offset + done, bytes, position, now);
@@ -148,6 +203,63 @@ public class WireWriter {
 
   private void writeBulk(int offset, int count, int width, ByteViews.BulkCopy bulk) {
     Objects.checkIndex(count, Integer.MAX_VALUE);
+    long length = (long) count * width;
+    int done = 0;
+    if (pool != null && length >= LEAST_IN_PLACE_BYTES && size() + length >= LARGE_BYTES) {
+      checkLimit(length);
+      done = writeInPlace(offset, count, width, bulk);
+    }
+    writeToArray(offset + done, count - done, width, bulk);
+  }
+
+  /** Writes elements into the transport's blocks while it has any, and returns how many. */
+  private int writeInPlace(int offset, int count, int width, ByteViews.BulkCopy bulk) {
+    if (position > 0 && !moveArrayToBlock()) {
+      return 0;
+    }
+    int done = 0;
+    for (Block open; done < count && (open = blockWithRoomFor(width)) != null; ) {
+      int now = Math.min(count - done, (SEGMENT_BYTES - blockBytes) / width);
+      bulk.copy(ByteViews.window(open, blockBytes, now * width), offset + done, now);
+      blockBytes += now * width;
+      sealedBytes += (long) now * width;
+      done += now;
+    }
+    return done;
+  }
+
+  private boolean moveArrayToBlock() {
+    Block open = blockWithRoomFor(position);
+    if (open != null) {
+      open.bytes().put(blockBytes, bytes, 0, position);
+      blockBytes += position;
+      sealedBytes += position;
+      position = 0;
+    }
+    return open != null;
+  }
+
+  private @Nullable Block blockWithRoomFor(int count) {
+    if (block == null || count > SEGMENT_BYTES - blockBytes) {
+      sealBlock();
+      block = Objects.requireNonNull(pool).claim();
+    }
+    return block;
+  }
+
+  private void sealBlock() {
+    if (block != null) {
+      if (blockBytes > 0) {
+        sealed.add(new Segment(block, blockBytes));
+      } else {
+        block.release();
+      }
+      block = null;
+      blockBytes = 0;
+    }
+  }
+
+  private void writeToArray(int offset, int count, int width, ByteViews.BulkCopy bulk) {
     for (int done = 0; done < count; ) {
       int now = roomFor(count - done, width);
       bulk.copy(ByteViews.window(bytes, position, now * width), offset + done, now);
@@ -192,7 +304,8 @@ public class WireWriter {
 
   private void seal(int nextLength) {
     byte[] next = pool != null ? pool.take() : new byte[nextLength];
-    sealed.add(new Segment(bytes, position, pool));
+    sealBlock();
+    sealed.add(new Segment(new HeapBlock(bytes, pool), position));
     sealedBytes += position;
     bytes = next;
     position = 0;

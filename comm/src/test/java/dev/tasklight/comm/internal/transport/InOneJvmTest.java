@@ -12,15 +12,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class InOneJvmTest {
   @TempDir Path rendezvous;
 
   @ParameterizedTest
-  @CsvSource({"local,2", "local,5", "tcp,2", "tcp,5"})
-  void keepsTheContract(String name, int ranks) throws Exception {
-    List<Transport> job = Jobs.connect(name, ranks, rendezvous);
+  @CsvSource({"local,2,on", "local,5,on", "tcp,2,on", "tcp,5,on", "tcp,5,off"})
+  void keepsTheContract(String name, int ranks, String shm) throws Exception {
+    List<Transport> job = Jobs.connect(name, ranks, rendezvous, shm);
     List<String> names =
         Jobs.together(
             ranks,
@@ -33,9 +32,9 @@ class InOneJvmTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"local", "tcp"})
-  void anAbortIsReportedOnceAfterTheLastFrame(String name) throws Exception {
-    List<Transport> job = Jobs.connect(name, 3, rendezvous);
+  @CsvSource({"local,on", "tcp,on", "tcp,off"})
+  void anAbortIsReportedOnceAfterTheLastFrame(String name, String shm) throws Exception {
+    List<Transport> job = Jobs.connect(name, 3, rendezvous, shm);
     Jobs.together(
         3,
         rank -> {

@@ -46,9 +46,14 @@ public final class Jobs {
     return Launch.detect(env, new String[0]);
   }
 
-  static List<Transport> connect(String name, int ranks, Path rendezvous) throws Exception {
+  static List<Transport> connect(String name, int ranks, Path rendezvous, String shm)
+      throws Exception {
     return name.equals("local")
         ? LocalTransport.connect(ranks)
-        : together(ranks, rank -> Transports.open(launch(rank, ranks, rendezvous, Map.of()), name));
+        : together(
+            ranks,
+            rank ->
+                Transports.open(
+                    launch(rank, ranks, rendezvous, Map.of("TASKLIGHT_SHM", shm)), name));
   }
 }

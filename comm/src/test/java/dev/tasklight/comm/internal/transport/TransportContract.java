@@ -56,6 +56,7 @@ public final class TransportContract {
     TransportContract contract = new TransportContract(transport);
     contract.framesOfEverySizeAndTagArriveWholeAndInOrder();
     contract.aFrameIsCopiedFromItsOffsetBeforeTrySendReturns();
+    contract.claimedBlocksArriveInOrderAndComeBack();
     contract.roomRunsOutWhileThePeerDoesNotPollAndComesBack();
     contract.threadsMayTakeTurns();
     if (!transport.name().equals("mpj")) {
@@ -67,13 +68,13 @@ public final class TransportContract {
   }
 
   private void framesOfEverySizeAndTagArriveWholeAndInOrder() {
-    for (int tag = 0; tag < 128; tag++) {
+    for (int tag = 0; tag <= Transport.MAX_TAG; tag++) {
       for (int peer : self.peers()) {
         self.send(peer, tag, payload(rank, peer, tag));
       }
     }
     for (int peer : self.peers()) {
-      for (int tag = 0; tag < 128; tag++) {
+      for (int tag = 0; tag <= Transport.MAX_TAG; tag++) {
         Endpoint.Frame frame = self.receive(peer);
         assertThat(frame.tag()).isEqualTo(tag);
         assertThat(Arrays.mismatch(frame.bytes(), payload(peer, rank, tag))).isEqualTo(-1);
@@ -93,6 +94,34 @@ public final class TransportContract {
     Arrays.fill(sevens, (byte) 7);
     for (int peer : self.peers()) {
       assertThat(Arrays.mismatch(self.receive(peer).bytes(), sevens)).isEqualTo(-1);
+    }
+    self.barrier();
+  }
+
+  /** Sends more blocks than any transport has, each to all peers. */
+  private void claimedBlocksArriveInOrderAndComeBack() {
+    Block first = transport.claim();
+    if (first != null) {
+      first.release();
+    }
+    for (int round = 0; round < 100; round++) {
+      int tag = round;
+      byte[] bytes = payload(rank, 0, tag);
+      Block block = transport.claim();
+      assertThat(block == null).isEqualTo(first == null);
+      if (block == null) {
+        Arrays.stream(self.peers()).forEach(peer -> self.send(peer, tag, bytes));
+      } else {
+        block.bytes().put(0, bytes);
+        for (int peer : self.peers()) {
+          self.pollUntil(() -> transport.trySendBlock(peer, tag, block, bytes.length));
+        }
+        block.release();
+      }
+      for (int peer : self.peers()) {
+        assertThat(Arrays.mismatch(self.receive(peer).bytes(), payload(peer, 0, tag)))
+            .isEqualTo(-1);
+      }
     }
     self.barrier();
   }

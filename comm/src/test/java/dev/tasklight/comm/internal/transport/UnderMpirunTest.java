@@ -23,11 +23,18 @@ class UnderMpirunTest {
 
   @ParameterizedTest
   @CsvSource({
-    "OPEN_MPI,mpi,JDK_17", "OPEN_MPI,mpi,JDK_25", "OPEN_MPI,tcp,JDK_25",
-    "MPICH,mpi,JDK_17", "MPICH,mpi,JDK_25", "MPICH,tcp,JDK_17"
+    "OPEN_MPI,mpi,JDK_17,on",
+    "OPEN_MPI,mpi,JDK_17,off",
+    "OPEN_MPI,mpi,JDK_25,off",
+    "OPEN_MPI,tcp,JDK_25,on",
+    "MPICH,mpi,JDK_17,off",
+    "MPICH,mpi,JDK_25,on",
+    "MPICH,mpi,JDK_25,off",
+    "MPICH,tcp,JDK_17,off"
   })
-  void keepsTheContractAndPrintsNoWarning(Mpirun mpirun, String name, Jdk jdk) {
-    Command.Result job = mpirun.ranks(3).with(quick(jdk), CONTRACT, name).run();
+  void keepsTheContractAndPrintsNoWarning(Mpirun mpirun, String name, Jdk jdk, String shm) {
+    Command.Result job =
+        mpirun.ranks(3).with(quick(jdk), "-Dtasklight.shm=" + shm, CONTRACT, name).run();
     assertThat(job.outOrFail().lines())
         .containsExactlyInAnyOrderElementsOf(TransportContract.verdicts(3, name));
     assertThat(job.err()).isEmpty();

@@ -3,7 +3,10 @@ package dev.tasklight.comm.internal.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tasklight.comm.internal.transport.Block;
 import dev.tasklight.comm.internal.transport.Transport;
+import java.lang.reflect.Proxy;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -19,14 +22,67 @@ class WireTest {
   @ValueSource(ints = {1, 7, 4096, Transport.MAX_FRAME_BYTES})
   void whatIsWrittenIsReadBackHoweverItIsCut(int segmentBytes) {
     WireWriter out = new WireWriter();
+    List<Consumer<WireReader>> checks = writeMixture(out);
+    check(checks, new WireReader(recut(out, segmentBytes, false)));
+    check(checks, new WireReader(recut(out, segmentBytes, true)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 5, 100})
+  void aLargeValueFillsTheTransportsBlocksWhileThereAreAnyAndGivesThemBack(int supply) {
+    List<CountedBlock> blocks = new ArrayList<>();
+    Transport lender =
+        (Transport)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Transport.class},
+                (proxy, claim, none) -> {
+                  if (blocks.size() == supply) {
+                    return null;
+                  }
+                  blocks.add(
+                      new CountedBlock(ByteBuffer.allocateDirect(Transport.MAX_FRAME_BYTES)));
+                  return blocks.get(blocks.size() - 1);
+                });
+    WireWriter out = new WireWriter(new SegmentPool(lender));
+    List<Consumer<WireReader>> checks = writeMixture(out);
+    WireWriter appended = new WireWriter();
+    appended.append(out);
+    List<Segment> segments = out.segments();
+    assertThat(segments.stream().allMatch(Segment::isOnHeap)).isFalse();
+    int onHeap = segments.stream().filter(Segment::isOnHeap).mapToInt(Segment::length).sum();
+    assertThat(onHeap > WireWriter.LARGE_BYTES)
+        .as("more than the last small values on the heap")
+        .isEqualTo(supply < 100);
+    WireWriter transferred = new WireWriter();
+    new WireReader(segments).transfer(out.size(), transferred);
+    WireReader kept = new WireReader(segments).keep();
+    out.reset();
+    segments.forEach(Segment::release);
+    assertThat(blocks).allMatch(block -> block.holders == 1);
+    check(checks, kept);
+    kept.release();
+    assertThat(blocks).allMatch(block -> block.holders == 0);
+    check(checks, new WireReader(appended.segments()));
+    check(checks, new WireReader(transferred.segments()));
+  }
+
+  private static void check(List<Consumer<WireReader>> checks, WireReader in) {
+    checks.forEach(check -> check.accept(in));
+    assertThatThrownBy(in::readByte).hasMessageContaining("more than was written");
+  }
+
+  private List<Consumer<WireReader>> writeMixture(WireWriter out) {
     List<Consumer<WireReader>> checks = new ArrayList<>();
     for (int i = 0; i < 200; i++) {
       long number = random.nextLong() >> random.nextInt(64);
       double[] array = random.doubles(i % 50 == 0 ? 40_000 : random.nextInt(9)).toArray();
+      String text =
+          ("\u00e9" + number + (i % 3 == 0 ? "\ud800" : "")).repeat(i % 40 == 0 ? 9000 : i % 5);
       out.writeSignedVarint(number);
       out.writeDoubles(array, 0, array.length);
       out.writeInt((int) number);
-      out.writeString("n" + number);
+      out.writeString(text);
       out.writeLong(number);
       checks.add(
           in -> {
@@ -35,14 +91,11 @@ class WireTest {
             in.readDoubles(read, 0, read.length);
             assertThat(read).isEqualTo(array);
             assertThat(in.readInt()).isEqualTo((int) number);
-            assertThat(in.readString()).isEqualTo("n" + number);
+            assertThat(in.readString()).isEqualTo(text);
             assertThat(in.readLong()).isEqualTo(number);
           });
     }
-    assertThat(out.segments()).allMatch(segment -> segment.length() <= Transport.MAX_FRAME_BYTES);
-    WireReader in = new WireReader(recut(out, segmentBytes));
-    checks.forEach(check -> check.accept(in));
-    assertThatThrownBy(in::readByte).hasMessageContaining("more than was written");
+    return checks;
   }
 
   @Test
@@ -63,13 +116,42 @@ class WireTest {
         .isInstanceOf(IllegalStateException.class);
   }
 
-  private static List<Segment> recut(WireWriter written, int segmentBytes) {
+  private static List<Segment> recut(WireWriter written, int segmentBytes, boolean lent) {
+    assertThat(written.segments())
+        .allMatch(segment -> segment.length() <= Transport.MAX_FRAME_BYTES);
     List<Segment> segments = new ArrayList<>();
     for (WireReader in = new WireReader(written.segments()); in.remaining() > 0; ) {
       byte[] bytes = new byte[(int) Math.min(segmentBytes, in.remaining())];
       in.readBytes(bytes, 0, bytes.length);
-      segments.add(new Segment(bytes, bytes.length));
+      segments.add(
+          lent
+              ? new Segment(new CountedBlock(ByteBuffer.wrap(bytes)), bytes.length)
+              : new Segment(bytes, bytes.length));
     }
     return segments;
+  }
+
+  private static final class CountedBlock implements Block {
+    private final ByteBuffer bytes;
+    int holders = 1;
+
+    CountedBlock(ByteBuffer bytes) {
+      this.bytes = bytes;
+    }
+
+    @Override
+    public ByteBuffer bytes() {
+      return bytes;
+    }
+
+    @Override
+    public void retain() {
+      holders++;
+    }
+
+    @Override
+    public void release() {
+      holders--;
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.tasklight.comm.internal.transport.mpi;
 
+import dev.tasklight.comm.internal.transport.Block;
 import dev.tasklight.comm.internal.transport.Bootstrap;
 import dev.tasklight.comm.internal.transport.Discard;
 import dev.tasklight.comm.internal.transport.Transport;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Sends each frame as one MPI message. A dead peer is the launcher's to notice. */
 public final class MpiTransport implements Transport {
@@ -20,6 +22,7 @@ public final class MpiTransport implements Transport {
   private final Communicator comm;
   private final SendPool sends;
   private final ReceiveRing receives;
+  private final NativeBlocks blocks = new NativeBlocks();
   private final long[] sentTo;
   private final Runnable afterClose;
   private boolean left;
@@ -51,14 +54,22 @@ public final class MpiTransport implements Transport {
 
   @Override
   public boolean trySend(int peer, int tag, byte[] bytes, int offset, int length) {
-    if (left) {
-      return true;
-    }
-    if (!sends.trySend(peer, tag, bytes, offset, length)) {
-      return false;
-    }
-    sentTo[peer]++;
-    return true;
+    return left || count(peer, sends.trySend(peer, tag, bytes, offset, length));
+  }
+
+  @Override
+  public @Nullable Block claim() {
+    return blocks.claim();
+  }
+
+  @Override
+  public boolean trySendBlock(int peer, int tag, Block block, int length) {
+    return left || count(peer, sends.trySend(peer, tag, block, length));
+  }
+
+  private boolean count(int peer, boolean sent) {
+    sentTo[peer] += sent ? 1 : 0;
+    return sent;
   }
 
   @Override

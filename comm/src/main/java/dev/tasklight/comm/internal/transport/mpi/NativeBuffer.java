@@ -9,6 +9,10 @@ import java.nio.ByteOrder;
 record NativeBuffer(ByteBuffer bytes, long address) {
   static NativeBuffer allocate(int size) {
     ByteBuffer bytes = ByteBuffer.allocateDirect(size).order(ByteOrder.nativeOrder());
-    return new NativeBuffer(bytes, Pointer.nativeValue(Native.getDirectBufferPointer(bytes)));
+    return new NativeBuffer(bytes, addressOf(bytes));
+  }
+
+  static long addressOf(ByteBuffer direct) {
+    return Pointer.nativeValue(Native.getDirectBufferPointer(direct));
   }
 }

@@ -3,18 +3,27 @@ package dev.tasklight.comm.internal.transport.mpi;
 import dev.tasklight.comm.internal.transport.Transport;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 
 /**
  * Persistent receives from any rank, posted in a ring. MPI matches them in the order posted, so
- * only the oldest needs testing: an empty poll is one native call.
+ * only the oldest needs testing: an empty poll is one native call. Each block has its own request,
+ * so a free block can take the place of one that the receiver keeps.
  */
 final class ReceiveRing {
   private static final int SLOTS = 8;
 
   private final Communicator comm;
   private final Abi abi;
-  private final NativeBuffer[] buffers = new NativeBuffer[SLOTS];
-  private final NativeBuffer requests = NativeBuffer.allocate(SLOTS * Long.BYTES);
+  private final NativeBlocks blocks = new NativeBlocks();
+  private final NativeBlocks.Native[] slots = new NativeBlocks.Native[SLOTS];
+  private final NativeBuffer requests = NativeBuffer.allocate(NativeBlocks.MOST * Long.BYTES);
+
+  /** For each block that has a request, a buffer whose position the receiver may move. */
+  private final List<ByteBuffer> views = new ArrayList<>();
+
   private final NativeBuffer flag = NativeBuffer.allocate(Integer.BYTES);
   private final NativeBuffer status = NativeBuffer.allocate(Abi.STATUS_SIZE);
   long received;
@@ -24,18 +33,6 @@ final class ReceiveRing {
   ReceiveRing(Communicator comm) {
     this.comm = comm;
     this.abi = comm.abi;
-    for (int slot = 0; slot < SLOTS; slot++) {
-      buffers[slot] = NativeBuffer.allocate(Transport.MAX_FRAME_BYTES);
-      comm.library.call(
-          "MPI_Recv_init",
-          buffers[slot].address(),
-          Transport.MAX_FRAME_BYTES,
-          abi.byteType(),
-          abi.anySource(),
-          Abi.ANY_TAG,
-          comm.handle,
-          request(slot));
-    }
     repost();
   }
 
@@ -66,13 +63,27 @@ final class ReceiveRing {
       comm.library.call("MPI_Cancel", request(pending));
       comm.library.call("MPI_Wait", request(pending), status.address());
     }
-    for (int slot = 0; slot < SLOTS; slot++) {
-      comm.library.call("MPI_Request_free", request(slot));
+    for (int block = 0; block < views.size(); block++) {
+      comm.library.call("MPI_Request_free", abi.addressOfHandle(requests, block));
     }
   }
 
   private void repost() {
     for (; posted < received + SLOTS; posted++) {
+      NativeBlocks.Native block = Objects.requireNonNull(blocks.claim());
+      slots[slotOf(posted)] = block;
+      if (block.index() == views.size()) {
+        comm.library.call(
+            "MPI_Recv_init",
+            block.buffer().address(),
+            Transport.MAX_FRAME_BYTES,
+            abi.byteType(),
+            abi.anySource(),
+            Abi.ANY_TAG,
+            comm.handle,
+            request(posted));
+        views.add(block.bytes().duplicate());
+      }
       comm.library.check("MPI_Start", comm.calls.start(request(posted)));
     }
   }
@@ -84,14 +95,24 @@ final class ReceiveRing {
   }
 
   private void deliver(Transport.Receiver receiver) {
-    ByteBuffer fields = status.bytes();
-    ByteBuffer frame = buffers[slotOf(received++)].bytes();
-    frame.order(ByteOrder.BIG_ENDIAN).position(0).limit(fields.getInt(abi.statusBytes()));
-    receiver.onFrame(fields.getInt(abi.statusSource()), fields.getInt(abi.statusTag()), frame);
+    int peer = status.bytes().getInt(abi.statusSource());
+    int tag = status.bytes().getInt(abi.statusTag());
+    int length = status.bytes().getInt(abi.statusBytes());
+    NativeBlocks.Native block = slots[slotOf(received++)];
+    // A block is lent only if it is mostly full, and if enough others remain to fill the ring.
+    if (2 * length > Transport.MAX_FRAME_BYTES && blocks.held() + SLOTS <= NativeBlocks.MOST) {
+      receiver.onBlock(peer, tag, block, length);
+    } else {
+      receiver.onFrame(
+          peer,
+          tag,
+          views.get(block.index()).order(ByteOrder.BIG_ENDIAN).position(0).limit(length));
+    }
+    block.release();
   }
 
   private long request(long ordinal) {
-    return abi.addressOfHandle(requests, slotOf(ordinal));
+    return abi.addressOfHandle(requests, slots[slotOf(ordinal)].index());
   }
 
   private static int slotOf(long ordinal) {

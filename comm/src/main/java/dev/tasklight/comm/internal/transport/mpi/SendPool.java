@@ -1,11 +1,13 @@
 package dev.tasklight.comm.internal.transport.mpi;
 
+import dev.tasklight.comm.internal.transport.Block;
 import dev.tasklight.comm.internal.transport.Transport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sends in flight, each with its own copy of its frame. They fill the front of the arrays, so
- * that one native call tests them all; the buffers behind them are free for reuse.
+ * The sends in flight, each with its own copy of its frame or with a block that it holds. They fill
+ * the front of the arrays, so that one native call tests them all; the buffers behind them are free
+ * for reuse.
  */
 final class SendPool {
   private static final int SENDS_PER_PEER = 16;
@@ -15,6 +17,7 @@ final class SendPool {
   private final Communicator comm;
   private final Abi abi;
   private final @Nullable NativeBuffer[] buffers = new NativeBuffer[MOST_SENDS];
+  private final @Nullable Block[] blocks = new Block[MOST_SENDS];
   private final int[] peers = new int[MOST_SENDS];
   private final int[] inFlightTo;
   private final NativeBuffer requests = NativeBuffer.allocate(MOST_SENDS * Long.BYTES);
@@ -29,22 +32,40 @@ final class SendPool {
   }
 
   boolean trySend(int peer, int tag, byte[] bytes, int offset, int length) {
-    if (!hasRoomFor(peer)) {
-      reap();
-      if (!hasRoomFor(peer)) {
-        return false;
-      }
+    if (!makeRoomFor(peer)) {
+      return false;
     }
     NativeBuffer copy = freeBuffer(length);
     copy.bytes().put(0, bytes, offset, length);
+    start(peer, tag, copy.address(), length);
+    return true;
+  }
+
+  boolean trySend(int peer, int tag, Block block, int length) {
+    if (!makeRoomFor(peer)) {
+      return false;
+    }
+    start(peer, tag, NativeBuffer.addressOf(block.bytes()), length);
+    block.retain();
+    blocks[inFlight - 1] = block;
+    return true;
+  }
+
+  private boolean makeRoomFor(int peer) {
+    if (!hasRoomFor(peer)) {
+      reap();
+    }
+    return hasRoomFor(peer);
+  }
+
+  private void start(int peer, int tag, long address, int length) {
     long request = abi.addressOfHandle(requests, inFlight);
     comm.library.check(
         "MPI_Isend",
-        comm.calls.isend(copy.address(), length, abi.byteType(), peer, tag, comm.handle, request));
+        comm.calls.isend(address, length, abi.byteType(), peer, tag, comm.handle, request));
     peers[inFlight++] = peer;
     inFlightTo[peer]++;
     anyLarge |= length > SMALL_FRAME_BYTES;
-    return true;
   }
 
   /**
@@ -99,6 +120,12 @@ final class SendPool {
   private void replaceWithLast(int send) {
     inFlightTo[peers[send]]--;
     int last = --inFlight;
+    Block sent = blocks[send];
+    if (sent != null) {
+      sent.release();
+    }
+    blocks[send] = blocks[last];
+    blocks[last] = null;
     if (send != last) {
       NativeBuffer freed = buffers[send];
       buffers[send] = buffers[last];

@@ -26,7 +26,7 @@ final class Link implements Connection.Reader {
   private static final int MOST_REFUSALS = 8;
   private static final long FIRST_REDIAL_NS = 2_000_000;
   private static final long LONGEST_REDIAL_NS = 128_000_000;
-  private static final byte[] NOTHING = {};
+  private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
 
   private final Mesh mesh;
   final int peer;
@@ -54,7 +54,7 @@ final class Link implements Connection.Reader {
     return !ended && !sendBuffer.isEmpty();
   }
 
-  boolean trySend(int tag, byte[] bytes, int offset, int length) {
+  boolean trySend(int tag, ByteBuffer bytes, int offset, int length) {
     if (ended) {
       return true;
     }
@@ -193,7 +193,7 @@ final class Link implements Connection.Reader {
     }
   }
 
-  private void send(int header, byte[] bytes, int offset, int length) {
+  private void send(int header, ByteBuffer bytes, int offset, int length) {
     sendBuffer.add(header, bytes, offset, length);
     sentSinceTick = true;
     flush();

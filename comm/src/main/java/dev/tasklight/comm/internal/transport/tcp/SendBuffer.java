@@ -2,6 +2,7 @@ package dev.tasklight.comm.internal.transport.tcp;
 
 import dev.tasklight.comm.internal.transport.Transport;
 import io.netty.channel.ChannelFuture;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,7 @@ final class SendBuffer {
     return filling.netty().writerIndex() + Link.HEADER_BYTES + length <= MOST_FRAME_BYTES;
   }
 
-  void add(int header, byte[] bytes, int offset, int length) {
+  void add(int header, ByteBuffer bytes, int offset, int length) {
     int end = filling.netty().writerIndex() + Link.HEADER_BYTES + length;
     if (end > filling.netty().capacity()) {
       filling = filling.grownTo(Math.max(end, Math.min(2 * end, MOST_FRAME_BYTES)));

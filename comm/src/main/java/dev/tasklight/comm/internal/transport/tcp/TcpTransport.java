@@ -1,5 +1,6 @@
 package dev.tasklight.comm.internal.transport.tcp;
 
+import dev.tasklight.comm.internal.transport.Block;
 import dev.tasklight.comm.internal.transport.Bootstrap;
 import dev.tasklight.comm.internal.transport.Discard;
 import dev.tasklight.comm.internal.transport.Exchange;
@@ -8,6 +9,7 @@ import dev.tasklight.comm.internal.transport.Transport;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -83,7 +85,12 @@ public final class TcpTransport implements Transport {
 
   @Override
   public boolean trySend(int peer, int tag, byte[] bytes, int offset, int length) {
-    return left || mesh.link(peer).trySend(tag, bytes, offset, length);
+    return left || mesh.link(peer).trySend(tag, ByteBuffer.wrap(bytes), offset, length);
+  }
+
+  @Override
+  public boolean trySendBlock(int peer, int tag, Block block, int length) {
+    return left || mesh.link(peer).trySend(tag, block.bytes(), 0, length);
   }
 
   @Override
