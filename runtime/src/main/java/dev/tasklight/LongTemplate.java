@@ -1,5 +1,6 @@
 package dev.tasklight;
 
+import java.util.concurrent.CompletionStage;
 import java.util.function.BinaryOperator;
 import java.util.function.LongFunction;
 import java.util.function.LongToIntFunction;
@@ -23,6 +24,12 @@ public interface LongTemplate extends Sender {
   @FunctionalInterface
   interface Body {
     void run(long key, Task task) throws Exception;
+  }
+
+  /** Starts what a task does, and returns the stage whose completion ends the task. */
+  @FunctionalInterface
+  interface AsyncBody {
+    CompletionStage<?> run(long key, Task task) throws Exception;
   }
 
   LongTemplate keymap(LongToIntFunction rankOf);
@@ -52,4 +59,6 @@ public interface LongTemplate extends Sender {
       String name, Codec<V> codec, LongToIntFunction ownerOf, LongFunction<V> valueOf);
 
   void body(Body body);
+
+  void asyncBody(AsyncBody body);
 }

@@ -4,7 +4,8 @@ import java.util.function.ToIntFunction;
 
 /**
  * A place for results: an input with a keymap and no body. It owns the values that it gets, one per
- * key, until {@link Run#take} or {@link Run#gather} removes them after a fence.
+ * key, until {@link Run#take} or {@link Run#gather} removes them after a fence. A sink that was
+ * declared with a fold combines any number of values for a key.
  *
  * <pre>{@code
  * Sink<Integer, Integer> squares = g.sink("squares", Integer.class, Codecs.INT);

@@ -2,7 +2,8 @@ package dev.tasklight;
 
 /**
  * A running task, which its body passes to inputs and edges to say on whose behalf it reads or
- * sends. It is valid only on the body's thread, until the body returns.
+ * sends. It is valid only on the body's thread, until the body returns. That of an {@linkplain
+ * Template#asyncBody asynchronous body} is valid on any thread, until its stage completes.
  *
  * <pre>{@code
  * source.body((k, t) -> {

@@ -1,5 +1,6 @@
 package dev.tasklight;
 
+import java.util.concurrent.CompletionStage;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -27,6 +28,12 @@ public interface Template<K> extends Sender {
   @FunctionalInterface
   interface Body<K> {
     void run(K key, Task task) throws Exception;
+  }
+
+  /** Starts what a task does, and returns the stage whose completion ends the task. */
+  @FunctionalInterface
+  interface AsyncBody<K> {
+    CompletionStage<?> run(K key, Task task) throws Exception;
   }
 
   /** Places tasks, alike on every rank. The default is a well-mixed hash of the key. */
@@ -73,4 +80,18 @@ public interface Template<K> extends Sender {
   <V> Pull<V> pulls(String name, Codec<V> codec, ToIntFunction<K> ownerOf, Function<K, V> valueOf);
 
   void body(Body<K> body);
+
+  /**
+   * Sets a body that waits for I/O or a future without holding a worker. The task stays open until
+   * the returned stage completes: a fence waits for it, a limit counts it, and callbacks on any
+   * thread may read its inputs and send. Its sends leave at that point, or at a flush.
+   *
+   * <pre>{@code
+   * fetch.asyncBody((k, t) -> store.get(k).thenAccept(bytes -> toHash.send(t, k, bytes)));
+   * }</pre>
+   *
+   * <p>A stage that fails or is cancelled fails the task, and so does a send after it has
+   * completed. If the run ends first, the stage is left alone and the task's sends are refused.
+   */
+  void asyncBody(AsyncBody<K> body);
 }

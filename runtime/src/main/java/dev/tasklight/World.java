@@ -80,6 +80,9 @@ public interface World extends AutoCloseable {
   /** Returns all values in rank order on the root, and an empty list elsewhere. */
   <V> List<V> gather(V value, Codec<V> codec, int root);
 
+  /** Returns copies of all values in rank order, on every rank. */
+  <V> List<V> allGather(V value, Codec<V> codec);
+
   /**
    * Combines all values in rank order with an associative function; all get the same result. The
    * function gets copies, which it may change.

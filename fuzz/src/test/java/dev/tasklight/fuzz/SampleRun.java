@@ -67,6 +67,7 @@ final class SampleRun {
     out.expectation(191, reduction, source, 1);
     out.pull(192, 0, template, 0, source);
     out.release(193, 0, run.name("gate"), 1, source);
+    out.awaited(193, 9, source, 192, false);
     out.record(194, Tags.INPUTS, new FieldWriter().unsigned(0).text("\2"));
     out.taskOpen(template, 5, -3);
     LongStream.of(7, 1, 'c', Double.doubleToLongBits(0.5), 0).forEach(out::keyLong);

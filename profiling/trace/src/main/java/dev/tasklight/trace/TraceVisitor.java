@@ -63,6 +63,19 @@ public interface TraceVisitor {
   /** A running task delivers what it has sent so far. */
   default void flush(TracedThread thread, long timeNs, long id, long task) {}
 
+  /**
+   * A worker takes up an asynchronous task, whose stage completed or whose callback flushed at
+   * {@code endNs}. The task's sends then name {@code id} as their source. Unless overridden, this
+   * is visited as a {@link #flush}.
+   *
+   * @param previous the task or, if it has flushed since its body returned, its previous wait
+   * @param failed whether the stage failed or was cancelled
+   */
+  default void awaited(
+      TracedThread thread, long timeNs, long id, long previous, long endNs, boolean failed) {
+    flush(thread, timeNs, id, previous);
+  }
+
   /** The owner of a pulled value evaluates it. */
   default void pull(
       TracedThread thread, long timeNs, long id, TracedTemplate template, int input, long cause) {}

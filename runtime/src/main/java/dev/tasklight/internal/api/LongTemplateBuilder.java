@@ -10,6 +10,7 @@ import dev.tasklight.LongTemplate;
 import dev.tasklight.Pull;
 import dev.tasklight.internal.model.KeyFunction;
 import dev.tasklight.internal.model.TemplateSpec;
+import dev.tasklight.internal.route.OpenTask;
 import dev.tasklight.trace.InputKind;
 import java.util.function.BinaryOperator;
 import java.util.function.LongFunction;
@@ -90,6 +91,12 @@ final class LongTemplateBuilder extends SenderBuilder implements LongTemplate {
   @Override
   public void body(Body body) {
     setBody((key, bits, task) -> body.run(bits, task));
+  }
+
+  @Override
+  public void asyncBody(AsyncBody body) {
+    setBody((key, bits, task) -> ((OpenTask) task).await(body.run(bits, task)));
+    spec.async = true;
   }
 
   private static KeyFunction ofInt(LongToIntFunction function) {

@@ -17,7 +17,9 @@ import dev.tasklight.internal.model.Junction;
 import dev.tasklight.internal.model.TemplateSpec;
 import dev.tasklight.internal.run.GraphRun;
 import dev.tasklight.trace.InputKind;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BinaryOperator;
 import java.util.function.ToIntFunction;
 
 /** Declares the members of a graph, under a prefix. */
@@ -49,13 +51,29 @@ class ScopeBuilder implements Scope {
   }
 
   @Override
+  @SuppressWarnings("unchecked")
+  public final <K, V> Sink<K, V> sink(
+      String name, Class<K> keyType, Codec<V> codec, BinaryOperator<V> fold) {
+    Objects.requireNonNull(fold, "the fold is null");
+    TemplateSpec sink = spec.addTemplate(qualify(name), KeyType.of(keyType), true);
+    InputSpec input = sink.addInput("value", InputKind.REDUCES, codec);
+    input.fold = (BinaryOperator<Object>) fold;
+    return new SinkHandle<>(input);
+  }
+
+  @Override
   public final <K, V> Port<K, V> port(String name, Class<K> keyType, Codec<V> codec) {
     return new PortHandle<>(spec.addPort(qualify(name)));
   }
 
   @Override
   public final Gate gate(String name) {
-    return new GateHandle(latestRun, spec.addGate(qualify(name)));
+    return new GateHandle(latestRun, spec.addGate(qualify(name), false));
+  }
+
+  @Override
+  public final Gate orderedGate(String name) {
+    return new GateHandle(latestRun, spec.addGate(qualify(name), true));
   }
 
   @Override

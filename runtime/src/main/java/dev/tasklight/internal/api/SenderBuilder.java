@@ -72,7 +72,7 @@ abstract class SenderBuilder implements Sender {
     if (!(gate instanceof GateHandle handle) || handle.gate().graph != spec.graph) {
       throw new IllegalArgumentException("the gate of " + spec.name + " must be of its own graph");
     }
-    spec.edit().constraints.add(new TemplateSpec.Constraint(handle.gate(), step));
+    spec.addConstraint(handle.gate(), step);
   }
 
   final void setBody(TemplateSpec.Body body) {

@@ -10,6 +10,7 @@ import dev.tasklight.Target;
 import dev.tasklight.Template;
 import dev.tasklight.internal.model.KeyFunction;
 import dev.tasklight.internal.model.TemplateSpec;
+import dev.tasklight.internal.route.OpenTask;
 import dev.tasklight.trace.InputKind;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -91,6 +92,12 @@ final class TemplateBuilder<K> extends SenderBuilder implements Template<K> {
   @Override
   public void body(Body<K> body) {
     setBody((key, bits, task) -> body.run((K) key, task));
+  }
+
+  @Override
+  public void asyncBody(AsyncBody<K> body) {
+    setBody((key, bits, task) -> ((OpenTask) task).await(body.run((K) key, task)));
+    spec.async = true;
   }
 
   private KeyFunction ofInt(ToIntFunction<K> function) {

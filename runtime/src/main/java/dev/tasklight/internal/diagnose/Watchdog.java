@@ -5,6 +5,7 @@ import dev.tasklight.comm.internal.collective.StragglerProbe;
 import dev.tasklight.comm.internal.failure.Failure;
 import dev.tasklight.comm.internal.failure.Failures;
 import dev.tasklight.comm.internal.message.Caller;
+import dev.tasklight.internal.route.OpenTask;
 import dev.tasklight.internal.schedule.Job;
 import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.profile.internal.record.Recorder;
@@ -12,8 +13,10 @@ import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.internal.support.Log;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /** Names a task that runs for too long, and a rank that is too late, each with its stack. */
 public final class Watchdog {
@@ -30,6 +33,8 @@ public final class Watchdog {
   private final Recorder recorder;
   private final BooleanSupplier leaving;
   private final Map<Thread, Observation> observations = new HashMap<>();
+  private Function<Duration, List<OpenTask>> overdueTasks = timeout -> List.of();
+  private long stagesSeenNs = System.nanoTime();
 
   public Watchdog(
       Setting setting,
@@ -51,9 +56,19 @@ public final class Watchdog {
     collectives.stragglers().watch(setting.timeout(), this::alarm);
   }
 
+  /** Also reports the asynchronous tasks that the function finds to be open for too long. */
+  public void watchStages(Function<Duration, List<OpenTask>> overdueTasks) {
+    this.overdueTasks = overdueTasks;
+  }
+
   /** Looks at each worker once. */
   public void poll(Caller caller) {
     long nowNs = System.nanoTime();
+    // A rank may have very many open tasks, so they are searched only now and then.
+    if (nowNs - stagesSeenNs > setting.timeout().toNanos() / 4) {
+      stagesSeenNs = nowNs;
+      reportStages(caller, overdueTasks.apply(setting.timeout()));
+    }
     for (Scheduler.WorkerThread thread : scheduler.threads()) {
       Job job = thread.job();
       Observation last = observations.get(thread);
@@ -66,6 +81,16 @@ public final class Watchdog {
         String overdue = " has run for over " + setting.timeout().toMillis() + " ms; it is";
         alarm(caller, job + " on rank " + rank + overdue + StragglerProbe.stackOf(thread));
       }
+    }
+  }
+
+  private void reportStages(Caller caller, List<OpenTask> overdue) {
+    if (!overdue.isEmpty()) {
+      alarm(
+          caller,
+          (overdue.get(0) + " on rank " + rank + " has waited for over ")
+              + (setting.timeout().toMillis() + " ms for its stage to complete")
+              + (overdue.size() > 1 ? ", and so have " + (overdue.size() - 1) + " more" : ""));
     }
   }
 

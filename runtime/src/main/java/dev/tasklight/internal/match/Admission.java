@@ -1,5 +1,7 @@
 package dev.tasklight.internal.match;
 
+import dev.tasklight.Task;
+import dev.tasklight.internal.match.GateState.Held;
 import dev.tasklight.internal.model.GateSpec;
 import dev.tasklight.internal.model.TemplateSpec;
 import dev.tasklight.internal.schedule.ThreadContext;
@@ -19,6 +21,7 @@ public final class Admission {
   private final Topology topology;
   private final WorkCounter work;
   private final List<GateState> gates;
+  private final GateState[] orderedGates;
 
   /** By template. Null for one that has no limit. */
   private final @Nullable Limit[] limits;
@@ -27,6 +30,7 @@ public final class Admission {
     this.topology = topology;
     this.work = work;
     gates = topology.spec.gates.stream().map(GateState::new).toList();
+    orderedGates = gates.stream().filter(gate -> gate.spec.ordered).toArray(GateState[]::new);
     limits = new Limit[topology.templates.size()];
     for (TemplateState template : topology.templates) {
       limits[template.index] = template.limited ? new Limit(template.spec.limit, work) : null;
@@ -36,7 +40,7 @@ public final class Admission {
   /** Returns the task if it may run now. Otherwise it is held, to be submitted later. */
   @Nullable Activation admit(Activation task, ThreadContext context) {
     task.priority = task.template.priorityOf(task);
-    return !task.template.constrained || passes(task, context) ? task : null;
+    return !task.template.constrained || passes(task, 0, context) ? task : null;
   }
 
   /**
@@ -46,10 +50,23 @@ public final class Admission {
    */
   public void release(GateSpec gate, long step, ThreadContext context, long cause) {
     long source = context.recorder.release(topology.traceIdOf(gate), step, cause);
-    for (Activation task : gates.get(gate.index).releaseUpTo(step)) {
-      task.extras().cause = source;
-      if (passes(task, context)) {
-        work.submit(task, context);
+    passOn(gates.get(gate.index).releaseUpTo(step), context, source);
+    advance(null, context, source);
+  }
+
+  /**
+   * Moves each ordered gate on that has no released task left. A worker calls this whenever it has
+   * delivered a task's sends.
+   *
+   * @param ended the template of that task if it has ended, and null after a flush
+   */
+  public void advance(@Nullable TemplateState ended, ThreadContext context, long cause) {
+    for (GateState gate : orderedGates) {
+      List<Held> lowest =
+          gate.releaseLowest(ended != null && ended.spec.isConstrainedBy(gate.spec));
+      if (!lowest.isEmpty()) {
+        int traceId = topology.traceIdOf(gate.spec);
+        passOn(lowest, context, context.recorder.release(traceId, lowest.get(0).step(), cause));
       }
     }
   }
@@ -75,11 +92,29 @@ public final class Admission {
     }
   }
 
-  private boolean passes(Activation task, ThreadContext context) {
+  private void passOn(List<Held> released, ThreadContext context, long source) {
+    for (Held held : released) {
+      held.task().extras().cause = source;
+      if (passes(held.task(), held.constraint() + 1, context)) {
+        work.submit(held.task(), context);
+      }
+    }
+  }
+
+  /** Whether the caller is a task of this run, which will call {@link #advance} after its sends. */
+  private boolean isDelivering(ThreadContext context) {
+    return context instanceof Worker worker
+        && worker.isIn(work)
+        && worker.job() instanceof Task
+        && !worker.isHandling();
+  }
+
+  private boolean passes(Activation task, int firstConstraint, ThreadContext context) {
     TemplateState template = task.template;
-    for (TemplateSpec.Constraint constraint : template.spec.constraints) {
-      long step = template.call("step", constraint.step(), task);
-      if (gates.get(constraint.gate().index).holds(task, step)) {
+    List<TemplateSpec.Constraint> constraints = template.spec.constraints;
+    for (int i = firstConstraint; i < constraints.size(); i++) {
+      long step = template.call("step", constraints.get(i).step(), task);
+      if (gates.get(constraints.get(i).gate().index).holds(task, step, i, isDelivering(context))) {
         return false;
       }
     }

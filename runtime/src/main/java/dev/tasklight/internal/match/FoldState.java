@@ -57,7 +57,9 @@ public final class FoldState {
               ? new SealedValue(sealOf(send.inlet, result), null, send.inlet)
               : null;
       received++;
-      context.recorder.contribution(id, source);
+      if (send.inlet.mode != Inlet.Mode.SINK) { // No task waits for the fold of a sink.
+        context.recorder.contribution(id, source);
+      }
     }
     return received == expected;
   }
@@ -104,12 +106,14 @@ public final class FoldState {
   }
 
   private Object fold(Activation send, Object value, ThreadContext context) {
-    BinaryOperator<Object> fold = send.inlet.spec.fold;
     // The result may keep any part of the value, and whoever gets the result may change it.
     Object own = send.owned ? value : Ownership.copy(send, value, context);
-    if (fold == null || received == 0) {
-      return own;
-    }
+    return send.inlet.spec.fold == null || received == 0 ? own : combine(send, result, own);
+  }
+
+  /** Applies the fold of the send's input to two values that the caller owns. */
+  static Object combine(Activation send, Object result, Object own) {
+    BinaryOperator<Object> fold = Objects.requireNonNull(send.inlet.spec.fold);
     // One object that two tasks have sent is harmless only if the fold leaves it as it is.
     Seal sentTwice = own == result && send.inlet.isMutable() ? sealOf(send.inlet, own) : null;
     Object folded;

@@ -9,29 +9,50 @@ import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.Queue;
 
-/** A gate of a running graph. The tasks that it holds are not work, so no fence waits for them. */
+/**
+ * A gate of a running graph. The tasks that it holds are not work, so no fence waits for them.
+ *
+ * <p>An ordered gate also counts the tasks that it has let through and that have not ended. It is
+ * open for one step at a time, and moves to the lowest waiting step when that count is 0.
+ */
 public final class GateState {
-  /** A ready task, and the step that it waits for. */
-  public record Held(Activation task, long step) {}
+  /**
+   * A ready task, and the step that it waits for.
+   *
+   * @param constraint the place of this gate among the constraints of the task's template
+   */
+  public record Held(Activation task, long step, int constraint) {}
 
   public final GateSpec spec;
-
   private final Queue<Held> held = new PriorityQueue<>(Comparator.comparingLong(Held::step));
   private OptionalLong released;
 
+  // Only for an ordered gate.
+  private long unfinished;
+  private OptionalLong currentStep = OptionalLong.empty();
+
   GateState(GateSpec spec) {
     this.spec = spec;
-
     released = spec.releasedEarly;
     spec.releasedEarly = OptionalLong.empty();
   }
 
-  /** Keeps the task, unless its step has been released. */
-  synchronized boolean holds(Activation task, long step) {
-    if (released.isPresent() && step <= released.getAsLong()) {
+  /**
+   * Keeps the task, unless its step has been released.
+   *
+   * @param moreMayFollow whether the caller is delivering a batch of sends, and will call {@link
+   *     #releaseLowest} after it. The first of a batch need not have the lowest step.
+   */
+  synchronized boolean holds(Activation task, long step, int constraint, boolean moreMayFollow) {
+    if (spec.ordered && unfinished == 0 && held.isEmpty() && !moreMayFollow) {
+      currentStep = OptionalLong.of(step);
+    }
+    if ((released.isPresent() && step <= released.getAsLong())
+        || (currentStep.isPresent() && step == currentStep.getAsLong())) {
+      unfinished++;
       return false;
     }
-    held.add(new Held(task, step));
+    held.add(new Held(task, step, constraint));
     return true;
   }
 
@@ -52,14 +73,38 @@ public final class GateState {
   }
 
   /** Releases all steps up to this one, and returns the tasks that were waiting for them. */
-  synchronized List<Activation> releaseUpTo(long step) {
+  synchronized List<Held> releaseUpTo(long step) {
     released = OptionalLong.of(Math.max(step, released.orElse(step)));
-    List<Activation> tasks = new ArrayList<>();
-    while (!held.isEmpty() && held.element().step() <= step) {
-      tasks.add(held.remove().task());
+    return takeUpTo(step);
+  }
+
+  /**
+   * Returns the tasks of an ordered gate's lowest waiting step, if no released task is left.
+   *
+   * @param oneEnded whether a task that this gate released has just ended
+   */
+  synchronized List<Held> releaseLowest(boolean oneEnded) {
+    if (oneEnded) {
+      unfinished--;
     }
+    if (unfinished > 0) {
+      return List.of();
+    } else if (held.isEmpty()) {
+      currentStep = OptionalLong.empty();
+      return List.of();
+    }
+    currentStep = OptionalLong.of(held.element().step());
+    return takeUpTo(currentStep.getAsLong());
+  }
+
+  private List<Held> takeUpTo(long step) {
+    List<Held> tasks = new ArrayList<>();
+    while (!held.isEmpty() && held.element().step() <= step) {
+      tasks.add(held.remove());
+    }
+    unfinished += tasks.size();
     // Best first, since a limit admits them in this order.
-    tasks.sort((a, b) -> Long.compare(b.priority, a.priority));
+    tasks.sort((a, b) -> Long.compare(b.task().priority, a.task().priority));
     return tasks;
   }
 }

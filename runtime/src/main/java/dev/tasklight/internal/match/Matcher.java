@@ -69,7 +69,7 @@ public final class Matcher {
     } else if (mode == Inlet.Mode.GENERAL) {
       complete = new GeneralMatcher(send, tables[template.index], fetcher, context).match();
     } else {
-      sink(template).add(send);
+      sink(template).add(send, context);
     }
     DetailTimer.end(context, Detail.SET_INPUT, template, beginNs, 1);
     return complete == null ? null : admission.admit(complete, context);

@@ -30,9 +30,9 @@ public final class GraphSpec {
     return port;
   }
 
-  public GateSpec addGate(String gateName) {
+  public GateSpec addGate(String gateName, boolean ordered) {
     checkEditable();
-    GateSpec gate = new GateSpec(this, gates.size(), gateName);
+    GateSpec gate = new GateSpec(this, gates.size(), gateName, ordered);
     gates.add(gate);
     return gate;
   }

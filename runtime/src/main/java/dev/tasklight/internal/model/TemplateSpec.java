@@ -6,6 +6,7 @@ import dev.tasklight.internal.codec.ScalarCodec;
 import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.trace.InputKind;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,9 @@ public final class TemplateSpec {
   public @Nullable Body body;
   public int limit = UNLIMITED;
 
+  /** Whether its tasks stay open after the body returns, until a stage completes. */
+  public boolean async;
+
   TemplateSpec(GraphSpec graph, int index, String name, KeyType keyType, boolean sink) {
     this.graph = graph;
     this.index = index;
@@ -59,6 +63,28 @@ public final class TemplateSpec {
     InputSpec input = new InputSpec(edit(), inputs.size(), inputName, kind, codec);
     inputs.add(input);
     return input;
+  }
+
+  /**
+   * Adds a gate. A task occupies an ordered gate from passing it until its end. So those come last,
+   * and in one order for all templates, or two tasks could each wait for the gate of the other.
+   */
+  public void addConstraint(GateSpec gate, KeyFunction step) {
+    if (gate.ordered && isConstrainedBy(gate)) {
+      throw new IllegalArgumentException(
+          name + " already has a step of the ordered gate '" + gate.name + "'");
+    }
+    edit().constraints.add(new Constraint(gate, step));
+    constraints.sort(Comparator.comparingInt(each -> each.gate.ordered ? each.gate.index : -1));
+  }
+
+  public boolean isConstrainedBy(GateSpec gate) {
+    for (Constraint constraint : constraints) {
+      if (constraint.gate == gate) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public Junction addEdge(String edgeName) {

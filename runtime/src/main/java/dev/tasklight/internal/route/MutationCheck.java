@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Checks that one task changes neither its read-only inputs nor what it has sent. Nobody else may
  * change those while it runs either, since takers get its objects only after its body has returned.
+ *
+ * <p>It has a lock since an asynchronous task may send while a worker delivers what it flushed.
  */
 public final class MutationCheck {
   // A generator may flush more than the heap holds, so only its latest values stay under watch.
@@ -57,6 +59,7 @@ public final class MutationCheck {
   private long flushedBytes;
   private long sealedBytes;
   private long spentNs;
+  private long waitedNs;
 
   private MutationCheck(Activation task) {
     this.task = task;
@@ -78,7 +81,7 @@ public final class MutationCheck {
     return check;
   }
 
-  void noteSent(Activation send) {
+  synchronized void noteSent(Activation send) {
     if (!send.inlet.isMutable()) {
       return;
     }
@@ -96,7 +99,7 @@ public final class MutationCheck {
   }
 
   /** Verifies what a flush is about to deliver. */
-  public void verifyStaged() {
+  public synchronized void verifyStaged() {
     long sinceNs = System.nanoTime();
     verifySent(staged);
     for (Watched sent : staged) {
@@ -113,6 +116,11 @@ public final class MutationCheck {
     charge(sinceNs);
   }
 
+  /** Leaves out the time that an asynchronous task waited, which does not pay for checks. */
+  void discount(long waitNs) {
+    waitedNs += waitNs;
+  }
+
   /** Verifies everything, once the body has returned and before its last sends are delivered. */
   public void end() {
     long sinceNs = System.nanoTime();
@@ -126,7 +134,7 @@ public final class MutationCheck {
     }
     verifySent(flushed);
     verifySent(staged);
-    long bodyNs = sinceNs - beginNs - spentNs;
+    long bodyNs = sinceNs - beginNs - spentNs - waitedNs;
     charge(sinceNs);
     sampler.checked(sealedBytes, spentNs, bodyNs);
   }
@@ -135,7 +143,7 @@ public final class MutationCheck {
    * Seals an object so that its receivers on this rank verify it before they run. That is the first
    * and the last of them, or all in checked mode.
    */
-  void sealForReceivers(SendGroup group) {
+  synchronized void sealForReceivers(SendGroup group) {
     Watched sent = sentByValue.get(group.value);
     for (int i = 0; sent != null && i < group.local.size(); i++) {
       Activation send = group.local.get(i);

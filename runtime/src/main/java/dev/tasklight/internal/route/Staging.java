@@ -25,23 +25,31 @@ public final class Staging {
 
   public static void stage(
       Task task, Junction edge, Object key, int slot, Object value, Manner manner) {
-    Activation sender = (Activation) task;
+    if (!(task instanceof Activation sender)) {
+      ((OpenTask) task).stage(edge, manner, link -> newSend(link, key, slot, value));
+      return;
+    }
     TaskWorker worker = workerOf(sender, edge);
     for (Link link : sender.template.outlets[edge.index]) {
-      KeyType keyType = link.inlet().template.keyType;
-      Object snapshot = keyType.snapshot(key);
-      sender.stage(newSend(worker, link, snapshot, keyType.bits(snapshot), slot, value, manner));
+      sender.stage(handOver(worker, newSend(link, key, slot, value), manner));
     }
   }
 
   public static void stageLong(
       Task task, Junction edge, long key, int slot, Object value, Manner manner) {
-    Activation sender = (Activation) task;
+    if (!(task instanceof Activation sender)) {
+      ((OpenTask) task).stage(edge, manner, link -> newLongSend(link, key, slot, value));
+      return;
+    }
     TaskWorker worker = workerOf(sender, edge);
     for (Link link : sender.template.outlets[edge.index]) {
-      Object boxed = link.inlet().template.keyType.objectOf(key);
-      sender.stage(newSend(worker, link, boxed, key, slot, value, manner));
+      sender.stage(handOver(worker, newLongSend(link, key, slot, value), manner));
     }
+  }
+
+  /** Whether a send carries one of the program's objects, and not a signal or a count. */
+  static boolean carriesObject(Activation send) {
+    return send.slot >= Slot.VALUE;
   }
 
   private static TaskWorker workerOf(Activation sender, Junction edge) {
@@ -51,13 +59,26 @@ public final class Staging {
     return TaskWorker.inBodyOf(sender, "send");
   }
 
-  private static Activation newSend(
-      TaskWorker worker, Link link, Object key, long bits, int slot, Object value, Manner manner) {
+  private static Activation newSend(Link link, Object key, int slot, Object value) {
+    KeyType keyType = link.inlet().template.keyType;
+    Object snapshot = keyType.snapshot(key);
+    return sendOn(link, snapshot, keyType.bits(snapshot), slot, value);
+  }
+
+  private static Activation newLongSend(Link link, long key, int slot, Object value) {
+    return sendOn(link, link.inlet().template.keyType.objectOf(key), key, slot, value);
+  }
+
+  private static Activation sendOn(Link link, Object key, long bits, int slot, Object value) {
     Inlet inlet = link.inlet();
     inlet.checkAccepts(slot, value);
     Activation send = new Activation(inlet, key, bits, slot, value);
     send.edge = link.edge();
-    if (!inlet.scalar || inlet.open || manner == Manner.BROADCAST) {
+    return send;
+  }
+
+  private static Activation handOver(TaskWorker worker, Activation send, Manner manner) {
+    if (!send.inlet.scalar || send.inlet.open || manner == Manner.BROADCAST) {
       prepareGrouping(worker, send, manner);
     }
     return send;
@@ -65,8 +86,8 @@ public final class Staging {
 
   private static void prepareGrouping(TaskWorker worker, Activation send, Manner manner) {
     worker.needsGrouping = true;
-    if (send.slot < Slot.VALUE) {
-      return; // It carries none of the program's objects.
+    if (!carriesObject(send)) {
+      return;
     }
     send.grouped = !send.inlet.scalar || manner == Manner.BROADCAST;
     if (manner == Manner.SHARE) {

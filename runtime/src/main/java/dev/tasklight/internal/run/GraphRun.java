@@ -86,12 +86,35 @@ public final class GraphRun {
     if (context instanceof TaskWorker worker && worker.isIn(status.work) && !worker.isHandling()) {
       release(gate, step, worker, worker.taskId);
       return;
+    } else if (releaseForOpenTask(gate, step)) {
+      return;
     }
     enter("release");
     try {
       release(gate, step, context, Source.NONE);
     } catch (RuntimeException e) {
       throw bodies.stopBefore(context, e);
+    } finally {
+      status.work.close(context);
+    }
+  }
+
+  /**
+   * Lets an asynchronous task's callback release a gate, even during a fence. That fence cannot end
+   * meanwhile, since the unit of work is opened before a task is seen to be open.
+   */
+  private boolean releaseForOpenTask(GateSpec gate, long step) {
+    if (!graph.asyncRunner.hasOpenTasks()) {
+      return false;
+    }
+    ThreadContext context = contexts.own();
+    status.work.open(context);
+    try {
+      boolean anyOpen = graph.asyncRunner.hasOpenTasks() && !status.hasEnded();
+      if (anyOpen) {
+        release(gate, step, context, Source.NONE);
+      }
+      return anyOpen;
     } finally {
       status.work.close(context);
     }

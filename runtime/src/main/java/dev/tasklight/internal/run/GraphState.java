@@ -27,13 +27,19 @@ final class GraphState {
   final Admission admission;
   final Matcher matcher;
   final Seeder seeder;
+  final AsyncRunner asyncRunner;
   final FullHeap.Guard heapGuard;
   private final Messenger messenger;
 
   /** The messenger keeps a closed run's channel for a while, so this is emptied at the close. */
   private final AtomicReference<@Nullable Inbound> inbound = new AtomicReference<>();
 
-  GraphState(GraphSpec spec, int channelId, Services services, FullHeap fullHeap) {
+  GraphState(
+      GraphSpec spec,
+      int channelId,
+      Services services,
+      ThreadContexts contexts,
+      FullHeap fullHeap) {
     messenger = services.messenger();
     int rank = messenger.rank();
     int workers = services.scheduler().workers();
@@ -48,7 +54,9 @@ final class GraphState {
     admission = new Admission(topology, status.work);
     matcher = new Matcher(topology, status.work, admission, puller, workers);
     Router router = new Router(rank, status.work, matcher, outbound);
-    topology.runWith(new TaskRunner(topology, status, admission, router, messenger));
+    TaskRunner runner = new TaskRunner(topology, status, admission, router, messenger);
+    asyncRunner = new AsyncRunner(runner, status, contexts);
+    topology.runWith(runner, asyncRunner);
     seeder = new Seeder(topology, status, matcher, outbound, messenger);
     inbound.set(new Inbound(topology, status, matcher, outbound, puller));
     heapGuard = fullHeap.guard(status, matcher);
@@ -60,6 +68,7 @@ final class GraphState {
     inbound.set(null);
     messenger.retire(caller, status.channel);
     matcher.dropWaiting();
+    asyncRunner.dropOpenTasks();
     heapGuard.close();
   }
 

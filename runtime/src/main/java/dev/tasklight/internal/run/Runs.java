@@ -3,6 +3,7 @@ package dev.tasklight.internal.run;
 import dev.tasklight.comm.internal.failure.Failure;
 import dev.tasklight.internal.model.GraphCheck;
 import dev.tasklight.internal.model.GraphSpec;
+import dev.tasklight.internal.route.OpenTask;
 import dev.tasklight.internal.schedule.ThreadContext;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -57,7 +58,7 @@ public final class Runs {
     seen.clearRecent();
     spec.freeze();
     FullHeap.takeReserve();
-    GraphRun run = new GraphRun(this, new GraphState(spec, channel, services, fullHeap));
+    GraphRun run = new GraphRun(this, new GraphState(spec, channel, services, contexts, fullHeap));
     byName.put(spec.name, run);
     endFailed(); // The news may have come before there was a run to tell.
     return run;
@@ -123,6 +124,14 @@ public final class Runs {
   /** About how many tasks lack an input or stand at a gate. */
   public long waitingTasks() {
     return byName.values().stream().mapToLong(run -> run.graph.matcher.waiting()).sum();
+  }
+
+  /** The asynchronous tasks that have been open for too long, each of them only once. */
+  public List<OpenTask> takeOverdueTasks(Duration timeout) {
+    return byName.values().stream()
+        .filter(run -> !run.status.hasEnded())
+        .flatMap(run -> run.graph.asyncRunner.takeOverdue(timeout).stream())
+        .toList();
   }
 
   public void checkOpen() {

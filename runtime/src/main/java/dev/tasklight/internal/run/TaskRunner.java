@@ -1,5 +1,6 @@
 package dev.tasklight.internal.run;
 
+import dev.tasklight.Task;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.internal.match.Admission;
 import dev.tasklight.internal.match.GatherState;
@@ -54,7 +55,8 @@ final class TaskRunner implements Activation.Runner {
       worker.leave();
     } else {
       try {
-        successor = runAndRoute(task, worker);
+        prepare(task, worker);
+        successor = finish(task, worker, runBody(task, task, worker));
       } catch (Throwable e) {
         task.takeStaged();
         status.fail(worker, task, e);
@@ -75,21 +77,32 @@ final class TaskRunner implements Activation.Runner {
       if (worker.check != null) {
         worker.check.verifyStaged();
       }
-      long queuedBefore = worker.queuedJobs();
-      // Nothing moves, since the body may go on to read a flushed value or to send it again.
-      Activation best = router.route(task, worker, worker.recorder.flush(worker.taskId), false);
-      if (best != null) {
-        work.submit(best, worker);
-      }
-      PackedReady.packIfLong(topology, status, worker, queuedBefore);
+      deliver(task, worker, worker.recorder.flush(worker.taskId));
     } catch (RuntimeException | Error e) {
       status.fail(worker, task, e); // Not thrown, since the body might catch it.
     }
-    messenger.flush(worker);
     status.checkRunning(); // Ends a generator whose run has failed.
   }
 
-  private @Nullable Activation runAndRoute(Activation task, TaskWorker worker) throws Exception {
+  /** Delivers the staged sends of a task that has not ended. A failure ends the run. */
+  void deliver(Activation task, TaskWorker worker, long source) {
+    try {
+      long queuedBefore = worker.queuedJobs();
+      // Nothing moves, since the body may go on to read a flushed value or to send it again.
+      Activation best = router.route(task, worker, source, false);
+      if (best != null) {
+        work.submit(best, worker);
+      }
+      admission.advance(null, worker, source);
+      PackedReady.packIfLong(topology, status, worker, queuedBefore);
+    } catch (RuntimeException | Error e) {
+      status.fail(worker, task, e);
+    }
+    messenger.flush(worker);
+  }
+
+  /** Verifies the sealed inputs of a task whose body is about to run, and may start a check. */
+  static void prepare(Activation task, TaskWorker worker) {
     TemplateState template = task.template;
     if (template.hasMutableInputs) {
       SealedValue.openInputs(task);
@@ -97,7 +110,11 @@ final class TaskRunner implements Activation.Runner {
     if (template.sampler != null && template.sampler.picksNext()) {
       worker.check = MutationCheck.begin(task);
     }
-    long id = runBody(task, worker);
+  }
+
+  /** Routes what an ended task has sent, and returns the best task that this made ready. */
+  @Nullable Activation finish(Activation task, TaskWorker worker, long id) {
+    TemplateState template = task.template;
     work.countRun(worker);
     if (worker.check != null) {
       worker.check.end();
@@ -105,10 +122,13 @@ final class TaskRunner implements Activation.Runner {
     if (template.limited) {
       admission.leave(template, worker, id);
     }
-    return router.route(task, worker, id, true);
+    Activation successor = router.route(task, worker, id, true);
+    admission.advance(template, worker, id);
+    return successor;
   }
 
-  private static long runBody(Activation task, TaskWorker worker) throws Exception {
+  /** Calls the body with {@code handle} as its task, and returns the id that the trace gave it. */
+  static long runBody(Activation task, Task handle, TaskWorker worker) throws Exception {
     TemplateState template = task.template;
     ThreadRecorder recorder = worker.recorder;
     long id = recorder.taskOpen(template.recorded, task.priority);
@@ -122,7 +142,7 @@ final class TaskRunner implements Activation.Runner {
     try {
       // The body may change the arrays of the key that it gets, say to make the next key.
       Object key = template.keyType.snapshot(task.key);
-      Objects.requireNonNull(template.spec.body).run(key, task.bits, task);
+      Objects.requireNonNull(template.spec.body).run(key, task.bits, handle);
       failed = false;
     } finally {
       task.running = false;

@@ -47,7 +47,19 @@ public final class ThreadContexts {
   /** Returns the calling thread's context, for a call that does not wait. */
   public ThreadContext any() {
     Worker worker = Scheduler.WorkerThread.currentWorker();
-    ThreadContext context = worker != null ? worker : ofThread.get().context;
+    return worker != null ? worker : ofOtherThread();
+  }
+
+  /**
+   * The same for a future's callback, which a worker of another rank in this JVM may be running.
+   */
+  ThreadContext own() {
+    Worker worker = Scheduler.WorkerThread.currentWorker();
+    return worker != null && worker.scheduler == scheduler ? worker : ofOtherThread();
+  }
+
+  private ThreadContext ofOtherThread() {
+    ThreadContext context = ofThread.get().context;
     return context != null ? context : attach(ThreadRole.USER, Thread.currentThread().getName());
   }
 

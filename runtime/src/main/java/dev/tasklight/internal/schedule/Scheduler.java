@@ -109,6 +109,12 @@ public final class Scheduler {
     return Collections.unmodifiableList(threads);
   }
 
+  /** Queues a job from any thread, even one that has no context. */
+  public void submit(Job job) {
+    queues.addFromOutside(job);
+    wakeOne();
+  }
+
   /** Starts counting a graph's work. */
   public WorkCounter openCounter() {
     WorkCounter work = new WorkCounter(workers());

@@ -47,7 +47,6 @@ public class ThreadContext extends Caller {
   }
 
   public void submit(Job job) {
-    scheduler.queues.addFromOutside(job);
-    scheduler.wakeOne();
+    scheduler.submit(job);
   }
 }

@@ -93,7 +93,9 @@ public final class Activation extends Job implements Task {
 
   /** Returns the value of one of the running task's inputs. */
   public static @Nullable Object input(Task task, InputSpec input) {
-    Activation reader = (Activation) task;
+    if (!(task instanceof Activation reader)) {
+      return ((TaskProxy) task).input(input);
+    }
     if (reader.template.spec != input.template || !reader.running) {
       throw reader.misused("read " + input);
     }

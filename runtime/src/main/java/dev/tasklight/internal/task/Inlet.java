@@ -63,7 +63,7 @@ public final class Inlet {
     scalar = codec instanceof ScalarCodec;
     mutability = Mutability.of(codec);
     folds = kind != InputKind.GATHERS && !isSingle(spec);
-    open = kind == InputKind.REDUCES && spec.count == null;
+    open = kind == InputKind.REDUCES && spec.count == null && !template.spec.sink;
     mode = invokes ? Mode.GENERAL : modeOf(template.spec);
     usualSlot =
         switch (kind) {

@@ -48,17 +48,23 @@ public final class Ownership {
       return value;
     }
     long beginNs = DetailTimer.begin(context);
-    Object copy;
-    try {
-      copy = Objects.requireNonNull(send.inlet.codec.copy(value), "copy returned null");
-    } catch (RuntimeException | Error e) {
-      throw Fault.inCallback("codec copying '" + send.inlet.name + "'", send, e);
-    }
+    Object copy = copy(send, value);
     if (beginNs != DetailTimer.UNWANTED) {
       DetailTimer.end(
           context, Detail.COPY, send.template, beginNs, Footprint.of(send.inlet.codec, copy));
     }
     return copy;
+  }
+
+  /** Copies a value on a thread that records nothing. */
+  public static Object copy(Activation send, Object value) {
+    try {
+      return send.inlet.isMutable()
+          ? Objects.requireNonNull(send.inlet.codec.copy(value), "copy returned null")
+          : value;
+    } catch (RuntimeException | Error e) {
+      throw Fault.inCallback("codec copying '" + send.inlet.name + "'", send, e);
+    }
   }
 
   /** Returns the send that gets the object itself as its own, or null if none can. */

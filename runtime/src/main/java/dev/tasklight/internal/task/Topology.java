@@ -48,8 +48,8 @@ public final class Topology {
   }
 
   /** Names what runs the tasks. The runner is built on this topology, so it comes afterwards. */
-  public void runWith(Activation.Runner runner) {
-    templates.forEach(template -> template.runner = runner);
+  public void runWith(Activation.Runner runner, Activation.Runner asyncRunner) {
+    templates.forEach(template -> template.runner = template.spec.async ? asyncRunner : runner);
   }
 
   /** Returns the state of a template that the program named, which must be of this graph. */

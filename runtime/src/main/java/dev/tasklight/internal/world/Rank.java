@@ -37,6 +37,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link World} of one rank. It puts the rank's parts together, and owns them. */
@@ -162,6 +163,16 @@ public final class Rank implements World {
   }
 
   @Override
+  public <V> List<V> allGather(V value, Codec<V> codec) {
+    List<V> own = List.of(Objects.requireNonNull(value, "the value is null"));
+    Format<List<V>> format = ValueEncoder.formatOf(Codecs.list(codec));
+    BinaryOperator<List<V>> append = (a, b) -> Stream.concat(a.stream(), b.stream()).toList();
+    return collective(
+        "allGather",
+        (context, call) -> services.collectives().allReduce(context, call, own, format, append));
+  }
+
+  @Override
   public <V> V allReduce(V value, Codec<V> codec, BinaryOperator<V> combine) {
     Format<V> format = ValueEncoder.formatOf(codec);
     return collective(
@@ -247,6 +258,7 @@ public final class Rank implements World {
               recorder,
               shutdown::isLeaving);
       watchdog.watch(services.collectives());
+      watchdog.watchStages(runs::takeOverdueTasks);
       progress.add(watchdog::poll);
     }
     progress.start();

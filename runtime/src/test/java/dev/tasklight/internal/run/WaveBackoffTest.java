@@ -14,7 +14,13 @@ class WaveBackoffTest {
 
   private final Services rank = BareRank.on(Transports.inProcess(1).get(0));
   private final FullHeap fullHeap = new FullHeap(rank.failures(), 0);
-  private final GraphState graph = new GraphState(new GraphSpec("g"), 0, rank, fullHeap);
+  private final GraphState graph =
+      new GraphState(
+          new GraphSpec("g"),
+          0,
+          rank,
+          new ThreadContexts(rank.scheduler(), rank.recorder()),
+          fullHeap);
   private int looks;
 
   @Test

@@ -232,10 +232,25 @@ final class Findings {
             + " in all.",
         "Release steps earlier, or raise the limit.");
     LongestPath span = report.span();
+    long waitsNs = span.lengthNs() - span.byTemplate().values().stream().mapToLong(ns -> ns).sum();
+    double chain = Math.min(share - seeding - gates, (double) span.lengthNs() / report.wallNs());
+    if (waitsNs > span.lengthNs() / 2) {
+      add(
+          Kind.SERIAL,
+          chain,
+          String.format(
+              "A chain of %s takes %s of the %s, and its asynchronous tasks wait %s of that for their stages.",
+              Units.count(span.taskCount(), "task"),
+              Units.time(span.lengthNs()),
+              Units.time(report.wallNs()),
+              Units.time(waitsNs)),
+          "More workers cannot help: start those requests earlier, or make them answer sooner.");
+      return;
+    }
     String culprit = span.byTemplate().keySet().stream().findFirst().orElse("its tasks");
     add(
         Kind.SERIAL,
-        Math.min(share - seeding - gates, (double) span.lengthNs() / report.wallNs()),
+        chain,
         String.format(
             "Too few tasks can run at once: a chain of %s takes %s of the %s, most of it in %s.",
             Units.count(span.taskCount(), "task"),

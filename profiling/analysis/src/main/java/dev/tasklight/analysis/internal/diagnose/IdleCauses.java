@@ -13,6 +13,7 @@ import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedTemplate;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,11 @@ final class IdleCauses {
   private final GcPauses pauses;
   private final WaitChain chain;
   private final Map<Key, long[]> totals = new LinkedHashMap<>();
+
+  /** For each rank, the await that ended last among those that the sweep has passed. */
+  private final Map<Integer, Long> lastAwait = new HashMap<>();
+
+  private long swept;
   private int idleRank;
   private long awaited;
   private long sinceNs;
@@ -54,6 +60,7 @@ final class IdleCauses {
     Arrays.fill(lastBeginNs, graph.startNs());
     graph.forEachTask(
         task -> {
+          noteAwaitsBefore(task);
           idleRank = graph.rank(task);
           awaited = task;
           sinceNs = lastBeginNs[idleRank];
@@ -62,17 +69,38 @@ final class IdleCauses {
             chain.explain(task, sinceNs);
           }
         });
+    noteAwaitsBefore(graph.size());
     for (TracedRank rank : graph.selection().ranks()) {
       idleRank = rank.rank();
-      charge(NO_WORK, lastBeginNs[idleRank], graph.startNs() + graph.wallNs());
+      chargeAfterLastTask(lastBeginNs[idleRank], graph.startNs() + graph.wallNs());
     }
+  }
+
+  private void noteAwaitsBefore(long node) {
+    for (; swept < node; swept++) {
+      if (graph.kind(swept) == NodeKind.AWAIT) {
+        lastAwait.merge(
+            graph.rank(swept), swept, (a, b) -> graph.endNs(a) > graph.endNs(b) ? a : b);
+      }
+    }
+  }
+
+  /** A rank that has begun its last task is out of work only once none of its tasks is open. */
+  private void chargeAfterLastTask(long fromNs, long toNs) {
+    Long await = lastAwait.get(idleRank);
+    long closedNs = fromNs;
+    if (await != null) {
+      closedNs = Math.max(fromNs, Math.min(toNs, graph.endNs(await)));
+      charge(keyOf(Wait.AWAIT, await), fromNs, closedNs);
+    }
+    charge(NO_WORK, closedNs, toNs);
   }
 
   private boolean blame(Wait wait, long node, long fromNs, long toNs) {
     charge(keyOf(wait, node), fromNs, toNs);
     if (graph.kind(node) == NodeKind.BARRIER) {
       // What lies before is an earlier epoch, in which this rank had nothing left to begin.
-      charge(NO_WORK, sinceNs, fromNs);
+      chargeAfterLastTask(sinceNs, fromNs);
       return false;
     }
     return true;
@@ -86,6 +114,7 @@ final class IdleCauses {
           graph.isTask(node) && graph.rank(node) != idleRank
               ? new Key(Cause.PRODUCER_QUEUED, templateOf(node), graph.rank(node))
               : new Key(Cause.WAKE_UP, -1, -1);
+      case AWAIT -> new Key(Cause.AWAIT, templateOf(graph.taskOf(node)), graph.rank(node));
       case TRANSFER -> new Key(Cause.MESSAGE, templateOf(awaited), graph.rank(node));
       case SEEDING -> new Key(Cause.SEEDING, templateOf(awaited), -1);
       case GATE -> new Key(Cause.GATE, templateOf(awaited), -1);

@@ -54,7 +54,8 @@ public final class Dependencies {
   public static long producer(ExecutedGraph graph, long node) {
     long at = node;
     for (NodeKind kind = graph.kind(at); kind != NodeKind.TASK; kind = graph.kind(at)) {
-      boolean carries = kind == NodeKind.MESSAGE || kind == NodeKind.FLUSH;
+      boolean carries =
+          kind == NodeKind.MESSAGE || kind == NodeKind.FLUSH || kind == NodeKind.AWAIT;
       if (!carries || graph.firstInput(at) == graph.inputsEnd(at)) {
         return NONE;
       }

@@ -50,6 +50,10 @@ public final class ExecutedGraph implements Closeable {
   long firstBeginNs;
   long taskNs;
   long lastTask = NONE;
+
+  /** The task or the await that ended last. */
+  long lastWork = NONE;
+
   boolean paused;
   boolean anyFailure;
 
@@ -148,7 +152,7 @@ public final class ExecutedGraph implements Closeable {
 
   /** From the first task's begin to the last task's end. */
   public long wallNs() {
-    return lastTask == NONE ? 0 : endNs(lastTask) - firstBeginNs;
+    return lastWork == NONE ? 0 : endNs(lastWork) - firstBeginNs;
   }
 
   /** The task that ended last, or {@link #NONE}. */
@@ -281,6 +285,14 @@ public final class ExecutedGraph implements Closeable {
   }
 
   // Tasks.
+
+  /** A task itself, or the task that an await belongs to. For any other node, {@link #NONE}. */
+  public long taskOf(long node) {
+    if (kind(node) == NodeKind.AWAIT) {
+      return nodes.get(node, Nodes.DATA);
+    }
+    return isTask(node) ? node : NONE;
+  }
 
   /** The template of a task, or the one that a seed or a pull is for. */
   public TracedTemplate template(long task) {

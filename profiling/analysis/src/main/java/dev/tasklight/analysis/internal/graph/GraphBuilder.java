@@ -81,6 +81,7 @@ final class GraphBuilder implements TraceVisitor {
     }
     graph.taskNs += timeNs - task.beginNs();
     graph.lastTask = node;
+    graph.lastWork = node;
     lastTaskOfGraph[graph.graphOf(node)] = node;
   }
 
@@ -163,6 +164,32 @@ final class GraphBuilder implements TraceVisitor {
     long node = nodes.add(NodeKind.FLUSH, thread, timeNs, 0);
     link(node, thread, task, 0);
     name(node, thread, id);
+  }
+
+  @Override
+  public void awaited(
+      TracedThread thread, long timeNs, long id, long previous, long endNs, boolean failed) {
+    long before = graph.find(thread.rank(), previous);
+    long task = before == NONE ? NONE : graph.taskOf(before);
+    if (task == NONE) { // The task is not in the graph, so nothing says when the wait began.
+      flush(thread, timeNs, id, previous);
+      return;
+    }
+    long node = nodes.add(NodeKind.AWAIT, thread, graph.endNs(before), graph.graphOf(task));
+    nodes.set(node, Nodes.END, Math.max(graph.endNs(before), Math.min(endNs, timeNs)));
+    nodes.set(node, Nodes.DATA, task);
+    follow(before);
+    name(node, thread, id);
+    if (failed) {
+      nodes.raise(task, Nodes.FAILED);
+      graph.anyFailure = true;
+    }
+    graph.lastWork = later(graph.lastWork, node);
+    lastTaskOfGraph[graph.graphOf(task)] = later(lastTaskOfGraph[graph.graphOf(task)], node);
+  }
+
+  private long later(long one, long other) {
+    return one != NONE && graph.endNs(one) > graph.endNs(other) ? one : other;
   }
 
   @Override

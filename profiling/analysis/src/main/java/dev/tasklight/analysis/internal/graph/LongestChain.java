@@ -10,7 +10,8 @@ import java.util.function.LongConsumer;
 
 /**
  * The span: the chain of dependencies with the most task time, which no number of workers can beat.
- * It runs on through fences, and counts a task that flushed only up to the flush.
+ * It runs on through fences, and counts a task that flushed only up to the flush. The wait of an
+ * asynchronous task counts as its time.
  */
 public final class LongestChain implements AutoCloseable {
   private final ExecutedGraph graph;
@@ -37,8 +38,9 @@ public final class LongestChain implements AutoCloseable {
         length -= Math.max(0, graph.endNs(before) - graph.beginNs(node));
       }
 
-      lengths.set(node, kind == NodeKind.TASK ? length + graph.durationNs(node) : length);
-      if (kind == NodeKind.TASK) {
+      boolean takesTime = kind == NodeKind.TASK || kind == NodeKind.AWAIT;
+      lengths.set(node, takesTime ? length + graph.durationNs(node) : length);
+      if (takesTime) {
         int owner = graph.graphOf(node);
         longestOfGraph[owner] = longer(longestOfGraph[owner], node);
         end = longer(end, node);

@@ -1,6 +1,6 @@
 package dev.tasklight.analysis.internal.graph;
 
-/** What a node of an {@link ExecutedGraph} stands for. Only tasks and messages take time. */
+/** What a node of an {@link ExecutedGraph} stands for. Only tasks, waits and messages take time. */
 public enum NodeKind {
   TASK,
   /** A work message, from its send to its receive. Its input is its cause. */
@@ -8,6 +8,8 @@ public enum NodeKind {
   /** Its input is the fence that its rank last returned from, if any. */
   SEED,
   FLUSH,
+  /** An asynchronous task waits, on no worker. Its input is the task, or its previous wait. */
+  AWAIT,
   PULL,
   /** A gate opens. Its input is the task that opened it, or else is as a seed's. */
   RELEASE,

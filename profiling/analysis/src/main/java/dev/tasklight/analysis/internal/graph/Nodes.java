@@ -16,6 +16,8 @@ import dev.tasklight.trace.TracedThread;
  * EXTRA   priority   from 20 | to 20 | receiver 24
  * label   template   edge + 1                          template      graph
  *
+ * An await has its task as DATA, and its graph as label.
+ *
  *         63   60 59          54 53   48 47    24 23    0
  * META   | kind  | message kind | flags | thread | label |
  * </pre>

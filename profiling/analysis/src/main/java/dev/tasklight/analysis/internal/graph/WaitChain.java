@@ -37,8 +37,13 @@ public final class WaitChain {
 
   /** Walks the critical path: from the end of the last task to the begin of the first. */
   public static void criticalPath(ExecutedGraph graph, Sink sink) {
-    long last = graph.lastTask();
-    if (last != NONE && sink.accept(Wait.COMPUTE, last, graph.beginNs(last), graph.endNs(last))) {
+    long last = graph.lastWork;
+    if (last != NONE
+        && sink.accept(
+            graph.isTask(last) ? Wait.COMPUTE : Wait.AWAIT,
+            last,
+            graph.beginNs(last),
+            graph.endNs(last))) {
       new WaitChain(graph, true, sink).explain(last, graph.startNs());
     }
   }
@@ -94,6 +99,7 @@ public final class WaitChain {
     return switch (graph.kind(node)) {
       case TASK, FOLD, FLUSH -> Wait.QUEUE;
       case MESSAGE, PULL -> Wait.TRANSFER;
+      case AWAIT -> Wait.AWAIT;
       case SEED -> Wait.SEEDING;
       case RELEASE -> Wait.GATE;
       case BARRIER, FENCE -> Wait.FENCE;

@@ -72,6 +72,7 @@ public final class PathTally {
         walk.timeIn(Wait.TRANSFER),
         walk.timeIn(Wait.SEEDING) + walk.timeIn(Wait.FENCE),
         walk.timeIn(Wait.GATE),
+        walk.timeIn(Wait.AWAIT),
         walk.stretchCount,
         walk.computeByTemplate(),
         walk.earliest.stream().map(walk::step).toList());
@@ -110,15 +111,16 @@ public final class PathTally {
 
   private CriticalPath.Step step(Stretch stretch) {
     long node = stretch.node();
-    boolean isTask = graph.isTask(node);
+    long task = graph.taskOf(node);
+    boolean isTask = task != ExecutedGraph.NONE;
     boolean isMessage = graph.kind(node) == NodeKind.MESSAGE;
     return new CriticalPath.Step(
         stretch.kind(),
         stretch.fromNs(),
         stretch.toNs() - stretch.fromNs(),
         graph.rank(node),
-        isTask ? graph.labels().of(graph.template(node)) : null,
-        isTask ? graph.key(node) : null,
+        isTask ? graph.labels().of(graph.template(task)) : null,
+        isTask ? graph.key(task) : null,
         isMessage ? graph.labels().of(graph.edge(node), graph.messageKind(node)) : null);
   }
 }

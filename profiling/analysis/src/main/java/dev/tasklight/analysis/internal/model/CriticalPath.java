@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The parts add up to the length, which is the wall time less what the trace cannot explain.
  *
  * @param seedingNs waiting for the user's thread, and for fences to return
+ * @param awaitNs asynchronous tasks waiting for their stages
  * @param byTemplate the compute time by template, largest first
  * @param steps its first steps
  */
@@ -20,6 +21,7 @@ public record CriticalPath(
     long transferNs,
     long seedingNs,
     long gateNs,
+    long awaitNs,
     long stepCount,
     Map<String, Long> byTemplate,
     List<Step> steps) {

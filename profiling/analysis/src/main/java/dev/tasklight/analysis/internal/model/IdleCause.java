@@ -15,6 +15,7 @@ public record IdleCause(Cause cause, @Nullable String template, @Nullable Intege
     return switch (cause) {
       case PRODUCER -> template + " was still running on rank " + rank;
       case PRODUCER_QUEUED -> template + " was waiting for a worker on rank " + rank;
+      case AWAIT -> template + " was waiting for its stage on rank " + rank;
       case MESSAGE -> "a message for " + template + " was on its way from rank " + rank;
       case SEEDING -> "the program had not yet made the seed that " + template + " needed";
       case GATE -> "a gate or a limit held " + template + " back";
@@ -32,6 +33,8 @@ public record IdleCause(Cause cause, @Nullable String template, @Nullable Intege
     PRODUCER,
     /** A producer was ready, but the workers of its rank were busy. */
     PRODUCER_QUEUED,
+    /** An asynchronous task was waiting for its stage to complete. */
+    AWAIT,
     MESSAGE,
     SEEDING,
     GATE,

@@ -14,6 +14,8 @@ public enum Wait {
   FENCE,
   /** A gate or a limit held a task back. */
   GATE,
+  /** An asynchronous task waited for its stage, on no worker. */
+  AWAIT,
   /** What it waited for is not in the graph. */
   UNKNOWN
 }

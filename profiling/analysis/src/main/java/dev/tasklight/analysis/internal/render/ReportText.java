@@ -211,6 +211,7 @@ public final class ReportText {
     CriticalPath path = report.criticalPath();
     Map<String, Long> parts = new LinkedHashMap<>();
     parts.put("compute", path.computeNs());
+    parts.put("asynchronous waits", path.awaitNs());
     parts.put("queueing", path.queueNs());
     parts.put("transfer", path.transferNs());
     parts.put("seeding and fences", path.seedingNs());

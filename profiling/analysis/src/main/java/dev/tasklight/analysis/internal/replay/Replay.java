@@ -105,6 +105,10 @@ final class Replay implements AutoCloseable {
       }
     } else if (due && graph.kind(node) == NodeKind.MESSAGE && graph.isWhole(node)) {
       schedule(node, scenario.network().arrivalNs(graph, node, nowNs));
+    } else if (due && graph.kind(node) == NodeKind.AWAIT) {
+      // It needs no worker, and what it waits for is no faster for a faster body.
+      schedule(node, nowNs + graph.durationNs(node));
+      lastEndNs = Math.max(lastEndNs, bounded(nowNs + graph.durationNs(node)));
     } else {
       for (long edge = plan.firstSuccessor(node); edge < plan.firstSuccessor(node + 1); edge++) {
         deliver(plan.successor(edge), nowNs);

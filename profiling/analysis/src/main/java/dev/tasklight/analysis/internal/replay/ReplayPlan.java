@@ -86,7 +86,7 @@ public final class ReplayPlan implements AutoCloseable {
     for (long node = graph.size() - 1; node >= 0; node--) {
       if (graph.kind(node) == NodeKind.BARRIER) {
         nextBarrier[graph.graphOf(node)] = node;
-      } else if (graph.isTask(node) && nextBarrier[graph.graphOf(node)] != NONE) {
+      } else if (graph.taskOf(node) != NONE && nextBarrier[graph.graphOf(node)] != NONE) {
         sink.accept(node, nextBarrier[graph.graphOf(node)]);
       }
       for (long input = graph.firstInput(node), end = graph.inputsEnd(node); input < end; input++) {

@@ -109,7 +109,9 @@ final class Details {
       WaitChain.criticalPath(
           graph,
           (kind, node, fromNs, toNs) -> {
-            steps.push(new Step(kind, fromNs, toNs, place(tasks, node), place(messages, node)));
+            steps.push(
+                new Step(
+                    kind, fromNs, toNs, place(tasks, graph.taskOf(node)), place(messages, node)));
             return true;
           });
     }
@@ -119,7 +121,7 @@ final class Details {
   private Task task(long task, boolean critical) {
     long last = graph.hasLostInput(task) ? NONE : graph.lastInput(task, true);
     String waitedFor = last == NONE ? "UNKNOWN" : graph.kind(last).name();
-    if (waitedFor.equals("TASK") && last != graph.lastInput(task, false)) {
+    if (last != NONE && graph.taskOf(last) != NONE && last != graph.lastInput(task, false)) {
       waitedFor = "LIMIT";
     }
     return new Task(

@@ -122,6 +122,14 @@ final class Tee implements TraceVisitor {
   }
 
   @Override
+  public void awaited(
+      TracedThread thread, long timeNs, long id, long previous, long endNs, boolean failed) {
+    for (TraceVisitor visitor : visitors) {
+      visitor.awaited(thread, timeNs, id, previous, endNs, failed);
+    }
+  }
+
+  @Override
   public void flush(TracedThread thread, long timeNs, long id, long task) {
     for (TraceVisitor visitor : visitors) {
       visitor.flush(thread, timeNs, id, task);

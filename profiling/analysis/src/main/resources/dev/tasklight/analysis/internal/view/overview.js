@@ -11,9 +11,9 @@ export function showOverview(page, model) {
   const { workerTime } = report;
   const idle = report.idleCauses.slice(0, 5).map((cause, i) => [model.data.idleCauses[i], time(cause.ns), percent(cause.ns, workerTime.totalNs)]);
   const spent = WORKER_TIME.map((part) => ({ ...part, ns: workerTime[part.key] }));
-  const { computeNs, queueNs, transferNs, seedingNs, gateNs, lengthNs } = report.criticalPath;
+  const { computeNs, queueNs, transferNs, seedingNs, gateNs, awaitNs, lengthNs } = report.criticalPath;
   const notes = model.data.notes.slice(0, 5).map(([title, text]) => `${title}: ${shortened(text, 600)}`);
-  const path = Object.entries({ COMPUTE: computeNs, QUEUE: queueNs, TRANSFER: transferNs, SEEDING: seedingNs, GATE: gateNs, UNKNOWN: report.wallNs - lengthNs })
+  const path = Object.entries({ COMPUTE: computeNs, QUEUE: queueNs, TRANSFER: transferNs, SEEDING: seedingNs, GATE: gateNs, AWAIT: awaitNs, UNKNOWN: report.wallNs - lengthNs })
     .map(([kind, ns]) => ({ ...WAITS[waitIndex(kind)], ns }));
   page.append(
     figures(report),

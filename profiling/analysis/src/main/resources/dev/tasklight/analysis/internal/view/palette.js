@@ -32,6 +32,7 @@ export const WAITS = [
   { kind: "SEEDING", label: "seeding", colour: SKY },
   { kind: "FENCE", label: "in a fence", colour: GREEN },
   { kind: "GATE", label: "at a gate", colour: PURPLE },
+  { kind: "AWAIT", label: "awaiting a stage", colour: ORANGE },
   { kind: "UNKNOWN", label: "not recorded", colour: GREY },
 ];
 

@@ -16,6 +16,7 @@ const WAITED_FOR = {
   SEED: "Its last input was a seed from the program",
   PULL: "Its last input was pulled",
   FOLD: "Its reduction was the last to be complete",
+  AWAIT: "It waited for the stage of an asynchronous task to complete",
   RELEASE: "A gate held it back until it was released",
   LIMIT: "A limit held it back until it got the place",
 };

@@ -37,7 +37,7 @@
  * @property {Record<"totalNs"|"taskNs"|"runtimeNs"|"commNs"|"idleNs"|"unrecordedNs", number>} workerTime
  * @property {{ns: number}[]} idleCauses
  * @property {{label: string, count: number, totalNs: number, duration: Distribution}[]} templates
- * @property {Record<"lengthNs"|"computeNs"|"queueNs"|"transferNs"|"seedingNs"|"gateNs", number>} criticalPath
+ * @property {Record<"lengthNs"|"computeNs"|"queueNs"|"transferNs"|"seedingNs"|"gateNs"|"awaitNs", number>} criticalPath
  * @property {{parallelism: number}} span
  * @property {{sent: number, bytes: number, edges: {edge: string, count: number, bytes: number, latency: Distribution}[]}} messages
  */

@@ -127,6 +127,15 @@ public final class ThreadRecorder {
     return id;
   }
 
+  /** Ends an asynchronous task's wait, which began with the end of {@code previous}. */
+  public long awaited(long previous, long endNs, boolean failed) {
+    long id = newSource(SourceBits.FLUSH);
+    if (Source.isRecorded(id)) {
+      writer.awaited(System.nanoTime(), SourceBits.ordinal(id), previous, endNs, failed);
+    }
+    return id;
+  }
+
   public long pull(int template, int input, long cause) {
     long id = newSource(SourceBits.PULL);
     if (Source.isRecorded(id)) {

@@ -174,6 +174,14 @@ public final class ChunkDecoder {
         visitor.seed(thread, timeNs, id, template, Definitions.input(in, template));
       }
       case Tags.FLUSH -> visitor.flush(thread, timeNs, ownId(SourceBits.FLUSH), source());
+      case Tags.AWAITED ->
+          visitor.awaited(
+              thread,
+              timeNs,
+              ownId(SourceBits.FLUSH),
+              source(),
+              Blocks.checkTime(timeNs - in.unsigned()),
+              in.flag());
       case Tags.PULL -> {
         long id = ownId(SourceBits.PULL);
         TracedTemplate template = definitions.shapes.get(in.id()).template;

@@ -36,6 +36,13 @@ public final class EventWriter extends MeasurementWriter {
     commit(Tags.FLUSH, timeNs, source(task));
   }
 
+  /** An asynchronous task's wait ended at {@code endNs}. Its ordinal counts among the flushes. */
+  public void awaited(long timeNs, long ordinal, long previous, long endNs, boolean failed) {
+    fields.clear().unsigned(ordinal);
+    commit(
+        Tags.AWAITED, timeNs, source(previous).unsigned(Math.max(0, timeNs - endNs)).flag(failed));
+  }
+
   public void pull(long timeNs, long ordinal, int template, int input, long cause) {
     fields.clear().unsigned(ordinal).unsigned(template).signed(input);
     commit(Tags.PULL, timeNs, source(cause));

@@ -37,6 +37,7 @@ public final class Tags {
   public static final int PROCESS = 33;
   public static final int COLLECTIVE = 34;
   public static final int LIMIT_WAIT = 35;
+  public static final int AWAITED = 36;
 
   /** From here on, the tag less this is the template of a task with nothing unusual about it. */
   public static final int PLAIN_TASK = 128;
@@ -82,6 +83,7 @@ public final class Tags {
       33 process u:heap u:live u:resident u:cpu u:compile
       34 collective u:call u:ordinal u:duration u:bytes
       35 limit_wait u:held r:cause
+      36 awaited u:ordinal r:previous u:age u:failed
       """;
 
   private Tags() {}
