@@ -44,7 +44,7 @@ class CodecsTest {
       List<long[]> rows,
       Tree tree) {}
 
-  record Unsupported(Leaf fine, Map<String, String> table) {}
+  record Unsupported(Leaf fine, Map<String, Thread> table) {}
 
   @Test
   void aDerivedCodecCarriesAndCopiesEveryKindOfComponent() {
@@ -89,7 +89,7 @@ class CodecsTest {
   @Test
   void aComponentThatCannotTravelIsNamed() {
     assertThatThrownBy(() -> Codecs.record(Unsupported.class))
-        .hasMessageContainingAll("Unsupported.table", "java.util.Map");
+        .hasMessageContainingAll("Unsupported.table.<value>", "java.lang.Thread");
   }
 
   @ParameterizedTest

@@ -5,8 +5,17 @@ import dev.tasklight.Codecs;
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.internal.codec.ValueDecoder;
 import dev.tasklight.internal.codec.ValueEncoder;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.stream.IntStream;
 
 /** The ready-made and derived codecs. An input is the number of a codec, and then a value. */
@@ -32,6 +41,14 @@ final class CodecsTarget implements FuzzTarget {
       boolean z, byte b, short s, char c, int i, long j, float f, double d, Integer boxed) {}
 
   record Tiles(byte[] b, int[][] i, long[] j, float[] f, double[] d, boolean[] z, char[] c) {}
+
+  record Pair<A, B>(A first, B second) {}
+
+  record Everyday(
+      BigInteger integer, BigDecimal decimal, UUID id, Instant time, Duration span, BitSet bits) {}
+
+  record Index(
+      Map<String, Index> children, Set<Pair<Integer, Colour>> tags, Optional<Index> next) {}
 
   private record Sample<V>(Codec<V> codec, V value) {
     byte[] seed(int number) {
@@ -62,6 +79,27 @@ final class CodecsTarget implements FuzzTarget {
 
   private static final List<Sample<?>> SAMPLES =
       List.of(
+          new Sample<>(
+              Codecs.map(Codecs.STRING, Codecs.optional(Codecs.set(Codecs.INT))),
+              Map.of("a", Optional.of(Set.of(1)))),
+          new Sample<>(
+              Codecs.adapt(Codecs.STRING, StringBuilder::toString, StringBuilder::new),
+              new StringBuilder("text")),
+          new Sample<>(
+              Codecs.record(Everyday.class),
+              new Everyday(
+                  BigInteger.TEN.pow(30),
+                  new BigDecimal("-1.50"),
+                  new UUID(1, 2),
+                  Instant.MAX,
+                  Duration.ofNanos(-1),
+                  BitSet.valueOf(new long[] {5}))),
+          new Sample<>(
+              Codecs.record(Index.class),
+              new Index(
+                  Map.of("a", new Index(Map.of(), Set.of(), Optional.empty())),
+                  Set.of(new Pair<>(1, Colour.RED)),
+                  Optional.empty())),
           new Sample<>(Codecs.list(Codecs.STRING), List.of("", "na\u00efve \ud800")),
           new Sample<>(Codecs.list(Codecs.record(Bare.class)), List.of(new Bare(), new Bare())),
           new Sample<>(Codecs.record(Chain.class), new Chain(new Chain(null))),

@@ -3,6 +3,7 @@ package dev.tasklight.fuzz;
 import dev.tasklight.comm.internal.wire.WireWriter;
 import dev.tasklight.internal.key.KeyType;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.IntStream;
 
 /** Keys from the wire. An input is the number of a key type, and then a key. */
@@ -21,6 +22,8 @@ final class KeysTarget implements FuzzTarget {
       List.of(
           -5L,
           "key",
+          new byte[] {1, -2},
+          new UUID(3, -4),
           PACKED,
           new Hashed("a", new int[] {1, -2}, new long[] {1L << 40}, 0.5f, -0.0, PACKED));
 

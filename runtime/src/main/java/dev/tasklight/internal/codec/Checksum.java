@@ -4,6 +4,7 @@ import dev.tasklight.Encoder;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.function.BiConsumer;
 
 /**
  * An encoder that keeps only a hash of what is written, so a value of any size needs no memory.
@@ -25,6 +26,22 @@ final class Checksum implements Encoder {
   /** About how much was written. */
   long bytes() {
     return bytes;
+  }
+
+  /**
+   * Adds up a hash of each element of a set or a map. Their order must make no difference, since a
+   * mere look-up changes it in a {@code LinkedHashMap} that is ordered by access.
+   */
+  <E> void writeInAnyOrder(Iterable<E> elements, BiConsumer<E, Encoder> writeOne) {
+    long before = hash;
+    long total = 0;
+    for (E element : elements) {
+      hash = 1;
+      writeOne.accept(element, this);
+      // Without the shift, two keys that swapped their values would give the same total.
+      total += absorb(0, hash ^ (hash >>> Integer.SIZE));
+    }
+    end(absorb(before, total), Integer.BYTES);
   }
 
   @Override

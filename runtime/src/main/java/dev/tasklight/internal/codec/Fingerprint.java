@@ -73,6 +73,8 @@ final class Fingerprint {
     } else if (value instanceof Map<?, ?> map) {
       map.keySet().forEach(this::add);
       map.values().forEach(this::add);
+    } else if (value instanceof Optional<?> optional) {
+      add(optional.orElse(null));
     } else if (value instanceof CharSequence
         || value.getClass().getPackageName().equals("java.util.concurrent.atomic")) {
       sum.writeString(value.toString()); // Their hash codes ignore their contents.

@@ -2,7 +2,12 @@ package dev.tasklight.internal.codec;
 
 import dev.tasklight.Codec;
 import java.lang.reflect.Array;
+import java.math.BigInteger;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +33,19 @@ public final class Footprint {
       return sum(Array.getLength(value), i -> of(array.element(), Array.get(value, i)));
     } else if (codec instanceof ListCodec<?> list) {
       return ((List<?>) value).stream().mapToLong(element -> of(list.element(), element)).sum();
+    } else if (codec instanceof SetCodec<?> set) {
+      return ((Set<?>) value).stream().mapToLong(element -> of(set.element(), element)).sum();
+    } else if (codec instanceof MapCodec<?, ?> map) {
+      return ((Map<?, ?>) value)
+          .entrySet().stream()
+              .mapToLong(entry -> of(map.key(), entry.getKey()) + of(map.value(), entry.getValue()))
+              .sum();
+    } else if (codec instanceof OptionalCodec<?> optional) {
+      return of(optional.present(), ((Optional<?>) value).orElse(null));
+    } else if (value instanceof BitSet bits) {
+      return bits.size() / Byte.SIZE;
+    } else if (value instanceof BigInteger number) {
+      return (long) Long.BYTES + number.bitLength() / Byte.SIZE;
     }
     return codec instanceof ScalarCodec ? Long.BYTES : 0;
   }

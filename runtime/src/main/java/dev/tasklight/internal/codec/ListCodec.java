@@ -6,10 +6,7 @@ import dev.tasklight.Encoder;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * A codec of lists, which arrive as lists that may be changed. An element that encodes to nothing
- * is given one byte, so that a short message cannot stand for a huge list.
- */
+/** A codec of lists, which arrive as lists that may be changed. */
 public record ListCodec<V>(Codec<V> element) implements Codec<List<V>> {
   @Override
   public void encode(List<V> list, Encoder out) {
@@ -17,21 +14,18 @@ public record ListCodec<V>(Codec<V> element) implements Codec<List<V>> {
     for (V value : list) {
       long before = ValueEncoder.written(out);
       element.encode(value, out);
-      if (ValueEncoder.written(out) == before) {
-        out.writeBoolean(false);
-      }
+      Elements.end(out, before);
     }
   }
 
   @Override
   public List<V> decode(Decoder in) {
     List<V> list = new ArrayList<>();
-    for (int left = ValueDecoder.readLength(in, 1); left > 0; left--) {
+    int count = ValueDecoder.readLength(in, 1);
+    for (int i = 0; i < count; i++) {
       long before = ValueDecoder.unread(in);
       list.add(element.decode(in));
-      if (ValueDecoder.unread(in) == before) {
-        in.readBoolean();
-      }
+      Elements.end(in, before);
     }
     return list;
   }

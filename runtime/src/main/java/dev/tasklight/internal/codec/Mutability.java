@@ -14,7 +14,9 @@ public enum Mutability {
   /** The value has parts that can change, and ready-made codecs for all of them. */
   NESTED,
   /** The value or a part of it has a codec of the program's own, so anything is possible. */
-  CUSTOM;
+  CUSTOM,
+  /** The value or a part of it can be neither encoded nor copied. */
+  LOCAL;
 
   public static Mutability of(Codec<?> codec) {
     return codec instanceof ScalarCodec ? IMMUTABLE : of(codec, new HashSet<>());
@@ -23,30 +25,55 @@ public enum Mutability {
   private static Mutability of(Codec<?> codec, Set<Codec<?>> seen) {
     if (codec instanceof ScalarCodec) {
       return IMMUTABLE;
-    } else if (codec instanceof ArrayCodec) {
+    } else if (codec instanceof ArrayCodec || isBitSet(codec)) {
       return FLAT;
     } else if (codec instanceof NullableCodec nullable) {
       return of(nullable.present(), seen);
     } else if (codec instanceof RecursiveCodec recursive) {
       return of(recursive.whole(), seen);
-    } else if (codec instanceof ListCodec<?> list) {
-      return ofContainer(of(list.element(), seen));
-    } else if (codec instanceof ElementwiseArrayCodec array) {
-      return ofContainer(of(array.element(), seen));
     } else if (codec instanceof RecordCodec record) {
       return seen.add(codec) ? ofAll(record.components, seen) : IMMUTABLE;
     } else if (codec instanceof SealedCodec sealed) {
       return seen.add(codec) ? ofAll(sealed.cases, seen) : IMMUTABLE;
     }
-    return CUSTOM;
+    return ofOther(codec, seen);
+  }
+
+  private static Mutability ofOther(Codec<?> codec, Set<Codec<?>> seen) {
+    if (codec instanceof ListCodec<?> list) {
+      return ofContainer(of(list.element(), seen));
+    } else if (codec instanceof SetCodec<?> set) {
+      return ofContainer(of(set.element(), seen));
+    } else if (codec instanceof MapCodec<?, ?> map) {
+      return ofContainer(ofAll(List.of(map.key(), map.value()), seen));
+    } else if (codec instanceof OptionalCodec<?> optional) {
+      return ofAll(List.of(optional.present()), seen);
+    } else if (codec instanceof AdaptedCodec<?, ?> adapted) {
+      return most(CUSTOM, of(adapted.wire(), seen));
+    } else if (codec instanceof ElementwiseArrayCodec array) {
+      return ofContainer(of(array.element(), seen));
+    }
+    return codec instanceof LocalCodec ? LOCAL : CUSTOM;
+  }
+
+  private static boolean isBitSet(Codec<?> codec) {
+    return codec instanceof AdaptedCodec && codec.equals(JdkCodecs.BIT_SET);
   }
 
   private static Mutability ofContainer(Mutability element) {
-    return element == IMMUTABLE ? FLAT : element == CUSTOM ? CUSTOM : NESTED;
+    return element == IMMUTABLE ? FLAT : most(NESTED, element);
   }
 
-  /** A derived codec never has a custom part. A type that was seen before adds nothing new. */
-  private static Mutability ofAll(List<Codec<Object>> parts, Set<Codec<?>> seen) {
-    return parts.stream().allMatch(part -> of(part, seen) == IMMUTABLE) ? IMMUTABLE : NESTED;
+  /** For something that cannot change itself. A type that was seen before adds nothing new. */
+  private static Mutability ofAll(List<? extends Codec<?>> parts, Set<Codec<?>> seen) {
+    Mutability all = IMMUTABLE;
+    for (Codec<?> part : parts) {
+      all = most(all, of(part, seen));
+    }
+    return all == IMMUTABLE ? IMMUTABLE : most(NESTED, all);
+  }
+
+  private static Mutability most(Mutability a, Mutability b) {
+    return a.compareTo(b) >= 0 ? a : b;
   }
 }

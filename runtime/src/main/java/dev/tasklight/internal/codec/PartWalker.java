@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +59,8 @@ public final class PartWalker {
       return false;
     } else if (part == null) {
       return true;
+    } else if (part instanceof Optional<?> optional) {
+      return visit(optional.orElse(null), false, visitor);
     }
     Kind kind = ClassLayout.of(part).kind();
     if (kind == Kind.OPAQUE) {
@@ -104,6 +107,8 @@ public final class PartWalker {
   private static int sizeOf(Object part) {
     if (part instanceof Collection<?> collection) {
       return collection.size();
+    } else if (part instanceof Map<?, ?> map) {
+      return map.size();
     }
     return part.getClass().isArray() ? Array.getLength(part) : 0;
   }

@@ -17,6 +17,8 @@ record RecursiveCodec(Class<?> type, Codec<Object> whole) implements Codec<Objec
     try {
       check(++ours.depth);
       whole.encode(value, out);
+    } catch (StackOverflowError e) {
+      throw explain(e, ours.depth);
     } finally {
       ours.depth--;
     }
@@ -30,6 +32,8 @@ record RecursiveCodec(Class<?> type, Codec<Object> whole) implements Codec<Objec
     try {
       check(++ours.depth);
       return whole.decode(in);
+    } catch (StackOverflowError e) {
+      throw explain(e, ours.depth);
     } finally {
       ours.depth--;
     }
@@ -38,6 +42,18 @@ record RecursiveCodec(Class<?> type, Codec<Object> whole) implements Codec<Objec
   @Override
   public Object copy(Object value) {
     return whole.copy(value);
+  }
+
+  /** A type with many containers between its levels can use up the stack within the limit. */
+  private IllegalStateException explain(StackOverflowError overflow, int depth) {
+    if (depth > 1) {
+      throw overflow; // Only the outermost level has room for a message.
+    }
+    return new IllegalStateException(
+        "a "
+            + type.getSimpleName()
+            + " nests too deeply for this thread's stack; send a list, or raise -Xss",
+        overflow);
   }
 
   private void check(int depth) {

@@ -9,10 +9,13 @@ import dev.tasklight.trace.KeyField;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +34,13 @@ final class KeyPart implements KeyShape {
           long.class, new Form(64, KeyField.Type.INTEGER, n -> n),
           float.class, new Form(64, KeyField.Type.DOUBLE, n -> (float) Double.longBitsToDouble(n)),
           double.class, new Form(64, KeyField.Type.DOUBLE, Double::longBitsToDouble));
+  private static final Set<Class<?>> OBJECTS =
+      Set.of(String.class, UUID.class, byte[].class, int[].class, long[].class);
   private static final int ENUM_WIDTH = 17;
 
   final KeyField field;
 
-  /** The bits that hold it as a signed number; 0 for a string or an array. */
+  /** The bits that hold it as a signed number; 0 for a string, a UUID or an array. */
   final int width;
 
   /** From the whole key to a {@code long}, or to an {@code Object} if there is no width. */
@@ -68,6 +73,8 @@ final class KeyPart implements KeyShape {
   public Object snapshot(Object value) {
     if (value instanceof int[] ints) {
       return ints.clone();
+    } else if (value instanceof byte[] bytes) {
+      return bytes.clone();
     }
     return value instanceof long[] longs ? longs.clone() : Objects.requireNonNull(value);
   }
@@ -76,6 +83,8 @@ final class KeyPart implements KeyShape {
   public String print(@Nullable Object value) {
     if (value instanceof int[] ints) {
       return Arrays.toString(ints);
+    } else if (value instanceof byte[] bytes) {
+      return Arrays.toString(bytes);
     }
     return value instanceof long[] longs ? Arrays.toString(longs) : String.valueOf(value);
   }
@@ -86,7 +95,21 @@ final class KeyPart implements KeyShape {
 
   /** A number that equal components share: the component itself, if it has a width. No arrays. */
   long hash(Object key) {
-    return width > 0 ? number(key) : object(key).hashCode();
+    if (width > 0) {
+      return number(key);
+    }
+    Object part = object(key);
+    // A UUID's own hash code is 0 whenever its halves are equal.
+    return part instanceof UUID id
+        ? KeyType.mix(id.getMostSignificantBits()) + id.getLeastSignificantBits()
+        : part.hashCode();
+  }
+
+  static long element(Object array, int i) {
+    if (array instanceof int[] ints) {
+      return ints[i];
+    }
+    return array instanceof long[] longs ? longs[i] : ((byte[]) array)[i];
   }
 
   /** Takes the component out of a key's exact bits, given how many of those lie above it. */
@@ -102,6 +125,10 @@ final class KeyPart implements KeyShape {
     Object second = object(b);
     if (first instanceof int[] ints) {
       return Arrays.compare(ints, (int[]) second);
+    } else if (first instanceof byte[] bytes) {
+      return Arrays.compare(bytes, (byte[]) second);
+    } else if (first instanceof UUID id) {
+      return id.compareTo((UUID) second);
     }
     return first instanceof long[] longs
         ? Arrays.compare(longs, (long[]) second)
@@ -113,6 +140,12 @@ final class KeyPart implements KeyShape {
       out.writeSignedVarint(number(key));
     } else if (object(key) instanceof String text) {
       out.writeString(text);
+    } else if (object(key) instanceof UUID id) {
+      out.writeLong(id.getMostSignificantBits());
+      out.writeLong(id.getLeastSignificantBits());
+    } else if (object(key) instanceof byte[] bytes) {
+      out.writeVarint(bytes.length);
+      out.writeBytes(bytes, 0, bytes.length);
     } else {
       long[] integers = integers(object(key));
       out.writeVarint(integers.length);
@@ -128,6 +161,12 @@ final class KeyPart implements KeyShape {
       return box.apply(in.readSignedVarint());
     } else if (type == String.class) {
       return in.readString();
+    } else if (type == UUID.class) {
+      return new UUID(in.readLong(), in.readLong());
+    } else if (type == byte[].class) {
+      byte[] bytes = new byte[in.readCount(1)];
+      in.readBytes(bytes, 0, bytes.length);
+      return bytes;
     }
     long[] integers = new long[in.readCount(1)];
     Arrays.setAll(integers, i -> in.readSignedVarint());
@@ -142,8 +181,8 @@ final class KeyPart implements KeyShape {
   void record(Object key, ThreadRecorder recorder) {
     if (width > 0) {
       recorder.keyLong(number(key));
-    } else if (object(key) instanceof String text) {
-      recorder.keyString(text);
+    } else if (!isArray()) {
+      recorder.keyString(object(key).toString());
     } else {
       recorder.keyLongs(integers(object(key)));
     }
@@ -157,7 +196,7 @@ final class KeyPart implements KeyShape {
     }
   }
 
-  /** The component, if it is a string or an array. */
+  /** The component, if it has no width. */
   Object object(Object key) {
     try {
       return (Object) getter.invokeExact(key);
@@ -167,11 +206,11 @@ final class KeyPart implements KeyShape {
   }
 
   private static long[] integers(Object array) {
-    if (!(array instanceof int[] ints)) {
-      return (long[]) array;
+    if (array instanceof long[] longs) {
+      return longs;
     }
-    long[] longs = new long[ints.length];
-    Arrays.setAll(longs, i -> ints[i]);
+    long[] longs = new long[Array.getLength(array)];
+    Arrays.setAll(longs, i -> element(array, i));
     return longs;
   }
 
@@ -181,14 +220,14 @@ final class KeyPart implements KeyShape {
           ENUM_WIDTH,
           KeyField.Type.ENUM,
           n -> constants[ValueDecoder.checkChoice(n, constants.length, type)]);
-    } else if (type == String.class || type == int[].class || type == long[].class) {
+    } else if (OBJECTS.contains(type)) {
       return new Form(0, type.isArray() ? KeyField.Type.INTEGERS : KeyField.Type.STRING, n -> n);
     } else if (PRIMITIVES.containsKey(type)) {
       return PRIMITIVES.get(type);
     }
     throw new IllegalArgumentException(
         ("'" + name + "', of type " + type.getTypeName() + ", cannot be part of a key")
-            + "; use primitives, strings, enums, int[], long[] and records of those");
+            + "; use primitives, strings, enums, UUID, byte[], int[], long[] and records of those");
   }
 
   private static MethodHandle asNumber(MethodHandle getter) {

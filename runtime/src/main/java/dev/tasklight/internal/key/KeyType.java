@@ -188,7 +188,7 @@ public final class KeyType {
       near = absorb(near, value >> NEIGHBOUR_BITS);
       exact = absorb(exact, value);
       for (int i = 0; array != null && i < value; i++) {
-        long element = array instanceof int[] ints ? ints[i] : ((long[]) array)[i];
+        long element = KeyPart.element(array, i);
         near = absorb(near, element >> NEIGHBOUR_BITS);
         exact = absorb(exact, element);
       }

@@ -36,6 +36,17 @@ final class Aliasing {
 
   /** Sets {@link SendGroup#movable} where a move is both wanted and safe. */
   static void markMovable(Activation task, List<SendGroup> groups) {
+    markIfUnshared(task, groups);
+    for (int i = 0; i < groups.size(); i++) {
+      SendGroup group = groups.get(i);
+      // Such a value has no copy to fall back on, so doubt alone must not keep it from moving.
+      if (group.staysMutable() && group.mutability() == Mutability.LOCAL) {
+        group.movable = Ownership.wouldMove(group.local) && !isReadOnlyInput(task, group.value);
+      }
+    }
+  }
+
+  private static void markIfUnshared(Activation task, List<SendGroup> groups) {
     SendGroup candidate = null;
     int staying = 0;
     boolean allFlatArrays = true;
