@@ -1,4 +1,5 @@
-/* starpu_wavefront N: cell (i, j) updates the last depth of its column and of its row. */
+/* starpu_wavefront N [insert]: cell (i, j) updates the last depth of its column and of its row.
+   With "insert", the tasks go through starpu_task_insert. */
 #include <starpu.h>
 
 #include "peer.h"
@@ -13,7 +14,7 @@ static void cell(void *buffers[], void *unused) {
 static struct starpu_codelet codelet = {
     .cpu_funcs = {cell}, .nbuffers = 2, .modes = {STARPU_RW, STARPU_RW}};
 
-static double time_per_task(long n) {
+static double time_per_task(long n, int insert) {
   long *depths = calloc(2 * n, sizeof *depths);
   starpu_data_handle_t *handles = malloc(2 * n * sizeof *handles);
   for (long x = 0; x < 2 * n; x++) {
@@ -22,6 +23,11 @@ static double time_per_task(long n) {
   double begin = now_ns();
   for (long i = 0; i < n; i++) {
     for (long j = 0; j < n; j++) {
+      if (insert) {
+        int error = starpu_task_insert(&codelet, STARPU_RW, handles[j], STARPU_RW, handles[n + i], 0);
+        require(error == 0, "StarPU refused a task");
+        continue;
+      }
       struct starpu_task *task = starpu_task_create();
       task->cl = &codelet;
       task->handles[0] = handles[j];
@@ -39,10 +45,10 @@ static double time_per_task(long n) {
 }
 
 int main(int argc, char **argv) {
-  require(argc == 2, "usage: starpu_wavefront N");
+  require(argc == 2 || argc == 3, "usage: starpu_wavefront N [insert]");
   require(starpu_init(NULL) == 0, "StarPU did not start");
   long n = atol(argv[1]);
-  time_per_task(n / 4 + 1);
-  printf("ns_per_task: %.2f\n", time_per_task(n));
+  time_per_task(n / 4 + 1, argc == 3);
+  printf("ns_per_task: %.2f\n", time_per_task(n, argc == 3));
   starpu_shutdown();
 }

@@ -72,6 +72,9 @@ public interface World extends AutoCloseable {
   /** Makes an empty graph. Graphs match across ranks by name. */
   Graph graph(String name);
 
+  /** Starts a sequential flow, together with all ranks. No running graph may have the same name. */
+  Flow flow(String name);
+
   void barrier();
 
   /** Returns the root's value on every rank. The other ranks' values are ignored. */

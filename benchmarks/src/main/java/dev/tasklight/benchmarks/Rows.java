@@ -55,6 +55,8 @@ final class Rows {
     rows.put("flood", this::flood);
     rows.put("metg", () -> new Metg(lab).run(rounds, metgChart));
     rows.put("cholesky", this::cholesky);
+    rows.put("flow-cholesky", this::choleskyAsFlow);
+    rows.put("flow-task", this::flowTaskBesideStarpu);
     rows.put("report", this::report);
     rows.put("startup", this::startup);
     return rows;
@@ -242,6 +244,28 @@ final class Rows {
             ours.series("gflops"),
             peer.series("gflops"),
             ratioAtLeast(0.85)));
+  }
+
+  private List<Comparison> choleskyAsFlow() {
+    String job = "cholesky --tile 256 --n " + lab.side(4096, 3);
+    Side flow = lab.oursOnTwoRanks("flow", job + " --flow");
+    Side templates = lab.oursOnTwoRanks("templates", job);
+    Side.interleave(rounds, flow, templates);
+    return List.of(
+        new Comparison(
+            "Cholesky as a flow, 2 ranks",
+            "GFLOP/s",
+            flow.series("gflops"),
+            templates.series("gflops"),
+            ratioAtLeast(0.95)));
+  }
+
+  /** The same loop on both sides: each task updates two of 2n numbers, and does next to nothing. */
+  private List<Comparison> flowTaskBesideStarpu() {
+    long n = lab.side(700, 2);
+    Side starpu = lab.peer("StarPU", () -> lab.starpu(Peer.STARPU_WAVEFRONT, 1).with(n, "insert"));
+    Side flow = lab.ours("ours", "flow-wavefront --threads 1 --n " + n);
+    return time("a flow's empty task", flow, starpu, 0.2);
   }
 
   private List<Comparison> report() {

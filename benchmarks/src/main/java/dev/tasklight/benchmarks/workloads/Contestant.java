@@ -132,6 +132,7 @@ public final class Contestant {
     return switch (name) {
       case "tree" -> new Tree();
       case "join" -> new WaitingJoin();
+      case "flow-wavefront" -> new FlowWavefront();
       case "flood" -> new Flood();
       case "sweep" -> new StencilSweep();
       case "on-and-off" -> new OnAndOff();

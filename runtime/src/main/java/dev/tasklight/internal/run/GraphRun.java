@@ -1,10 +1,13 @@
 package dev.tasklight.internal.run;
 
+import dev.tasklight.Codec;
 import dev.tasklight.GraphStuckException;
 import dev.tasklight.comm.internal.collective.Call;
 import dev.tasklight.comm.internal.failure.Failure;
+import dev.tasklight.comm.internal.message.Handler;
 import dev.tasklight.internal.diagnose.MissingInputs;
 import dev.tasklight.internal.diagnose.StuckReport;
+import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.key.KeyedMap;
 import dev.tasklight.internal.model.Destination;
 import dev.tasklight.internal.model.GateSpec;
@@ -20,6 +23,8 @@ import dev.tasklight.trace.NoteKind;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** What the program does with a running graph: seeds it, fences it, takes results and closes it. */
 public final class GraphRun {
@@ -44,7 +49,7 @@ public final class GraphRun {
   }
 
   final GraphState graph;
-  final RunStatus status;
+  public final RunStatus status;
   private final Runs runs;
   private final RunningBodies bodies;
   private final Services services;
@@ -66,6 +71,28 @@ public final class GraphRun {
   /** Lets other ranks' work in. */
   public void open() {
     services.messenger().openEpoch(contexts.any(), status.channel, 0);
+  }
+
+  /** Gives this run's messages to a flow, which has no templates to receive them. */
+  public void handleWith(Handler handler) {
+    graph.inbound.set(handler);
+  }
+
+  /** Throws if the caller is a body or another callback, which may not make this call. */
+  public void outside(String call) {
+    contexts.outside(call);
+  }
+
+  /** Lets a flow add work from the program's thread, under the same rules as a seed. */
+  public void addWork(String call, Consumer<ThreadContext> action) {
+    ThreadContext context = enter(call);
+    try {
+      action.accept(context);
+    } catch (RuntimeException e) {
+      throw bodies.stopBefore(context, e);
+    } finally {
+      status.work.close(context);
+    }
   }
 
   public void seed(Destination target, Object key, int slot, Object value) {
@@ -191,15 +218,26 @@ public final class GraphRun {
   }
 
   public Map<Object, Object> gather(TemplateSpec sink, int root) {
+    return gather(
+        "sink " + sink.name, sink.keyType, sink.inputs.get(0).codec, () -> take(sink), root);
+  }
+
+  /** Brings every rank's own values to the root. */
+  public Map<Object, Object> gather(
+      String what,
+      KeyType keyType,
+      Codec<Object> codec,
+      Supplier<Map<Object, Object>> own,
+      int root) {
     ThreadContext context = contexts.outside("gather");
     Objects.checkIndex(root, services.ranks());
     try {
       status.checkRunning();
-      Call call = callOf("gather of sink " + sink.name + " to rank " + root);
-      Map<Object, Object> all = new KeyedMap<>(sink.keyType);
+      Call call = callOf("gather of " + what + " to rank " + root);
+      Map<Object, Object> all = new KeyedMap<>(keyType);
       services
           .collectives()
-          .gather(context, call, take(sink), new SinkFormat(sink), root)
+          .gather(context, call, own.get(), new SinkFormat(keyType, codec), root)
           .forEach(all::putAll);
       return all;
     } catch (RuntimeException e) {

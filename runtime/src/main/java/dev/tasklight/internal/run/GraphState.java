@@ -32,7 +32,7 @@ final class GraphState {
   private final Messenger messenger;
 
   /** The messenger keeps a closed run's channel for a while, so this is emptied at the close. */
-  private final AtomicReference<@Nullable Inbound> inbound = new AtomicReference<>();
+  final AtomicReference<@Nullable Handler> inbound = new AtomicReference<>();
 
   GraphState(
       GraphSpec spec,
@@ -74,9 +74,9 @@ final class GraphState {
 
   /** Passes each message to {@link Inbound} for as long as the run is open. */
   private static Handler handlerOf(
-      AtomicReference<@Nullable Inbound> inbound, Failures failures, int channel, String closed) {
+      AtomicReference<@Nullable Handler> inbound, Failures failures, int channel, String closed) {
     return (caller, kind, peer, source, in) -> {
-      Inbound open = inbound.get();
+      Handler open = inbound.get();
       if (open != null) {
         open.onMessage(caller, kind, peer, source, in);
       } else {

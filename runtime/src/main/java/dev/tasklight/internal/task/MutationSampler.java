@@ -31,7 +31,7 @@ public final class MutationSampler {
   private long pulls;
   private long pulledBytes;
 
-  MutationSampler(boolean everyTask) {
+  public MutationSampler(boolean everyTask) {
     this.everyTask = everyTask;
   }
 

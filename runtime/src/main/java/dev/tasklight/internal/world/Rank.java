@@ -2,6 +2,7 @@ package dev.tasklight.internal.world;
 
 import dev.tasklight.Codec;
 import dev.tasklight.Codecs;
+import dev.tasklight.Flow;
 import dev.tasklight.Graph;
 import dev.tasklight.GraphStuckException;
 import dev.tasklight.TasklightException;
@@ -17,6 +18,7 @@ import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.api.GraphBuilder;
 import dev.tasklight.internal.codec.ValueEncoder;
 import dev.tasklight.internal.diagnose.Watchdog;
+import dev.tasklight.internal.flow.FlowHandle;
 import dev.tasklight.internal.route.TaskWorker;
 import dev.tasklight.internal.run.FullHeap;
 import dev.tasklight.internal.run.Runs;
@@ -129,6 +131,11 @@ public final class Rank implements World {
   public Graph graph(String name) {
     runs.checkOpen();
     return new GraphBuilder(name, runs);
+  }
+
+  @Override
+  public Flow flow(String name) {
+    return new FlowHandle(name, runs, services);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.tasklight.workloads.internal.cholesky;
 
 import dev.tasklight.Codecs;
+import dev.tasklight.Flow;
 import dev.tasklight.Graph;
 import dev.tasklight.Run;
 import dev.tasklight.World;
@@ -39,6 +40,9 @@ public final class Cholesky implements Program {
   @Between(min = 1, max = 8192)
   private int tile = 256;
 
+  @Option(names = "--flow")
+  private boolean asFlow;
+
   @Spec
   @SuppressWarnings("NullAway.Init") // Picocli sets it.
   private CommandSpec spec;
@@ -64,33 +68,52 @@ public final class Cholesky implements Program {
     Profiler.metadata("tile", tiling.tile());
     Profiler.metadata("blas", Netlib.INSTANCE.name());
     Residual check = new Residual(a, own -> world.allReduce(own, Codecs.DOUBLES, Cholesky::add));
-    Graph g = world.graph("cholesky");
-    CholeskyGraph graph = new CholeskyGraph(g, tiling);
+    Factor factor = asFlow ? factorAsFlow(world, a) : factorAsGraph(world, a);
 
-    try (Run run = g.start()) {
+    Map<Index, double[]> l = new TreeMap<>(factor.tiles());
+    double logdet = world.allReduce(ownLogdet(tiling, l), Codecs.DOUBLE, Double::sum);
+    double residual;
+    try (var phase = CHECK.enter()) {
+      residual = check.of(l);
+    }
+    return new Results(
+            world.allReduce(factor.tasksRun(), Codecs.LONG, Long::sum), factor.elapsedNs())
+        .put("n", tiling.n())
+        .put("tile", tiling.tile())
+        .put("grid", tiling.gridRows() + " x " + tiling.gridColumns())
+        .put("logdet", "%.13g", logdet)
+        .put("residual", "%.3e", residual)
+        .put("gflops", "%.3f", Math.pow(tiling.n(), 3) / 3 / factor.elapsedNs())
+        .put("blas", Netlib.INSTANCE.name())
+        .requireTasks(CholeskyGraph.tasks(tiling.tiles()))
+        .require(residual < LARGEST_RESIDUAL, "the residual is not under " + LARGEST_RESIDUAL);
+  }
+
+  /** This rank's tiles of L, and what it took to get them. */
+  private record Factor(Map<Index, double[]> tiles, long tasksRun, long elapsedNs) {}
+
+  private static Factor factorAsGraph(World world, LocalTiles a) {
+    Graph g = world.graph("cholesky");
+    CholeskyGraph graph = new CholeskyGraph(g, a.tiling());
+    try (Run run = g.start();
+        var phase = FACTOR.enter()) {
       Runnable seedOwnTiles =
           () -> a.owned().forEach(x -> graph.seed(run, x.m(), x.k(), a.remove(x)));
-      long elapsedNs;
-      try (var phase = FACTOR.enter()) {
-        elapsedNs = Timing.of(world, run, 1, seedOwnTiles).totalNs();
-      }
+      long elapsedNs = Timing.of(world, run, 1, seedOwnTiles).totalNs();
+      return new Factor(graph.takeFactor(run), run.tasksRun(), elapsedNs);
+    }
+  }
 
-      Map<Index, double[]> l = new TreeMap<>(graph.takeFactor(run));
-      double logdet = world.allReduce(ownLogdet(tiling, l), Codecs.DOUBLE, Double::sum);
-      double residual;
-      try (var phase = CHECK.enter()) {
-        residual = check.of(l);
-      }
-      return Results.of(world, run, elapsedNs)
-          .put("n", tiling.n())
-          .put("tile", tiling.tile())
-          .put("grid", tiling.gridRows() + " x " + tiling.gridColumns())
-          .put("logdet", "%.13g", logdet)
-          .put("residual", "%.3e", residual)
-          .put("gflops", "%.3f", Math.pow(tiling.n(), 3) / 3 / elapsedNs)
-          .put("blas", Netlib.INSTANCE.name())
-          .requireTasks(graph.tasks())
-          .require(residual < LARGEST_RESIDUAL, "the residual is not under " + LARGEST_RESIDUAL);
+  private static Factor factorAsFlow(World world, LocalTiles a) {
+    try (Flow flow = world.flow("cholesky");
+        var phase = FACTOR.enter()) {
+      CholeskyFlow loop = new CholeskyFlow(flow, a);
+      world.barrier();
+      long beginNs = System.nanoTime();
+      loop.submit();
+      flow.fence();
+      long elapsedNs = System.nanoTime() - beginNs;
+      return new Factor(loop.factor(), loop.tasksRun(), elapsedNs);
     }
   }
 

@@ -46,21 +46,21 @@ final class CholeskyGraph {
     kernels = new Kernels(tiling);
 
     potrf = g.template("POTRF", K.class);
-    potrf.keymap(x -> tiling.owner(x.k(), x.k())).priority(x -> urgency(x.k(), x.k()));
+    potrf.keymap(x -> tiling.owner(x.k(), x.k())).priority(x -> urgency(tiles, x.k(), x.k()));
     potrfAkk = potrf.takes("Akk", Codecs.DOUBLES);
 
     trsm = g.template("TRSM", Mk.class);
-    trsm.keymap(x -> tiling.owner(x.m(), x.k())).priority(x -> urgency(x.m(), x.k()));
+    trsm.keymap(x -> tiling.owner(x.m(), x.k())).priority(x -> urgency(tiles, x.m(), x.k()));
     trsmLkk = trsm.reads("Lkk", Codecs.DOUBLES);
     trsmAmk = trsm.takes("Amk", Codecs.DOUBLES);
 
     syrk = g.template("SYRK", Mk.class);
-    syrk.keymap(x -> tiling.owner(x.m(), x.m())).priority(x -> urgency(x.m(), x.m()));
+    syrk.keymap(x -> tiling.owner(x.m(), x.m())).priority(x -> urgency(tiles, x.m(), x.m()));
     syrkLmk = syrk.reads("Lmk", Codecs.DOUBLES);
     syrkAmm = syrk.takes("Amm", Codecs.DOUBLES);
 
     gemm = g.template("GEMM", Mnk.class);
-    gemm.keymap(x -> tiling.owner(x.m(), x.n())).priority(x -> urgency(x.m(), x.n()));
+    gemm.keymap(x -> tiling.owner(x.m(), x.n())).priority(x -> urgency(tiles, x.m(), x.n()));
     gemmLmk = gemm.reads("Lmk", Codecs.DOUBLES);
     gemmLnk = gemm.reads("Lnk", Codecs.DOUBLES);
     gemmAmn = gemm.takes("Amn", Codecs.DOUBLES);
@@ -74,7 +74,7 @@ final class CholeskyGraph {
   }
 
   /** Leftmost column first, and top down: the next panel is ready before this step has ended. */
-  private long urgency(int row, int column) {
+  static long urgency(int tiles, int row, int column) {
     return (long) (tiles - column) * tiles - row;
   }
 
@@ -160,7 +160,7 @@ final class CholeskyGraph {
     return run.take(factor);
   }
 
-  long tasks() {
+  static long tasks(int tiles) {
     return tiles * (tiles + 1L) * (tiles + 2L) / 6;
   }
 }
