@@ -3,6 +3,7 @@ package dev.tasklight.internal.world;
 import dev.tasklight.TasklightException;
 import dev.tasklight.UsageException;
 import dev.tasklight.World;
+import dev.tasklight.comm.internal.launch.CoreShare;
 import dev.tasklight.comm.internal.launch.Launch;
 import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.comm.internal.message.IdlePolicy;
@@ -42,11 +43,15 @@ public final class ProcessRank {
     try {
       transport = Transports.open(launch, options.transport());
     } catch (IllegalArgumentException wrongSetting) {
-      return Rank.open(openDefault(launch), Options.refusing(wrongSetting), settings(launch, 1));
+      return Rank.open(
+          openDefault(launch),
+          Options.refusing(wrongSetting),
+          settings(launch, launch.shareCores(), 1));
     }
-    int workers = options.threads().orElseGet(launch::fairThreads);
-    launch.bindingWarning(workers).ifPresent(Log::warn);
-    return Rank.open(transport, options, settings(launch, workers));
+    CoreShare cores = launch.shareCores();
+    int workers = options.threads().orElseGet(cores::fairThreads);
+    launch.bindingWarning(cores, workers).ifPresent(Log::warn);
+    return Rank.open(transport, options, settings(launch, cores, workers));
   }
 
   /**
@@ -61,8 +66,8 @@ public final class ProcessRank {
     }
   }
 
-  private static RankSettings settings(Launch launch, int workers) {
-    IdlePolicy idlePolicy = IdlePolicy.of(launch.workersPerCore(workers));
+  private static RankSettings settings(Launch launch, CoreShare cores, int workers) {
+    IdlePolicy idlePolicy = IdlePolicy.of(cores.workersPerCore(workers));
     return new RankSettings(workers, idlePolicy, launch.jobId(), true, Sessions.takeEarlyChoice());
   }
 

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.tasklight.UsageException;
 import dev.tasklight.World;
 import dev.tasklight.testing.Command;
+import dev.tasklight.testing.Requires;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -15,8 +16,16 @@ class ProcessRankTest {
   void aRankThatIsBoundToFewerCoresThanItHasWorkersWarns() {
     assumeTrue(Runtime.getRuntime().availableProcessors() > 1, "one core cannot be too few");
     Command.Result job =
-        Command.java("-XX:ActiveProcessorCount=1", Joiner.class.getName(), "--threads", 2)
-            .env("PRTE_BOUND_AT_LAUNCH", "1")
+        Command.of(Requires.program("mpirun.mpich"), "-hosts", "127.0.0.1", "-iface", "lo")
+            .with(
+                "-bind-to",
+                "hwthread",
+                "-np",
+                1,
+                Command.javaLine(),
+                Joiner.class.getName(),
+                "--threads",
+                2)
             .run();
     assertThat(job.err()).contains("tasklight: the launcher bound this rank to 1 core");
   }

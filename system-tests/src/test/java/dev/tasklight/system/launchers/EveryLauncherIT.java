@@ -157,6 +157,29 @@ class EveryLauncherIT {
   }
 
   @Test
+  void aProgramInOnlyOneTaskIsToldHowToRunAloneAndNotToTryTcp() {
+    Command.Result job =
+        slurm
+            .command(
+                "srun", "--mpi=none", "-n", 2, "sh", "-c", "[ $SLURM_PROCID = 1 ] || \"$@\"", "sh")
+            .with(Command.javaLine(), UserPrograms.Sums.class.getName())
+            .env("TASKLIGHT_START_TIMEOUT", "1")
+            .run();
+    assertThat(job.err())
+        .contains("rank 1 left no word", "TASKLIGHT_RANKS=1")
+        .doesNotContain("--transport");
+  }
+
+  @Test
+  void aProgramTypedIntoTheShellOfOneTaskIsRefusedAtOnce() throws IOException {
+    Files.writeString(directory.resolve("typed"), TASKLIGHT + " example chain; exit\n");
+    String terminal =
+        Requires.program("script") + " -qc 'srun --mpi=none -n 2 --pty sh' /dev/null <typed";
+    assertThat(slurm.command("sh", "-c", terminal).run().out())
+        .contains("this shell is one of the 2 tasks");
+  }
+
+  @Test
   void plainSrunNeverRunsAsSeparateJobs() {
     Command.Result job =
         slurm

@@ -1,24 +1,85 @@
 package dev.tasklight.cli.internal.run;
 
+import dev.tasklight.cli.internal.command.CommandException;
 import dev.tasklight.cli.internal.command.Subcommand;
 import dev.tasklight.comm.internal.launch.Installed;
 import dev.tasklight.comm.internal.transport.Environment;
 import dev.tasklight.comm.internal.transport.Libc;
 import dev.tasklight.comm.internal.transport.TransportException;
+import dev.tasklight.trace.internal.support.Units;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-@Command(name = "doctor", description = "Show what was found on this machine, and what to install.")
+@Command(
+    name = "doctor",
+    description = "Show what is installed, and start a job to see what its ranks get.")
 public final class DoctorCommand extends Subcommand {
+  static final String ROW = "%-16s%s%n";
   private static final String BLAS = "libopenblas.so.0";
 
+  @Option(
+      names = {"-np", "-n"},
+      paramLabel = "N",
+      description = "The ranks of the job (2), or 0 to start none.")
+  int ranks = 2;
+
+  @Option(names = "--launcher", paramLabel = "NAME", description = "As for run.")
+  @Nullable String launcher;
+
+  @Option(
+      names = "--launcher-opt",
+      paramLabel = "WORD",
+      parameterConsumer = RawArguments.AnyWord.class,
+      description = "One more word for the launcher.")
+  List<String> launcherOptions = new ArrayList<>();
+
   @Override
-  public Integer call() {
-    Installed installed = new Installed(Environment.of(System.getenv()));
+  public Integer call() throws InterruptedException {
+    Starter starter;
+    try {
+      if (ranks < 0) {
+        throw new IllegalArgumentException("-np must be at least 0, not " + ranks);
+      }
+      starter = Starter.named(launcher, System.getenv());
+    } catch (IllegalArgumentException e) {
+      throw CommandException.usage(String.valueOf(e.getMessage()));
+    }
+    listInstalled(
+        new Installed(Environment.of(System.getenv()), starter.tool().map(Tool::realPath)));
+    if (ranks > 0) {
+      tryJob(starter);
+    }
+    return 0;
+  }
+
+  /** Only a real job shows what the launcher, the loader and the batch system make of one. */
+  private void tryJob(Starter starter) throws InterruptedException {
+    String tool = starter.tool().map(found -> " under " + found.path()).orElse("");
+    out().printf("%nA job of %s%s gets:%n", Units.count(ranks, "rank"), tool);
+    out().flush();
+    Program program = new Program(Program.ownPath(), DoctorRank.class.getName(), List.of());
+    Job job =
+        new Job(
+            ranks, program, List.of("-Dtasklight.profile=off"), launcherOptions, System.getenv());
+    try {
+      String cause = Supervisor.run(starter, job).cause();
+      if (!cause.isEmpty()) {
+        row("failed", cause);
+      }
+    } catch (IllegalArgumentException | TransportException | IOException e) {
+      row("failed", String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void listInstalled(Installed installed) {
     row("JDK", System.getProperty("java.version") + ", " + System.getProperty("java.home"));
     row("cores", String.valueOf(Runtime.getRuntime().availableProcessors()));
     check(
@@ -46,7 +107,6 @@ public final class DoctorCommand extends Subcommand {
         "BLAS",
         "install libopenblas0-pthread; until then, cholesky runs in pure Java",
         () -> Libc.askText(BLAS, "openblas_get_config") + ", " + BLAS);
-    return 0;
   }
 
   private void check(String what, String remedy, Supplier<String> probe) {
@@ -61,7 +121,7 @@ public final class DoctorCommand extends Subcommand {
   }
 
   private void row(String what, String text) {
-    out().printf("%-16s%s%n", what, text);
+    out().printf(ROW, what, text);
   }
 
   private static Tool onPath(String name) {

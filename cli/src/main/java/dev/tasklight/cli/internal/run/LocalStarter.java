@@ -1,6 +1,6 @@
 package dev.tasklight.cli.internal.run;
 
-import dev.tasklight.comm.internal.launch.Launch;
+import dev.tasklight.trace.internal.support.Launcher;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,14 +15,15 @@ final class LocalStarter implements Starter {
       throw new IllegalArgumentException("the local launcher takes no --launcher-opt");
     }
     Map<String, String> variables = new HashMap<>();
-    variables.put(Launch.RANKS_VARIABLE, String.valueOf(job.ranks()));
-    variables.put(Launch.LOCAL_RANKS_VARIABLE, String.valueOf(job.ranks()));
+    variables.put(Launcher.LOCAL.sizeVariable, String.valueOf(job.ranks()));
+    variables.put(Launcher.LOCAL.localSizeVariable, String.valueOf(job.ranks()));
     variables.put("TASKLIGHT_RENDEZVOUS", scratch.toString());
     variables.put("TASKLIGHT_JOB_ID", String.valueOf(ProcessHandle.current().pid()));
+    List<String> line = job.rankLineOnThisHost();
     List<ProcessSpec> steps = new ArrayList<>();
     for (int rank = 0; rank < job.ranks(); rank++) {
-      variables.put(Launch.RANK_VARIABLE, String.valueOf(rank));
-      steps.add(new ProcessSpec("rank " + rank, Map.copyOf(variables), job.rankLine(1)));
+      variables.put(Launcher.LOCAL.rankVariable, String.valueOf(rank));
+      steps.add(new ProcessSpec("rank " + rank, Map.copyOf(variables), line));
     }
     return steps;
   }

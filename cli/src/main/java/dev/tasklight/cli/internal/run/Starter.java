@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One way to start a job's ranks. */
@@ -21,7 +22,7 @@ interface Starter {
           inSlurm ? "srun" : Tool.find("mpirun", env).isPresent() ? "mpirun" : "local", env);
     }
     String kind = new File(name).getName();
-    if (kind.startsWith("mpirun") || kind.startsWith("mpiexec")) {
+    if (kind.startsWith("mpirun") || kind.startsWith("mpiexec") || kind.equals("prterun")) {
       return new MpirunStarter(Tool.require(name, env));
     }
     return switch (kind) {
@@ -36,6 +37,11 @@ interface Starter {
 
   /** The processes that make up the job. They may refer to a private directory. */
   List<ProcessSpec> plan(Job job, Path scratch);
+
+  /** The launcher's program, if it is an outside one. */
+  default Optional<Tool> tool() {
+    return Optional.empty();
+  }
 
   /** Puts into that directory what the plan counts on. */
   default void prepare(Job job, Path scratch) throws IOException {}

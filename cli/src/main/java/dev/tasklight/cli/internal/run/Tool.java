@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,6 +40,15 @@ public record Tool(Path path) {
             () ->
                 new IllegalArgumentException(
                     "found no " + name + "; see 'tasklight doctor', or use --launcher local"));
+  }
+
+  /** The file itself, with links followed. */
+  Path realPath() {
+    try {
+      return path.toRealPath();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** The few lines that it prints when run with these arguments; none if it fails or hangs. */

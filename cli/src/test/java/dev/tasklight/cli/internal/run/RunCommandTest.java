@@ -9,6 +9,8 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,7 +73,7 @@ class RunCommandTest {
   void oneHostStaysOnLoopback() {
     Requires.program("mpirun.openmpi");
     assertThat(dryRun("-np 2 --launcher mpirun.openmpi --example chain"))
-        .contains("--bind-to none", "--oversubscribe", "btl_tcp_if_include lo");
+        .contains("--bind-to none", "--oversubscribe", "OMPI_MCA_btl=self,vader");
   }
 
   @Test
@@ -84,8 +86,37 @@ class RunCommandTest {
                 "-np 4 --launcher mpirun.openmpi --launcher-opt --hostfile --launcher-opt "
                     + hosts
                     + " --example chain"))
-        .contains("--hostfile " + hosts, "MaxRAMPercentage=37.50")
-        .doesNotContain("_if_include");
+        .contains("--hostfile " + hosts, Heap.class.getName())
+        .doesNotContain("OMPI_MCA", "MaxRAMPercentage");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"PRTE_MCA_prte_default_hostfile", "I_MPI_HYDRA_HOST_FILE", "HYDRA_HOST_FILE"})
+  void aUsersDefaultHostFileTakesTheJobOffLoopback(String variable) throws IOException {
+    Path hosts = Files.writeString(directory.resolve("hosts"), "localhost slots=2\n");
+    Job job =
+        new Job(
+            2,
+            Program.example(List.of()),
+            List.of(),
+            List.of(),
+            Map.of(variable, hosts.toString()));
+    assertThat(Hosts.areOnlyThisOne(job, directory)).isTrue();
+    Files.writeString(hosts, "localhost\nb\n");
+    assertThat(Hosts.areOnlyThisOne(job, directory)).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"(null), true", "none, true", "cray_shasta, false"})
+  void srunKeepsTheSitesPlugIn(String mpiDefault, boolean weChoose) throws IOException {
+    Path srun = Files.writeString(directory.resolve("srun"), "#!/bin/sh\necho pmix\n");
+    Path scontrol =
+        Files.writeString(
+            directory.resolve("scontrol"),
+            "#!/bin/sh\necho 'MpiDefault     = " + mpiDefault + "'\n");
+    assertThat(srun.toFile().setExecutable(true) && scontrol.toFile().setExecutable(true)).isTrue();
+    assertThat(dryRun("-np 2 --launcher " + srun + " --example chain").contains("--mpi="))
+        .isEqualTo(weChoose);
   }
 
   @ParameterizedTest

@@ -1,11 +1,13 @@
 package dev.tasklight.comm.internal.launch;
 
+import dev.tasklight.trace.internal.support.Launcher;
 import dev.tasklight.trace.internal.support.ProcessEntry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Tells the variables that a launcher set for this process from those that it inherited from a
@@ -13,22 +15,15 @@ import java.util.Optional;
  * is whether an ancestor that has the same ones has joined a job with them.
  */
 final class Ancestry {
-  private static final List<String> LOCAL =
-      List.of(
-          Launch.RANK_VARIABLE,
-          Launch.RANKS_VARIABLE,
-          Launch.LOCAL_RANKS_VARIABLE,
-          "TASKLIGHT_RENDEZVOUS",
-          "TASKLIGHT_JOB_ID");
-  private static final List<String> PMIX =
-      List.of("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMIX_NAMESPACE");
-  private static final List<String> PMI =
-      List.of("PMI_RANK", "PMI_SIZE", "PMI_FD", "MPI_LOCALNRANKS");
-  private static final List<String> SLURM =
-      List.of("SLURM_PROCID", "SLURM_STEP_ID", "SLURM_STEP_NUM_TASKS");
-
   /** Each group is kept or dropped whole, since a rank may start a launcher of any kind. */
-  private static final List<List<String>> GROUPS = List.of(LOCAL, PMIX, PMI, SLURM);
+  private static final List<List<String>> GROUPS =
+      List.of(
+          variablesOf(Launcher.LOCAL),
+          variablesOf(Launcher.OPEN_MPI, Launcher.PRRTE),
+          variablesOf(Launcher.HYDRA, Launcher.PMI_PORT, Launcher.OTHER_PMI),
+          variablesOf(Launcher.FLUX),
+          variablesOf(Launcher.SRUN),
+          variablesOf(Launcher.PALS));
 
   private final ProcessEntry self = new ProcessEntry(ProcessHandle.current());
   private final Map<String, String> own = self.variables();
@@ -44,7 +39,7 @@ final class Ancestry {
       shared.removeIf(group -> !isShared(group, theirs));
       // Hydra's variables name no job, so those of an inner mpirun can equal the outer one's.
       if (ancestor.name().endsWith("pmi_proxy")) {
-        shared.remove(PMI);
+        shared.removeIf(group -> group.contains(Launcher.HYDRA.rankVariable));
       }
       if (!shared.isEmpty() && ancestor.isRank()) {
         shared.forEach(group -> group.forEach(kept::remove));
@@ -59,18 +54,38 @@ final class Ancestry {
    * the background and so has lost its ancestors.
    */
   Optional<ProcessEntry> holderOfPlace() {
-    Optional<ProcessEntry> starter = self.parent();
-    while (starter.isPresent() && hasSamePlace(starter.get())) {
-      starter = starter.get().parent();
-    }
     // A launcher stays the parent of what it starts, so its ranks never pay for the search.
-    if (starter.filter(init -> init.pid() == 1 || init.name().equals("systemd")).isEmpty()) {
+    if (starter().filter(init -> init.pid() == 1 || init.name().equals("systemd")).isEmpty()) {
       return Optional.empty();
     }
     return ProcessHandle.allProcesses()
         .map(ProcessEntry::new)
         .filter(other -> other.pid() != self.pid() && other.isRank() && hasSamePlace(other))
         .findFirst();
+  }
+
+  /** The nearest ancestor that is not in this process's place: its launcher, if it has one. */
+  Optional<ProcessEntry> starter() {
+    Optional<ProcessEntry> starter = self.parent();
+    while (starter.isPresent() && hasSamePlace(starter.get())) {
+      starter = starter.get().parent();
+    }
+    return starter;
+  }
+
+  /** Whether the launcher started an interactive shell, in which someone started this process. */
+  boolean wasStartedByHand() {
+    Optional<ProcessEntry> ancestor = self.parent();
+    for (; ancestor.filter(this::hasSamePlace).isPresent(); ancestor = ancestor.get().parent()) {
+      if (ancestor.get().isInteractiveShell()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static List<String> variablesOf(Launcher... launchers) {
+    return Stream.of(launchers).flatMap(launcher -> launcher.variables().stream()).toList();
   }
 
   private boolean hasSamePlace(ProcessEntry other) {

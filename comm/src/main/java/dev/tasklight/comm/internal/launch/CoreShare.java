@@ -1,71 +1,62 @@
 package dev.tasklight.comm.internal.launch;
 
-import dev.tasklight.comm.internal.transport.Environment;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.IntSupplier;
 
 /**
- * Divides a host's cores among its ranks.
- *
- * @param usable the cores that this process may run on
- * @param online the cores of the whole host
+ * A rank's share of its host's cores, found by comparing the ranks' affinity masks. Each core is
+ * divided evenly among the ranks that may run on it.
  */
-record CoreShare(Environment env, int usable, IntSupplier online) {
-  static CoreShare ofThisProcess(Environment env) {
-    return new CoreShare(env, Runtime.getRuntime().availableProcessors(), CoreShare::onlineCores);
+public final class CoreShare {
+  /** Keeps three thirds from adding up to less than one. */
+  private static final double ROUNDING = 1e-6;
+
+  private final BitSet own;
+  private final List<BitSet> onHost;
+  private final int usable;
+  private final int granted;
+
+  /**
+   * Takes what the ranks have told each other.
+   *
+   * @param onHost the masks of all ranks on this host, this one's included
+   * @param usable the cores that the JVM counts, which a CPU quota makes fewer than the mask has
+   * @param granted the cores that a scheduler has set aside for this rank, or 0 if none has
+   */
+  CoreShare(BitSet own, List<BitSet> onHost, int usable, int granted) {
+    this.own = own;
+    this.onHost = onHost;
+    this.usable = usable;
+    this.granted = granted;
   }
 
-  int fairThreads(int localRanks) {
-    int share = isSrunTask() ? env.number("SLURM_CPUS_PER_TASK", 0) : 0;
-    return Math.max(1, Math.min(usable, share > 0 ? share : pool() / localRanks));
+  /** How many workers this rank can run without crowding the others on its host. */
+  public int fairThreads() {
+    return Math.max(1, Math.min(usable, granted > 0 ? granted : (int) (share() + ROUNDING)));
   }
 
-  int workersPerCore(int workers, int localRanks) {
-    return Math.max(workers / usable, workers * localRanks / Math.max(1, pool()));
+  /** How many workers share a core if each rank on this host has that many, rounded down. */
+  public int workersPerCore(int workers) {
+    return (int) (workers / share() + ROUNDING);
   }
 
-  Optional<String> warning(int workers) {
-    if (workers <= usable || !isBound() || usable >= online.getAsInt()) {
+  /** Says what a binding costs, given the mask of the launcher itself. */
+  Optional<String> bindingCost(int workers, BitSet launchers) {
+    int cores = own.cardinality();
+    if (workers <= cores || cores >= launchers.cardinality()) {
       return Optional.empty();
     }
-    String remedy = isSrunTask() ? "srun --cpus-per-task=" + workers : "mpirun --bind-to none";
     return Optional.of(
-        ("the launcher bound this rank to " + usable + (usable == 1 ? " core" : " cores"))
-            + (", which its " + workers + " workers must share; try " + remedy));
+        ("the launcher bound this rank to " + cores + (cores == 1 ? " core" : " cores"))
+            + (", which its " + workers + " workers must share"));
   }
 
-  /** Unbound ranks all see the same cores. Bound ones may still overlap, as on a socket. */
-  private int pool() {
-    return isBound() ? env.number("SLURM_CPUS_ON_NODE", online.getAsInt()) : usable;
-  }
-
-  private boolean isBound() {
-    return env.has("OMPI_MCA_orte_bound_at_launch")
-        || env.has("PRTE_BOUND_AT_LAUNCH")
-        || env.variable("HYDRA_USER_PROVIDED_BINDING").orElse("0").equals("1")
-        || isSrunTask();
-  }
-
-  private boolean isSrunTask() {
-    return env.has("SLURM_STEP_NUM_TASKS")
-        && !env.has("OMPI_COMM_WORLD_SIZE")
-        && !env.has("MPI_LOCALNRANKS");
-  }
-
-  private static int onlineCores() {
-    try {
-      int cores = 0;
-      String ranges = Files.readString(Path.of("/sys/devices/system/cpu/online")).strip();
-      for (String range : ranges.split(",", -1)) {
-        String[] ends = range.split("-", -1);
-        cores += Integer.parseInt(ends[ends.length - 1]) - Integer.parseInt(ends[0]) + 1;
-      }
-      return cores;
-    } catch (IOException | NumberFormatException e) {
-      return Runtime.getRuntime().availableProcessors();
-    }
+  private double share() {
+    double cores =
+        own.stream()
+            .mapToDouble(core -> 1.0 / onHost.stream().filter(mask -> mask.get(core)).count())
+            .sum();
+    return cores * usable / own.cardinality();
   }
 }

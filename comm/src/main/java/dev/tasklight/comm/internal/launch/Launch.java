@@ -4,26 +4,42 @@ import dev.tasklight.comm.internal.transport.Bootstrap;
 import dev.tasklight.comm.internal.transport.Environment;
 import dev.tasklight.comm.internal.transport.Exchange;
 import dev.tasklight.comm.internal.transport.Libc;
+import dev.tasklight.comm.internal.transport.LibraryPath;
+import dev.tasklight.comm.internal.transport.TransportException;
+import dev.tasklight.trace.internal.support.Launcher;
 import dev.tasklight.trace.internal.support.ProcessEntry;
 import dev.tasklight.trace.internal.support.ProfileVariable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** What the launcher told this process about its place in the job. */
 public final class Launch implements Bootstrap {
-  public static final String RANK_VARIABLE = "TASKLIGHT_RANK";
-  public static final String RANKS_VARIABLE = "TASKLIGHT_RANKS";
-  public static final String LOCAL_RANKS_VARIABLE = "TASKLIGHT_LOCAL_RANKS";
+  static final String ALONE_UNDER_SRUN =
+      "start all ranks with 'srun --overlap', or run alone with TASKLIGHT_RANKS=1 TASKLIGHT_RANK=0";
   private static final int DEFAULT_START_TIMEOUT_S = 120;
 
   private final Environment environment;
   private final Placement placement;
   private final List<String> args;
   private String pmiJobName = "";
+  private int ranks;
+
+  /** The way to ask all ranks where they run, once the job has one. */
+  private @Nullable AllGather allGather;
+
+  private @Nullable List<Seat> seats;
+
+  /** As {@link Exchange#allGather}. */
+  interface AllGather {
+    List<String> of(String word) throws IOException;
+  }
 
   private Launch(Environment environment, Placement placement, List<String> args) {
     this.environment = environment;
@@ -60,13 +76,22 @@ public final class Launch implements Bootstrap {
               + " to run alone, a process that a rank starts must stay its descendant, or start"
               + " without the launcher's variables");
     }
+    // With --pty, srun gives the terminal to task 0, and the other tasks' shells end at once.
+    if (launch.launcher() == Launcher.SRUN
+        && launch.ranks() > 1
+        && launch.environment.has("SLURM_PTY_PORT")
+        && ancestry.wasStartedByHand()) {
+      throw new IllegalArgumentException(
+          ("this shell is one of the " + launch.ranks() + " tasks of an srun, and the others will")
+              + (" not join a program that is started here; " + ALONE_UNDER_SRUN));
+    }
     ProcessEntry.markThisProcess();
     return launch;
   }
 
   /** Whether the variables alone say which other processes this one is to join. */
   private boolean isJoinedByVariables() {
-    return ranks() > 1
+    return !isKnownToBeAlone()
         && launcher() != Launcher.MPJRUN
         && System.getProperty("tasklight.rendezvous") == null;
   }
@@ -80,14 +105,44 @@ public final class Launch implements Bootstrap {
     return placement.rank();
   }
 
+  /**
+   * If only PMIx knows, do not ask before libmpi or the exchange has connected to it. Open MPI 5
+   * must be its first caller, and a client that connects and leaves breaks the other ranks' fences.
+   */
   @Override
   public int ranks() {
-    return placement.ranks();
+    if (ranks == 0) {
+      ranks = placement.ranks().orElseGet(this::askPmixForRanks);
+    }
+    return ranks;
   }
 
+  /** Whether the launcher's variables say that this is the only rank. */
+  boolean isKnownToBeAlone() {
+    return placement.ranks().orElse(0) == 1;
+  }
+
+  private int askPmixForRanks() {
+    try {
+      PmixExchange pmix = new PmixExchange(libraries().pmix());
+      try {
+        return pmix.ranks();
+      } finally {
+        pmix.finish();
+      }
+    } catch (IOException | LinkageError e) {
+      throw new TransportException(
+          "PMIx does not say how many ranks there are ("
+              + (e instanceof LinkageError link ? Libc.explain(link) : e.getMessage())
+              + "); name the launcher's own libpmix in TASKLIGHT_PMIX_LIBRARY",
+          e);
+    }
+  }
+
+  /** If the launcher does not say, the ranks ask each other, so all of them must call this. */
   @Override
   public int localRanks() {
-    return placement.localRanks();
+    return placement.localRanks().orElseGet(() -> masksOnHost().size());
   }
 
   @Override
@@ -97,13 +152,8 @@ public final class Launch implements Bootstrap {
 
   /** The batch system's or else the launcher's name for the job; empty if there is none. */
   public String jobId() {
-    return environment
-        .variable("SLURM_JOB_ID")
-        .or(() -> environment.variable("PBS_JOBID"))
-        .or(() -> environment.variable("LSB_JOBID"))
-        .or(() -> environment.variable("TASKLIGHT_JOB_ID"))
-        .or(() -> environment.variable("PMIX_NAMESPACE"))
-        .orElse(pmiJobName);
+    String id = Launcher.jobId(environment.variables());
+    return id.isEmpty() ? pmiJobName : id;
   }
 
   /** The program's own arguments. */
@@ -123,8 +173,12 @@ public final class Launch implements Bootstrap {
 
   /** Whether the launcher serves PMIx, as Open MPI needs. */
   boolean servesPmix() {
-    return launcher() == Launcher.OPEN_MPI
-        || (launcher() == Launcher.SRUN && environment.has("PMIX_RANK"));
+    return switch (launcher()) {
+      case OPEN_MPI, PRRTE, OTHER_PMIX -> true;
+      case SRUN -> environment.has("PMIX_RANK");
+      case FLUX, OTHER_PMI -> environment.has("PMIX_RANK") && !environment.has("PMI_FD");
+      default -> false;
+    };
   }
 
   /** Whether the libpmix that can be loaded is of the version that the launcher runs. */
@@ -132,20 +186,32 @@ public final class Launch implements Bootstrap {
     try {
       return environment
           .variable("PMIX_VERSION")
-          .filter(PmixExchange.version(environment.pmixLibrary())::contains)
+          .filter(PmixExchange.version(libraries().pmix())::contains)
           .isPresent();
     } catch (LinkageError none) {
       return false;
     }
   }
 
-  /** Whether the launcher serves PMI-1, as MPICH needs. */
-  boolean servesPmi1() {
+  /**
+   * Whether the launcher serves a PMI that MPICH can use. That is PMI-1 on {@code PMI_FD}, except
+   * under Slurm's cray_shasta and PALS, which only Cray's MPICH can talk to.
+   */
+  boolean servesPmi() {
     return switch (launcher()) {
       case HYDRA, OTHER_PMI -> true;
-      case SRUN -> environment.has("PMI_FD");
-      case NONE, LOCAL, OPEN_MPI, MPJRUN -> false;
+      case SRUN, FLUX -> environment.has("PMI_FD") || environment.has("PALS_APID");
+      default -> false;
     };
+  }
+
+  LibraryPath libraries() {
+    return LibraryPath.ofThisProcess(environment);
+  }
+
+  /** Has the ranks learn of each other this way, in place of the exchange. */
+  void meetThrough(AllGather way) {
+    allGather = way;
   }
 
   @Override
@@ -155,15 +221,21 @@ public final class Launch implements Bootstrap {
 
   @Override
   public Exchange openExchange() throws IOException {
+    Exchange exchange = newExchange();
+    meetThrough(exchange::allGather);
+    return exchange;
+  }
+
+  private Exchange newExchange() throws IOException {
     Optional<String> directory = environment.setting("rendezvous");
     if (directory.isPresent()) {
       return new FileExchange(Path.of(directory.get()), rank(), ranks(), startTimeout());
     }
     try {
       if (servesPmix()) {
-        return new PmixExchange(environment.pmixLibrary(), ranks());
+        return new PmixExchange(libraries().pmix());
       }
-      if (servesPmi1() && environment.has("PMI_FD")) {
+      if (servesPmi() && environment.has("PMI_FD")) {
         Pmi1Exchange pmi = new Pmi1Exchange(environment.number("PMI_FD"), rank(), ranks());
         pmiJobName = pmi.store();
         return pmi;
@@ -183,18 +255,70 @@ public final class Launch implements Bootstrap {
     throw new IOException("set TASKLIGHT_RENDEZVOUS to a directory that all ranks see");
   }
 
-  /** How many workers this rank can run without crowding the others on its host. */
-  public int fairThreads() {
-    return CoreShare.ofThisProcess(environment).fairThreads(localRanks());
-  }
-
-  /** How many workers share a core if each rank on this host has that many, rounded down. */
-  public int workersPerCore(int workers) {
-    return CoreShare.ofThisProcess(environment).workersPerCore(workers, localRanks());
+  /** Compares the ranks' cores. Every rank must call this, once the transport is open. */
+  public CoreShare shareCores() {
+    List<BitSet> onHost = masksOnHost();
+    int granted = 0;
+    if (launcher() == Launcher.SRUN) {
+      // A site may grant cores without binding tasks to them.
+      granted = environment.number("SLURM_CPUS_PER_TASK", 0);
+      int onNode = environment.number("SLURM_CPUS_ON_NODE", 0);
+      if (granted == 0 && onNode > 0 && onNode < ownSeat().cores().cardinality()) {
+        granted = Math.max(1, onNode / onHost.size());
+      }
+    }
+    return new CoreShare(
+        ownSeat().cores(), onHost, Runtime.getRuntime().availableProcessors(), granted);
   }
 
   /** What rank 0 should print if the launcher bound it to fewer cores than it has workers. */
-  public Optional<String> bindingWarning(int workers) {
-    return rank() == 0 ? CoreShare.ofThisProcess(environment).warning(workers) : Optional.empty();
+  public Optional<String> bindingWarning(CoreShare cores, int workers) {
+    if (rank() > 0 || launcher() == Launcher.NONE || workers <= ownSeat().cores().cardinality()) {
+      return Optional.empty();
+    }
+    String remedy =
+        switch (launcher()) {
+          case SRUN -> "; try srun --cpus-per-task=" + workers;
+          case HYDRA -> "; try mpirun -bind-to none, or I_MPI_PIN=off for Intel MPI";
+          case OPEN_MPI, PRRTE -> "; try --bind-to none";
+          default -> "";
+        };
+    return new Ancestry()
+        .starter()
+        .flatMap(starter -> cores.bindingCost(workers, starter.cores()))
+        .map(cost -> cost + remedy);
+  }
+
+  private Seat ownSeat() {
+    return seats().get(rank());
+  }
+
+  private List<BitSet> masksOnHost() {
+    String host = ownSeat().host();
+    return seats().stream().filter(seat -> seat.host().equals(host)).map(Seat::cores).toList();
+  }
+
+  private List<Seat> seats() {
+    if (seats == null) {
+      try {
+        seats = askForSeats(Seat.ofThisProcess());
+      } catch (IOException e) {
+        throw new TransportException(
+            "the ranks cannot tell each other their hosts: " + e.getMessage(), e);
+      }
+    }
+    return seats;
+  }
+
+  private List<Seat> askForSeats(Seat own) throws IOException {
+    if (allGather != null) {
+      return allGather.of(own.toWord()).stream().map(Seat::parse).toList();
+    }
+    // A job of one rank, or MPJ's, whose ranks are either threads of this JVM or elsewhere.
+    boolean together = placement.localRanks().orElse(1) == ranks();
+    Seat elsewhere = new Seat("", own.cores());
+    return IntStream.range(0, ranks())
+        .mapToObj(peer -> together || peer == rank() ? own : elsewhere)
+        .toList();
   }
 }

@@ -7,6 +7,7 @@ import dev.tasklight.comm.internal.transport.mpi.MpiFamily;
 import dev.tasklight.comm.internal.transport.mpi.MpiLibrary;
 import dev.tasklight.comm.internal.transport.mpi.MpiTransport;
 import dev.tasklight.comm.internal.transport.tcp.TcpTransport;
+import dev.tasklight.trace.internal.support.Launcher;
 import dev.tasklight.trace.internal.support.Log;
 import java.io.IOException;
 import java.util.List;
@@ -27,7 +28,7 @@ final class MpiOrTcp {
   MpiOrTcp(Launch launch) {
     this.launch = launch;
     try {
-      library = MpiLibrary.find(familyFor(launch), launch.environment());
+      library = findLibrary(launch);
     } catch (TransportException e) {
       problem = String.valueOf(e.getMessage());
     }
@@ -36,7 +37,7 @@ final class MpiOrTcp {
   /** With {@code mayFallBack} false, a rank without libmpi makes every rank throw. */
   Transport open(boolean mayFallBack) throws IOException {
     if (library != null && !mayVoteBefore(library)) {
-      return new MpiTransport(library, launch, () -> {});
+      return openMpi(library, () -> {});
     }
     Exchange exchange;
     try {
@@ -44,7 +45,7 @@ final class MpiOrTcp {
     } catch (IOException e) {
       if (library != null) {
         // There is no way to vote, but libmpi may have a client of its own for the launcher.
-        return new MpiTransport(library, launch, () -> {});
+        return openMpi(library, () -> {});
       }
       throw new TransportException(
           problem + (mayFallBack ? "; for tcp, " + e.getMessage() : ""), e);
@@ -52,7 +53,7 @@ final class MpiOrTcp {
     List<String> votes = vote(exchange);
     int firstWithout = votes.indexOf(NO);
     if (firstWithout < 0 && library != null) {
-      return new MpiTransport(library, launch, exchange::finishAfterMpi);
+      return openMpi(library, exchange::finishAfterMpi);
     }
     if (!mayFallBack) {
       throw new TransportException(
@@ -62,6 +63,12 @@ final class MpiOrTcp {
       Log.warn("using tcp, since on rank " + firstWithout + ": " + problem);
     }
     return TcpTransport.open(launch, exchange);
+  }
+
+  private Transport openMpi(MpiLibrary loaded, Runnable afterClose) {
+    MpiTransport transport = new MpiTransport(loaded, launch, afterClose);
+    launch.meetThrough(transport::allGather);
+    return transport;
   }
 
   /**
@@ -83,17 +90,24 @@ final class MpiOrTcp {
       if (library != null) {
         throw e;
       }
+      if (exchange instanceof FileExchange && !launch.servesPmix() && !launch.servesPmi()) {
+        // The tcp transport would wait for the same files.
+        boolean srun = launch.launcher() == Launcher.SRUN;
+        String byHand =
+            "; if this is the only task that runs the program, " + Launch.ALONE_UNDER_SRUN;
+        throw new TransportException(e.getMessage() + (srun ? byHand : ""), e);
+      }
       throw new TransportException(
           problem + "; the ranks could not agree on tcp, so ask for it with --transport tcp", e);
     }
   }
 
-  private static MpiFamily familyFor(Launch launch) {
+  private static MpiLibrary findLibrary(Launch launch) {
     if (launch.servesPmix()) {
-      return MpiFamily.OPEN_MPI;
+      return MpiLibrary.findForPmix(launch.libraries());
     }
-    if (launch.servesPmi1()) {
-      return MpiFamily.MPICH;
+    if (launch.servesPmi()) {
+      return MpiLibrary.find(MpiFamily.MPICH, launch.libraries());
     }
     throw new TransportException("mpi needs mpirun, or srun with --mpi=pmix or --mpi=pmi2");
   }

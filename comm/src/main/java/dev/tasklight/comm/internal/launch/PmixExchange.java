@@ -29,20 +29,32 @@ final class PmixExchange implements Exchange {
   private static final short STRING = 3;
   private static final int GLOBAL_SCOPE = 3;
 
+  /** Stands for a rank when asking about the whole job. */
+  private static final int WILDCARD = -2;
+
   private final NativeLibrary pmix;
   private final Memory process;
-  private final int ranks;
   private int round;
 
-  PmixExchange(String library, int ranks) throws IOException {
+  PmixExchange(String library) throws IOException {
     this.pmix = Libc.load(library, false);
     this.process = zeroed(PROC_BYTES);
-    this.ranks = ranks;
     call("PMIx_Init", process, 0L, 0L);
+    // PMIx 5 names the job only to its first caller.
+    if (process.getByte(0) == 0) {
+      process.setString(0, System.getenv().getOrDefault("PMIX_NAMESPACE", ""));
+    }
   }
 
   static String version(String library) {
     return Libc.askText(library, "PMIx_Get_version");
+  }
+
+  int ranks() throws IOException {
+    Pointer value = get("pmix.job.size", WILDCARD);
+    int ranks = value.getInt(VALUE_DATA);
+    Native.free(Pointer.nativeValue(value));
+    return ranks;
   }
 
   @Override
@@ -57,8 +69,9 @@ final class PmixExchange implements Exchange {
       call("PMIx_Fence", 0L, 0L, collect, 1L);
     }
     List<String> words = new ArrayList<>();
+    int ranks = ranks();
     for (int peer = 0; peer < ranks; peer++) {
-      words.add(get(key, peer));
+      words.add(text(key, peer));
     }
     return words;
   }
@@ -78,15 +91,21 @@ final class PmixExchange implements Exchange {
     }
   }
 
-  private String get(String key, int peer) throws IOException {
-    long[] result = new long[1];
-    process.setInt(PROC_RANK, peer);
-    call("PMIx_Get", process, key, 0L, 0L, result);
-    Pointer text = new Pointer(result[0]).getPointer(VALUE_DATA);
+  private String text(String key, int peer) throws IOException {
+    Pointer value = get(key, peer);
+    Pointer text = value.getPointer(VALUE_DATA);
     String word = text.getString(0);
     Native.free(Pointer.nativeValue(text));
-    Native.free(result[0]);
+    Native.free(Pointer.nativeValue(value));
     return word;
+  }
+
+  /** Returns a pmix_value_t, which the caller frees. */
+  private Pointer get(String key, int rank) throws IOException {
+    long[] result = new long[1];
+    process.setInt(PROC_RANK, rank);
+    call("PMIx_Get", process, key, 0L, 0L, result);
+    return new Pointer(result[0]);
   }
 
   private void call(String function, Object... arguments) throws IOException {

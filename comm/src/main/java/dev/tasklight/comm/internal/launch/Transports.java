@@ -6,6 +6,7 @@ import dev.tasklight.comm.internal.transport.local.LocalTransport;
 import dev.tasklight.comm.internal.transport.mpj.MpjStart;
 import dev.tasklight.comm.internal.transport.shm.ShmTransport;
 import dev.tasklight.comm.internal.transport.tcp.TcpTransport;
+import dev.tasklight.trace.internal.support.Launcher;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.util.List;
@@ -57,14 +58,14 @@ public final class Transports {
   }
 
   private static String defaultFor(Launch launch) {
-    if (launch.ranks() == 1) {
+    if (launch.isKnownToBeAlone()) {
       return "local";
     }
     return switch (launch.launcher()) {
       case NONE -> "local";
       case LOCAL -> "tcp";
       case MPJRUN -> "mpj";
-      case OPEN_MPI, HYDRA, SRUN, OTHER_PMI -> "mpi";
+      default -> "mpi";
     };
   }
 

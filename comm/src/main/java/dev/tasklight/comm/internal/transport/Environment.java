@@ -38,8 +38,8 @@ public final class Environment {
     return text.isEmpty() ? otherwise : parse(variableOf(name), text.get(), 1);
   }
 
-  public String pmixLibrary() {
-    return setting("pmix.library").orElse("libpmix.so.2");
+  public Map<String, String> variables() {
+    return variables;
   }
 
   public int number(String name) {

@@ -5,10 +5,12 @@ import java.util.List;
 
 /** Lets each rank publish a short word, such as its address, before any transport connects them. */
 public interface Exchange {
+  int LONGEST_WORD = 200;
+
   /**
    * Gives every rank's word, in rank order. Blocks until all ranks have called it.
    *
-   * @param word up to 200 ASCII characters, with no space and no equals sign
+   * @param word up to {@link #LONGEST_WORD} ASCII characters, with no space and no equals sign
    */
   List<String> allGather(String word) throws IOException;
 

@@ -4,11 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tasklight.comm.internal.transport.Environment;
+import dev.tasklight.comm.internal.transport.Exchange;
+import dev.tasklight.comm.internal.transport.LibraryPath;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -34,19 +42,20 @@ class LaunchTest {
         "PMI_RANK=1 PMI_SIZE=3 MPI_LOCALNRANKS=2 " + SRUN + " | HYDRA 1 3 2",
         SRUN + " SLURM_NODEID=2 | SRUN 6 7 2",
         SRUN + " SLURM_NODEID=3 PMI_RANK=6 PMI_SIZE=7 | SRUN 6 7 1",
-        "PMI_RANK=1 PMI_SIZE=3 | OTHER_PMI 1 3 1",
+        "PMI_FD=12 PMI_RANK=1 PMI_SIZE=3 | OTHER_PMI 1 3 0",
+        "FLUX_TASK_RANK=1 FLUX_JOB_SIZE=3 PMI_RANK=1 PMI_SIZE=3 " + SRUN + " | FLUX 1 3 0",
+        "PRTE_LAUNCHED=1 PMIX_RANK=1 " + SRUN + " | PRRTE 1 0 0",
         "TASKLIGHT_RANK=1 TASKLIGHT_RANKS=2 " + OPEN_MPI + " | LOCAL 1 2 2"
       })
   void theInnermostLauncherPlacesTheRank(String env, String expected) {
-    Launch launch = Launch.detect(variables(env), new String[0]);
+    Placement place = Placement.detect(Environment.of(variables(env)), List.of());
     assertThat(
-            launch.launcher()
-                + " "
-                + launch.rank()
-                + " "
-                + launch.ranks()
-                + " "
-                + launch.localRanks())
+            "%s %d %d %d"
+                .formatted(
+                    place.launcher(),
+                    place.rank(),
+                    place.ranks().orElse(0),
+                    place.localRanks().orElse(0)))
         .isEqualTo(expected);
   }
 
@@ -65,7 +74,10 @@ class LaunchTest {
         "TASKLIGHT_RANKS=two TASKLIGHT_RANK=0 | TASKLIGHT_RANKS must be a whole number",
         "TASKLIGHT_RANKS=2 | TASKLIGHT_RANK must be",
         "TASKLIGHT_RANKS=2 TASKLIGHT_RANK=2 | rank 2 of 2",
-        "PMIX_RANK=0 | how many ranks"
+        "PMI_PORT=a:1 PMI_ID=1 MPI_LOCALNRANKS=2 " + SRUN + " | leave out Hydra's -pmi-port",
+        "PMI_PORT=a:1 PMI_ID=1 MV2_COMM_WORLD_SIZE=2 | in place of mpirun_rsh",
+        "PALS_RANKID=1 PALS_APID=7 | (PALS_RANKID) but not the number of ranks",
+        "PMI_RANK=1 | give each process TASKLIGHT_RANK"
       })
   void variablesThatMakeNoSenseAreNamed(String env, String message) {
     assertThatThrownBy(() -> Launch.detect(variables(env), new String[0]))
@@ -73,28 +85,67 @@ class LaunchTest {
         .hasMessageContaining(message);
   }
 
+  @Test
+  void slurmsCrayShastaPlugInMeansMpich() {
+    String shasta = SRUN + " PALS_APID=9.0 PALS_RANKID=6 PMI_RANK=6 PMI_SIZE=7";
+    assertThat(Launch.detect(variables(shasta), new String[0]).servesPmi()).isTrue();
+    assertThat(Launch.detect(variables(SRUN), new String[0]).servesPmi()).isFalse();
+  }
+
+  /** The first mask is the rank's own. */
   @ParameterizedTest
   @CsvSource({
-    "HOME=/, 64, 4, 16",
-    "HOME=/, 8, 4, 2",
-    "HOME=/, 2, 16, 1",
-    "OMPI_MCA_orte_bound_at_launch=1, 1, 2, 1",
-    "OMPI_MCA_orte_bound_at_launch=1, 32, 8, 8",
-    "HYDRA_USER_PROVIDED_BINDING=1, 4, 4, 4",
-    "SLURM_STEP_NUM_TASKS=4 SLURM_CPUS_ON_NODE=12, 12, 4, 3",
-    "SLURM_STEP_NUM_TASKS=4 SLURM_CPUS_PER_TASK=5, 64, 4, 5"
+    "0-63 0-63 0-63 0-63, 64, 0, 16",
+    "0-15 16-31, 16, 0, 16",
+    "0-31 0-31 32-63 32-63, 32, 0, 16",
+    "0-2 0-2 0-2, 3, 0, 1",
+    "0-8 0-8 0-8, 9, 0, 3",
+    "0-7 4-11, 8, 0, 6",
+    "0-1 0-1 0-1 0-1, 2, 0, 1",
+    "0-63 0-63, 8, 0, 4",
+    "0-63 0-63, 64, 5, 5"
   })
-  void ranksShareAHostOf64Cores(String env, int usable, int localRanks, int workers) {
-    CoreShare share = new CoreShare(Environment.of(variables(env)), usable, () -> 64);
-    assertThat(share.fairThreads(localRanks)).isEqualTo(workers);
-    assertThat(share.warning(workers)).isEmpty();
+  void eachCoreIsDividedAmongTheRanksThatMayRunOnIt(
+      String ranges, int usable, int granted, int workers) {
+    List<BitSet> masks = Stream.of(ranges.split(" ")).map(LaunchTest::mask).toList();
+    assertThat(new CoreShare(masks.get(0), masks, usable, granted).fairThreads())
+        .isEqualTo(workers);
   }
 
   @Test
   void onlyALaunchersBindingIsWarnedOf() {
-    Environment bound = Environment.of(variables("OMPI_MCA_orte_bound_at_launch=1"));
-    assertThat(new CoreShare(bound, 1, () -> 64).warning(4).orElseThrow())
-        .contains("1 core", "4 workers", "--bind-to none");
-    assertThat(new CoreShare(Environment.of(Map.of()), 1, () -> 64).warning(4)).isEmpty();
+    CoreShare oneCore = new CoreShare(mask("0-0"), List.of(mask("0-0")), 1, 0);
+    assertThat(oneCore.bindingCost(4, mask("0-63")).orElseThrow()).contains("1 core", "4 workers");
+    assertThat(oneCore.bindingCost(1, mask("0-63"))).isEmpty();
+    assertThat(oneCore.bindingCost(4, mask("0-0"))).isEmpty();
+  }
+
+  @Test
+  void theLargestSeatFitsAWordOfAnExchange() {
+    Seat seat = new Seat(Seat.ofThisProcess().host(), mask("0-1023"));
+    assertThat(seat.toWord()).hasSizeLessThanOrEqualTo(Exchange.LONGEST_WORD).doesNotContain("=");
+    assertThat(Seat.parse(seat.toWord())).isEqualTo(seat);
+  }
+
+  @Test
+  void anEarlierDirectoryBeatsAnEarlierName(@TempDir Path root) throws IOException {
+    List<String> files =
+        List.of("own/lib/libmpi.so.12", "module/libmpi.so.12", "system/libmpich.so.12");
+    for (String file : files) {
+      Files.createDirectories(root.resolve(file).getParent());
+      Files.createFile(root.resolve(file));
+    }
+    Environment env =
+        Environment.of(Map.of("LD_LIBRARY_PATH", root + "/module:" + root + "/system"));
+    LibraryPath path = LibraryPath.beside(Optional.of(root.resolve("own/bin/mpirun")), env);
+    assertThat(path.find(List.of("libmpich.so.12", "libmpi.so.12")))
+        .containsExactlyElementsOf(files.stream().map(file -> root + "/" + file).toList());
+  }
+
+  private static BitSet mask(String range) {
+    String[] ends = range.split("-");
+    BitSet cores = new BitSet();
+    cores.set(Integer.parseInt(ends[0]), Integer.parseInt(ends[1]) + 1);
+    return cores;
   }
 }

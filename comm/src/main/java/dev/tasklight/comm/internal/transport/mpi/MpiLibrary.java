@@ -2,17 +2,21 @@ package dev.tasklight.comm.internal.transport.mpi;
 
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
-import dev.tasklight.comm.internal.transport.Environment;
 import dev.tasklight.comm.internal.transport.Libc;
+import dev.tasklight.comm.internal.transport.LibraryPath;
 import dev.tasklight.comm.internal.transport.TransportException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A loaded libmpi, and its calls that are off the hot path. */
 public final class MpiLibrary {
   private static final int LONGEST_TEXT = 8192;
+
+  private static volatile @Nullable MpiLibrary bound;
 
   private final NativeLibrary library;
   private final String file;
@@ -29,15 +33,41 @@ public final class MpiLibrary {
    *
    * @throws TransportException if there is none
    */
-  public static MpiLibrary find(MpiFamily family, Environment environment) {
-    Optional<String> named = environment.setting("mpi.library");
+  public static MpiLibrary find(MpiFamily family, LibraryPath path) {
+    return find(List.of(family), path, found -> found.family == family);
+  }
+
+  /**
+   * The same for a launcher that serves PMIx. Open MPI always speaks it. MPICH does if it is linked
+   * with libpmix, and may if the user names it, since some builds load their client later.
+   */
+  public static MpiLibrary findForPmix(LibraryPath path) {
+    boolean named = path.environment().setting("mpi.library").isPresent();
+    return find(
+        List.of(MpiFamily.OPEN_MPI, MpiFamily.MPICH),
+        path,
+        found -> named || found.family == MpiFamily.OPEN_MPI || found.links("PMIx_Init"));
+  }
+
+  /** The library that this process has joined a job with, if any. */
+  public static Optional<MpiLibrary> inUse() {
+    return Optional.ofNullable(bound);
+  }
+
+  private static MpiLibrary find(
+      List<MpiFamily> families, LibraryPath path, Predicate<MpiLibrary> suits) {
+    MpiFamily family = families.get(0);
+    Optional<String> named = path.environment().setting("mpi.library");
     List<String> problems = new ArrayList<>();
-    for (String file : named.map(List::of).orElseGet(family::candidates)) {
+    for (String file : named.map(List::of).orElseGet(() -> MpiFamily.candidates(families, path))) {
       try {
         keepSignalHandlers();
         NativeLibrary library = Libc.load(file, false);
-        if (isOf(family, library)) {
-          return new MpiLibrary(library, file, family);
+        for (MpiFamily each : families) {
+          MpiLibrary found = new MpiLibrary(library, file, each);
+          if (isOf(each, library) && suits.test(found)) {
+            return found;
+          }
         }
         problems.add(file + " is not " + family + "'s, as this launcher needs");
       } catch (LinkageError e) {
@@ -66,6 +96,7 @@ public final class MpiLibrary {
   /** Makes the library's symbols global, as its plug-ins and {@link HotCalls} need. */
   Abi bind() {
     NativeLibrary global = Libc.load(file, true);
+    bound = this;
     return family == MpiFamily.OPEN_MPI ? Abi.openMpi(global) : Abi.mpich();
   }
 
@@ -88,6 +119,15 @@ public final class MpiLibrary {
       byte[] text = new byte[LONGEST_TEXT];
       library.getFunction("MPI_Error_string").invokeInt(new Object[] {code, text, new int[1]});
       throw new TransportException(function + " failed: " + Native.toString(text));
+    }
+  }
+
+  private boolean links(String function) {
+    try {
+      library.getFunction(function);
+      return true;
+    } catch (UnsatisfiedLinkError absent) {
+      return false;
     }
   }
 

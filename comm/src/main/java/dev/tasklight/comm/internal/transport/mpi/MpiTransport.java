@@ -3,12 +3,16 @@ package dev.tasklight.comm.internal.transport.mpi;
 import dev.tasklight.comm.internal.transport.Block;
 import dev.tasklight.comm.internal.transport.Bootstrap;
 import dev.tasklight.comm.internal.transport.Discard;
+import dev.tasklight.comm.internal.transport.Exchange;
 import dev.tasklight.comm.internal.transport.Transport;
 import java.lang.ref.Reference;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends each frame as one MPI message. A dead peer is the launcher's to notice. */
@@ -35,6 +39,18 @@ public final class MpiTransport implements Transport {
     receives = new ReceiveRing(comm);
     sentTo = new long[comm.ranks];
     UNCLOSED.add(this);
+  }
+
+  /** As {@link Exchange#allGather}, for ranks whose libmpi alone may talk to the launcher. */
+  public List<String> allGather(String word) {
+    int size = Exchange.LONGEST_WORD;
+    byte[] own = Arrays.copyOf(word.getBytes(StandardCharsets.US_ASCII), size);
+    byte[] all = new byte[size * comm.ranks];
+    long type = comm.abi.byteType();
+    comm.library.call("MPI_Allgather", own, size, type, all, size, type, comm.handle);
+    return IntStream.range(0, comm.ranks)
+        .mapToObj(rank -> new String(all, rank * size, size, StandardCharsets.US_ASCII).trim())
+        .toList();
   }
 
   @Override

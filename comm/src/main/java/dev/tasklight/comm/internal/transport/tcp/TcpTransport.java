@@ -43,6 +43,10 @@ public final class TcpTransport implements Transport {
 
   /** Listens, and learns where the others do. Every rank must call this. */
   public static Transport open(Bootstrap bootstrap, Exchange exchange) throws IOException {
+    if (Runtime.version().feature() == 24) {
+      // This JDK warns of sun.misc.Unsafe, which Netty stops using by itself only from 25.
+      System.getProperties().putIfAbsent("io.netty.noUnsafe", "true");
+    }
     Duration timeout =
         Duration.ofSeconds(
             bootstrap.environment().numericSetting("tcp.timeout", DEFAULT_TIMEOUT_S));

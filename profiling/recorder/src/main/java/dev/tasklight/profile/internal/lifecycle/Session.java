@@ -18,6 +18,7 @@ import dev.tasklight.profile.internal.storage.RunDirectory;
 import dev.tasklight.profile.internal.storage.RunId;
 import dev.tasklight.profile.internal.storage.RunLock;
 import dev.tasklight.trace.ThreadRole;
+import dev.tasklight.trace.internal.support.Launcher;
 import dev.tasklight.trace.internal.support.Log;
 import java.nio.file.Path;
 import java.util.Map;
@@ -193,7 +194,7 @@ public final class Session implements RankProfiler {
       if (ThisProcess.isLaunched()) {
         config.separateOutputs("process-" + ProcessHandle.current().pid());
       }
-      String job = System.getenv().getOrDefault("SLURM_JOB_ID", "");
+      String job = Launcher.jobId(System.getenv());
       RankInfo rank =
           new RankInfo(0, 1, 0, "none", ThisProcess.programName(), job, ThisProcess.arguments());
       place(rank, RunId.reserve(config, rank));

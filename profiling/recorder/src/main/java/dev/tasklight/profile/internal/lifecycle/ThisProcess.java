@@ -1,5 +1,6 @@
 package dev.tasklight.profile.internal.lifecycle;
 
+import dev.tasklight.trace.internal.support.Launcher;
 import dev.tasklight.trace.internal.support.ProfileVariable;
 import java.io.File;
 import java.util.List;
@@ -7,9 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the profiler can find out about the running program without being told. */
 final class ThisProcess {
-  private static final List<String> LAUNCHER_VARIABLES =
-      List.of("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_STEP_ID", "TASKLIGHT_RANK");
-
   private ThisProcess() {}
 
   /** The profile string of the system property or the environment, or null if neither has one. */
@@ -20,7 +18,7 @@ final class ThisProcess {
   }
 
   static boolean isLaunched() {
-    return LAUNCHER_VARIABLES.stream().anyMatch(name -> System.getenv(name) != null);
+    return Launcher.of(System.getenv()) != Launcher.NONE;
   }
 
   /** Asks the class loader, since a class in a named module finds only that module's files. */

@@ -8,9 +8,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +83,22 @@ public final class ProcessEntry {
       }
     }
     return variables;
+  }
+
+  /** The cores that the process may run on; none if that cannot be seen. */
+  public BitSet cores() {
+    BitSet cores = new BitSet();
+    Matcher line = Pattern.compile("Cpus_allowed_list:\\s*(\\S+)").matcher(read("status"));
+    for (String range : line.find() ? line.group(1).split(",", -1) : new String[0]) {
+      String[] ends = range.split("-", -1);
+      cores.set(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]) + 1);
+    }
+    return cores;
+  }
+
+  /** Whether it is a shell that was given neither a script nor a command. */
+  public boolean isInteractiveShell() {
+    return read("cmdline").matches("([^\0]*/|-)?(ba|da|z|k|t?c|fi)?sh\0(-[il]+\0|--login\0)*");
   }
 
   private String read(String file) {
