@@ -5,17 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.DoubleBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whoever may change a value gets no part that someone else holds, and no needless copy. */
 class SharedPartsTest {
   record Tile(double[] data) {}
+
+  record Log(double[] extra, List<Tile> tiles) {}
 
   record Grid(String name, double[][] rows) {}
 
@@ -130,6 +135,83 @@ class SharedPartsTest {
           });
       assertThat(scaled).containsExactly(10.0, 10.0);
     }
+  }
+
+  /**
+   * The hop is late, so that the list is long and the task is not among the first, checked ones.
+   */
+  @ParameterizedTest
+  @ValueSource(strings = {"none", "append", "replace", "beside"})
+  void aGrowingListMovesUntilItHoldsAPartTwice(String repeat) {
+    Log first = new Log(new double[1], new ArrayList<>());
+    List<Log> got = new ArrayList<>();
+    List<List<Tile>> seen = new ArrayList<>();
+    Jobs.run(
+        1,
+        1,
+        world -> {
+          Graph g = world.graph("g");
+          var step = g.longTemplate("step");
+          var in = step.takes("log", Codecs.record(Log.class));
+          var next = step.edgeTo(in);
+          step.body(
+              (k, t) -> {
+                List<Tile> tiles = in.get(t).tiles();
+                seen.add(tiles);
+                tiles.add(new Tile(new double[] {k}));
+                double[] extra = new double[1];
+                if (k == 300) {
+                  double[] old = tiles.get(7).data();
+                  switch (repeat) {
+                    case "append" -> tiles.add(new Tile(old));
+                    case "replace" -> tiles.set(100, new Tile(old));
+                    case "beside" -> extra = old;
+                    default -> {}
+                  }
+                }
+                if (k <= 300) {
+                  next.send(t, k + 1, new Log(extra, tiles));
+                } else {
+                  got.add(in.get(t));
+                }
+              });
+          Jobs.seedAndFence(world, g, run -> run.seed(in, 0, first));
+        });
+    List<double[]> arrays = new ArrayList<>(List.of(got.get(0).extra()));
+    got.get(0).tiles().forEach(tile -> arrays.add(tile.data()));
+    assertThat(new HashSet<>(arrays)).as("distinct arrays").hasSameSizeAs(arrays);
+    assertThat(got.get(0).tiles() == seen.get(0))
+        .as("moved all the way")
+        .isEqualTo(repeat.equals("none"));
+  }
+
+  /** Only tasks that are not checked for changing values take the quick path. */
+  @Test
+  void aSoleSendAfterTheFirstTasksMovesUnlessItIsAReadOnlyInput() {
+    List<Boolean> right = new ArrayList<>();
+    Jobs.run(
+        1,
+        1,
+        world -> {
+          Graph g = world.graph("g");
+          var reader = g.longTemplate("reader");
+          var taker = g.longTemplate("taker");
+          var read = reader.reads("in", Codecs.DOUBLES);
+          var taken = taker.takes("in", Codecs.DOUBLES);
+          var onward = reader.edgeTo(taken);
+          double[][] sent = new double[1000][];
+          reader.body(
+              (k, t) -> {
+                sent[(int) k] = k % 2 == 0 ? read.get(t) : new double[1];
+                onward.send(t, k, sent[(int) k]);
+              });
+          taker.body((k, t) -> right.add((taken.get(t) == sent[(int) k]) == (k % 2 == 1)));
+          Jobs.seedAndFence(
+              world,
+              g,
+              run -> LongStream.range(0, 1000).forEach(k -> run.seed(read, k, new double[1])));
+        });
+    assertThat(right).hasSize(1000).containsOnly(true);
   }
 
   @Test

@@ -5,6 +5,11 @@ record Comparison(String title, String unit, Series ours, Series peer, Goal goal
   /** What is held to a bound. */
   enum Measure {
     RATIO,
+    /**
+     * Of each side's best round. Whether two cores share a cache can change between turns, and
+     * changes the time of a message twofold.
+     */
+    RATIO_OF_BESTS,
     /** Ours less the peer's. */
     EXCESS,
     /** Ours alone; the peer is there for scale. */
@@ -21,6 +26,11 @@ record Comparison(String title, String unit, Series ours, Series peer, Goal goal
 
     static Goal ratioAtLeast(double bound) {
       return new Goal(Measure.RATIO, false, bound);
+    }
+
+    /** The same bound, for each side's best round. */
+    Goal ofBests() {
+      return new Goal(Measure.RATIO_OF_BESTS, atMost, bound);
     }
 
     static Goal excessAtMost(double bound) {
@@ -41,6 +51,8 @@ record Comparison(String title, String unit, Series ours, Series peer, Goal goal
     return switch (goal.measure()) {
       // Noise can make a peer's extra time negative, and that must not pass for a win.
       case RATIO -> ours.zip(peer, (a, b) -> b > 0 ? a / b : Double.POSITIVE_INFINITY);
+      case RATIO_OF_BESTS ->
+          ours.best(goal.atMost()).zip(peer.best(goal.atMost()), (a, b) -> a / b);
       case EXCESS -> ours.minus(peer);
       case OURS -> ours;
     };

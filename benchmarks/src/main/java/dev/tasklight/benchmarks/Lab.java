@@ -62,14 +62,30 @@ final class Lab implements AutoCloseable {
 
   /** A workload on two ranks of one worker, which stay for all jobs with the same options. */
   Side oursOnTwoRanks(String name, String job, String... worldOptions) {
+    return onTwoRanks(name, job, "on", worldOptions);
+  }
+
+  /** The same on the path that ranks on different hosts take. */
+  Side oursWithoutSharedMemory(String job, String transport) {
+    return onTwoRanks("ours", job, "off", "--transport", transport);
+  }
+
+  private Side onTwoRanks(String name, String job, String shm, String... worldOptions) {
     Supplier<List<String>> command =
         () ->
             unboundMpirun()
-                .with(java(Contestant.class), "--threads", 1, List.of(worldOptions))
+                .with(
+                    "-x",
+                    "TASKLIGHT_SHM=" + shm,
+                    java(Contestant.class),
+                    "--threads",
+                    1,
+                    List.of(worldOptions))
                 .line();
     return new Side(
         name,
-        () -> resident("2 ranks " + List.of(worldOptions), command).run(words(job), () -> {}));
+        () ->
+            resident("2 ranks " + shm + List.of(worldOptions), command).run(words(job), () -> {}));
   }
 
   Side oursTracedOnTwoRanks(String job) {

@@ -43,20 +43,22 @@ final class Rows {
             List.of(
                 speedup("wavefront", lab.side(1000, 2)), speedup("tree", lab.count(2_000_000))));
     rows.put("join", this::join);
+    rows.put("objects", this::objects);
     rows.put("tracing", this::tracing);
     rows.put("allocation", this::allocation);
     rows.put("flat", this::flat);
     rows.put("regions", () -> new JmhRows(lab).regions(rounds));
     rows.put("traced-cholesky", this::tracedCholesky);
     rows.put("traced-10us", this::tracedSmallTasks);
-    rows.put("mpi", () -> latency("mpi", 100_000, Runtime.version().feature() >= 22 ? 4 : 8));
-    rows.put("tcp", () -> latency("tcp", 10_000, 1.3));
+    rows.put("mpi", this::hop);
+    rows.put("tcp", this::hopOverTcp);
     rows.put("bandwidth", this::bandwidth);
     rows.put("flood", this::flood);
     rows.put("metg", () -> new Metg(lab).run(rounds, metgChart));
     rows.put("cholesky", this::cholesky);
     rows.put("flow-cholesky", this::choleskyAsFlow);
     rows.put("flow-task", this::flowTaskBesideStarpu);
+    rows.put("cholesky-ranks", this::choleskyOnRanksOrWorkers);
     rows.put("report", this::report);
     rows.put("startup", this::startup);
     return rows;
@@ -70,10 +72,9 @@ final class Rows {
     return lab.peer("oneTBB", () -> Command.of(lab.built(Peer.TBB), workload, n));
   }
 
-  private List<Comparison> time(String title, Side ours, Side peer, double bound) {
+  private List<Comparison> time(String title, Side ours, Side peer, Goal goal) {
     Side.interleave(rounds, ours, peer);
-    return List.of(
-        new Comparison(title, NS, ours.nsPerTask(), peer.nsPerTask(), ratioAtMost(bound)));
+    return List.of(new Comparison(title, NS, ours.nsPerTask(), peer.nsPerTask(), goal));
   }
 
   private List<Comparison> besideTbb(String workload, long n, double bound) {
@@ -89,7 +90,8 @@ final class Rows {
   private List<Comparison> wavefrontBesideStarpu() {
     long n = lab.side(1000, 2);
     Side starpu = lab.peer("StarPU", () -> lab.starpu(Peer.STARPU_WAVEFRONT, 1).with(n));
-    return time("wavefront", lab.ours("ours", onWorkers(1, "wavefront", n)), starpu, 0.1);
+    return time(
+        "wavefront", lab.ours("ours", onWorkers(1, "wavefront", n)), starpu, ratioAtMost(0.1));
   }
 
   private Comparison speedup(String workload, long n) {
@@ -108,7 +110,10 @@ final class Rows {
   private List<Comparison> join() {
     long n = lab.count(1_000_000);
     return time(
-        "tasks waiting at once", lab.ours("ours", onWorkers(1, "join", n)), tbb("join", n), 1.0);
+        "tasks waiting at once",
+        lab.ours("ours", onWorkers(1, "join", n)),
+        tbb("join", n),
+        ratioAtMost(1.0));
   }
 
   private List<Comparison> tracing() {
@@ -183,41 +188,64 @@ final class Rows {
     return List.of(new Comparison(title, "ms", side.series("on_ms"), off, ratioAtMost(1.02)));
   }
 
-  private Side chainOnTwoRanks(String transport, int bytes, long hops) {
-    String job = "chain --repeat 2 --bytes " + bytes + " --n " + hops;
-    return transport.equals("mpi")
-        ? lab.oursOnTwoRanks("ours", job)
-        : lab.oursOnTwoRanks("ours", job, "--transport", transport);
+  private List<Comparison> objects() {
+    String job = onWorkers(1, "passing", lab.count(2_000_000)) + " --value ";
+    Side record = lab.ours("ours", job + "RECORD");
+    Side array = lab.ours("ours", job + "ARRAY");
+    Side box = lab.ours("a Long", job + "LONG");
+    Side.interleave(rounds, record, box, array);
+    return List.of(
+        new Comparison(
+            "chain of records", NS, record.nsPerTask(), box.nsPerTask(), ratioAtMost(1.3)),
+        new Comparison(
+            "chain of small arrays", NS, array.nsPerTask(), box.nsPerTask(), ratioAtMost(1.3)));
   }
 
-  private Side pingPong(String transport, int bytes, long hops) {
-    List<String> path =
-        transport.equals("tcp") ? Lab.words("--mca pml ob1 --mca btl tcp,self") : List.of();
+  private static String chain(int bytes, long hops) {
+    return "chain --repeat 2 --bytes " + bytes + " --n " + hops;
+  }
+
+  private Side pingPong(int bytes, long hops, String... mpirunOptions) {
     return lab.peer(
-        "Open MPI", () -> lab.mpirun().with(path, lab.built(Peer.MPI_PINGPONG), bytes, hops));
+        "Open MPI",
+        () -> lab.mpirun().with(List.of(mpirunOptions), lab.built(Peer.MPI_PINGPONG), bytes, hops));
   }
 
-  private List<Comparison> latency(String transport, long fullHops, double bound) {
-    long hops = lab.count(fullHops);
+  private List<Comparison> hop() {
+    long hops = lab.count(100_000);
     return time(
-        "chain on 2 ranks, " + transport,
-        chainOnTwoRanks(transport, Long.BYTES, hops),
-        pingPong(transport, Long.BYTES, hops),
-        bound);
+        "chain on 2 ranks",
+        lab.oursOnTwoRanks("ours", chain(Long.BYTES, hops)),
+        pingPong(Long.BYTES, hops),
+        ratioAtMost(2.5).ofBests());
+  }
+
+  private List<Comparison> hopOverTcp() {
+    long hops = lab.count(10_000);
+    return time(
+        "chain on 2 ranks, tcp",
+        lab.oursWithoutSharedMemory(chain(Long.BYTES, hops), "tcp"),
+        pingPong(Long.BYTES, hops, "--mca", "pml", "ob1", "--mca", "btl", "tcp,self"),
+        ratioAtMost(1.3));
   }
 
   private List<Comparison> bandwidth() {
-    Side ours = chainOnTwoRanks("mpi", MIB, lab.count(500));
-    Side peer = pingPong("mpi", MIB, lab.count(500));
-    Side.interleave(rounds, ours, peer);
-    ToDoubleFunction<Figures> rate = figures -> MIB / figures.get("ns_per_task");
+    long hops = lab.count(500);
+    Side shared = lab.oursOnTwoRanks("ours", chain(MIB, hops));
+    Side reused = lab.oursOnTwoRanks("ours", "passing --value REUSED --repeat 2 --n " + hops);
+    Side unshared = lab.oursWithoutSharedMemory(chain(MIB, hops), "mpi");
+    Side peer = pingPong(MIB, hops);
+    Side.interleave(rounds, shared, reused, peer, unshared);
     return List.of(
-        new Comparison(
-            "chain on 2 ranks, mpi, 1 MiB",
-            "GB/s",
-            ours.series(rate),
-            peer.series(rate),
-            ratioAtLeast(0.35)));
+        bandwidth("chain on 2 ranks, 1 MiB", shared, peer, 0.45),
+        bandwidth("the same, into a reused array", reused, peer, 1.0),
+        bandwidth("1 MiB without shared memory", unshared, peer, 0.35));
+  }
+
+  private static Comparison bandwidth(String title, Side ours, Side peer, double bound) {
+    ToDoubleFunction<Figures> rate = figures -> MIB / figures.get("ns_per_task");
+    return new Comparison(
+        title, "GB/s", ours.series(rate), peer.series(rate), ratioAtLeast(bound).ofBests());
   }
 
   private List<Comparison> flood() {
@@ -226,7 +254,26 @@ final class Rows {
         "flood of 8-byte values",
         lab.oursOnTwoRanks("ours", "flood --repeat 2 --n " + n),
         lab.peer("Open MPI", () -> lab.mpirun().with(lab.built(Peer.MPI_FLOOD), n)),
-        2);
+        ratioAtMost(1.0).ofBests());
+  }
+
+  /** Each round starts new JVMs, so the time that the JIT takes counts too. */
+  private List<Comparison> choleskyOnRanksOrWorkers() {
+    List<String> job = Lab.words("cholesky --tile 256 --n " + lab.side(4096, 3));
+    Side ranks =
+        lab.peer("ours", () -> lab.tasklight().with("example", job, "-np", 2, "--threads", 1));
+    Side workers =
+        lab.peer(
+            "1 rank, 2 workers",
+            () -> lab.tasklight().with("example", job, "-np", 1, "--threads", 2));
+    Side.interleave(rounds, ranks, workers);
+    return List.of(
+        new Comparison(
+            "Cholesky, a fresh job of 2 ranks",
+            "GFLOP/s",
+            ranks.series("gflops"),
+            workers.series("gflops"),
+            ratioAtLeast(0.85)));
   }
 
   private List<Comparison> cholesky() {
@@ -265,7 +312,7 @@ final class Rows {
     long n = lab.side(700, 2);
     Side starpu = lab.peer("StarPU", () -> lab.starpu(Peer.STARPU_WAVEFRONT, 1).with(n, "insert"));
     Side flow = lab.ours("ours", "flow-wavefront --threads 1 --n " + n);
-    return time("a flow's empty task", flow, starpu, 0.2);
+    return time("a flow's empty task", flow, starpu, ratioAtMost(0.2));
   }
 
   private List<Comparison> report() {

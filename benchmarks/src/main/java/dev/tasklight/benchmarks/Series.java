@@ -28,6 +28,10 @@ record Series(String name, List<Double> values, String whySkipped) {
     return zip(other, (a, b) -> a - b);
   }
 
+  Series best(boolean least) {
+    return isSkipped() ? this : new Series(name, List.of(least ? min() : max()), whySkipped);
+  }
+
   double median() {
     List<Double> sorted = values.stream().sorted().toList();
     return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;

@@ -55,6 +55,7 @@ final class Table {
   private static String suffix(Comparison line) {
     return switch (line.goal().measure()) {
       case RATIO -> "x";
+      case RATIO_OF_BESTS -> "x at best";
       case EXCESS -> " more";
       case OURS -> "";
     };

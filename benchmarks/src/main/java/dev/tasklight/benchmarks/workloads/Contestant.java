@@ -133,6 +133,7 @@ public final class Contestant {
       case "tree" -> new Tree();
       case "join" -> new WaitingJoin();
       case "flow-wavefront" -> new FlowWavefront();
+      case "passing" -> new Passing();
       case "flood" -> new Flood();
       case "sweep" -> new StencilSweep();
       case "on-and-off" -> new OnAndOff();

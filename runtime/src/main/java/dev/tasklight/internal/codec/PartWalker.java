@@ -1,5 +1,6 @@
 package dev.tasklight.internal.codec;
 
+import dev.tasklight.Codec;
 import dev.tasklight.internal.codec.ClassLayout.Kind;
 import dev.tasklight.internal.codec.ClassLayout.Member;
 import java.lang.reflect.Array;
@@ -42,6 +43,21 @@ public final class PartWalker {
     } catch (ConcurrentModificationException e) {
       return false; // A field that the codec leaves out has led to something that others use.
     }
+  }
+
+  /** Whether a ready-made codec's values have room for one part twice. Most records have not. */
+  public static boolean mayRepeatParts(Codec<?> codec) {
+    if (Mutability.of(codec) != Mutability.NESTED) {
+      return false;
+    }
+    if (codec instanceof RecordCodec record) {
+      List<Codec<Object>> mutable =
+          record.components.stream()
+              .filter(part -> Mutability.of(part) != Mutability.IMMUTABLE)
+              .toList();
+      return mutable.size() != 1 || mayRepeatParts(mutable.get(0));
+    }
+    return true;
   }
 
   /** Estimates the time that copying the values so far would take, in steps. */

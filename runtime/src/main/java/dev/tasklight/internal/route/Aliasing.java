@@ -32,11 +32,30 @@ final class Aliasing {
   private final List<Claim> firstClaims = new ArrayList<>(2);
   private @Nullable IdentityHashMap<Object, SendGroup> laterClaims;
 
-  private Aliasing() {}
+  private final TaskWorker worker;
+
+  /** One long list among the claimed parts, whose own parts are not claimed one by one. */
+  private @Nullable KnownList list;
+
+  private @Nullable SendGroup listOwner;
+
+  private Aliasing(TaskWorker worker) {
+    this.worker = worker;
+  }
+
+  /** Whether a task's only send of an object can move it, as far as can be told with no search. */
+  static boolean isPlainlyUnshared(Activation task, Activation send) {
+    if (!readsObjects(task)) {
+      return !send.inlet.mayRepeatParts;
+    }
+    return isFlatArray(send.value0, send.inlet.mutability)
+        && readsOnlyFlatArrays(task)
+        && !isReadOnlyInput(task, send.carried());
+  }
 
   /** Sets {@link SendGroup#movable} where a move is both wanted and safe. */
-  static void markMovable(Activation task, List<SendGroup> groups) {
-    markIfUnshared(task, groups);
+  static void markMovable(Activation task, List<SendGroup> groups, TaskWorker worker) {
+    markIfUnshared(task, groups, worker);
     for (int i = 0; i < groups.size(); i++) {
       SendGroup group = groups.get(i);
       // Such a value has no copy to fall back on, so doubt alone must not keep it from moving.
@@ -46,7 +65,7 @@ final class Aliasing {
     }
   }
 
-  private static void markIfUnshared(Activation task, List<SendGroup> groups) {
+  private static void markIfUnshared(Activation task, List<SendGroup> groups, TaskWorker worker) {
     SendGroup candidate = null;
     int staying = 0;
     boolean allFlatArrays = true;
@@ -67,7 +86,7 @@ final class Aliasing {
       for (SendGroup group : groups) {
         group.movable = group.movable && !isReadOnlyInput(task, group.value);
       }
-    } else if (!new Aliasing().search(task, groups)) {
+    } else if (!new Aliasing(worker).search(task, groups)) {
       groups.forEach(group -> group.movable = false);
     }
   }
@@ -119,7 +138,8 @@ final class Aliasing {
         others.add(group);
       }
     }
-    walker.limitSteps(FREE_STEPS + walker.stepsToCopyWalked());
+    walker.limitSteps(
+        FREE_STEPS + walker.stepsToCopyWalked() + (list == null ? 0 : list.stepsToCopy()));
     for (SendGroup other : others) {
       if (!pinPartsOf(other.value, other.mutability())) {
         return false;
@@ -133,7 +153,7 @@ final class Aliasing {
     return true;
   }
 
-  /** Records a part of a value that is to move, and returns whether the part is new. */
+  /** Records a part of a value that is to move, and returns whether to look inside it. */
   private boolean claim(Object part, SendGroup group) {
     SendGroup owner = ownerOf(part);
     if (owner == null && firstClaims.size() < FEW) {
@@ -149,7 +169,22 @@ final class Aliasing {
       owner.movable = false;
       group.movable = false;
     }
-    return owner == null;
+    return owner == null && !claimAsList(part, group);
+  }
+
+  /** Claims all the parts of a long list at once, if none is claimed already. */
+  private boolean claimAsList(Object part, SendGroup group) {
+    if (list != null || laterClaims != null || !KnownList.isWorthKnowing(part)) {
+      return false;
+    }
+    KnownList known = worker.knownList();
+    if (!known.learn((List<?>) part)
+        || firstClaims.stream().anyMatch(claim -> known.has(claim.part()))) {
+      return false;
+    }
+    list = known;
+    listOwner = group;
+    return true;
   }
 
   private boolean pinInput(Inlet inlet, @Nullable Object value) {
@@ -178,6 +213,9 @@ final class Aliasing {
       if (claim.part() == part) {
         return claim.owner();
       }
+    }
+    if (list != null && list.has(part)) {
+      return listOwner;
     }
     return laterClaims == null ? null : laterClaims.get(part);
   }

@@ -4,6 +4,9 @@ import dev.tasklight.internal.match.Matcher;
 import dev.tasklight.internal.schedule.WorkCounter;
 import dev.tasklight.internal.schedule.Worker;
 import dev.tasklight.internal.task.Activation;
+import dev.tasklight.internal.task.Slot;
+import dev.tasklight.trace.Activity;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each staged send to the rank that its keymap names: to the matcher, or into a message. */
@@ -32,7 +35,9 @@ public final class Router {
       Activation task, TaskWorker worker, long source, boolean movable) {
     if (worker.needsGrouping) {
       worker.needsGrouping = false;
-      new SendGroups(task, worker, outbound, ownRank).dispatch(source, movable);
+      if (!movable || !settleSoleObject(task, worker)) {
+        new SendGroups(task, worker, outbound, ownRank).dispatch(source, movable);
+      }
     }
     Activation send = task.takeStaged();
     Activation best = null;
@@ -44,13 +49,51 @@ public final class Router {
       send.source0 = source;
       int rank = send.placed ? ownRank : send.template.rankOf(send);
       if (rank != ownRank) {
-        outbound.send(worker, rank, send);
+        sendAway(send, rank, worker);
       } else {
         best = keepBetter(best, matcher.arrive(send, worker), worker);
       }
       send = following;
     }
     return best;
+  }
+
+  /**
+   * The quick path, for a finished task that sends one object once and needs no copy of it. Returns
+   * false, having changed nothing, if the sends need {@link SendGroups}.
+   */
+  private static boolean settleSoleObject(Activation task, TaskWorker worker) {
+    Activation last = task.next;
+    if (last == null || worker.check != null || worker.hasLentValues) {
+      return false;
+    }
+    Activation sole = null;
+    Activation send = last;
+    do {
+      send = Objects.requireNonNull(send.next);
+      if (send.slot == Slot.FINISH || (send.grouped && sole != null)) {
+        return false;
+      }
+      sole = send.grouped ? send : sole;
+    } while (send != last);
+    if (sole == null || sole.owned || !sole.inlet.isMutable() || sole.inlet.isReadOnly()) {
+      return true;
+    }
+    sole.owned = Aliasing.isPlainlyUnshared(task, sole);
+    return sole.owned;
+  }
+
+  private void sendAway(Activation send, int rank, TaskWorker worker) {
+    if (!send.grouped) {
+      outbound.send(worker, rank, send);
+      return;
+    }
+    worker.recorder.begin(Activity.ROUTE); // Encoding an object can take long enough to show.
+    try {
+      outbound.send(worker, rank, send);
+    } finally {
+      worker.recorder.end(Activity.ROUTE);
+    }
   }
 
   /** Returns the task with the higher priority, and submits the other. */

@@ -64,7 +64,7 @@ final class SendGroups {
     if (!movable) {
       noteLoans();
     } else if (!worker.hasLentValues) {
-      Aliasing.markMovable(task, groups);
+      Aliasing.markMovable(task, groups, worker);
     }
     for (SendGroup group : groups) {
       boolean owned = group.movable || group.snapshot;

@@ -4,6 +4,7 @@ import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.internal.schedule.Worker;
 import dev.tasklight.internal.task.Activation;
 import dev.tasklight.profile.internal.record.ThreadRecorder;
+import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,9 @@ public final class TaskWorker extends Worker {
 
   /** Whether a flush has given objects of the body's to readers, who may still hold them. */
   boolean hasLentValues;
+
+  /** Weak, so that it keeps no value of the program's alive. */
+  private WeakReference<@Nullable KnownList> knownList = new WeakReference<>(null);
 
   public TaskWorker(Scheduler scheduler, ThreadRecorder recorder, int index) {
     super(scheduler, recorder, index);
@@ -47,5 +51,14 @@ public final class TaskWorker extends Worker {
       needsGrouping = false;
       hasLentValues = false;
     }
+  }
+
+  KnownList knownList() {
+    KnownList known = knownList.get();
+    if (known == null) {
+      known = new KnownList();
+      knownList = new WeakReference<>(known);
+    }
+    return known;
   }
 }

@@ -3,6 +3,7 @@ package dev.tasklight.internal.task;
 import dev.tasklight.Codec;
 import dev.tasklight.internal.codec.Derivation;
 import dev.tasklight.internal.codec.Mutability;
+import dev.tasklight.internal.codec.PartWalker;
 import dev.tasklight.internal.codec.ScalarCodec;
 import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.model.TemplateSpec;
@@ -43,6 +44,9 @@ public final class Inlet {
 
   public final Mutability mutability;
 
+  /** Whether a value could hold one part twice, which its codec would turn into two. */
+  public final boolean mayRepeatParts;
+
   /** Whether it counts what arrives, as a fold or a counted signal does. */
   public final boolean folds;
 
@@ -62,6 +66,7 @@ public final class Inlet {
     boolean invokes = spec == template.spec.invocation;
     scalar = codec instanceof ScalarCodec;
     mutability = Mutability.of(codec);
+    mayRepeatParts = PartWalker.mayRepeatParts(codec);
     folds = kind != InputKind.GATHERS && !isSingle(spec);
     open = kind == InputKind.REDUCES && spec.count == null && !template.spec.sink;
     mode = invokes ? Mode.GENERAL : modeOf(template.spec);
