@@ -295,7 +295,7 @@ final class Rows {
 
   private List<Comparison> choleskyAsFlow() {
     String job = "cholesky --tile 256 --n " + lab.side(4096, 3);
-    Side flow = lab.oursOnTwoRanks("flow", job + " --flow");
+    Side flow = lab.oursOnTwoRanks("flow", job + " --as flow");
     Side templates = lab.oursOnTwoRanks("templates", job);
     Side.interleave(rounds, flow, templates);
     return List.of(

@@ -76,6 +76,14 @@ class CholeskyTest {
   }
 
   @Test
+  void aFlowGivesTheSameFactorAsTheGraph() {
+    String job = "cholesky --n 50 --tile 7 --as ";
+    assertThat(Job.run(3, job + "flow").values().get("logdet"))
+        .isNotNull()
+        .isEqualTo(Job.run(3, job + "graph").values().get("logdet"));
+  }
+
+  @Test
   void aFaultThatOneRankAloneCanSeeEndsThemAll() throws IOException {
     String text = "%%MatrixMarket matrix array real general\n3 3\n4\n0\n0\n0\n4\n1\n0\n2\n4\n";
     Path file = Files.writeString(directory.resolve("a.mtx"), text);

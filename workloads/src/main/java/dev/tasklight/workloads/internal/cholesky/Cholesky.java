@@ -40,8 +40,13 @@ public final class Cholesky implements Program {
   @Between(min = 1, max = 8192)
   private int tile = 256;
 
-  @Option(names = "--flow")
-  private boolean asFlow;
+  private enum Form {
+    GRAPH,
+    FLOW
+  }
+
+  @Option(names = "--as")
+  private Form form = Form.GRAPH;
 
   @Spec
   @SuppressWarnings("NullAway.Init") // Picocli sets it.
@@ -68,7 +73,7 @@ public final class Cholesky implements Program {
     Profiler.metadata("tile", tiling.tile());
     Profiler.metadata("blas", Netlib.INSTANCE.name());
     Residual check = new Residual(a, own -> world.allReduce(own, Codecs.DOUBLES, Cholesky::add));
-    Factor factor = asFlow ? factorAsFlow(world, a) : factorAsGraph(world, a);
+    Factor factor = form == Form.FLOW ? factorAsFlow(world, a) : factorAsGraph(world, a);
 
     Map<Index, double[]> l = new TreeMap<>(factor.tiles());
     double logdet = world.allReduce(ownLogdet(tiling, l), Codecs.DOUBLE, Double::sum);
