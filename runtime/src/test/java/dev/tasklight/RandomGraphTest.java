@@ -38,6 +38,28 @@ class RandomGraphTest {
   }
 
   @ParameterizedTest
+  @MethodSource("seeds")
+  void aBudgetOfAFewMessagesGivesTheSameResults(int seed) {
+    RandomDag dag = new RandomDag(500 + seed, 120);
+    Jobs.withProperty(
+        "tasklight.backlog",
+        seed % 2 == 0 ? "1k" : "8k",
+        () -> run(dag, RandomForm.ALL, 2 + seed % 5, 1 + seed / 5 % 3, seed, p -> p.run(2)));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2,1,1k", "2,3,100k", "3,1,100k", "3,2,1k", "5,1,8k", "4,6,8k"})
+  void graphsThatFloodAllRanksAtOnceNeverDeadlock(int ranks, int threads, String budget) {
+    for (int round = 0; round < Math.max(1, GRAPHS / 32); round++) {
+      int seed = 100 * round + 10 * ranks + threads;
+      Jobs.withProperty(
+          "tasklight.backlog",
+          budget,
+          () -> Jobs.run(ranks, threads, world -> Floods.run(world, seed)));
+    }
+  }
+
+  @ParameterizedTest
   @CsvSource({"1,8", "1,16", "1,32", "2,32"})
   void manyWorkersGiveTheSameResults(int ranks, int threads) {
     int seed = 100 * ranks + threads;

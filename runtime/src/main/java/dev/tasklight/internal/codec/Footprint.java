@@ -42,6 +42,13 @@ public final class Footprint {
               .sum();
     } else if (codec instanceof OptionalCodec<?> optional) {
       return of(optional.present(), ((Optional<?>) value).orElse(null));
+    }
+    return ofLeaf(codec, value);
+  }
+
+  private static long ofLeaf(Codec<?> codec, Object value) {
+    if (value instanceof String text) {
+      return (long) text.length() * Character.BYTES;
     } else if (value instanceof BitSet bits) {
       return bits.size() / Byte.SIZE;
     } else if (value instanceof BigInteger number) {

@@ -40,7 +40,11 @@ public final class Admission {
   /** Returns the task if it may run now. Otherwise it is held, to be submitted later. */
   @Nullable Activation admit(Activation task, ThreadContext context) {
     task.priority = task.template.priorityOf(task);
-    return !task.template.constrained || passes(task, 0, context) ? task : null;
+    if (task.template.constrained) {
+      return passes(task, 0, context) ? task : null;
+    }
+    work.charge(task, context);
+    return task;
   }
 
   /**
@@ -118,6 +122,7 @@ public final class Admission {
         return false;
       }
     }
+    work.charge(task, context);
     return !template.limited || limitOf(template).tryEnter(task, context);
   }
 

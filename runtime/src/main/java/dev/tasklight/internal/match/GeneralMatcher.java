@@ -84,6 +84,7 @@ final class GeneralMatcher {
         open();
       } else {
         task = stripe.claim(position, send);
+        task.addBytesOf(send);
       }
       FoldState foldState = send.inlet.folds ? foldState() : null;
       if (foldState == null && fill()) {

@@ -24,6 +24,7 @@ final class Limit {
       return true;
     }
     work.open(context);
+    work.countSuspended(context, 1);
     held.add(task);
     return false;
   }
@@ -38,6 +39,7 @@ final class Limit {
         return;
       }
     }
+    work.countSuspended(worker, -1);
     admitted.extras().cause = endedTask;
     worker.submit(admitted);
   }
@@ -45,7 +47,7 @@ final class Limit {
   /** Drops the held tasks without allocating, so that a fence no longer waits for them. */
   synchronized void clear() {
     for (Job dropped = held.poll(); dropped != null; dropped = held.poll()) {
-      work.closeDropped();
+      work.closeDropped(dropped);
     }
   }
 }

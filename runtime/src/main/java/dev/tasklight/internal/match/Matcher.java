@@ -130,6 +130,7 @@ public final class Matcher {
         throw secondValue(send);
       }
       task.set(input, value, source);
+      task.addBytesOf(send);
       if (--task.missing > 0) {
         return null;
       }

@@ -57,6 +57,7 @@ public final class PackedReady extends Job {
           return;
         }
         tasks.put(end, task);
+        status.work.discharge(task, worker); // A row has no room for its bytes.
         job = null;
       }
     } finally {

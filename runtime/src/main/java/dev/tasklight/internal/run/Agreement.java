@@ -21,20 +21,23 @@ import java.util.function.IntSupplier;
  *
  * @param rank whose shape this is
  * @param objection why the graph cannot start, or empty
+ * @param leastBudget the smallest budget for flow control among the ranks, in bytes
  */
-record Agreement(int rank, List<String> shape, String objection, int channel) {
+record Agreement(int rank, List<String> shape, String objection, int channel, long leastBudget) {
   private static final Format<Agreement> FORMAT = ValueEncoder.formatOf(new AgreementCodec());
 
   /** What this rank brings to the agreement: its graph's shape, and what is wrong with it. */
-  static Agreement propose(GraphSpec spec, List<String> problems, int rank, int ranks) {
+  static Agreement propose(
+      GraphSpec spec, List<String> problems, int rank, int ranks, long budget) {
 
     String where = ranks > 1 ? "on rank " + rank + ", " : "";
     String objection = problems.isEmpty() ? "" : where + String.join("; ", problems);
-    return new Agreement(rank, GraphCheck.shape(spec), objection, 0);
+    return new Agreement(rank, GraphCheck.shape(spec), objection, 0, budget);
   }
 
-  /** Returns the run's channel, or throws the same objection on every rank. */
-  int reach(String name, Collectives collectives, ThreadContext context, IntSupplier newChannel) {
+  /** Returns what was agreed, or throws the same objection on every rank. */
+  Agreement reach(
+      String name, Collectives collectives, ThreadContext context, IntSupplier newChannel) {
     Agreement agreed =
         collectives.allReduce(
             context,
@@ -42,11 +45,12 @@ record Agreement(int rank, List<String> shape, String objection, int channel) {
             this,
             FORMAT,
             Agreement::compare,
-            all -> new Agreement(0, List.of(), all.objection, newChannel.getAsInt()));
+            all ->
+                new Agreement(0, List.of(), all.objection, newChannel.getAsInt(), all.leastBudget));
     if (!agreed.objection.isEmpty()) {
       throw new TasklightException("cannot start graph '" + name + "': " + agreed.objection, null);
     }
-    return agreed.channel;
+    return agreed;
   }
 
   private Agreement compare(Agreement other) {
@@ -55,11 +59,13 @@ record Agreement(int rank, List<String> shape, String objection, int channel) {
     }
     int line = Arrays.mismatch(shape.toArray(), other.shape.toArray());
     if (line < 0) {
-      return this;
+      return leastBudget <= other.leastBudget
+          ? this
+          : new Agreement(rank, shape, "", 0, other.leastBudget);
     }
     String difference =
         "the ranks built different graphs: " + has(line) + " where " + other.has(line);
-    return new Agreement(rank, shape, difference, 0);
+    return new Agreement(rank, shape, difference, 0, leastBudget);
   }
 
   private String has(int line) {
@@ -76,11 +82,13 @@ record Agreement(int rank, List<String> shape, String objection, int channel) {
       lines.encode(agreement.shape, out);
       out.writeString(agreement.objection);
       out.writeInt(agreement.channel);
+      out.writeLong(agreement.leastBudget);
     }
 
     @Override
     public Agreement decode(Decoder in) {
-      return new Agreement(in.readInt(), lines.decode(in), in.readString(), in.readInt());
+      return new Agreement(
+          in.readInt(), lines.decode(in), in.readString(), in.readInt(), in.readLong());
     }
   }
 }

@@ -38,6 +38,9 @@ final class AsyncRunner implements Activation.Runner, OpenTask.Runner {
   @Override
   public @Nullable Activation run(Activation task, Worker on) {
     TaskWorker worker = (TaskWorker) on;
+    if (!runner.mayStart(task, worker)) {
+      return null;
+    }
     OpenTask open = null;
     try {
       if (enter(worker)) {

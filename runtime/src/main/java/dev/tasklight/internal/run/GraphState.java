@@ -12,6 +12,7 @@ import dev.tasklight.internal.route.Inbound;
 import dev.tasklight.internal.route.Outbound;
 import dev.tasklight.internal.route.Puller;
 import dev.tasklight.internal.route.Router;
+import dev.tasklight.internal.route.Throttle;
 import dev.tasklight.internal.task.RunStatus;
 import dev.tasklight.internal.task.Topology;
 import java.util.concurrent.atomic.AtomicReference;
@@ -37,6 +38,7 @@ final class GraphState {
   GraphState(
       GraphSpec spec,
       int channelId,
+      long windowBytes,
       Services services,
       ThreadContexts contexts,
       FullHeap fullHeap) {
@@ -45,7 +47,8 @@ final class GraphState {
     int workers = services.scheduler().workers();
     String closed = "rank " + rank + " closed its run of graph '" + spec.name + "'";
     Channel channel =
-        new Channel(channelId, handlerOf(inbound, services.failures(), channelId, closed));
+        new Channel(
+            channelId, handlerOf(inbound, services.failures(), channelId, closed), windowBytes);
     status = new RunStatus(spec.name, rank, channel, services.scheduler(), services.failures());
     topology = new Topology(spec, services.recorder(), rank, messenger.ranks(), services.checked());
 
@@ -54,11 +57,12 @@ final class GraphState {
     admission = new Admission(topology, status.work);
     matcher = new Matcher(topology, status.work, admission, puller, workers);
     Router router = new Router(rank, status.work, matcher, outbound);
-    TaskRunner runner = new TaskRunner(topology, status, admission, router, messenger);
+    Throttle throttle = new Throttle(topology, status.work, messenger.flowControl());
+    TaskRunner runner = new TaskRunner(topology, status, admission, router, throttle, messenger);
     asyncRunner = new AsyncRunner(runner, status, contexts);
     topology.runWith(runner, asyncRunner);
     seeder = new Seeder(topology, status, matcher, outbound, messenger);
-    inbound.set(new Inbound(topology, status, matcher, outbound, puller));
+    inbound.set(new Inbound(topology, status, matcher, outbound, puller, throttle));
     heapGuard = fullHeap.guard(status, matcher);
   }
 

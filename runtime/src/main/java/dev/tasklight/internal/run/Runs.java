@@ -1,6 +1,7 @@
 package dev.tasklight.internal.run;
 
 import dev.tasklight.comm.internal.failure.Failure;
+import dev.tasklight.comm.internal.message.FlowControl;
 import dev.tasklight.internal.model.GraphCheck;
 import dev.tasklight.internal.model.GraphSpec;
 import dev.tasklight.internal.route.OpenTask;
@@ -52,13 +53,19 @@ public final class Runs {
     if (byName.containsKey(spec.name)) {
       problems.add("a graph of that name is already running");
     }
-    int channel =
-        Agreement.propose(spec, problems, services.rank(), services.ranks())
+    FlowControl flowControl = services.messenger().flowControl();
+    Agreement agreed =
+        Agreement.propose(
+                spec, problems, services.rank(), services.ranks(), flowControl.budgetBytes())
             .reach(spec.name, services.collectives(), context, nextChannel::getAndIncrement);
     seen.clearRecent();
     spec.freeze();
     FullHeap.takeReserve();
-    GraphRun run = new GraphRun(this, new GraphState(spec, channel, services, contexts, fullHeap));
+    long windowBytes = flowControl.windowBytes(agreed.leastBudget());
+    GraphRun run =
+        new GraphRun(
+            this,
+            new GraphState(spec, agreed.channel(), windowBytes, services, contexts, fullHeap));
     byName.put(spec.name, run);
     endFailed(); // The news may have come before there was a run to tell.
     return run;

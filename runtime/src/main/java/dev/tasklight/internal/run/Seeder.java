@@ -1,5 +1,6 @@
 package dev.tasklight.internal.run;
 
+import dev.tasklight.comm.internal.message.Credit;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.internal.codec.Footprint;
 import dev.tasklight.internal.match.Matcher;
@@ -16,12 +17,10 @@ import dev.tasklight.internal.task.Topology;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.MessageKind;
 
-/** Starts work from outside a task, and waits while this rank's workers are far behind. */
+/** Starts work from outside a task, and waits while the rank that is to run it has no room. */
 final class Seeder {
-  private static final long MOST_READY_TASKS = 1 << 16;
-  private static final long MOST_READY_BYTES = 64 << 20;
-  private static final long BYTES_BETWEEN_CHECKS = 64 << 10;
-  private static final int TASK_BYTES = 128;
+  /** The backlog is looked at each time that this share of the budget has been seeded. */
+  private static final int CHECKS_PER_BUDGET = 256;
 
   private final Topology topology;
   private final RunStatus status;
@@ -69,34 +68,36 @@ final class Seeder {
   }
 
   private void deliverSnapshot(ThreadContext context, Activation seed) {
-    long bytes = TASK_BYTES;
-    if (seed.slot != Slot.EXPECT && !seed.inlet.scalar) {
+    long bytes = Credit.MESSAGE_OVERHEAD_BYTES;
+    if (seed.slot != Slot.EXPECT) {
       seed.value0 = Ownership.copy(seed, seed.carried(), context);
       bytes += Footprint.of(seed.inlet.codec, seed.carried());
     }
     seed.owned = true;
+    seed.addBytes(bytes);
     matcher.deliver(seed, context);
     uncheckedBytes += bytes;
-    if (uncheckedBytes > BYTES_BETWEEN_CHECKS) {
+    if (uncheckedBytes > messenger.flowControl().budgetBytes() / CHECKS_PER_BUDGET) {
       uncheckedBytes = 0;
-      long tasks = Math.min(MOST_READY_TASKS, MOST_READY_BYTES / bytes);
-      awaitBacklog(context, Math.max(tasks, 8L * context.scheduler.workers()));
+      if (!hasRoom()) {
+        awaitRoom(context);
+      }
     }
   }
 
-  private void awaitBacklog(ThreadContext context, long mostTasks) {
-    if (backlog() > mostTasks) {
-      context.recorder.begin(Activity.FLOW_WAIT);
-      messenger.pollPatiently(context, () -> status.hasEnded() || backlog() <= mostTasks * 3 / 4);
+  private void awaitRoom(ThreadContext context) {
+    context.recorder.begin(Activity.FLOW_WAIT);
+    status.work.countSuspended(context, 1);
+    try {
+      messenger.pollPatiently(context, this::hasRoom);
+    } finally {
+      status.work.countSuspended(context, -1);
       context.recorder.end(Activity.FLOW_WAIT);
     }
   }
 
-  /**
-   * How many tasks are ready or running. A seed that is waiting also holds a unit of work, which is
-   * not counted, or several seeding threads could wait for each other for ever.
-   */
-  private long backlog() {
-    return status.work.pending() - messenger.waitingThreads();
+  /** It is true once the run has ended, since that empties the channel's backlog. */
+  private boolean hasRoom() {
+    return messenger.flowControl().hasRoom(status.channel);
   }
 }

@@ -9,6 +9,7 @@ import dev.tasklight.internal.match.SealedValue;
 import dev.tasklight.internal.route.MutationCheck;
 import dev.tasklight.internal.route.Router;
 import dev.tasklight.internal.route.TaskWorker;
+import dev.tasklight.internal.route.Throttle;
 import dev.tasklight.internal.schedule.WorkCounter;
 import dev.tasklight.internal.schedule.Worker;
 import dev.tasklight.internal.task.Activation;
@@ -29,6 +30,7 @@ final class TaskRunner implements Activation.Runner {
   private final WorkCounter work;
   private final Admission admission;
   private final Router router;
+  private final Throttle throttle;
   private final Messenger messenger;
 
   TaskRunner(
@@ -36,12 +38,14 @@ final class TaskRunner implements Activation.Runner {
       RunStatus status,
       Admission admission,
       Router router,
+      Throttle throttle,
       Messenger messenger) {
     this.topology = topology;
     this.status = status;
     this.work = status.work;
     this.admission = admission;
     this.router = router;
+    this.throttle = throttle;
     this.messenger = messenger;
   }
 
@@ -49,6 +53,9 @@ final class TaskRunner implements Activation.Runner {
   @Override
   public @Nullable Activation run(Activation task, Worker on) {
     TaskWorker worker = (TaskWorker) on;
+    if (!mayStart(task, worker)) {
+      return null;
+    }
     Activation successor = null;
     worker.enter(work);
     if (status.hasEnded()) {
@@ -93,12 +100,22 @@ final class TaskRunner implements Activation.Runner {
       if (best != null) {
         work.submit(best, worker);
       }
+      throttle.noteSends(task.template, worker);
       admission.advance(null, worker, source);
       PackedReady.packIfLong(topology, status, worker, queuedBefore);
     } catch (RuntimeException | Error e) {
       status.fail(worker, task, e);
     }
     messenger.flush(worker);
+  }
+
+  /** Takes a task off the rank's budget, or sets it aside for lack of credit and returns false. */
+  boolean mayStart(Activation task, Worker worker) {
+    if (throttle.holds(task, worker)) {
+      return false;
+    }
+    work.discharge(task, worker);
+    return true;
   }
 
   /** Verifies the sealed inputs of a task whose body is about to run, and may start a check. */
@@ -123,6 +140,7 @@ final class TaskRunner implements Activation.Runner {
       admission.leave(template, worker, id);
     }
     Activation successor = router.route(task, worker, id, true);
+    throttle.noteSends(template, worker);
     admission.advance(template, worker, id);
     return successor;
   }

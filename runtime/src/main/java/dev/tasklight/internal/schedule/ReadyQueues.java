@@ -3,6 +3,7 @@ package dev.tasklight.internal.schedule;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -10,13 +11,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * All of a rank's ready jobs. Each worker has a deque for priority 0, which is most jobs, and a
  * heap for the rest. Other threads share one queue for priority 0, and deal the rest to the heaps.
+ * Messages that wait for a worker go before all these, since any of them may ready an urgent task.
  */
 final class ReadyQueues {
   private static final int STRIDE = 16;
 
+  /** A worker that has urgent jobs of its own compares them with at most so many heaps. */
+  private static final int MOST_HEAPS_COMPARED = 8;
+
   final WorkDeque[] deques;
   final PriorityHeap[] heaps;
   private final Queue<Job> shared = new ConcurrentLinkedQueue<>();
+  private final Queue<Job> deliveries = new ConcurrentLinkedQueue<>();
+
+  /** How many heaps have a job of positive priority. While none has, nobody looks at them. */
+  private final AtomicInteger urgentHeaps = new AtomicInteger();
 
   /** A cache line or two for each worker, which only that worker writes. */
   private final AtomicLongArray steals;
@@ -24,7 +33,10 @@ final class ReadyQueues {
   ReadyQueues(int workers) {
     steals = new AtomicLongArray((workers + 1) * STRIDE);
     deques = Stream.generate(WorkDeque::new).limit(workers).toArray(WorkDeque[]::new);
-    heaps = Stream.generate(PriorityHeap::new).limit(workers).toArray(PriorityHeap[]::new);
+    heaps =
+        Stream.generate(() -> new PriorityHeap(urgentHeaps))
+            .limit(workers)
+            .toArray(PriorityHeap[]::new);
   }
 
   void addFromOutside(Job job) {
@@ -35,12 +47,26 @@ final class ReadyQueues {
     }
   }
 
-  /** Takes the best job that a look at the worker's own queues and one other heap shows. */
+  void addDelivery(Job job) {
+    deliveries.add(job);
+  }
+
+  /** Whether a worker should queue a job of this priority, since a better one may be queued. */
+  boolean hasBetter(int worker, long priority) {
+    return priority < 0
+        || (!deliveries.isEmpty() && priority != Job.DELIVERY)
+        || (urgentHeaps.get() > 0 && mostUrgent(worker).best() > priority);
+  }
+
+  /** Takes a message, an urgent job of any worker's, the worker's own newest job, or else any. */
   @Nullable Job take(int worker) {
-    Job job = null;
-    if (heaps[worker].best() > 0) {
-      PriorityHeap other = heaps[ThreadLocalRandom.current().nextInt(heaps.length)];
-      job = poll(other.best() > heaps[worker].best() ? other : heaps[worker], worker);
+    Job job = deliveries.poll();
+    while (job == null && urgentHeaps.get() > 0) {
+      PriorityHeap heap = mostUrgent(worker);
+      if (heap.best() <= 0) {
+        break;
+      }
+      job = poll(heap, worker);
     }
     if (job == null) {
       job = deques[worker].pop();
@@ -60,7 +86,7 @@ final class ReadyQueues {
         return false;
       }
     }
-    return shared.isEmpty();
+    return shared.isEmpty() && deliveries.isEmpty();
   }
 
   long steals(int worker) {
@@ -76,6 +102,19 @@ final class ReadyQueues {
       steals.setRelease((worker + 1) * STRIDE, steals(worker) + 1);
     }
     return job;
+  }
+
+  /** Returns the heap with the best job. Among equals it is the worker's own. */
+  private PriorityHeap mostUrgent(int worker) {
+    PriorityHeap best = heaps[worker];
+    int first = ThreadLocalRandom.current().nextInt(heaps.length);
+    for (int i = 0; i < heaps.length && (i < MOST_HEAPS_COMPARED || best.best() <= 0); i++) {
+      PriorityHeap heap = heaps[first + i < heaps.length ? first + i : first + i - heaps.length];
+      if (heap.best() > best.best()) {
+        best = heap;
+      }
+    }
+    return best;
   }
 
   private @Nullable Job takeAnywhere(int worker) {

@@ -1,11 +1,13 @@
 package dev.tasklight.internal.schedule;
 
 import dev.tasklight.comm.internal.message.Messenger;
+import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
@@ -36,9 +38,19 @@ public final class Scheduler {
     }
   }
 
+  static final long UNTIL_WOKEN = Long.MAX_VALUE;
+
+  /** More idle workers than this sleep, and do not poll the queues and the transport. */
+  private static final int MOST_SEARCHERS = 4;
+
   final ReadyQueues queues;
   final Messenger messenger;
   final List<WorkCounter> counters = new CopyOnWriteArrayList<>();
+
+  /** How many workers are waiting for credit in a send. */
+  final AtomicInteger blockedWorkers = new AtomicInteger();
+
+  private final Semaphore searches = new Semaphore(MOST_SEARCHERS);
   private final List<WorkerThread> threads = new ArrayList<>();
   private final AtomicIntegerArray asleep;
   private final AtomicInteger sleepers = new AtomicInteger();
@@ -147,11 +159,25 @@ public final class Scheduler {
     return counters.size() > 1;
   }
 
-  /**
-   * Wakes a parked worker, if there is one. No StoreLoad fence follows a push, so a worker that is
-   * about to park can be missed. It finds the job when its bounded sleep ends.
-   */
+  /** Returns whether an idle worker may poll for jobs. If so, it must call {@link #endSearch}. */
+  boolean beginSearch() {
+    return workers() <= MOST_SEARCHERS || searches.tryAcquire();
+  }
+
+  /** The last worker to stop polling wakes another, so that an idle one watches the transport. */
+  void endSearch() {
+    if (workers() > MOST_SEARCHERS) {
+      searches.release();
+      if (searches.availablePermits() == MOST_SEARCHERS && messenger.ranks() > 1) {
+        wakeOne();
+      }
+    }
+  }
+
+  /** Wakes a parked worker, if there is one, for a job that the caller has just queued. */
   void wakeOne() {
+    // Pairs with sleep: either we see the sleeper, or it sees the job.
+    VarHandle.fullFence();
     if (sleepers.get() == 0) {
       return;
     }
@@ -171,14 +197,15 @@ public final class Scheduler {
   }
 
   void sleep(int index, long longestNs) {
-    if (longestNs == 0) {
-      return;
-    }
     asleep.set(index, 1);
     sleepers.incrementAndGet();
     Thread.interrupted(); // A callback may have left the flag set, and then nothing would park.
     if (queues.isEmpty() && !stopped) {
-      LockSupport.parkNanos(longestNs);
+      if (longestNs == UNTIL_WOKEN) {
+        LockSupport.park();
+      } else {
+        LockSupport.parkNanos(longestNs);
+      }
     }
     if (asleep.compareAndSet(index, 1, 0)) {
       sleepers.decrementAndGet();

@@ -16,10 +16,8 @@ public class ThreadContext extends Caller {
   public final Scheduler scheduler;
   final int index;
 
-  // A handler may encode while its thread waits in the middle of another send, so it has its own.
-  // Each is made at its first use, since most of a program's threads need neither.
-  private @Nullable ValueEncoder ownEncoder;
-  private @Nullable ValueEncoder handlerEncoder;
+  /** Made at its first use, since most of a program's threads never need it. */
+  private @Nullable ValueEncoder encoder;
 
   public ThreadContext(Scheduler scheduler, ThreadRecorder recorder) {
     this(scheduler, recorder, OUTSIDE);
@@ -33,14 +31,8 @@ public class ThreadContext extends Caller {
 
   /** Returns this thread's encoder, emptied. */
   public final ValueEncoder encoder() {
-    ValueEncoder encoder = isHandling() ? handlerEncoder : ownEncoder;
     if (encoder == null) {
       encoder = new ValueEncoder(scheduler.messenger.pool());
-      if (isHandling()) {
-        handlerEncoder = encoder;
-      } else {
-        ownEncoder = encoder;
-      }
     }
     encoder.reset();
     return encoder;
@@ -48,5 +40,16 @@ public class ThreadContext extends Caller {
 
   public void submit(Job job) {
     scheduler.submit(job);
+  }
+
+  /** Queues the handling of a message, which goes before all tasks. */
+  public void submitDelivery(Job job) {
+    scheduler.queues.addDelivery(job);
+    wakeWorker();
+  }
+
+  /** Makes sure that some worker will look for the job that this thread has just queued. */
+  void wakeWorker() {
+    scheduler.wakeOne();
   }
 }

@@ -15,6 +15,12 @@ public final class WorkCounter {
   private static final int CLOSED = 1;
   private static final int RAN = 2;
 
+  // These go up and down, often on different threads, so their sums can be off for a moment.
+  private static final int BACKLOG_BYTES = 3;
+  private static final int BACKLOG_JOBS = 4;
+  private static final int HELD_BACKLOG_JOBS = 5;
+  private static final int SUSPENDED = 6;
+
   private final AtomicLongArray counts;
   private volatile @Nullable Thread waiter;
   private volatile @Nullable Thread lullWaiter;
@@ -24,7 +30,7 @@ public final class WorkCounter {
   }
 
   public void open(ThreadContext context) {
-    add(context.index, OPENED);
+    add(context.index, OPENED, 1);
   }
 
   /** Opens a unit of work for a job, and queues the job. */
@@ -34,16 +40,38 @@ public final class WorkCounter {
   }
 
   public void close(ThreadContext context) {
-    add(context.index, CLOSED);
+    add(context.index, CLOSED, 1);
   }
 
-  /** Closes the unit of a job that will never run. It needs no context, so it allocates nothing. */
-  public void closeDropped() {
-    add(ThreadContext.OUTSIDE, CLOSED);
+  /** Forgets a suspended job that will never run. It needs no context, and allocates nothing. */
+  public void closeDropped(Job job) {
+    countBacklog(ThreadContext.OUTSIDE, job, -1);
+    add(ThreadContext.OUTSIDE, SUSPENDED, -1);
+    add(ThreadContext.OUTSIDE, CLOSED, 1);
+  }
+
+  /** Charges a job that has become ready to the rank's budget, if it has any bytes. */
+  public void charge(Job job, ThreadContext context) {
+    countBacklog(context.index, job, 1);
+  }
+
+  /** Takes a job off the budget, as it starts. */
+  public void discharge(Job job, ThreadContext context) {
+    countBacklog(context.index, job, -1);
+  }
+
+  /** Counts open units that cannot go on by themselves: they wait for credit or for a limit. */
+  public void countSuspended(ThreadContext context, int change) {
+    add(context.index, SUSPENDED, change);
+  }
+
+  /** Counts the charged jobs that are set aside until there is credit. */
+  public void countHeldBacklog(ThreadContext context, int change) {
+    add(context.index, HELD_BACKLOG_JOBS, change);
   }
 
   public void countRun(Worker worker) {
-    add(worker.index, RAN);
+    add(worker.index, RAN, 1);
   }
 
   public long ran() {
@@ -96,12 +124,32 @@ public final class WorkCounter {
     }
   }
 
-  private void add(int contextIndex, int which) {
+  long backlogBytes() {
+    return sum(BACKLOG_BYTES);
+  }
+
+  long backlogJobs() {
+    return sum(BACKLOG_JOBS);
+  }
+
+  /** Whether no charged job can start until there is credit. */
+  boolean isBacklogHeld() {
+    return sum(HELD_BACKLOG_JOBS) >= backlogJobs() || sum(SUSPENDED) >= pending();
+  }
+
+  private void countBacklog(int contextIndex, Job job, long sign) {
+    if (job.bytes != 0) {
+      add(contextIndex, BACKLOG_BYTES, sign * job.bytes);
+      add(contextIndex, BACKLOG_JOBS, sign);
+    }
+  }
+
+  private void add(int contextIndex, int which, long amount) {
     int at = (contextIndex + 2) * STRIDE + which;
     if (contextIndex == ThreadContext.OUTSIDE) {
-      counts.incrementAndGet(at);
+      counts.addAndGet(at, amount);
     } else {
-      counts.setRelease(at, counts.getPlain(at) + 1);
+      counts.setRelease(at, counts.getPlain(at) + amount);
     }
   }
 

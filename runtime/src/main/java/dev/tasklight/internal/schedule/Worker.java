@@ -4,6 +4,7 @@ import dev.tasklight.comm.internal.message.Backoff;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.profile.internal.record.ThreadRecorder;
 import dev.tasklight.trace.Activity;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,10 +37,12 @@ public abstract class Worker extends ThreadContext {
   private final PriorityHeap heap;
   private final Messenger messenger;
   private final boolean alone;
+  private final boolean hasColleagues;
   private final Backoff backoff;
   private int jobsPerSlice = 1;
   private long lastUnflushed;
   private boolean idle;
+  private boolean deliveryYields;
   private TimeSlice slice = new TimeSlice();
 
   /** Guards changes to {@link #graph}, so that an interrupt reaches only that graph's bodies. */
@@ -55,6 +58,7 @@ public abstract class Worker extends ThreadContext {
     messenger = scheduler.messenger;
     backoff = messenger.idlePolicy().ofIdleWorker();
     alone = messenger.ranks() == 1;
+    hasColleagues = scheduler.workers() > 1;
   }
 
   @Override
@@ -64,9 +68,19 @@ public abstract class Worker extends ThreadContext {
     } else {
       heap.add(job);
     }
-    if (!idle) {
+    wakeWorker();
+  }
+
+  @Override
+  final void wakeWorker() {
+    if (!idle && hasColleagues) {
       scheduler.wakeOne();
     }
+  }
+
+  @Override
+  public final boolean isWorker() {
+    return true;
   }
 
   /** How many jobs of priority 0 this worker has queued. Others may be stealing some. */
@@ -144,7 +158,7 @@ public abstract class Worker extends ThreadContext {
     for (int left = jobsPerSlice; left > 0 && job != null; left--) {
       current.job = job;
       job = job.run(this);
-      if (job != null && (job.priority < heap.best() || job.priority < 0)) {
+      if (job != null && queues.hasBetter(index, job.priority)) {
         submit(job);
         job = null;
       }
@@ -173,7 +187,7 @@ public abstract class Worker extends ThreadContext {
       long fitting = jobsPerSlice * sliceNs / Math.max(1, endNs - beginNs);
       jobsPerSlice =
           (int) Math.max(1, Math.min(fitting, Math.min(2L * jobsPerSlice, MOST_JOBS_PER_SLICE)));
-      if (next.priority < heap.best()) {
+      if (queues.hasBetter(index, next.priority)) {
         submit(next);
         return null;
       }
@@ -186,14 +200,23 @@ public abstract class Worker extends ThreadContext {
    * one graph keep another waiting for as long as it runs.
    */
   private @Nullable Job shareTurns(@Nullable Job next) {
-    if (next == null || next.priority != 0 || !scheduler.runsSeveralGraphs()) {
+    if (next == null || !scheduler.runsSeveralGraphs()) {
+      return next;
+    }
+    // Messages go before tasks, so only every other one gives way, or it might never have a turn.
+    deliveryYields = next.priority == Job.DELIVERY && !deliveryYields;
+    if (next.priority != 0 && !deliveryYields) {
       return next;
     }
     Job oldest = queues.takeOldest(index);
     if (oldest == null) {
       return next;
     }
-    submit(next);
+    if (next.priority == 0) {
+      submit(next);
+    } else {
+      submitDelivery(next);
+    }
     return oldest;
   }
 
@@ -225,9 +248,31 @@ public abstract class Worker extends ThreadContext {
   private @Nullable Job idleUntilJob() {
     recorder.begin(Activity.IDLE);
     leave();
+    // Pairs with a fence's wait: it sees the units that we closed, or we see that it waits.
+    VarHandle.fullFence();
     scheduler.counters.forEach(WorkCounter::wakeIfQuiet);
     idle = true;
     lastUnflushed = 0;
+    Job job = null;
+    while (job == null && !scheduler.isStopped()) {
+      if (scheduler.beginSearch()) {
+        job = search();
+        scheduler.endSearch();
+      } else {
+        scheduler.sleep(index, Scheduler.UNTIL_WOKEN);
+        job = queues.take(index);
+      }
+    }
+    idle = false;
+    // More jobs may be queued: a submitter wakes only one worker, and an idle worker wakes none for
+    // the jobs that it receives.
+    scheduler.wakeOneIfNeeded();
+    recorder.end(Activity.IDLE);
+    return job;
+  }
+
+  /** Polls the transport and the queues, ever less often, until there is a job or a stop. */
+  private @Nullable Job search() {
     backoff.reset();
     Job job = null;
     while (job == null && !scheduler.isStopped()) {
@@ -240,14 +285,12 @@ public abstract class Worker extends ThreadContext {
         if (backoff.hasWaited(LULL_NS)) {
           scheduler.counters.forEach(WorkCounter::wakeIfInLull);
         }
-        scheduler.sleep(index, parkNs);
+        if (parkNs > 0) {
+          // With no other rank there is nothing to poll, and whoever queues a job wakes a worker.
+          scheduler.sleep(index, alone ? Scheduler.UNTIL_WOKEN : parkNs);
+        }
       }
     }
-    idle = false;
-    // More jobs may be queued: a submitter wakes only one worker, and an idle worker wakes none for
-    // the jobs that it receives.
-    scheduler.wakeOneIfNeeded();
-    recorder.end(Activity.IDLE);
     return job;
   }
 }

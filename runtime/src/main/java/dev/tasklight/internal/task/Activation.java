@@ -144,6 +144,13 @@ public final class Activation extends Job implements Task {
     }
   }
 
+  /** Takes on the bytes of a send that has reached this task. A fold keeps none of its values. */
+  public void addBytesOf(Activation send) {
+    if (send.bytes != 0 && send != this && !send.inlet.folds) {
+      addBytes(send.bytes);
+    }
+  }
+
   public Extras extras() {
     if (extras == null) {
       extras = new Extras(template.inlets.length);

@@ -4,6 +4,7 @@ import dev.tasklight.TaskFailedException;
 import dev.tasklight.comm.internal.failure.Failures;
 import dev.tasklight.comm.internal.failure.Throwables;
 import dev.tasklight.comm.internal.message.Channel;
+import dev.tasklight.internal.schedule.GraphBacklog;
 import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.internal.schedule.WorkCounter;
@@ -26,6 +27,7 @@ public final class RunStatus {
     this.scheduler = scheduler;
     this.failures = failures;
     work = scheduler.openCounter();
+    channel.watch(new GraphBacklog(scheduler, work));
   }
 
   public boolean hasEnded() {

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * A rank's settings. An argument beats a system property, which beats the environment.
  *
  * @param profile the profile string, or {@code off}
+ * @param backlog the budget for flow control, in bytes
  * @param args what is left for the program
  * @param refusal what is wrong with the settings, or empty. The rank joins all the same, so that
  *     all ranks refuse together.
@@ -32,6 +34,7 @@ public record Options(
     @Nullable String transport,
     boolean checked,
     Optional<Watchdog.Setting> watchdog,
+    OptionalLong backlog,
     List<String> args,
     String refusal) {
   private static final List<String> FROM_ARGUMENTS = List.of("profile", "threads", "transport");
@@ -66,7 +69,15 @@ public record Options(
 
   static Options refusing(IllegalArgumentException reason) {
     String refusal = String.valueOf(reason.getMessage());
-    return new Options("off", OptionalInt.of(1), null, false, Optional.empty(), List.of(), refusal);
+    return new Options(
+        "off",
+        OptionalInt.of(1),
+        null,
+        false,
+        Optional.empty(),
+        OptionalLong.empty(),
+        List.of(),
+        refusal);
   }
 
   static Options read(
@@ -91,6 +102,7 @@ public record Options(
         setting.apply("transport").map(Given::value).orElse(null),
         setting.apply("checked").map(Options::flag).orElse(false),
         setting.apply("watchdog").flatMap(Options::watchdog),
+        setting.apply("backlog").map(Options::size).orElse(OptionalLong.empty()),
         List.copyOf(rest),
         "");
   }
@@ -153,6 +165,14 @@ public record Options(
     }
     return Optional.of(
         new Watchdog.Setting(Duration.ofNanos(timeoutNs), !time.equals(given.value)));
+  }
+
+  private static OptionalLong size(Given given) {
+    OptionalLong bytes = Quantities.bytes(given.value);
+    if (bytes.orElse(0) < 1) {
+      throw given.refuse("a size such as 512KiB, 64MiB or 2GiB");
+    }
+    return bytes;
   }
 
   private static boolean flag(Given given) {

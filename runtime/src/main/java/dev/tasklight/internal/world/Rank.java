@@ -64,7 +64,9 @@ public final class Rank implements World {
     Failures failures = Failures.attachTo(messenger, transport, seen::exceptionOf);
     Collectives collectives = new Collectives(messenger, failures);
     Scheduler scheduler = new Scheduler(messenger, settings.workers());
-    messenger.watchBacklog(scheduler::backlog);
+    messenger
+        .flowControl()
+        .setBudget(options.backlog().orElse(settings.defaultBacklog(transport.ranks())));
     tracing = startTracing(messenger, collectives, scheduler, options, starter);
     Recorder recorder = tracing.recorder;
     services =

@@ -15,4 +15,19 @@ record RankSettings(
     IdlePolicy idlePolicy,
     String jobId,
     boolean ownProcess,
-    Optional<Boolean> recording) {}
+    Optional<Boolean> recording) {
+  private static final int HEAP_SHARE = 8;
+
+  /** With less, even small messages would each need a repayment. */
+  private static final long LEAST_BACKLOG_PER_PEER = 32 << 10;
+
+  /** More would make nothing quicker, and would give the collector more to copy. */
+  private static final long MOST_BACKLOG_PER_PEER = 64 << 20;
+
+  /** The budget for flow control, in bytes, where no option gives one. */
+  long defaultBacklog(int ranks) {
+    long peers = Math.max(1, ranks - 1);
+    long share = Runtime.getRuntime().maxMemory() / HEAP_SHARE / (ownProcess ? 1 : ranks);
+    return Math.max(peers * LEAST_BACKLOG_PER_PEER, Math.min(share, peers * MOST_BACKLOG_PER_PEER));
+  }
+}

@@ -18,6 +18,7 @@ class WaveBackoffTest {
       new GraphState(
           new GraphSpec("g"),
           0,
+          1 << 20,
           rank,
           new ThreadContexts(rank.scheduler(), rank.recorder()),
           fullHeap);

@@ -67,4 +67,11 @@ class OptionsTest {
     assertThatThrownBy(() -> read("", Map.of("tasklight.watchdog", "5"), Map.of()))
         .hasMessageContainingAll("-Dtasklight.watchdog", "30s");
   }
+
+  @Test
+  void theBacklogIsASize() {
+    assertThat(read("", Map.of(), Map.of("TASKLIGHT_BACKLOG", "2MiB")).backlog()).hasValue(2 << 20);
+    assertThatThrownBy(() -> read("", Map.of(), Map.of("TASKLIGHT_BACKLOG", "lots")))
+        .hasMessageContainingAll("TASKLIGHT_BACKLOG", "a size", "'lots'");
+  }
 }

@@ -13,9 +13,7 @@ import dev.tasklight.trace.MessageKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -39,18 +37,27 @@ public final class Collectives {
   private final RankTree tree;
   private final Mailbox mailbox;
   private final StragglerProbe stragglers;
-  private final Thread firstThread = Thread.currentThread();
-  private volatile boolean soleThread = true;
+  private final ProgramThreads threads = new ProgramThreads();
+  private final MismatchProbe mismatches;
 
   public Collectives(Messenger messenger, Failures failures) {
     this.messenger = messenger;
     this.failures = failures;
     tree = RankTree.of(messenger.rank(), messenger.ranks());
     mailbox = new Mailbox(messenger, failures);
-    stragglers = new StragglerProbe(messenger, firstThread);
+    stragglers = new StragglerProbe(messenger, Thread.currentThread());
+    mismatches = new MismatchProbe(messenger, threads);
     messenger.register(MessageKind.COLLECTIVE, mailbox);
     messenger.register(MessageKind.WAVE, mailbox);
-    messenger.register(MessageKind.WATCHDOG, stragglers);
+    messenger.register(
+        MessageKind.WATCHDOG,
+        (caller, kind, peer, source, in) -> {
+          if (in.readBoolean()) {
+            mismatches.onMessage(caller, peer, in);
+          } else {
+            stragglers.onMessage(caller, peer, in);
+          }
+        });
     failures.observe(failure -> mailbox.review(failure.channel()));
   }
 
@@ -95,9 +102,7 @@ public final class Collectives {
   }
 
   private <V> V inCall(Caller caller, Call call, Supplier<V> steps) {
-    if (!Thread.currentThread().equals(firstThread)) {
-      soleThread = false;
-    }
+    threads.noteCaller();
     checkFailure(call);
     try {
       return stragglers.within(call, steps);
@@ -126,13 +131,13 @@ public final class Collectives {
     if (tree.parent() == RankTree.NO_PARENT) {
       result = decide.apply(result);
     } else {
-      mailbox.post(caller, tree.parent(), Direction.UP, call, soleThread, format.encode(result));
+      mailbox.post(caller, tree.parent(), Direction.UP, call, format.encode(result));
       result = format.decode(receive(caller, tree.parent(), Direction.DOWN, call));
     }
     if (!tree.children().isEmpty()) {
       WireWriter payload = format.encode(result);
       for (int child : tree.children()) {
-        mailbox.post(caller, child, Direction.DOWN, call, soleThread, payload);
+        mailbox.post(caller, child, Direction.DOWN, call, payload);
       }
       messenger.flush(caller);
     }
@@ -143,7 +148,7 @@ public final class Collectives {
     barrier(caller, call);
     List<V> values = new ArrayList<>();
     if (messenger.rank() != root) {
-      mailbox.post(caller, root, Direction.DIRECT, call, soleThread, format.encode(value));
+      mailbox.post(caller, root, Direction.DIRECT, call, format.encode(value));
       messenger.flush(caller);
       return values;
     }
@@ -157,26 +162,12 @@ public final class Collectives {
   }
 
   private WireReader receive(Caller caller, int peer, Direction direction, Call call) {
-    AtomicReference<@Nullable Step> found = new AtomicReference<>();
-    StragglerProbe.Wait wait = stragglers.new Wait(peer, call);
-    BooleanSupplier arrived =
-        () -> {
-          found.set(mailbox.take(peer, direction, call.topic()));
-          if (found.get() == null) {
-            // At any other step, a child may rightly be in its next call.
-            if (direction == Direction.UP) {
-              checkOtherCalls(caller, call);
-            }
-            checkFailure(call);
-            wait.check(caller);
-          }
-          return found.get() != null;
-        };
+    Reception reception = new Reception(caller, peer, direction, call);
     mailbox.whileWaiting(
         call.channel() == Failure.JOB
-            ? () -> messenger.await(caller, arrived)
-            : () -> messenger.awaitPatiently(caller, arrived));
-    Step step = Objects.requireNonNull(found.get());
+            ? () -> messenger.await(caller, reception::hasArrived)
+            : () -> messenger.awaitPatiently(caller, reception::hasArrived));
+    Step step = Objects.requireNonNull(reception.found);
     if (!step.call().equals(call)) {
       raiseMismatch(caller, call, step);
       checkFailure(call);
@@ -184,23 +175,66 @@ public final class Collectives {
     return step.payload();
   }
 
-  /** Looks for a child that waits in a call which this rank cannot reach before ending this one. */
-  private void checkOtherCalls(Caller caller, Call call) {
-    Step other =
-        mailbox.find(
-            tree.children(),
-            Direction.UP,
-            step ->
-                !step.call().topic().equals(call.topic())
-                    && (call.isClose()
-                        || step.call().isClose()
-                        || (soleThread && step.soleThread())));
-    // A child that left this call because the run failed has told us so first.
-    if (other != null
-        && !failures.hasFailed(other.call().channel())
-        && !failures.hasFailed(call.channel())) {
-      raiseMismatch(caller, call, other);
+  /** One thread's wait for a step. */
+  private final class Reception {
+    private final Caller caller;
+    private final int peer;
+    private final Direction direction;
+    private final Call call;
+    private final StragglerProbe.Wait wait;
+    private MismatchProbe.@Nullable Suspicion suspicion;
+    private @Nullable Step found;
+
+    Reception(Caller caller, int peer, Direction direction, Call call) {
+      this.caller = caller;
+      this.peer = peer;
+      this.direction = direction;
+      this.call = call;
+      wait = stragglers.new Wait(peer, call);
     }
+
+    boolean hasArrived() {
+      // At any other step, a child may rightly be in its next call.
+      Step other = direction == Direction.UP ? findMismatch() : null;
+      found = mailbox.take(peer, direction, call.topic());
+      if (found != null) {
+        return true;
+      }
+      // A child that left this call because the run failed has told us so first.
+      if (other != null
+          && !failures.hasFailed(other.call().channel())
+          && !failures.hasFailed(call.channel())) {
+        raiseMismatch(caller, call, other);
+      }
+      checkFailure(call);
+      wait.check(caller);
+      return false;
+    }
+
+    /** Looks for a child that waits in a call which this rank cannot reach before ending this. */
+    private @Nullable Step findMismatch() {
+      Step closing =
+          mailbox.find(
+              tree.children(), Direction.UP, step -> step.call().isClose() != call.isClose());
+      if (closing != null) {
+        return closing;
+      }
+      Step other =
+          mailbox.find(
+              List.of(peer), Direction.UP, step -> !stragglers.isEntered(step.call().topic()));
+      if (other == null) {
+        suspicion = null;
+        return null;
+      } else if (suspicion == null) {
+        suspicion = mismatches.new Suspicion();
+      }
+      return suspicion.isConfirmed(caller, peer, describe(call, other)) ? other : null;
+    }
+  }
+
+  private String describe(Call own, Step other) {
+    return ("rank " + messenger.rank() + " is in " + own.label())
+        + (" while rank " + other.peer() + " is in " + other.call().label());
   }
 
   private void raiseMismatch(Caller caller, Call own, Step other) {
@@ -212,8 +246,7 @@ public final class Collectives {
       message = leftEarly(other.peer(), rank, own);
     } else {
       message =
-          ("rank " + rank + " is in " + own.label())
-              + (" while rank " + other.peer() + " is in " + other.call().label())
+          describe(own, other)
               + "; every rank must make the same collective calls in the same order";
     }
     failures.raise(caller, Failure.JOB, message, null);

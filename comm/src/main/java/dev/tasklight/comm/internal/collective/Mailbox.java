@@ -29,12 +29,8 @@ final class Mailbox implements Handler {
     DIRECT
   }
 
-  /**
-   * One step of a call.
-   *
-   * @param soleThread whether just one thread of the sender has ever made a call
-   */
-  record Step(int peer, Direction direction, Call call, boolean soleThread, WireReader payload) {}
+  /** One step of a call. */
+  record Step(int peer, Direction direction, Call call, WireReader payload) {}
 
   private final Messenger messenger;
   private final Failures failures;
@@ -46,26 +42,17 @@ final class Mailbox implements Handler {
     this.messenger = messenger;
   }
 
-  void post(
-      Caller caller,
-      int peer,
-      Direction direction,
-      Call call,
-      boolean soleThread,
-      WireWriter payload) {
+  void post(Caller caller, int peer, Direction direction, Call call, WireWriter payload) {
     boolean ofRun = call.channel() != Failure.JOB && direction != Direction.DIRECT;
     Message message = caller.control(ofRun ? MessageKind.WAVE : MessageKind.COLLECTIVE);
     message.head().writeString(direction.name());
     call.write(message.head());
-    message.head().writeBoolean(soleThread);
     messenger.sendMsg(caller, peer, message.body(payload));
   }
 
   @Override
   public void onMessage(Caller caller, MessageKind kind, int peer, long source, WireReader in) {
-    Step step =
-        new Step(
-            peer, Direction.valueOf(in.readString()), Call.read(in), in.readBoolean(), in.keep());
+    Step step = new Step(peer, Direction.valueOf(in.readString()), Call.read(in), in.keep());
     int channel = step.call().channel();
     if (!isFailedRun(channel)) {
       synchronized (this) {

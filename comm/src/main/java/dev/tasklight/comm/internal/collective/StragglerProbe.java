@@ -1,7 +1,6 @@
 package dev.tasklight.comm.internal.collective;
 
 import dev.tasklight.comm.internal.message.Caller;
-import dev.tasklight.comm.internal.message.Handler;
 import dev.tasklight.comm.internal.message.Message;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.comm.internal.wire.WireReader;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * it waits for. If the neighbour is in the same call, it says so, and will ask its own neighbour in
  * turn. If it is not, it is the straggler, and answers with the stack of its main thread.
  */
-public final class StragglerProbe implements Handler {
+public final class StragglerProbe {
   private final Messenger messenger;
   private final Thread mainThread;
   private final Set<String> enteredTopics = ConcurrentHashMap.newKeySet();
@@ -50,6 +49,11 @@ public final class StragglerProbe implements Handler {
         enteredTopics.remove(call.topic());
       }
     }
+  }
+
+  /** Whether a thread of this rank is in a call on the topic. */
+  boolean isEntered(String topic) {
+    return enteredTopics.contains(topic);
   }
 
   /** Formats a thread's stack as an exception's is. */
@@ -88,8 +92,7 @@ public final class StragglerProbe implements Handler {
     }
   }
 
-  @Override
-  public void onMessage(Caller caller, MessageKind kind, int peer, long source, WireReader in) {
+  void onMessage(Caller caller, int peer, WireReader in) {
     boolean question = in.readBoolean();
     Call call = Call.read(in);
     String stack = in.readString();
@@ -119,6 +122,7 @@ public final class StragglerProbe implements Handler {
 
   private void send(Caller caller, int peer, boolean question, Call call, String stack) {
     Message message = caller.control(MessageKind.WATCHDOG);
+    message.head().writeBoolean(false); // Not for the mismatch probe, which shares this kind.
     message.head().writeBoolean(question);
     call.write(message.head());
     message.head().writeString(stack);

@@ -9,10 +9,13 @@ import org.jspecify.annotations.Nullable;
 public class Caller {
   public final ThreadRecorder recorder;
 
-  // A handler may send while its thread waits in the middle of another send, so there are two.
+  // A handler may send a control message while its thread waits to send work, so there are two.
   // Each is made at its first use, since most of a program's threads need neither.
-  private @Nullable Message ownMessage;
-  private @Nullable Message handlerMessage;
+  private @Nullable Message workMessage;
+  private @Nullable Message controlMessage;
+
+  /** A credit that this thread's sends have left low. */
+  @Nullable Credit lowCredit;
 
   boolean handling;
   @Nullable Runnable onInterrupt;
@@ -29,6 +32,20 @@ public class Caller {
     return handling;
   }
 
+  /** Whether this is a worker's thread, and not one of the program's or the progress thread. */
+  public boolean isWorker() {
+    return false;
+  }
+
+  /** Returns a credit that this thread's sends have left low since the last call, if any. */
+  public final @Nullable Credit takeLowCredit() {
+    Credit low = lowCredit;
+    if (low != null) {
+      lowCredit = null;
+    }
+    return low;
+  }
+
   /** Names what to do if this thread is interrupted while it waits. By default it waits on. */
   public final void whenInterrupted(@Nullable Runnable action) {
     onInterrupt = action;
@@ -41,24 +58,17 @@ public class Caller {
 
   /** Starts a message that carries no work. It is valid until this thread starts the next. */
   public final Message control(MessageKind kind) {
-    return scratch().reset(kind, null, Message.NO_EDGE, Source.NONE);
+    if (controlMessage == null) {
+      controlMessage = new Message();
+    }
+    return controlMessage.reset(kind, null, Message.NO_EDGE, Source.NONE);
   }
 
   /** Starts a message that carries work along an edge, because of the given {@link Source}. */
   public final Message work(MessageKind kind, Channel channel, int edge, long cause) {
-    return scratch().reset(kind, channel, edge, cause);
-  }
-
-  private Message scratch() {
-    Message message = handling ? handlerMessage : ownMessage;
-    if (message == null) {
-      message = new Message();
-      if (handling) {
-        handlerMessage = message;
-      } else {
-        ownMessage = message;
-      }
+    if (workMessage == null) {
+      workMessage = new Message();
     }
-    return message;
+    return workMessage.reset(kind, channel, edge, cause);
   }
 }

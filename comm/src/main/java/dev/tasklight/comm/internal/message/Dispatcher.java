@@ -9,16 +9,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each arrived message to its handler, and parks work for a graph or an epoch that has not
- * begun on this rank. Only the holder of the progress lock calls it, except to register a handler.
+ * begun on this rank. Only the holder of the progress lock calls it, except to register a handler
+ * and to ask for {@link #heldBytes}.
  */
 final class Dispatcher {
-  /** About what a parked message occupies beyond its payload. */
-  private static final int PARKED_OVERHEAD_BYTES = 96;
-
   /**
    * The latest closed channels are kept, so that their late messages are handled and not parked.
    */
@@ -30,7 +30,11 @@ final class Dispatcher {
   private final Map<Integer, Channel> channels = new HashMap<>();
   private final Map<Integer, List<Parked>> parked = new HashMap<>();
   private final ArrayDeque<Channel> closed = new ArrayDeque<>();
-  private long parkedBytes;
+  private final List<Channel> open = new CopyOnWriteArrayList<>();
+  private final AtomicLong parkedBytes = new AtomicLong();
+
+  /** The credits whose peers are owed enough to be worth a repayment. */
+  final List<Credit> due = new ArrayList<>();
 
   /** The channel of the last message, which spares most messages a look-up. */
   private @Nullable Channel recent;
@@ -39,8 +43,24 @@ final class Dispatcher {
     controlHandlers.put(kind, handler);
   }
 
-  long parkedBytes() {
-    return parkedBytes;
+  /** The bytes of the work that has reached this rank and not run, parked or in a backlog. */
+  long heldBytes() {
+    long bytes = parkedBytes.get();
+    for (Channel channel : open) {
+      bytes += channel.backlog().bytes();
+    }
+    return bytes;
+  }
+
+  boolean hasParked(int channel) {
+    return parked.containsKey(channel);
+  }
+
+  @Nullable Channel channel(int id) {
+    if (recent == null || recent.id != id) {
+      recent = channels.get(id);
+    }
+    return recent;
   }
 
   void dispatch(Caller caller, Header header, int peer, long source, WireReader payload) {
@@ -49,10 +69,7 @@ final class Dispatcher {
           .onMessage(caller, header.kind, peer, source, payload);
       return;
     }
-    if (recent == null || recent.id != header.channel) {
-      recent = channels.get(header.channel);
-    }
-    Channel channel = recent;
+    Channel channel = channel(header.channel);
     if (channel != null && header.epoch <= channel.epoch) {
       handle(caller, channel, header.kind, peer, source, payload);
     } else {
@@ -61,12 +78,14 @@ final class Dispatcher {
   }
 
   void openEpoch(Caller caller, Channel channel, long epoch) {
-    channels.put(channel.id, channel);
+    if (channels.put(channel.id, channel) == null) {
+      open.add(channel);
+    }
     recent = channel;
     channel.epoch = epoch;
     List<Parked> waiting = parked.remove(channel.id);
     for (Parked message : waiting == null ? List.<Parked>of() : waiting) {
-      parkedBytes -= weight(message);
+      parkedBytes.addAndGet(-weight(message));
       if (message.epoch() <= epoch) {
         handle(
             caller, channel, message.kind(), message.peer(), message.source(), message.payload());
@@ -79,26 +98,30 @@ final class Dispatcher {
 
   void retire(Caller caller, Channel channel) {
     openEpoch(caller, channel, Long.MAX_VALUE);
+    open.remove(channel);
     closed.add(channel);
     if (closed.size() > CLOSED_CHANNELS_KEPT) {
       channels.remove(closed.remove().id);
     }
   }
 
-  private static void handle(
+  private void handle(
       Caller caller, Channel channel, MessageKind kind, int peer, long source, WireReader payload) {
+    Credit credit = channel.credit(peer);
+    if (credit.owe(payload.remaining())) {
+      due.add(credit);
+    }
     channel.handler.onMessage(caller, kind, peer, source, payload);
-    // Count it only now: until the handler has queued its tasks, this message must keep a fence
-    // open.
+    // Only now: until the handler has queued its job, this message must keep a fence open.
     channel.received.setRelease(channel.received.getPlain() + 1);
   }
 
   private void park(int channel, Parked message) {
     parked.computeIfAbsent(channel, id -> new ArrayList<>()).add(message);
-    parkedBytes += weight(message);
+    parkedBytes.addAndGet(weight(message));
   }
 
   private static long weight(Parked message) {
-    return message.payload().remaining() + PARKED_OVERHEAD_BYTES;
+    return message.payload().remaining() + Credit.MESSAGE_OVERHEAD_BYTES;
   }
 }

@@ -4,7 +4,8 @@ import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.trace.MessageKind;
 
 /**
- * Acts on a message. It runs on whichever thread drives progress, one at a time, and never waits.
+ * Acts on a message. It runs on whichever thread drives progress, one at a time, and nothing else
+ * moves meanwhile. So it never waits, sends work or calls the program: it leaves that to a job.
  */
 @FunctionalInterface
 public interface Handler {

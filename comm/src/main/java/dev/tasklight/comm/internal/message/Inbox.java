@@ -26,7 +26,6 @@ final class Inbox implements Transport.Receiver {
 
   private final Messenger messenger;
   private final Dispatcher dispatcher;
-  private final FlowControl flowControl;
   private final Traffic traffic;
   private final Map<Integer, Assembly> assemblies = new HashMap<>();
   private final Header header = new Header();
@@ -35,10 +34,9 @@ final class Inbox implements Transport.Receiver {
   private byte[] frameBytes = new byte[1024];
   private @Nullable Caller polling;
 
-  Inbox(Messenger messenger, Dispatcher dispatcher, FlowControl flowControl, Traffic traffic) {
+  Inbox(Messenger messenger, Dispatcher dispatcher, Traffic traffic) {
     this.messenger = messenger;
     this.dispatcher = dispatcher;
-    this.flowControl = flowControl;
     this.traffic = traffic;
   }
 
@@ -90,9 +88,6 @@ final class Inbox implements Transport.Receiver {
       source =
           caller.recorder.messageReceived(
               kind, peer, message.sequence, message.length, message.recorded);
-    }
-    if (kind == MessageKind.SEED) {
-      flowControl.arrived(peer, message.length);
     }
     dispatcher.dispatch(caller, message, peer, source, payload);
     if (message.counted) {

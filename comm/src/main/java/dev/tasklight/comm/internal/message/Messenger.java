@@ -9,7 +9,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,36 +61,33 @@ public final class Messenger {
     lock = new ProgressLock(idlePolicy);
     transmitter = new Transmitter(transport, doorbell);
     traffic = new Traffic(ranks);
-    flowControl = new FlowControl(this, ranks);
-    inbox = new Inbox(this, dispatcher, flowControl, traffic);
-    dispatcher.register(MessageKind.CREDIT, flowControl);
+    flowControl = new FlowControl(this, dispatcher);
+    inbox = new Inbox(this, dispatcher, traffic);
+    dispatcher.register(
+        MessageKind.CREDIT,
+        (caller, kind, peer, source, in) -> flowControl.onMessage(caller, peer, in));
   }
 
   /**
    * Sends a message to another rank. This is the only way that one leaves.
    *
-   * <p>Work waits here while too much is queued for the peer, unless a handler sends it. The
-   * message then leaves with the next {@link #flush} or {@link #progress} of any thread.
+   * <p>Work waits here for {@link Credit} and for room in the outbox, so no handler may send it.
+   * The message then leaves with the next {@link #flush} or {@link #progress} of any thread.
    */
   public void sendMsg(Caller caller, int peer, Message message) {
     Outbox outbox = outbox(peer);
     MessageKind kind = message.kind;
     Channel channel = message.channel;
     long bytes = message.size();
-    if (channel != null) {
-      if (!caller.handling && !hasRoom(peer, kind, bytes)) {
-        awaitRoom(caller, () -> channel.isClosed() || hasRoom(peer, kind, bytes));
-      }
-      if (channel.isClosed()) {
-        return;
-      }
-      channel.sent.incrementAndGet();
-    }
-    if (kind == MessageKind.SEED) {
-      flowControl.spend(peer, bytes);
+    Credit credit = channel == null ? null : channel.credit(peer);
+    if (credit != null && !admit(caller, credit, outbox, kind, bytes)) {
+      return;
     }
     try {
       synchronized (outbox) {
+        if (credit != null) {
+          credit.spend(bytes);
+        }
         long sequence = outbox.takeSequence();
         boolean counted = counting;
         boolean recorded = false;
@@ -111,6 +107,9 @@ public final class Messenger {
       throw e;
     }
     message.body = null;
+    if (credit != null && credit.isLow()) {
+      caller.lowCredit = credit;
+    }
     caller.unflushedBytes += bytes + 1;
     // Collectives flush at once, so waking the progress thread for them would be in vain.
     if (idlePolicy.doorbell() && kind != MessageKind.WAVE && kind != MessageKind.COLLECTIVE) {
@@ -134,9 +133,7 @@ public final class Messenger {
       frames += transmitter.transmit(caller.recorder);
       frames += inbox.poll(caller, transport);
       framesMoved.setRelease(framesMoved.getPlain() + frames);
-      // Parked seeds withhold credit, except while a thread waits here: it cannot open the epoch
-      // that they need, and it may be waiting for their sender.
-      flowControl.repay(caller, waitingThreads.get() > 0 ? 0 : dispatcher.parkedBytes());
+      flowControl.poll(caller);
     } catch (RuntimeException | Error e) {
       transportFailed(caller, e);
     } finally {
@@ -197,7 +194,8 @@ public final class Messenger {
     if (idlePolicy.doorbell()) {
       doorbell.standIn();
     }
-    waitingThreads.incrementAndGet();
+    int programThreads = caller.isWorker() ? 0 : 1;
+    waitingThreads.addAndGet(programThreads);
     try {
       flush(caller);
       while (!done.getAsBoolean()) {
@@ -215,7 +213,7 @@ public final class Messenger {
         }
       }
     } finally {
-      waitingThreads.decrementAndGet();
+      waitingThreads.addAndGet(-programThreads);
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
@@ -271,9 +269,8 @@ public final class Messenger {
     listener = newListener;
   }
 
-  /** Supplies the number of ready tasks. While it is high, other ranks' seeds are held back. */
-  public void watchBacklog(LongSupplier readyTasks) {
-    flowControl.watchBacklog(readyTasks);
+  public FlowControl flowControl() {
+    return flowControl;
   }
 
   /** Marks the start and the end of the messages that are counted and traced. */
@@ -285,7 +282,7 @@ public final class Messenger {
     }
   }
 
-  /** How many threads are in {@link #await} or {@link #awaitPatiently}. */
+  /** How many threads other than workers are in {@link #await} or {@link #awaitPatiently}. */
   public int waitingThreads() {
     return waitingThreads.get();
   }
@@ -349,11 +346,19 @@ public final class Messenger {
     return Objects.requireNonNull(outboxes.get(peer));
   }
 
-  private boolean hasRoom(int peer, MessageKind kind, long bytes) {
-    return outbox(peer).hasRoomFor(bytes) && (kind != MessageKind.SEED || flowControl.allows(peer));
+  /** Waits until a message of work may be queued. Returns false if its channel has closed. */
+  private boolean admit(Caller caller, Credit credit, Outbox outbox, MessageKind kind, long bytes) {
+    Channel channel = credit.channel;
+    if (!outbox.hasRoomFor(bytes)) {
+      awaitRoom(caller, () -> channel.isClosed() || outbox.hasRoomFor(bytes));
+    }
+    if (!credit.allows(kind)) {
+      flowControl.await(caller, credit, kind);
+    }
+    return !channel.isClosed();
   }
 
-  private void awaitRoom(Caller caller, BooleanSupplier room) {
+  void awaitRoom(Caller caller, BooleanSupplier room) {
     caller.recorder.begin(Activity.FLOW_WAIT);
     try {
       await(caller, room, idlePolicy.ofPoller(true), true);

@@ -37,11 +37,14 @@ public final class ProgressLoop {
       int frames = messenger.tryProgress(caller);
       if (frames > 0) {
         retry.reset();
-      } else if (frames == 0 && messenger.isDrained(caller)) {
+      } else if (frames == 0
+          && messenger.isDrained(caller)
+          && !messenger.flowControl().needsPolling()) {
         retry.reset();
         doorbell.await(messenger.idlePolicy().longestParkNs());
       } else {
-        // No bell rings when another thread lets go of progress, or when a full peer makes room.
+        // No bell rings when another thread lets go of progress, when a full peer makes room, or
+        // when a probe is due.
         retry.idle();
       }
     }

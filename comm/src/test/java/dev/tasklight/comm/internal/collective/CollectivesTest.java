@@ -16,7 +16,7 @@ import dev.tasklight.trace.ThreadRole;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Rank 0 is in a fence, and the test plays rank 1, which has gone on to a barrier. */
+/** Rank 0 is in a fence, and the test plays rank 1, which has gone on to close its World. */
 class CollectivesTest {
   private static final int RUN = 0;
   private static final Call FENCE = Call.onRun(RUN, "fence");
@@ -27,11 +27,11 @@ class CollectivesTest {
       Failures.attachTo(messenger, transports.get(0), f -> new IllegalStateException(f.message()));
 
   @Test
-  void aChildInAnotherCallFailsTheJob() {
+  void aChildThatClosesFailsTheJob() {
     Collectives collectives = new Collectives(messenger, failures);
-    childEntersBarrier();
+    childCloses();
     assertThatThrownBy(() -> collectives.barrier(newCaller(), FENCE))
-        .hasMessageContaining("rank 0 is in fence while rank 1 is in barrier");
+        .hasMessageContaining("rank 1 closed its World without entering fence");
   }
 
   @Test
@@ -43,7 +43,7 @@ class CollectivesTest {
             () -> {
               // A failure is spread under this lock: the neighbours are told, and then it is kept.
               synchronized (failures) {
-                childEntersBarrier();
+                childCloses();
                 while (fencer.getState() != Thread.State.BLOCKED) {
                   Thread.yield();
                 }
@@ -57,11 +57,11 @@ class CollectivesTest {
     assertThat(failures.find(Failure.JOB)).isNull();
   }
 
-  private void childEntersBarrier() {
+  private void childCloses() {
     Messenger child = new Messenger(transports.get(1), IdlePolicy.of(1));
     Caller caller = newCaller();
     new Mailbox(child, failures)
-        .post(caller, 0, Mailbox.Direction.UP, Call.onWorld("barrier"), true, new WireWriter());
+        .post(caller, 0, Mailbox.Direction.UP, Call.CLOSE, new WireWriter());
     child.flush(caller);
   }
 

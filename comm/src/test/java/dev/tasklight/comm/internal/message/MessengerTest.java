@@ -48,6 +48,21 @@ class MessengerTest {
   }
 
   @Test
+  void aMessageCountsAsReceivedOnlyAfterItsHandlerHasRun() {
+    List<Channel> self = new ArrayList<>();
+    List<Long> countsInHandler = new ArrayList<>();
+    self.add(
+        new Channel(0, (c, kind, peer, source, in) -> countsInHandler.add(self.get(0).received())));
+    send(caller, 1);
+    step();
+    receiver.openEpoch(caller, self.get(0), 0);
+    send(caller, 1);
+    step();
+    assertThat(countsInHandler).as("of a parked message, then of another").containsExactly(0L, 1L);
+    assertThat(self.get(0).received()).isEqualTo(2);
+  }
+
+  @Test
   void aSmallMessageOvertakesALargeOneWhichCountsOnlyOnceWhole() {
     receiver.openEpoch(caller, incoming, 0);
     send(caller, 20 << 20);
