@@ -108,6 +108,7 @@ public final class Analyses {
   public Result whatIf(
       Path trace,
       @Nullable Integer workers,
+      @Nullable Integer cores,
       List<String> speedups,
       @Nullable String latency,
       @Nullable String bandwidth,
@@ -115,7 +116,7 @@ public final class Analyses {
       boolean balance) {
     WhatIf changes;
     try {
-      changes = WhatIf.parse(workers, speedups, latency, bandwidth, priorities, balance);
+      changes = WhatIf.parse(workers, cores, speedups, latency, bandwidth, priorities, balance);
     } catch (BadRequestException e) {
       throw new AnalysisException(String.valueOf(e.getMessage()), e);
     }

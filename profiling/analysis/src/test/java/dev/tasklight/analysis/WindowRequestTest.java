@@ -96,7 +96,7 @@ class WindowRequestTest {
     "1e6B/s, 1e6"
   })
   void bandwidthsAreInBytesOrBits(String text, double expected) {
-    assertThat(WhatIf.parse(null, List.of(), null, text, null, false).bytesPerSecond())
+    assertThat(WhatIf.parse(null, null, List.of(), null, text, null, false).bytesPerSecond())
         .isEqualTo(expected);
   }
 }

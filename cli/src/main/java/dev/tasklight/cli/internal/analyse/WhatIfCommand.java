@@ -22,6 +22,12 @@ public final class WhatIfCommand extends ResultCommand {
   @Nullable Integer workers;
 
   @Option(
+      names = "--cores",
+      paramLabel = "N",
+      description = "Cores for each rank. By default, those that the run had.")
+  @Nullable Integer cores;
+
+  @Option(
       names = "--speedup",
       paramLabel = "TEMPLATE=F",
       description = "Make a template F times as fast. May be repeated.")
@@ -47,6 +53,7 @@ public final class WhatIfCommand extends ResultCommand {
 
   @Override
   Result analyse() {
-    return analyses().whatIf(trace, workers, speedups, latency, bandwidth, priorities, balance);
+    return analyses()
+        .whatIf(trace, workers, cores, speedups, latency, bandwidth, priorities, balance);
   }
 }

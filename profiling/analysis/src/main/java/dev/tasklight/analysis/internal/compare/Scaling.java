@@ -86,7 +86,7 @@ public record Scaling(boolean weak, List<Run> runs) {
             report.ranks(),
             report.workers(),
             report.wallNs(),
-            reporter.losses(),
+            Losses.of(reporter.graph()),
             templates,
             edges);
       }

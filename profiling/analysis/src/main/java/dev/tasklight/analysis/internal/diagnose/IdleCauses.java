@@ -107,6 +107,10 @@ final class IdleCauses {
   }
 
   private Key keyOf(Wait wait, long node) {
+    if (wait == Wait.QUEUE && graph.followsRouting(node)) {
+      return new Key(
+          Cause.ROUTING, templateOf(graph.isTask(node) ? node : awaited), graph.rank(node));
+    }
 
     return switch (wait) {
       case COMPUTE -> new Key(Cause.PRODUCER, templateOf(node), graph.rank(node));

@@ -2,12 +2,16 @@ package dev.tasklight.analysis.internal.diagnose;
 
 import dev.tasklight.analysis.internal.graph.Dependencies;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.metrics.BodyTimes;
+import dev.tasklight.analysis.internal.metrics.CollectiveTally;
 import dev.tasklight.analysis.internal.metrics.CounterTally;
 import dev.tasklight.analysis.internal.metrics.EpochTally;
 import dev.tasklight.analysis.internal.metrics.GcPauses;
 import dev.tasklight.analysis.internal.metrics.MessageTally;
 import dev.tasklight.analysis.internal.metrics.PathTally;
+import dev.tasklight.analysis.internal.metrics.ProcessTally;
 import dev.tasklight.analysis.internal.metrics.RegionTally;
+import dev.tasklight.analysis.internal.metrics.StepTally;
 import dev.tasklight.analysis.internal.metrics.TemplateTally;
 import dev.tasklight.analysis.internal.metrics.WiringTally;
 import dev.tasklight.analysis.internal.metrics.WorkerClocks;
@@ -19,7 +23,6 @@ import dev.tasklight.analysis.internal.model.Messages;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TemplateStats;
 import dev.tasklight.analysis.internal.model.Wiring;
-import dev.tasklight.analysis.internal.replay.Losses;
 import dev.tasklight.analysis.internal.store.Background;
 import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.analysis.internal.window.RunOutcome;
@@ -35,7 +38,6 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the {@link Report} of a window in one read of the trace, and keeps the graph until it is
@@ -49,8 +51,11 @@ public final class Reporter implements Closeable {
   private final RegionTally regions;
   private final CounterTally counters;
   private final LastActivities lastActivities;
+  private final BodyTimes bodies;
+  private final ProcessTally process;
+  private final StepTally steps;
+  private final CollectiveTally collectives;
   private final Report report;
-  private @Nullable Losses losses;
 
   /** Reads the window, which other visitors may share. */
   public Reporter(Selection selection, TraceVisitor... others) throws IOException {
@@ -62,7 +67,13 @@ public final class Reporter implements Closeable {
     regions = new RegionTally(selection);
     counters = new CounterTally(trace);
     lastActivities = new LastActivities(trace);
-    List<TraceVisitor> passes = new ArrayList<>(List.of(clocks, pauses, messages, lastActivities));
+    bodies = new BodyTimes(trace);
+    process = new ProcessTally(trace);
+    steps = new StepTally(trace);
+    collectives = new CollectiveTally(selection, scratch);
+    List<TraceVisitor> passes =
+        new ArrayList<>(
+            List.of(clocks, pauses, messages, lastActivities, bodies, process, steps, collectives));
     if (!trace.regions().isEmpty()) {
       passes.add(regions);
     }
@@ -74,7 +85,9 @@ public final class Reporter implements Closeable {
     // Findings are drawn from the report's other figures, so their list is filled last.
     List<Finding> findings = new ArrayList<>();
     report = measure(Collections.unmodifiableList(findings));
-    findings.addAll(Findings.in(report, this::losses));
+    try (Diagnosis diagnosis = new Diagnosis(report, graph, bodies, process)) {
+      findings.addAll(Findings.in(diagnosis, steps));
+    }
   }
 
   public static Report of(Selection selection) throws IOException {
@@ -91,22 +104,14 @@ public final class Reporter implements Closeable {
     return graph;
   }
 
-  /** What each obstacle cost. The first call replays the graph three times. */
-  public Losses losses() {
-    if (losses == null) {
-      losses = Losses.of(graph);
-    }
-    return losses;
-  }
-
   /** The graph no longer changes, so the longer walks over it share the cores. */
   private Report measure(List<Finding> findings) {
     Selection selection = graph.selection();
     Supplier<List<TemplateStats>> templates =
-        Background.start(() -> TemplateTally.of(graph, counters));
+        Background.start(() -> TemplateTally.of(graph, counters, bodies, process));
     Supplier<LongestPath> span = Background.start(() -> PathTally.longest(graph));
     Supplier<Long> dependencies = Background.start(this::countDependencies);
-    Supplier<Wiring> wiring = Background.start(() -> WiringTally.of(graph, List.of()));
+    Supplier<Wiring> wiring = Background.start(() -> WiringTally.of(graph, steps.droppedSends()));
     Epochs epochs = EpochTally.of(graph);
     List<IdleCause> idleCauses = IdleCauses.of(graph, clocks, pauses);
     Messages traffic = messages.result(graph, clocks.waiting());
@@ -129,6 +134,9 @@ public final class Reporter implements Closeable {
         clocks.total(),
         idleCauses,
         templates.get(),
+        steps.steps(),
+        collectives.result(graph, clocks.waiting()),
+        process.memory(),
         span.get(),
         PathTally.critical(graph),
         traffic,

@@ -4,6 +4,7 @@ import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.analysis.internal.window.RunOutcome;
 import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedTemplate;
@@ -72,6 +73,13 @@ final class RunSetup {
         .ifPresent(loss -> caveats.add("A failing disk dropped " + loss));
     if (!trace.damage().isEmpty()) {
       caveats.add("The trace is damaged: 'tasklight check' says where.");
+    }
+    if (tasks > 0 && !trace.measured().contains(Measurement.Kind.TASK_TIME)) {
+      caveats.add(
+          "This trace did not measure CPU time, locks, callbacks, backlog or the JIT, so no finding can name them.");
+    } else if (tasks > 0 && !trace.measured().contains(Measurement.Kind.CORE_WAIT)) {
+      caveats.add(
+          "The system did not tell when workers waited for a core, so that counts as blocked.");
     }
     if (graph.wasPaused()) {
       caveats.add("Recording was off for part of the time.");

@@ -239,6 +239,14 @@ public final class ExecutedGraph implements Closeable {
     return !nodes.has(node, Nodes.NO_BEGIN | Nodes.NO_END);
   }
 
+  /**
+   * Whether the time from its last input until it began went to routing that input, and not to a
+   * queue: it is a fold, or a task whose own worker made that input and did nothing else since.
+   */
+  public boolean followsRouting(long node) {
+    return kind(node) == NodeKind.FOLD || nodes.has(node, Nodes.HANDED_ON);
+  }
+
   /** Whether something that it waited for is not in the graph. */
   public boolean hasLostInput(long node) {
     return nodes.has(node, Nodes.LOST_INPUT);

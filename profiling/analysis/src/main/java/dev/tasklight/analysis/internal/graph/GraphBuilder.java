@@ -31,6 +31,10 @@ final class GraphBuilder implements TraceVisitor {
   private final long[] lastFenceOfRank;
   private final long[] heldUpNsOfThread;
   private final long[] taskOfThread;
+
+  /** For each thread, its first node since it last began a task or was idle. */
+  private final long[] busySinceNode;
+
   private boolean anyTask;
 
   GraphBuilder(ExecutedGraph graph) {
@@ -41,6 +45,7 @@ final class GraphBuilder implements TraceVisitor {
     lastFenceOfRank = new long[trace.ranks().size()];
     heldUpNsOfThread = new long[trace.threads().size()];
     taskOfThread = new long[trace.threads().size()];
+    busySinceNode = new long[trace.threads().size()];
     Arrays.fill(lastTaskOfGraph, NONE);
     Arrays.fill(lastFenceOfRank, NONE);
   }
@@ -67,6 +72,19 @@ final class GraphBuilder implements TraceVisitor {
     link(node, thread, task.cause(), invoked ? INVOCATION : ORDER_ONLY);
     name(node, thread, task.id());
     taskOfThread[thread.index()] = node;
+    markIfHandedOn(node, thread);
+    busySinceNode[thread.index()] = node;
+  }
+
+  private void markIfHandedOn(long task, TracedThread thread) {
+    for (long input = graph.firstInput(task), end = graph.inputsEnd(task); input < end; input++) {
+      long source = graph.inputNode(input);
+      if (source >= busySinceNode[thread.index()]
+          && nodes.thread(source) == thread.index()
+          && graph.endNs(source) == graph.readyNs(task)) {
+        nodes.raise(task, Nodes.HANDED_ON);
+      }
+    }
   }
 
   @Override
@@ -149,6 +167,8 @@ final class GraphBuilder implements TraceVisitor {
   public void activityBegin(TracedThread thread, long timeNs, Activity activity) {
     if (activity == Activity.FLOW_WAIT) {
       heldUpNsOfThread[thread.index()] -= timeNs;
+    } else if (activity == Activity.IDLE) {
+      busySinceNode[thread.index()] = nodes.count();
     }
   }
 

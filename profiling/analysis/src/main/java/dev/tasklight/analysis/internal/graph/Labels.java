@@ -42,4 +42,11 @@ public final class Labels {
   public String of(@Nullable TracedEdge edge, MessageKind kind) {
     return edge != null ? of(edge) : "(" + Wording.word(kind).replace('_', ' ') + ")";
   }
+
+  /** The name of a template's input, or null if it has none at that position. */
+  public static @Nullable String inputOf(TracedTemplate template, int input) {
+    return input >= 0 && input < template.inputs().size()
+        ? template.inputs().get(input).name()
+        : null;
+  }
 }

@@ -36,6 +36,7 @@ final class Nodes {
   static final long NO_BEGIN = 1L << 50;
   static final long NO_END = 1L << 51;
   static final long LOST_INPUT = 1L << 52;
+  static final long HANDED_ON = 1L << 53;
   static final int MESSAGE_KIND_SHIFT = 54;
   static final int FIELD_MASK = (1 << 24) - 1;
 

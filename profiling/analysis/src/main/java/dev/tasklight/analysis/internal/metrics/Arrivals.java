@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class Arrivals implements AutoCloseable {
   private static final long NAMED = -1;
 
-  private record Place(int template, int rank) {}
-
   private final ExecutedGraph graph;
 
   /** For each place, the first of its invocations that is still free. */
@@ -50,7 +48,7 @@ final class Arrivals implements AutoCloseable {
     if (next == null) {
       next = linkFreeInvocations();
     }
-    Place place = new Place(graph.template(task).index(), graph.rank(task));
+    Place place = Place.of(graph, task);
     long invocation = oldest.getOrDefault(place, ExecutedGraph.NONE);
     if (invocation == ExecutedGraph.NONE) {
       return graph.readyNs(task);

@@ -31,6 +31,7 @@ public final class PathTally {
   private final Deque<Stretch> earliest = new ArrayDeque<>();
 
   private long stretchCount;
+  private long routingNs;
 
   private PathTally(ExecutedGraph graph) {
     this.graph = graph;
@@ -69,6 +70,7 @@ public final class PathTally {
         walk.timeIn(Wait.UNKNOWN) == 0,
         walk.timeIn(Wait.COMPUTE),
         walk.timeIn(Wait.QUEUE),
+        walk.routingNs,
         walk.timeIn(Wait.TRANSFER),
         walk.timeIn(Wait.SEEDING) + walk.timeIn(Wait.FENCE),
         walk.timeIn(Wait.GATE),
@@ -82,6 +84,9 @@ public final class PathTally {
     times.computeIfAbsent(kind, fresh -> new long[1])[0] += toNs - fromNs;
     if (kind == Wait.COMPUTE) {
       computeNsOfTemplate[graph.template(node).index()] += toNs - fromNs;
+    }
+    if (kind == Wait.QUEUE && graph.followsRouting(node)) {
+      routingNs += toNs - fromNs;
     }
     Stretch next = earliest.peekFirst();
     if (next != null && next.kind() == kind && next.node() == node) {

@@ -4,12 +4,16 @@ import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.model.Distribution;
 import dev.tasklight.analysis.internal.model.TaskRef;
 import dev.tasklight.analysis.internal.model.TemplateStats;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.TracedTemplate;
 import java.math.BigInteger;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Adds up the tasks of each template. */
 public final class TemplateTally {
@@ -34,7 +38,8 @@ public final class TemplateTally {
   }
 
   /** The templates that ran a task, by falling total time. */
-  public static List<TemplateStats> of(ExecutedGraph graph, CounterTally counters) {
+  public static List<TemplateStats> of(
+      ExecutedGraph graph, CounterTally counters, BodyTimes bodies, ProcessTally process) {
     List<TracedTemplate> ran =
         graph.trace().templates().stream().filter(each -> graph.taskCount(each) > 0).toList();
     TemplateTally[] tallies = new TemplateTally[graph.trace().templates().size()];
@@ -43,7 +48,10 @@ public final class TemplateTally {
       graph.forEachTask(task -> tallies[graph.template(task).index()].add(task, arrivals));
     }
     return ran.stream()
-        .map(each -> tallies[each.index()].result(each, counters.addedBy(each)))
+        .map(
+            each ->
+                tallies[each.index()].result(
+                    each, counters.addedBy(each), bodies.of(each), process))
         .sorted(Comparator.comparingLong(TemplateStats::totalNs).reversed())
         .toList();
   }
@@ -68,7 +76,11 @@ public final class TemplateTally {
     }
   }
 
-  private TemplateStats result(TracedTemplate template, Map<String, BigInteger> counters) {
+  private TemplateStats result(
+      TracedTemplate template,
+      Map<String, BigInteger> counters,
+      BodyTime body,
+      ProcessTally process) {
     Distribution duration = durations.build();
     List<TaskRef> outliers =
         longest.stream()
@@ -77,6 +89,8 @@ public final class TemplateTally {
             .sorted(Comparator.comparingLong(TaskRef::durationNs).reversed())
             .toList();
     long usualNs = Math.round((double) (totalNs - earlyNs) / (count - earlyCount) * earlyCount);
+    Set<Measurement.Kind> measured = graph.trace().measured();
+    boolean backlog = measured.contains(Measurement.Kind.BACKLOG);
     return new TemplateStats(
         template.name(),
         template.graph(),
@@ -87,6 +101,22 @@ public final class TemplateTally {
         delays.build(),
         outliers,
         earlyNs > 2 * usualNs ? earlyNs - usualNs : 0,
-        counters);
+        counters,
+        partNs(body, BodyTime::cpuNs),
+        measured.contains(Measurement.Kind.CORE_WAIT) ? partNs(body, BodyTime::starvedNs) : null,
+        partNs(body, BodyTime::lockNs),
+        partNs(body, BodyTime::blockedNs),
+        partNs(body, BodyTime::gcNs),
+        body.tasks() == 0
+            ? null
+            : Math.round((double) body.allocatedBytes() * count / body.tasks()),
+        backlog ? process.peakReady(template) : null,
+        backlog ? process.peakWaiting(template) : null,
+        backlog ? process.peakBytes(template) : null);
+  }
+
+  /** Sums are written now and then, so those of a window are scaled to the tasks that it holds. */
+  private @Nullable Long partNs(BodyTime body, ToLongFunction<BodyTime> part) {
+    return body.tasks() == 0 ? null : Math.round(body.fraction(part) * totalNs);
   }
 }

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  * What this run really waited for: from its last task back, each time to the input that came last.
  * The parts add up to the length, which is the wall time less what the trace cannot explain.
  *
+ * @param routingNs the part of {@code queueNs} in which the worker that went on to run a task was
+ *     still routing, folding or matching its last input
  * @param seedingNs waiting for the user's thread, and for fences to return
  * @param awaitNs asynchronous tasks waiting for their stages
  * @param byTemplate the compute time by template, largest first
@@ -18,6 +20,7 @@ public record CriticalPath(
     boolean complete,
     long computeNs,
     long queueNs,
+    long routingNs,
     long transferNs,
     long seedingNs,
     long gateNs,

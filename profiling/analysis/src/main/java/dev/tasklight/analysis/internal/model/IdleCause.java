@@ -16,6 +16,7 @@ public record IdleCause(Cause cause, @Nullable String template, @Nullable Intege
       case PRODUCER -> template + " was still running on rank " + rank;
       case PRODUCER_QUEUED -> template + " was waiting for a worker on rank " + rank;
       case AWAIT -> template + " was waiting for its stage on rank " + rank;
+      case ROUTING -> "the last input of " + template + " was being routed or folded";
       case MESSAGE -> "a message for " + template + " was on its way from rank " + rank;
       case SEEDING -> "the program had not yet made the seed that " + template + " needed";
       case GATE -> "a gate or a limit held " + template + " back";
@@ -35,6 +36,8 @@ public record IdleCause(Cause cause, @Nullable String template, @Nullable Intege
     PRODUCER_QUEUED,
     /** An asynchronous task was waiting for its stage to complete. */
     AWAIT,
+    /** The producer had ended, and its value had not yet reached the task. */
+    ROUTING,
     MESSAGE,
     SEEDING,
     GATE,

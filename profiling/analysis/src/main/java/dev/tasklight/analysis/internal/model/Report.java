@@ -3,6 +3,7 @@ package dev.tasklight.analysis.internal.model;
 import dev.tasklight.trace.Note;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that {@code tasklight report} knows. Times are nanoseconds, and instants are on the trace's
@@ -30,6 +31,9 @@ public record Report(
     WorkerTime workerTime,
     List<IdleCause> idleCauses,
     List<TemplateStats> templates,
+    List<RuntimeStep> runtimeSteps,
+    List<CollectiveStats> collectives,
+    @Nullable Memory memory,
     LongestPath span,
     CriticalPath criticalPath,
     Messages messages,

@@ -3,6 +3,7 @@ package dev.tasklight.analysis.internal.model;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tasks of one template.
@@ -14,6 +15,11 @@ import java.util.Map;
  * @param warmUpNs how much longer the first fifth of its tasks took than later ones, if twice as
  *     long
  * @param counters what its tasks added to the user's counters
+ * @param cpuNs with the next four, the parts of {@code totalNs}. These and all that follow are null
+ *     if they were not measured
+ * @param starvedNs able to run, but without a core
+ * @param blockedNs asleep, or waiting for I/O or a future
+ * @param peakReady with the other peaks, the most on any one rank
  */
 public record TemplateStats(
     String name,
@@ -25,4 +31,13 @@ public record TemplateStats(
     Distribution delay,
     List<TaskRef> outliers,
     long warmUpNs,
-    Map<String, BigInteger> counters) {}
+    Map<String, BigInteger> counters,
+    @Nullable Long cpuNs,
+    @Nullable Long starvedNs,
+    @Nullable Long lockNs,
+    @Nullable Long blockedNs,
+    @Nullable Long gcNs,
+    @Nullable Long allocatedBytes,
+    @Nullable Long peakReady,
+    @Nullable Long peakWaiting,
+    @Nullable Long peakBytes) {}

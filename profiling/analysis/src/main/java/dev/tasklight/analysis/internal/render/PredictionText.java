@@ -21,6 +21,7 @@ public final class PredictionText {
       table.row("predicted", Units.time(predictedNs), Units.change(measuredNs, predictedNs), gain);
     }
     Text text = new Text().heading(describe(prediction.changes())).table(table);
+    prediction.limits().forEach(text::line);
     if (!prediction.complete()) {
       text.line(
           "Part of the graph is not in this trace or window, so the replay lacks some dependencies.");
@@ -32,6 +33,9 @@ public final class PredictionText {
     StringJoiner all = new StringJoiner(", ", "With ", "").setEmptyValue("With nothing changed");
     if (changes.workers() != null) {
       all.add(Units.count(changes.workers(), "worker") + " on each rank");
+    }
+    if (changes.cores() != null) {
+      all.add(Units.count(changes.cores(), "core") + " for each rank");
     }
     changes
         .speedups()

@@ -47,6 +47,7 @@ public final class ReportText {
       page.templates();
       page.paths();
     }
+    MeasurementsText.append(page.text, report, page.rows);
     MessagesText.append(page.text, report.messages(), page.rows);
     AnnotationsText.append(page.text, report, page.rows);
     return page.text.toString();
@@ -77,13 +78,18 @@ public final class ReportText {
   private void findings() {
     text.heading("Findings");
     if (report.findings().isEmpty()) {
-      text.line("None: no single cause costs a tenth of the run.");
+      text.line("None: no single cause that was measured costs a tenth of the run.");
     }
     int number = 0;
     for (Finding finding : report.findings()) {
       String label = ++number + ".";
       long percent = Math.round(100 * finding.share());
-      text.item(label, finding.text() + " This costs about " + percent + "% of the run.");
+      String cost =
+          finding.kind() == Finding.Kind.BACKLOG
+              ? ""
+              : " This costs about " + percent + "% of the run.";
+      text.item(label, finding.text() + cost);
+      text.item(" ".repeat(label.length()), finding.evidence());
       text.item(" ".repeat(label.length()), finding.advice());
     }
   }
@@ -212,7 +218,8 @@ public final class ReportText {
     Map<String, Long> parts = new LinkedHashMap<>();
     parts.put("compute", path.computeNs());
     parts.put("asynchronous waits", path.awaitNs());
-    parts.put("queueing", path.queueNs());
+    parts.put("routing", path.routingNs());
+    parts.put("queueing", path.queueNs() - path.routingNs());
     parts.put("transfer", path.transferNs());
     parts.put("seeding and fences", path.seedingNs());
     parts.put("gates", path.gateNs());

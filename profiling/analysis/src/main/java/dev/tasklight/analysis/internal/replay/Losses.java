@@ -1,10 +1,10 @@
 package dev.tasklight.analysis.internal.replay;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.metrics.Place;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.function.LongToDoubleFunction;
 
 /**
  * Splits a run's wall time by taking its obstacles away one after another, in replays. The five
@@ -19,37 +19,46 @@ import java.util.function.LongToDoubleFunction;
 public record Losses(
     long transferNs, long runtimeNs, long imbalanceNs, long serialNs, long workNs) {
   /** A rank's mean for a template says how fast the rank is only if it ran a fair number. */
-  private static final int FEWEST_TASKS_TO_COMPARE = 4;
+  public static final int FEWEST_TASKS_TO_COMPARE = 4;
 
   public static Losses of(ExecutedGraph graph) {
-    Map<Long, LongSummaryStatistics> onRank = new HashMap<>();
+    try (ReplayPlan plan = new ReplayPlan(graph)) {
+      return of(plan, new Scenario(graph), graph.wallNs());
+    }
+  }
 
+  /** Splits what is left of a run that takes {@code wallNs} in a scenario. */
+  public static Losses of(ReplayPlan plan, Scenario base, long wallNs) {
+    ExecutedGraph graph = plan.graph();
+    Map<Place, DoubleSummaryStatistics> onRank = new HashMap<>();
     graph.forEachTask(
         task ->
             onRank
-                .computeIfAbsent(placeOf(graph, task), fresh -> new LongSummaryStatistics())
-                .accept(graph.durationNs(task)));
-    Map<Long, Double> evening = eveningFactors(onRank);
-    LongToDoubleFunction evened = task -> evening.getOrDefault(placeOf(graph, task), 1.0);
-    long workNs =
-        Math.min(graph.wallNs(), graph.taskNs() / Math.max(1, graph.selection().workers()));
-    try (ReplayPlan plan = new ReplayPlan(graph)) {
-      Scenario noNetwork = Scenario.measured(graph).withNetwork(Network.INSTANT);
-      Scenario noRuntime = noNetwork.withFreeDispatch();
-      long noNetworkNs = within(plan.wallNs(noNetwork), workNs, graph.wallNs());
-      long noRuntimeNs = within(plan.wallNs(noRuntime), workNs, noNetworkNs);
-      long balancedNs =
-          graph.selection().ranks().size() == 1
-              ? noRuntimeNs
-              : within(
-                  plan.wallNs(noRuntime.withPooledRanks().scaled(evened)), workNs, noRuntimeNs);
-      return new Losses(
-          graph.wallNs() - noNetworkNs,
-          noNetworkNs - noRuntimeNs,
-          noRuntimeNs - balancedNs,
-          balancedNs - workNs,
-          workNs);
-    }
+                .computeIfAbsent(Place.of(graph, task), fresh -> new DoubleSummaryStatistics())
+                .accept(base.taskNs.applyAsDouble(task)));
+    long taskNs =
+        Math.round(onRank.values().stream().mapToDouble(DoubleSummaryStatistics::getSum).sum());
+    long workNs = Math.min(wallNs, taskNs / Math.max(1, graph.selection().workers()));
+    Map<Place, Double> evening = eveningFactors(onRank);
+
+    Scenario noNetwork = base.with(copy -> copy.network = Network.INSTANT);
+    Scenario noRuntime = noNetwork.with(copy -> copy.dispatchFree = true);
+    Scenario balanced =
+        noRuntime
+            .with(copy -> copy.pooled = true)
+            .scaled(task -> evening.getOrDefault(Place.of(graph, task), 1.0));
+    long noNetworkNs = within(plan.wallNs(noNetwork), workNs, wallNs);
+    long noRuntimeNs = within(plan.wallNs(noRuntime), workNs, noNetworkNs);
+    long balancedNs =
+        graph.selection().ranks().size() == 1
+            ? noRuntimeNs
+            : within(plan.wallNs(balanced), workNs, noRuntimeNs);
+    return new Losses(
+        wallNs - noNetworkNs,
+        noNetworkNs - noRuntimeNs,
+        noRuntimeNs - balancedNs,
+        balancedNs - workNs,
+        workNs);
   }
 
   /** A greedy schedule can get longer when an obstacle goes, so each replay is kept in bounds. */
@@ -57,27 +66,24 @@ public record Losses(
     return Math.max(leastNs, Math.min(mostNs, wallNs));
   }
 
-  private static long placeOf(ExecutedGraph graph, long task) {
-    return (long) graph.template(task).index() << 20 | graph.rank(task);
-  }
-
   /** Factors that give a template the same mean on every rank, and keep its total. */
-  private static Map<Long, Double> eveningFactors(Map<Long, LongSummaryStatistics> onRank) {
+  private static Map<Place, Double> eveningFactors(Map<Place, DoubleSummaryStatistics> onRank) {
     onRank
         .values()
         .removeIf(tasks -> tasks.getCount() < FEWEST_TASKS_TO_COMPARE || tasks.getSum() == 0);
-    Map<Long, LongSummaryStatistics> byTemplate = new HashMap<>();
+    Map<Integer, DoubleSummaryStatistics> byTemplate = new HashMap<>();
     onRank.forEach(
         (place, tasks) ->
             byTemplate
-                .computeIfAbsent(place >> 20, fresh -> new LongSummaryStatistics())
+                .computeIfAbsent(place.template(), fresh -> new DoubleSummaryStatistics())
                 .combine(tasks));
-    Map<Long, Double> factors = new HashMap<>();
+    Map<Place, Double> factors = new HashMap<>();
     onRank.forEach(
         (place, tasks) ->
             factors.put(
                 place,
-                byTemplate.getOrDefault(place >> 20, tasks).getAverage() / tasks.getAverage()));
+                byTemplate.getOrDefault(place.template(), tasks).getAverage()
+                    / tasks.getAverage()));
     return factors;
   }
 }

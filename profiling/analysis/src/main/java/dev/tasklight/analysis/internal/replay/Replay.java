@@ -44,13 +44,13 @@ final class Replay implements AutoCloseable {
     inputsLeft = new Longs(graph.scratch(), graph.size());
     lastInputNs = new Longs(graph.scratch(), graph.size());
     queues = new NodeQueues(graph.scratch(), graph.size());
-    pathsToEnd = scenario.longestPathFirst() ? plan.pathsToEnd(scenario.taskNs()) : null;
+    pathsToEnd = scenario.longestPathFirst ? plan.pathsToEnd(scenario.taskNs) : null;
     readyTasks = new long[graph.trace().ranks().size()];
     freeWorkers = new long[readyTasks.length];
     Arrays.fill(readyTasks, NONE);
     for (TracedRank rank : graph.selection().ranks()) {
-      int workers = scenario.workers() > 0 ? scenario.workers() : Math.max(1, rank.workers());
-      freeWorkers[scenario.pooled() ? 0 : rank.rank()] += workers;
+      int workers = scenario.workers > 0 ? scenario.workers : Math.max(1, rank.workers());
+      freeWorkers[scenario.pooled ? 0 : rank.rank()] += workers;
     }
   }
 
@@ -95,7 +95,7 @@ final class Replay implements AutoCloseable {
     boolean due = inputsLeft.get(node) == DUE;
     inputsLeft.set(node, UNDER_WAY);
     if (graph.isTask(node)) {
-      int rank = scenario.pooled() ? 0 : graph.rank(node);
+      int rank = scenario.pooled ? 0 : graph.rank(node);
       changedRanks.set(rank);
       if (due) {
         long priority = pathsToEnd == null ? graph.priority(node) : pathsToEnd.get(node);
@@ -104,7 +104,7 @@ final class Replay implements AutoCloseable {
         freeWorkers[rank]++;
       }
     } else if (due && graph.kind(node) == NodeKind.MESSAGE && graph.isWhole(node)) {
-      schedule(node, scenario.network().arrivalNs(graph, node, nowNs));
+      schedule(node, scenario.network.arrivalNs(graph, node, nowNs));
     } else if (due && graph.kind(node) == NodeKind.AWAIT) {
       // It needs no worker, and what it waits for is no faster for a faster body.
       schedule(node, nowNs + graph.durationNs(node));
@@ -121,17 +121,23 @@ final class Replay implements AutoCloseable {
       long task = readyTasks[rank];
       readyTasks[rank] = queues.removeFirst(task);
       freeWorkers[rank]--;
-      begin(task, scenario.dispatchFree() ? nowNs : nowNs + plan.delayNs(task));
+      begin(task, scenario.dispatchFree ? nowNs : nowNs + plan.delayNs(task));
     }
   }
 
   /** All that a task will deliver is known when it begins: at its end, or part of the way in. */
   private void begin(long task, long beginNs) {
-    long endNs = after(beginNs, scenario.taskNs().applyAsDouble(task));
+    double durationNs = scenario.taskNs.applyAsDouble(task);
+    long endNs =
+        scenario.contention == null
+            ? after(beginNs, durationNs)
+            : scenario.contention.endNs(task, beginNs, durationNs);
     double scale = (double) (endNs - beginNs) / Math.max(1, graph.durationNs(task));
     firstBeginNs = Math.min(firstBeginNs, beginNs);
     lastEndNs = Math.max(lastEndNs, endNs);
-    schedule(task, endNs);
+    schedule(
+        task,
+        Math.max(beginNs, endNs - Math.round(durationNs * scenario.offWorker.applyAsDouble(task))));
     for (long edge = plan.firstSuccessor(task); edge < plan.firstSuccessor(task + 1); edge++) {
       long successor = plan.successor(edge);
       long intoNs = Math.min(graph.beginNs(successor), graph.endNs(task)) - graph.beginNs(task);
@@ -139,7 +145,7 @@ final class Replay implements AutoCloseable {
     }
   }
 
-  private static long after(long timeNs, double delayNs) {
+  static long after(long timeNs, double delayNs) {
     return bounded(timeNs + bounded(Math.round(delayNs)));
   }
 
@@ -154,13 +160,13 @@ final class Replay implements AutoCloseable {
   private long delayBefore(long node) {
     return switch (graph.kind(node)) {
       case TASK -> 0;
-      case MESSAGE, PULL -> scenario.network() == Network.INSTANT ? 0 : plan.delayNs(node);
+      case MESSAGE, PULL -> scenario.network == Network.INSTANT ? 0 : plan.delayNs(node);
       case FENCE ->
-          scenario.network() == Network.INSTANT
+          scenario.network == Network.INSTANT
               ? 0
               : Math.max(
-                  0, plan.delayNs(node) + scenario.network().extraNsAfter(graph.readyNs(node)));
-      case FOLD -> scenario.dispatchFree() ? 0 : plan.delayNs(node);
+                  0, plan.delayNs(node) + scenario.network.extraNsAfter(graph.readyNs(node)));
+      case FOLD -> scenario.dispatchFree ? 0 : plan.delayNs(node);
       default -> Math.max(0, plan.delayNs(node) - heldUpNs(node));
     };
   }

@@ -47,6 +47,7 @@ public final class ReplayPlan implements AutoCloseable {
         longestNs = Math.max(longestNs, paths.get(successor(edge)));
       }
       long ownNs = graph.isTask(node) ? Replay.bounded(Math.round(taskNs.applyAsDouble(node))) : 0;
+      ownNs += graph.kind(node) == NodeKind.AWAIT ? graph.durationNs(node) : 0;
       paths.set(node, Replay.bounded(longestNs + ownNs));
     }
     return paths;

@@ -1,54 +1,79 @@
 package dev.tasklight.analysis.internal.replay;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import java.util.function.Consumer;
 import java.util.function.LongToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@link Replay} changes. Start from {@link #measured}, and add one change after another.
- *
- * @param workers on each rank; 0 for as many as there were
- * @param pooled whether any worker of the job may run any task
- * @param dispatchFree whether the runtime's time before each task is left out
- * @param longestPathFirst whether the longest path to the end replaces the tasks' priorities
- * @param taskNs the duration of a task, given its node
+ * What a {@link Replay} changes. A new scenario changes nothing, and each method returns a copy
+ * with one more change. Tasks are given as nodes of the graph.
  */
-public record Scenario(
-    int workers,
-    boolean pooled,
-    boolean dispatchFree,
-    boolean longestPathFirst,
-    Network network,
-    LongToDoubleFunction taskNs) {
-  public static Scenario measured(ExecutedGraph graph) {
-    return new Scenario(0, false, false, false, Network.MEASURED, graph::durationNs);
+public final class Scenario {
+  /** On each rank; 0 for as many as there were. */
+  int workers;
+
+  /** Whether any worker of the job may run any task. */
+  boolean pooled;
+
+  /** Whether the runtime's time before each task is left out. */
+  boolean dispatchFree;
+
+  /** Whether the longest path to the end replaces the tasks' priorities. */
+  boolean longestPathFirst;
+
+  Network network = Network.MEASURED;
+  LongToDoubleFunction taskNs;
+
+  /** The fraction of a task for which it needs no worker. */
+  LongToDoubleFunction offWorker = task -> 0;
+
+  @Nullable Contention contention;
+
+  public Scenario(ExecutedGraph graph) {
+    taskNs = graph::durationNs;
   }
 
-  public Scenario withWorkers(int count) {
-    return new Scenario(count, pooled, dispatchFree, longestPathFirst, network, taskNs);
-  }
-
-  public Scenario withPooledRanks() {
-    return new Scenario(workers, true, dispatchFree, longestPathFirst, network, taskNs);
-  }
-
-  public Scenario withFreeDispatch() {
-    return new Scenario(workers, pooled, true, longestPathFirst, network, taskNs);
+  private Scenario(Scenario other) {
+    workers = other.workers;
+    pooled = other.pooled;
+    dispatchFree = other.dispatchFree;
+    longestPathFirst = other.longestPathFirst;
+    network = other.network;
+    taskNs = other.taskNs;
+    offWorker = other.offWorker;
+    contention = other.contention;
   }
 
   public Scenario withLongestPathFirst() {
-    return new Scenario(workers, pooled, dispatchFree, true, network, taskNs);
+    return with(copy -> copy.longestPathFirst = true);
   }
 
-  public Scenario withNetwork(Network other) {
-    return new Scenario(workers, pooled, dispatchFree, longestPathFirst, other, taskNs);
-  }
-
-  public Scenario withTaskNs(LongToDoubleFunction other) {
-    return new Scenario(workers, pooled, dispatchFree, longestPathFirst, network, other);
+  public Scenario withOffWorker(LongToDoubleFunction fraction) {
+    return with(copy -> copy.offWorker = fraction);
   }
 
   /** Multiplies each task's present duration by a factor. */
   public Scenario scaled(LongToDoubleFunction factor) {
-    return withTaskNs(task -> taskNs.applyAsDouble(task) * factor.applyAsDouble(task));
+    return with(
+        copy -> copy.taskNs = task -> taskNs.applyAsDouble(task) * factor.applyAsDouble(task));
+  }
+
+  /** Shortens each task to a limit of its own, if it is longer. */
+  public Scenario capped(LongToDoubleFunction mostNs) {
+    return with(
+        copy ->
+            copy.taskNs = task -> Math.min(taskNs.applyAsDouble(task), mostNs.applyAsDouble(task)));
+  }
+
+  /** Takes the waits for locks out of the tasks. */
+  public Scenario withoutLockWaits(Locks locks) {
+    return scaled(locks::factorWithoutWait);
+  }
+
+  Scenario with(Consumer<Scenario> change) {
+    Scenario copy = new Scenario(this);
+    change.accept(copy);
+    return copy;
   }
 }

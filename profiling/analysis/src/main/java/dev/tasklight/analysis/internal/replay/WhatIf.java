@@ -2,6 +2,7 @@ package dev.tasklight.analysis.internal.replay;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.metrics.BodyTimes;
 import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.analysis.internal.window.BadRequestException;
 import dev.tasklight.analysis.internal.window.Selection;
@@ -18,18 +19,20 @@ import org.jspecify.annotations.Nullable;
  * Changes to a run, whose effect is wanted.
  *
  * @param workers on each rank
+ * @param cores for each rank alone; null for those that the ranks had
  * @param speedups how many times faster each of some templates is
  * @param longestPathFirst whether the task with the longest path to the end always goes first
  * @param balanced whether any rank may run any task
  */
 public record WhatIf(
     @Nullable Integer workers,
+    @Nullable Integer cores,
     Map<String, Double> speedups,
     @Nullable Long latencyNs,
     @Nullable Double bytesPerSecond,
     boolean longestPathFirst,
     boolean balanced) {
-  public static final WhatIf NO_CHANGE = new WhatIf(null, Map.of(), null, null, false, false);
+  public static final WhatIf NO_CHANGE = new WhatIf(null, null, Map.of(), null, null, false, false);
 
   /**
    * Reads the changes as the user typed them.
@@ -38,6 +41,7 @@ public record WhatIf(
    */
   public static WhatIf parse(
       @Nullable Integer workers,
+      @Nullable Integer cores,
       List<String> speedups,
       @Nullable String latency,
       @Nullable String bandwidth,
@@ -48,6 +52,9 @@ public record WhatIf(
     }
     if (workers != null && workers < 1) {
       throw new BadRequestException("--workers must be at least 1, not " + workers);
+    }
+    if (cores != null && cores < 1) {
+      throw new BadRequestException("--cores must be at least 1, not " + cores);
     }
     Map<String, Double> factors = new LinkedHashMap<>();
     for (String speedup : speedups) {
@@ -63,6 +70,7 @@ public record WhatIf(
     }
     return new WhatIf(
         workers,
+        cores,
         factors,
         latency == null
             ? null
@@ -85,13 +93,15 @@ public record WhatIf(
    * @param replayedNs with nothing changed: a check that the replay is consistent with the run, and
    *     no bound on the error of a prediction
    * @param complete false if tasks or dependencies may be missing from the trace or the window
+   * @param limits what held the prediction back, or what it could not take into account, in words
    */
   public record Prediction(
       @JsonIgnore WhatIf changes,
       long measuredNs,
       long replayedNs,
       long predictedNs,
-      boolean complete) {}
+      boolean complete,
+      List<String> limits) {}
 
   /**
    * Replays the window's graph with and without the changes.
@@ -100,20 +110,21 @@ public record WhatIf(
    */
   public Prediction predict(Selection selection) throws IOException {
     NetworkFit fit = new NetworkFit(selection);
-    try (ExecutedGraph graph = ExecutedGraph.read(selection, new Scratch(), fit)) {
-      return predict(graph, fit);
-    }
-  }
-
-  private Prediction predict(ExecutedGraph graph, NetworkFit fit) {
-    if (graph.lastTask() == ExecutedGraph.NONE) {
-      throw new BadRequestException("there is no task to replay in this trace or window");
-    }
-    Scenario changed = scenario(graph, fit);
-    try (ReplayPlan plan = new ReplayPlan(graph)) {
-      long replayedNs = plan.wallNs(Scenario.measured(graph));
-      long predictedNs = equals(NO_CHANGE) ? replayedNs : plan.wallNs(changed);
-      return new Prediction(this, graph.wallNs(), replayedNs, predictedNs, graph.isComplete());
+    BodyTimes bodies = new BodyTimes(selection.trace());
+    try (ExecutedGraph graph = ExecutedGraph.read(selection, new Scratch(), fit, bodies);
+        ReplayPlan plan = new ReplayPlan(graph)) {
+      if (graph.lastTask() == ExecutedGraph.NONE) {
+        throw new BadRequestException("there is no task to replay in this trace or window");
+      }
+      long replayedNs = plan.wallNs(new Scenario(graph));
+      if (equals(NO_CHANGE)) {
+        return new Prediction(
+            this, graph.wallNs(), replayedNs, replayedNs, graph.isComplete(), List.of());
+      }
+      SharedResources shared = new SharedResources(graph, bodies, workers, cores);
+      long predictedNs = shared.predictNs(plan, scenario(graph, fit), replayedNs);
+      return new Prediction(
+          this, graph.wallNs(), replayedNs, predictedNs, graph.isComplete(), shared.limits());
     }
   }
 
@@ -133,13 +144,16 @@ public record WhatIf(
           }
           named.forEach(template -> scales[template.index()] = 1 / speedup);
         });
-    boolean sameNetwork = latencyNs == null && bytesPerSecond == null;
-    return new Scenario(
-        workers == null ? 0 : workers,
-        balanced,
-        false,
-        longestPathFirst,
-        sameNetwork ? Network.MEASURED : new OtherNetwork(fit, latencyNs, bytesPerSecond),
-        task -> graph.durationNs(task) * scales[graph.template(task).index()]);
+    return new Scenario(graph)
+        .scaled(task -> scales[graph.template(task).index()])
+        .with(
+            copy -> {
+              copy.workers = workers == null ? 0 : workers;
+              copy.pooled = balanced;
+              copy.longestPathFirst = longestPathFirst;
+              if (latencyNs != null || bytesPerSecond != null) {
+                copy.network = new OtherNetwork(fit, latencyNs, bytesPerSecond);
+              }
+            });
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.tasklight.analysis.internal.Runs;
 import dev.tasklight.analysis.internal.model.Finding;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
+import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.testing.synthetic.SyntheticThread;
 import dev.tasklight.trace.ThreadRole;
 import java.io.IOException;
@@ -112,19 +113,51 @@ class FindingsTest {
   }
 
   @Test
-  void slowEarlyTasksAreWarmUp() throws IOException {
+  void aLongTaskThatStartsLastIsOrder() throws IOException {
+    Runs.longTaskLast(directory);
+    Finding first = Runs.report(directory).findings().get(0);
+    assertThat(first.kind()).isEqualTo(Kind.ORDER);
+    assertThat(first.share()).isCloseTo(1.0 / 3, within(0.01));
+    assertThat(first.text()).contains("work(i=20)");
+  }
+
+  @Test
+  void aLongTaskThatStartsFirstIsAStragglerAndNoImbalance() throws IOException {
+    Runs.write(
+        directory,
+        2,
+        1,
+        run -> {
+          int work = run.template("work");
+          run.worker(0, 0).task(work, 50, 0, 90 * MS);
+          for (int i = 0; i < 10; i++) {
+            run.worker(0, 0).task(work, i, (90 + i) * MS, (91 + i) * MS);
+            run.worker(1, 0).task(work, 10 + i, i * MS, (i + 1) * MS);
+          }
+          run.worker(1, 0).idle(10 * MS, 100 * MS);
+        });
+    assertThat(only(Kind.STRAGGLER, 0.89).text()).contains("work(i=50) on rank 0");
+  }
+
+  @Test
+  void aChainOfSmallTasksIsSerialAndItsGapsAreRouting() throws IOException {
     Runs.write(
         directory,
         1,
-        1,
+        2,
         run -> {
-          int t = run.template("t");
-          long nowNs = 0;
-          for (int i = 0; i < 100; i++) {
-            run.worker(0, 0).task(t, i, nowNs, nowNs += i < 10 ? 11 * MS : MS);
+          int hop = run.template("hop");
+          long last = run.worker(0, 0).task(hop, 0, 0, 50);
+          for (long i = 1; i < 1000; i++) {
+            last = run.worker(0, 0).task(hop, i, 200 * i, 200 * i + 50, last);
           }
+          run.worker(0, 1).idle(0, 200_000);
         });
-    only(Kind.WARM_UP, 0.5);
+    Report report = Runs.report(directory);
+    assertThat(report.findings())
+        .extracting(Finding::kind)
+        .containsExactly(Kind.SERIAL, Kind.SMALL_TASKS);
+    assertThat(report.criticalPath().routingNs()).isEqualTo(999 * 150);
   }
 
   @Test

@@ -50,7 +50,7 @@ class ReportTest {
     assertThat(report.messages().sizes()).containsExactly(new Messages.SizeClass(1024, 1));
     assertThat(report.messages().hidden()).isZero();
     assertThat(report.balance().ratio()).isEqualTo(375.0 / 470);
-    assertThat(report.caveats()).isEmpty();
+    assertThat(report.caveats()).singleElement().asString().contains("did not measure");
     assertThat(report.lastActivity()).isEmpty();
   }
 

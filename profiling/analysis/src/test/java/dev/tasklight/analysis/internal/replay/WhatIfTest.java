@@ -33,7 +33,7 @@ class WhatIfTest {
   private long predict(
       Integer workers, Map<String, Double> speedups, Long latencyNs, Double bytesPerSecond)
       throws IOException {
-    return predict(new WhatIf(workers, speedups, latencyNs, bytesPerSecond, false, false));
+    return predict(new WhatIf(workers, null, speedups, latencyNs, bytesPerSecond, false, false));
   }
 
   private long predict(WhatIf changes) throws IOException {
@@ -105,13 +105,15 @@ class WhatIfTest {
   @Test
   void theLongestPathFirstStartsALongTaskEarly() throws IOException {
     Runs.longTaskLast(directory);
-    assertThat(predict(new WhatIf(null, Map.of(), null, null, true, false))).isEqualTo(20 * MS);
+    assertThat(predict(new WhatIf(null, null, Map.of(), null, null, true, false)))
+        .isEqualTo(20 * MS);
   }
 
   @Test
   void balancedRanksShareTheirTasks() throws IOException {
     Runs.chainThenFan(directory, 1, 160, 40);
-    assertThat(predict(new WhatIf(null, Map.of(), null, null, false, true))).isEqualTo(101 * MS);
+    assertThat(predict(new WhatIf(null, null, Map.of(), null, null, false, true)))
+        .isEqualTo(101 * MS);
   }
 
   @Test

@@ -1,0 +1,231 @@
+package dev.tasklight.analysis.internal.diagnose;
+
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.metrics.BodyTimes;
+import dev.tasklight.analysis.internal.metrics.ProcessTally;
+import dev.tasklight.analysis.internal.model.Finding;
+import dev.tasklight.analysis.internal.model.Finding.Kind;
+import dev.tasklight.analysis.internal.model.IdleCause;
+import dev.tasklight.analysis.internal.model.IdleCause.Cause;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.model.WorkerTime;
+import dev.tasklight.analysis.internal.replay.Losses;
+import dev.tasklight.analysis.internal.replay.ReplayPlan;
+import dev.tasklight.analysis.internal.replay.Scenario;
+import dev.tasklight.trace.TracedTemplate;
+import dev.tasklight.trace.internal.support.Units;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the rules of {@link Findings} share: the run's figures, the findings so far, and a scenario
+ * in which their causes are mended.
+ */
+final class Diagnosis implements AutoCloseable {
+  /** What costs less of the run than this is not worth a finding. */
+  static final double LEAST_SHARE = 0.10;
+
+  /** Below this, the runtime's share is likely to be its fixed cost for each task. */
+  private static final long SMALL_TASK_NS = 50_000;
+
+  private static final long SMALL_MESSAGE_BYTES = 4096;
+
+  /** A finding that a rule is putting together. */
+  final class Draft {
+    private final Kind kind;
+    private final double share;
+    private double weight;
+    private @Nullable String template;
+    private @Nullable String input;
+    private @Nullable Integer rank;
+
+    private Draft(Kind kind, double share) {
+      this.kind = kind;
+      this.share = share;
+      weight = share;
+    }
+
+    Draft about(@Nullable String template, @Nullable String input) {
+      this.template = template;
+      this.input = input;
+      return this;
+    }
+
+    Draft onRank(@Nullable Integer rank) {
+      this.rank = rank;
+      return this;
+    }
+
+    /** Sets what ranks it among the findings, where that is not its share. */
+    Draft weighing(double weight) {
+      this.weight = weight;
+      return this;
+    }
+
+    /** Keeps the finding if it weighs enough. */
+    void add(String text, String evidence, String advice) {
+      if (weight >= LEAST_SHARE) {
+        found.add(
+            new Weighed(
+                weight,
+                new Finding(
+                    kind, Math.min(1, share), text, advice, evidence, template, input, rank)));
+      }
+    }
+  }
+
+  /**
+   * A fix that was replayed.
+   *
+   * @param share what it alone saves of the run
+   * @param added what it saves once the earlier findings are mended
+   */
+  record Trial(Scenario mended, long mendedNs, double share, double added) {}
+
+  private record Weighed(double weight, Finding finding) {}
+
+  final Report report;
+  final WorkerTime time;
+  final ExecutedGraph graph;
+  final BodyTimes bodies;
+  final ProcessTally process;
+
+  private final List<Weighed> found = new ArrayList<>();
+  private final Scenario measured;
+  private Scenario mended;
+  private @Nullable ReplayPlan plan;
+  private long replayedNs;
+  private long mendedNs;
+  private @Nullable Losses losses;
+
+  Diagnosis(Report report, ExecutedGraph graph, BodyTimes bodies, ProcessTally process) {
+    this.report = report;
+    this.graph = graph;
+    this.bodies = bodies;
+    this.process = process;
+    time = report.workerTime();
+    measured = new Scenario(graph);
+    mended = measured;
+  }
+
+  Draft draft(Kind kind, double share) {
+    return new Draft(kind, share);
+  }
+
+  /** Starts the finding of a fix that held up, and keeps the fix for the rules that follow. */
+  Draft accept(Kind kind, Trial trial) {
+    mended = trial.mended();
+    mendedNs = trial.mendedNs();
+    losses = null;
+    return draft(kind, trial.share()).weighing(trial.added());
+  }
+
+  /**
+   * Replays a fix. It is empty unless it saves enough, both alone and on top of the earlier ones.
+   *
+   * @param leastNs a wall time that the fix cannot beat, for a reason that the replay lacks
+   */
+  Optional<Trial> attempt(UnaryOperator<Scenario> fix, long leastNs) {
+    Scenario both = fix.apply(mended);
+    long bothNs = plan().wallNs(both);
+    double added = ofWall(mendedNs - Math.max(leastNs, bothNs));
+    if (added < LEAST_SHARE) {
+      return Optional.empty();
+    }
+    double share =
+        mended.equals(measured)
+            ? added
+            : ofWall(replayedNs - Math.max(leastNs, plan().wallNs(fix.apply(measured))));
+    // A fix may gain nothing until an earlier one is made.
+    return Optional.of(new Trial(both, bothNs, Math.max(share, added), added));
+  }
+
+  /** What each obstacle still costs, once the findings so far are mended. */
+  Losses losses() {
+    if (losses == null) {
+      losses = Losses.of(plan(), mended, mended.equals(measured) ? report.wallNs() : mendedNs);
+    }
+    return losses;
+  }
+
+  /** Most reports need no replay, so the plan is made at first use. */
+  private ReplayPlan plan() {
+    if (plan == null) {
+      plan = new ReplayPlan(graph);
+      replayedNs = plan.wallNs(measured);
+      mendedNs = replayedNs;
+    }
+    return plan;
+  }
+
+  /** How much of the run the findings of these kinds explain. */
+  double explainedBy(Kind... kinds) {
+    return found.stream()
+        .filter(each -> List.of(kinds).contains(each.finding().kind()))
+        .mapToDouble(Weighed::weight)
+        .sum();
+  }
+
+  /** The wall time after saving a share of it. */
+  String timeAfter(double share) {
+    return Units.time(Math.round(report.wallNs() * (1 - share)))
+        + " instead of "
+        + Units.time(report.wallNs());
+  }
+
+  long idleNs(Cause cause) {
+    return report.idleCauses().stream()
+        .filter(idle -> idle.cause() == cause)
+        .mapToLong(IdleCause::ns)
+        .sum();
+  }
+
+  /** As a fraction of the worker time that was recorded. */
+  double share(long workerNs) {
+    return (double) workerNs / Math.max(1, time.totalNs() - time.unrecordedNs());
+  }
+
+  double ofWall(long ns) {
+    return (double) ns / Math.max(1, report.wallNs());
+  }
+
+  boolean tasksAreSmall() {
+    return report.tasks().totalNs() / report.tasks().count() < SMALL_TASK_NS;
+  }
+
+  /** Whether the time in communication is a fixed cost for each task, like the runtime's. */
+  boolean commIsPerTask() {
+    return tasksAreSmall()
+        && report.messages().bytes() <= SMALL_MESSAGE_BYTES * report.messages().sent();
+  }
+
+  String label(TracedTemplate template) {
+    return graph.labels().of(template);
+  }
+
+  /** The template for which a figure is largest. */
+  TracedTemplate templateWithMost(ToLongFunction<TracedTemplate> figure) {
+    return Collections.max(graph.trace().templates(), Comparator.comparingLong(figure));
+  }
+
+  /** The weightiest comes first. */
+  List<Finding> findings() {
+    return found.stream()
+        .sorted(Comparator.comparingDouble(Weighed::weight).reversed())
+        .map(Weighed::finding)
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    if (plan != null) {
+      plan.close();
+    }
+  }
+}

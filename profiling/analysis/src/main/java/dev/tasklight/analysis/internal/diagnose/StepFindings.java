@@ -1,0 +1,186 @@
+package dev.tasklight.analysis.internal.diagnose;
+
+import dev.tasklight.analysis.internal.metrics.CoreGroup;
+import dev.tasklight.analysis.internal.metrics.StepTally;
+import dev.tasklight.analysis.internal.model.Finding.Kind;
+import dev.tasklight.analysis.internal.model.IdleCause.Cause;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.model.RuntimeStep;
+import dev.tasklight.analysis.internal.model.TemplateStats;
+import dev.tasklight.analysis.internal.replay.Losses;
+import dev.tasklight.trace.Measurement;
+import dev.tasklight.trace.internal.support.Units;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+
+/** The findings on the time between tasks: the program's callbacks, its values, and the runtime. */
+final class StepFindings {
+  /** Quicker calls are part of the fixed cost of a task. */
+  private static final long QUICK_CALL_NS = 2_000;
+
+  /** A codec that handles under 50 MB/s is slow, whatever the size of its values. */
+  private static final long SLOW_NS_PER_BYTE = 20;
+
+  private static final Set<String> CODEC_STEPS = Set.of("encode", "decode");
+  private static final Set<String> DETAILS = Set.of("set_input", "broadcast");
+
+  private final Diagnosis run;
+  private final StepTally steps;
+
+  StepFindings(Diagnosis run, StepTally steps) {
+    this.run = run;
+    this.steps = steps;
+  }
+
+  void callbacksAndCopies() {
+    List<RuntimeStep> copies = new ArrayList<>();
+    for (RuntimeStep step : run.report.runtimeSteps()) {
+      if (step.totalNs() < QUICK_CALL_NS * step.count() || DETAILS.contains(step.kind())) {
+        continue;
+      }
+      boolean manyBytes =
+          CODEC_STEPS.contains(step.kind()) && step.totalNs() < SLOW_NS_PER_BYTE * step.bytes();
+      if (manyBytes || step.kind().equals("copy")) {
+        copies.add(step);
+      } else {
+        callback(step);
+      }
+    }
+    if (!copies.isEmpty()) {
+      copies(copies);
+    }
+  }
+
+  private void callback(RuntimeStep step) {
+    double share = shareOf(step.totalNs());
+    boolean codec = CODEC_STEPS.contains(step.kind());
+    String what = codec ? "codec's " + step.kind() : step.kind().replace('_', ' ');
+    run.draft(Kind.CALLBACK, share)
+        .about(step.template(), step.input())
+        .add(
+            String.format(
+                "The %s of %s is slow: %s took %s, or %s each%s.",
+                what,
+                step.subject(),
+                Units.count(step.count(), "call"),
+                Units.time(step.totalNs()),
+                Units.time(step.totalNs() / Math.max(1, step.count())),
+                codec ? ", for only " + Units.bytes(step.bytes()) + " in all" : ""),
+            "The calls were timed. Without them the run would take about "
+                + run.timeAfter(share)
+                + ".",
+            switch (step.kind()) {
+              case "fold" ->
+                  "The folds of one key run one at a time. Make the fold cheaper, or gather the values and combine them in tasks.";
+              case "pull" ->
+                  "Make the pull a plain look-up, and compute or load the value in a task.";
+              case "encode", "decode" ->
+                  "Make the codec cheaper, or choose a keymap that keeps those values on their rank.";
+              default -> "It runs for every task or value, so make it a cheap function of the key.";
+            });
+  }
+
+  private void copies(List<RuntimeStep> copies) {
+    long totalNs = copies.stream().mapToLong(RuntimeStep::totalNs).sum();
+    double share = shareOf(totalNs);
+    RuntimeStep most = copies.get(0);
+    run.draft(Kind.COPY, share)
+        .about(most.template(), most.input())
+        .add(
+            String.format(
+                "Copying, encoding and decoding values takes %s. The largest part is to %s %s: %s%s in %s.",
+                Units.time(totalNs),
+                most.kind(),
+                most.subject(),
+                Units.count(most.count(), "value"),
+                most.bytes() == 0 ? "" : " and " + Units.bytes(most.bytes()),
+                Units.time(most.totalNs())),
+            "These steps were timed. Without them the run would take about "
+                + run.timeAfter(share)
+                + ".",
+            most.kind().equals("copy")
+                ? "A task that takes a value gets a copy if others hold it too. Use 'reads' if it changes nothing, or send each taker only its part."
+                : "Send fewer bytes, or choose a keymap that keeps those values on their rank.");
+  }
+
+  /**
+   * The part of the run that some steps cost. A replay tells what all time between tasks costs, and
+   * the steps get their part of that, but never more than they took.
+   */
+  private double shareOf(long stepsNs) {
+    if (run.ofWall(stepsNs) < Diagnosis.LEAST_SHARE) {
+      return 0;
+    }
+    Losses losses = run.losses();
+    long betweenNs = run.time.runtimeNs() + run.time.commNs();
+    double gainNs =
+        (double) (losses.transferNs() + losses.runtimeNs())
+            * stepsNs
+            / Math.max(stepsNs, betweenNs);
+    // What the workers' time between tasks cannot hold ran in bodies, or on the thread that seeds.
+    long elsewhereNs = Math.max(0, stepsNs - betweenNs);
+    long inBodiesNs = Math.min(stepsNs, steps.inTasksNs());
+    gainNs +=
+        (double) inBodiesNs
+            / Math.max(1, run.time.taskNs())
+            * (losses.workNs() + losses.serialNs() + losses.imbalanceNs());
+    gainNs +=
+        Math.min((double) elsewhereNs, run.share(run.idleNs(Cause.SEEDING)) * run.report.wallNs());
+    return Math.min(1, run.ofWall(Math.min(stepsNs, Math.round(gainNs))));
+  }
+
+  /** The time between tasks that no callback, copy, collection or lack of cores explains. */
+  void overhead() {
+    long tasks = run.report.tasks().count();
+    long clockReadNs = CoreGroup.setting(run.graph.selection().ranks().get(0), "clock_read_ns");
+    long tracerNs = tasks * clockReadNs + steps.ringWaitNs();
+    long pausedNs = Math.max(0, run.report.gc().workerNs() - run.bodies.total().gcNs());
+    long betweenNs =
+        run.time.runtimeNs()
+            + (run.commIsPerTask() ? run.time.commNs() : 0)
+            - tracerNs
+            - (run.explainedBy(Kind.GC) > 0 && run.bodies.total().tasks() > 0 ? pausedNs : 0);
+    double share =
+        (run.share(betweenNs) - run.explainedBy(Kind.CALLBACK, Kind.COPY, Kind.COLLECTIVE))
+            * (1 - run.explainedBy(Kind.STARVED));
+    if (run.tasksAreSmall()) {
+      smallTasks(share, betweenNs / tasks);
+      return;
+    }
+    boolean timed = run.graph.trace().measured().contains(Measurement.Kind.STEPS);
+    long compileNs =
+        run.process.compileNs(run.graph.startNs(), run.graph.startNs() + run.graph.wallNs());
+    run.draft(Kind.RUNTIME, share)
+        .add(
+            "Workers spend " + Units.time(betweenNs / tasks) + " between tasks, for each task.",
+            timed
+                ? "The timed callbacks, copies and codecs do not explain this part. The JIT compiled for "
+                    + Units.time(compileNs)
+                    + " meanwhile."
+                : "This trace does not show what they did then.",
+            timed
+                ? "Run with --profile='trace(detail)', and the report will also time each delivery and broadcast."
+                : "Record the run again with this version, which times callbacks, copies and codecs.");
+  }
+
+  private void smallTasks(double share, long overheadNs) {
+    TemplateStats most =
+        Collections.max(run.report.templates(), Comparator.comparingLong(TemplateStats::count));
+    Report.TaskTotals tasks = run.report.tasks();
+    run.draft(Kind.SMALL_TASKS, share)
+        .about(most.label(), null)
+        .add(
+            String.format(
+                "Tasks are too small: they take %s on average, and the runtime spends %s on each.",
+                Units.time(tasks.totalNs() / tasks.count()), Units.time(overheadNs)),
+            String.format(
+                "%s of the %s are of %s. The tracer's own time is not counted.",
+                Units.count(most.count()), Units.count(tasks.count(), "task"), most.label()),
+            String.format(
+                "Give each task of %s more work. About %s would bring the overhead down to 5%%.",
+                most.label(), Units.time(20 * overheadNs)));
+  }
+}

@@ -1,0 +1,294 @@
+package dev.tasklight.analysis.internal.diagnose;
+
+import dev.tasklight.analysis.internal.metrics.Place;
+import dev.tasklight.analysis.internal.model.Balance;
+import dev.tasklight.analysis.internal.model.CollectiveStats;
+import dev.tasklight.analysis.internal.model.Finding.Kind;
+import dev.tasklight.analysis.internal.model.IdleCause;
+import dev.tasklight.analysis.internal.model.IdleCause.Cause;
+import dev.tasklight.analysis.internal.model.LongestPath;
+import dev.tasklight.analysis.internal.model.Messages;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.replay.Losses;
+import dev.tasklight.trace.TracedTemplate;
+import dev.tasklight.trace.internal.support.Units;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.LongToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The findings on what idle workers wait for: other ranks, messages, the program or the graph. */
+final class WaitFindings {
+  /** One rank's tasks are slower than another's from this factor. */
+  private static final double SLOWER = 1.25;
+
+  /** A graph that offers less parallelism than this is a chain. */
+  private static final double CHAIN = 1.5;
+
+  /** Collectives of at least this many bytes each are slow because of their size. */
+  private static final long LARGE_BYTES = 64 * 1024;
+
+  private final Diagnosis run;
+  private final Report report;
+
+  /** The part of the collective finding that idle causes charge to the program's thread. */
+  private double inCollectives;
+
+  WaitFindings(Diagnosis run) {
+    this.run = run;
+    report = run.report;
+  }
+
+  void collectives() {
+    if (report.collectives().isEmpty()) {
+      return;
+    }
+    CollectiveStats worst =
+        Collections.max(report.collectives(), Comparator.comparingLong(CollectiveStats::idleNs));
+    long idleNs = report.collectives().stream().mapToLong(CollectiveStats::idleNs).sum();
+    double share = run.share(idleNs) - run.explainedBy(Kind.CALLBACK);
+    if (share >= Diagnosis.LEAST_SHARE) {
+      inCollectives =
+          run.share(
+              report.collectives().stream()
+                  .filter(call -> !call.kind().equals(CollectiveStats.FENCE))
+                  .mapToLong(CollectiveStats::idleNs)
+                  .sum());
+    }
+    String calls = Units.count(worst.count(), "call") + " of " + worst.kind();
+    String evidence =
+        "Workers had no task for " + Units.time(worst.idleNs()) + " while they lasted.";
+    Diagnosis.Draft draft = run.draft(Kind.COLLECTIVE, share);
+    if (worst.lateRank() != null && 2 * worst.lateNs() > worst.totalNs()) {
+      draft
+          .onRank(worst.lateRank())
+          .add(
+              String.format(
+                  "Rank %s comes late: %s took %s, and the others waited for it for %s of that.",
+                  worst.lateRank(), calls, Units.time(worst.totalNs()), Units.time(worst.lateNs())),
+              evidence,
+              "Its own thread is busy before that call. Move that work into tasks, or share it among the ranks.");
+    } else if (worst.bytes() >= LARGE_BYTES * worst.count()) {
+      draft.add(
+          String.format(
+              "Collectives move much data: %s sent %s and took %s.",
+              calls, Units.bytes(worst.bytes()), Units.time(worst.totalNs())),
+          evidence,
+          "Send less, or send it along edges so that it overlaps with tasks.");
+    } else {
+      draft.add(
+          String.format(
+              "The program waits in %s, for %s each.",
+              calls, Units.time(worst.idleNs() / Math.max(1, worst.count() * report.workers()))),
+          evidence,
+          "Do more work between them, or replace them by edges between the tasks that depend on each other.");
+    }
+  }
+
+  void wakeUp() {
+    long idleNs = run.idleNs(Cause.WAKE_UP);
+    if (run.explainedBy(Kind.STARVED) == 0) {
+      run.draft(
+              Kind.WAKE_UP,
+              run.share(idleNs)
+                  - run.explainedBy(Kind.CALLBACK, Kind.COPY, Kind.SMALL_TASKS, Kind.RUNTIME))
+          .add(
+              "Workers stay idle though a task has its inputs on their rank, for "
+                  + Units.time(idleNs)
+                  + " in all.",
+              "The trace does not show why they were slow to wake.",
+              "Run again with fewer --threads. If that is no slower, they had no free core to wake on.");
+    }
+  }
+
+  void waiting() {
+    Losses losses = run.losses();
+    // A replay keeps pauses inside tasks, where they look like uneven work.
+    double notGc = 1 - (double) run.idleNs(Cause.GC) / Math.max(1, run.time.idleNs());
+    // Time in which nothing was recorded looks like waiting too, so the idle time is the limit.
+    LongToDoubleFunction share =
+        lostNs -> Math.min(run.share(run.time.idleNs()), notGc * run.ofWall(lostNs));
+    communication(
+        share.applyAsDouble(losses.transferNs())
+            + (run.commIsPerTask() ? 0 : run.share(run.time.commNs()))
+            - run.explainedBy(Kind.CALLBACK, Kind.COPY, Kind.COLLECTIVE));
+    imbalance(share.applyAsDouble(losses.imbalanceNs()));
+    serial(share.applyAsDouble(losses.serialNs()) - inCollectives);
+  }
+
+  private void communication(double share) {
+    Messages messages = report.messages();
+    if (messages.edges().isEmpty()) {
+      return;
+    }
+    Comparator<Messages.EdgeTraffic> byWait = Comparator.comparingLong(this::idleNsBehind);
+    var edge =
+        Collections.max(
+            messages.edges(), byWait.thenComparingLong(each -> each.latency().totalNs()));
+    run.draft(Kind.COMMUNICATION, share)
+        .about(edge.consumer(), null)
+        .add(
+            String.format(
+                "Workers wait for messages, mostly those of %s: %s of %s, with a median latency of %s.",
+                edge.edge(),
+                Units.count(edge.count(), "message"),
+                Units.bytes(edge.bytes() / edge.count()),
+                Units.time(edge.latency().p50Ns())),
+            String.format(
+                "They were idle for %s while a message was on its way, and computation hides %s of the transfers.",
+                Units.time(run.idleNs(Cause.MESSAGE)), Units.percent(messages.hidden(), 1)),
+            "Choose a keymap that keeps both ends of that edge on one rank, or give each rank more independent tasks to run meanwhile.");
+  }
+
+  /** How long workers waited for messages to the template that an edge leads to. */
+  private long idleNsBehind(Messages.EdgeTraffic edge) {
+    return report.idleCauses().stream()
+        .filter(idle -> idle.cause() == Cause.MESSAGE)
+        .filter(idle -> Objects.equals(idle.template(), edge.consumer()))
+        .mapToLong(IdleCause::ns)
+        .sum();
+  }
+
+  private void imbalance(double share) {
+    if (share < Diagnosis.LEAST_SHARE) {
+      return;
+    }
+    Diagnosis.Draft draft = run.draft(Kind.IMBALANCE, share);
+    String evidence =
+        "Replayed with ranks that share their work evenly, the run is "
+            + Units.time(Math.round(share * report.wallNs()))
+            + " shorter.";
+    if (report.balance().ratio() > 1 - Diagnosis.LEAST_SHARE / 2) {
+      draft.add(
+          "The ranks get about the same work, but not at the same time: some are idle while tasks queue on others.",
+          evidence,
+          "Try a cyclic keymap, and priorities that favour the tasks which other ranks wait for.");
+      return;
+    }
+    Balance.RankLoad most = report.balance().busiest();
+    Balance.RankLoad least = report.balance().leastBusy();
+    Map<Place, LongSummaryStatistics> durations = new HashMap<>();
+    run.graph.forEachTask(
+        task ->
+            durations
+                .computeIfAbsent(Place.of(run.graph, task), fresh -> new LongSummaryStatistics())
+                .accept(run.graph.durationNs(task)));
+    BiFunction<TracedTemplate, Balance.RankLoad, LongSummaryStatistics> on =
+        (template, rank) ->
+            durations.getOrDefault(
+                new Place(template.index(), rank.rank()), new LongSummaryStatistics());
+    TracedTemplate worst =
+        run.templateWithMost(
+            template -> on.apply(template, most).getSum() - on.apply(template, least).getSum());
+    LongSummaryStatistics there = on.apply(worst, most);
+    LongSummaryStatistics here = on.apply(worst, least);
+    boolean slower =
+        Math.min(there.getCount(), here.getCount()) >= Losses.FEWEST_TASKS_TO_COMPARE
+            && there.getAverage() > SLOWER * here.getAverage();
+    String label = run.label(worst);
+    draft
+        .about(label, null)
+        .onRank(most.rank())
+        .add(
+            String.format(
+                "The load is uneven: rank %s spends %s on %s, and rank %s %s.",
+                most.rank(), load(there), label, least.rank(), load(here)),
+            evidence,
+            slower
+                ? String.format(
+                    "Each takes longer on rank %s, so give it fewer keys. Swapping the two ranks in the keymap of %s would show whether that is due to its keys or its host.",
+                    most.rank(), label)
+                : "Change the keymap of " + label + " so that it spreads the work evenly.");
+  }
+
+  private static String load(LongSummaryStatistics tasks) {
+    return Units.time(tasks.getSum()) + " in " + Units.count(tasks.getCount(), "task");
+  }
+
+  /** Too few tasks can run at once: because of the user's thread, a gate, or the graph's shape. */
+  private void serial(double share) {
+    double seeding =
+        Math.max(0, Math.min(share, run.share(run.idleNs(Cause.SEEDING)) - inCollectives));
+    double gates = Math.max(0, Math.min(share - seeding, run.share(run.idleNs(Cause.GATE))));
+    String seeded = heldUpBy(Cause.SEEDING);
+    String gated = heldUpBy(Cause.GATE);
+    run.draft(Kind.SEEDING, seeding - run.explainedBy(Kind.CALLBACK, Kind.COPY))
+        .about(seeded, null)
+        .add(
+            "Workers wait for the program's own thread, before its seeds and between fences, for "
+                + Units.time(run.idleNs(Cause.SEEDING))
+                + " in all.",
+            "The next task, mostly of " + seeded + ", needed a seed that had not been made yet.",
+            "Move that work into tasks, or seed from every rank.");
+    run.draft(Kind.GATE, gates)
+        .about(gated, null)
+        .add(
+            "A gate or a limit holds tasks of "
+                + gated
+                + " back while workers are idle, for "
+                + Units.time(run.idleNs(Cause.GATE))
+                + " in all.",
+            "Those tasks had all their inputs.",
+            "Release steps earlier, or raise the limit.");
+    chain(Math.min(share - seeding - gates, run.ofWall(report.span().lengthNs())));
+  }
+
+  private @Nullable String heldUpBy(Cause cause) {
+    return report.idleCauses().stream()
+        .filter(idle -> idle.cause() == cause)
+        .findFirst()
+        .map(IdleCause::template)
+        .orElse(null);
+  }
+
+  private void chain(double lostShare) {
+    LongestPath span = report.span();
+    // A chain of small tasks has little task time, yet leaves all workers but one idle throughout.
+    double behindChain =
+        span.parallelism() < CHAIN && run.tasksAreSmall()
+            ? run.share(
+                    run.idleNs(Cause.PRODUCER)
+                        + run.idleNs(Cause.ROUTING)
+                        + run.idleNs(Cause.WAKE_UP))
+                - run.explainedBy(Kind.CALLBACK, Kind.COPY)
+            : 0;
+    long awaitsNs = span.lengthNs() - span.byTemplate().values().stream().mapToLong(ns -> ns).sum();
+    String evidence =
+        String.format(
+            "The graph can keep %s of the %s busy.",
+            Units.digits(span.parallelism()), Units.count(report.workers(), "worker"));
+    if (awaitsNs > span.lengthNs() / 2) {
+      run.draft(Kind.SERIAL, lostShare)
+          .about(heldUpBy(Cause.AWAIT), null)
+          .add(
+              String.format(
+                  "A chain of %s takes %s of the %s, and its asynchronous tasks wait %s of that for their stages.",
+                  Units.count(span.taskCount(), "task"),
+                  Units.time(span.lengthNs()),
+                  Units.time(report.wallNs()),
+                  Units.time(awaitsNs)),
+              evidence,
+              "More workers cannot help: start those requests earlier, or make them answer sooner.");
+      return;
+    }
+    String culprit = span.byTemplate().keySet().stream().findFirst().orElse(null);
+    run.draft(Kind.SERIAL, Math.max(lostShare, behindChain))
+        .about(culprit, null)
+        .add(
+            String.format(
+                "Too few tasks can run at once: a serial chain of %s computes for %s of the %s, most of it in %s.",
+                Units.count(span.taskCount(), "task"),
+                Units.time(span.lengthNs()),
+                Units.time(report.wallNs()),
+                culprit),
+            evidence,
+            "Split "
+                + culprit
+                + " into tasks that can run side by side, or make it faster: 'whatif --speedup' tells what that would gain.");
+  }
+}

@@ -1,0 +1,92 @@
+package dev.tasklight.analysis.internal.metrics;
+
+import dev.tasklight.analysis.internal.model.Memory;
+import dev.tasklight.trace.Measurement;
+import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.TraceVisitor;
+import dev.tasklight.trace.TracedTemplate;
+import dev.tasklight.trace.TracedThread;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The pass that follows each JVM's memory and compiler, and each template's backlog. */
+public final class ProcessTally implements TraceVisitor {
+  /** A template's backlog at the instant when it held the most bytes. */
+  public record Peak(int rank, Measurement.Backlog backlog) {}
+
+  private final Trace trace;
+  private final Map<String, NavigableMap<Long, Long>> compileNsOfJvm = new HashMap<>();
+  private final Map<Integer, Peak> largest = new TreeMap<>();
+  private final long[] peakReady;
+  private final long[] peakWaiting;
+  private @Nullable Memory memory;
+
+  public ProcessTally(Trace trace) {
+    this.trace = trace;
+    peakReady = new long[trace.templates().size()];
+    peakWaiting = new long[peakReady.length];
+  }
+
+  @Override
+  public void measurement(TracedThread thread, long timeNs, Measurement measurement) {
+    if (measurement instanceof Measurement.Backlog backlog) {
+      int template = backlog.template().index();
+      peakReady[template] = Math.max(peakReady[template], backlog.ready());
+      peakWaiting[template] = Math.max(peakWaiting[template], backlog.waiting());
+      largest.merge(
+          template,
+          new Peak(thread.rank(), backlog),
+          (most, now) -> backlog.bytes() > most.backlog().bytes() ? now : most);
+    } else if (measurement instanceof Measurement.ProcessUse use) {
+      Memory most = memory == null ? new Memory(0, 0, 0) : memory;
+      memory =
+          new Memory(
+              Math.max(most.peakHeapBytes(), use.heapBytes()),
+              Math.max(most.peakLiveBytes(), use.liveBytes()),
+              Math.max(most.peakResidentBytes(), use.residentBytes()));
+      compileNsOfJvm
+          .computeIfAbsent(
+              CoreGroup.jvmOf(trace.ranks().get(thread.rank())), fresh -> new TreeMap<>())
+          .put(timeNs, use.compileNs());
+    }
+  }
+
+  public @Nullable Memory memory() {
+    return memory;
+  }
+
+  public Collection<Peak> peaks() {
+    return largest.values();
+  }
+
+  long peakReady(TracedTemplate template) {
+    return peakReady[template.index()];
+  }
+
+  long peakWaiting(TracedTemplate template) {
+    return peakWaiting[template.index()];
+  }
+
+  long peakBytes(TracedTemplate template) {
+    Peak peak = largest.get(template.index());
+    return peak == null ? 0 : peak.backlog().bytes();
+  }
+
+  /** The time of all JVMs' compilers, between the readings on either side of a stretch. */
+  public long compileNs(long fromNs, long toNs) {
+    long totalNs = 0;
+    for (NavigableMap<Long, Long> readings : compileNsOfJvm.values()) {
+      Map.Entry<Long, Long> first =
+          Objects.requireNonNullElse(readings.floorEntry(fromNs), readings.firstEntry());
+      Map.Entry<Long, Long> last =
+          Objects.requireNonNullElse(readings.ceilingEntry(toNs), readings.lastEntry());
+      totalNs += last.getValue() - first.getValue();
+    }
+    return totalNs;
+  }
+}
