@@ -9,7 +9,11 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
 import java.util.function.ToIntFunction;
@@ -25,6 +29,10 @@ final class RandomProgram {
   record Wide(int id, String name, long[] path) {}
 
   record Narrow(int id) {}
+
+  /** The JDK's timer thread, where asynchronous tasks do their work. */
+  private static final Executor OTHER_THREAD =
+      CompletableFuture.delayedExecutor(0, TimeUnit.SECONDS, Runnable::run);
 
   private final RandomDag dag;
   private final World world;
@@ -203,7 +211,7 @@ final class RandomProgram {
             .forEach(input -> edges.put(input, template.edgeTo((Target<Object, Object>) input)));
       }
       Edge<Integer, Long> report = template.edgeTo(results);
-      template.body(
+      BiConsumer<K, Task> body =
           (key, t) -> {
             int task = idOf.applyAsInt(key);
             long result = task;
@@ -216,7 +224,13 @@ final class RandomProgram {
               throw new IllegalStateException("planted in task " + task);
             }
             timesRun.incrementAndGet(task);
-          });
+          };
+      if (dag.choice(families.indexOf(this), 20, 3) == 0) {
+        template.asyncBody(
+            (key, t) -> CompletableFuture.runAsync(() -> body.accept(key, t), OTHER_THREAD));
+      } else {
+        template.body(body::accept);
+      }
     }
 
     private Input<K, Object> single(int input) {

@@ -35,9 +35,6 @@ public final class OpenTask extends Job implements TaskProxy {
     /** Takes a later turn, and returns a task that became ready and has not been submitted. */
     @Nullable Job resume(OpenTask open, TaskWorker worker);
 
-    /** Delivers what the body has flushed, on the worker that is still in that body. */
-    void flushInBody(OpenTask open, TaskWorker worker);
-
     /** Fails the run from any thread, for an error that a future might swallow. */
     void report(OpenTask open, RuntimeException error);
   }
@@ -129,7 +126,8 @@ public final class OpenTask extends Job implements TaskProxy {
     if (Scheduler.WorkerThread.currentWorker() instanceof TaskWorker worker
         && worker.job() == task
         && task.running) {
-      runner.flushInBody(this, worker);
+      takeTurn(worker); // The body has this turn, so it flushes as any body does.
+      task.flush();
     } else {
       wake();
     }

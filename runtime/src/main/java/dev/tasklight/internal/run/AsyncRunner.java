@@ -55,6 +55,9 @@ final class AsyncRunner implements Activation.Runner, OpenTask.Runner {
     } catch (Throwable e) {
       status.fail(worker, task, e);
     }
+    if (open == null) {
+      task.retire();
+    }
     return close(open, worker, null);
   }
 
@@ -71,10 +74,8 @@ final class AsyncRunner implements Activation.Runner, OpenTask.Runner {
   }
 
   @Override
-  public void flushInBody(OpenTask open, TaskWorker worker) {
-    open.takeTurn(worker);
-    runner.deliver(open.task, worker, worker.recorder.flush(worker.taskId));
-    status.checkRunning(); // Ends a generator whose run has failed.
+  public void flush(Activation task) {
+    runner.flush(task);
   }
 
   @Override
@@ -158,11 +159,5 @@ final class AsyncRunner implements Activation.Runner, OpenTask.Runner {
       status.work.close(worker);
     }
     return successor;
-  }
-
-  /** Never called, since an asynchronous body flushes through its {@link OpenTask}. */
-  @Override
-  public void flush(Activation task) {
-    runner.flush(task);
   }
 }

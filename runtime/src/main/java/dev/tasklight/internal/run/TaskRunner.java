@@ -32,6 +32,7 @@ final class TaskRunner implements Activation.Runner {
   private final Router router;
   private final Throttle throttle;
   private final Messenger messenger;
+  private final boolean hasOrderedGates;
 
   TaskRunner(
       Topology topology,
@@ -47,6 +48,7 @@ final class TaskRunner implements Activation.Runner {
     this.router = router;
     this.throttle = throttle;
     this.messenger = messenger;
+    hasOrderedGates = topology.spec.gates.stream().anyMatch(gate -> gate.ordered);
   }
 
   /** Returns the best task that this one made ready, which inherits its unit of work. */
@@ -141,7 +143,9 @@ final class TaskRunner implements Activation.Runner {
     }
     Activation successor = router.route(task, worker, id, true);
     throttle.noteSends(template, worker);
-    admission.advance(template, worker, id);
+    if (hasOrderedGates) {
+      admission.advance(template, worker, id);
+    }
     return successor;
   }
 

@@ -47,6 +47,13 @@ class AsyncTraceTest {
     assertThat(report.at("/span/length_ns").asLong()).isGreaterThan(LEAST_NS);
     assertThat(report.at("/tasks/dependencies").asLong()).isEqualTo(TASKS - 1);
     assertThat(report.get("idle_causes").findValuesAsText("cause")).contains("await");
+    JsonNode time = report.get("worker_time");
+    assertThat(time.get("total_ns").asLong()).isEqualTo(2 * report.get("wall_ns").asLong());
+    assertThat(
+            report.get("idle_causes").findValues("ns").stream().mapToLong(JsonNode::asLong).sum())
+        .isEqualTo(time.get("idle_ns").asLong());
+    assertThat(report.at("/epochs/list/0/ns").asLong())
+        .isGreaterThan(path.get("await_ns").asLong());
 
     String whatIf =
         InProcess.tasklight("whatif", directory, "--speedup", "fetch=1000", "--json").outOrFail();

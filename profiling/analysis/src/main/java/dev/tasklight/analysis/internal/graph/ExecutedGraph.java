@@ -51,8 +51,10 @@ public final class ExecutedGraph implements Closeable {
   long taskNs;
   long lastTask = NONE;
 
-  /** The task or the await that ended last. */
+  /** The last task to end, or the wait of an asynchronous one if a worker took that up later. */
   long lastWork = NONE;
+
+  long lastEndNs;
 
   boolean paused;
   boolean anyFailure;
@@ -152,7 +154,7 @@ public final class ExecutedGraph implements Closeable {
 
   /** From the first task's begin to the last task's end. */
   public long wallNs() {
-    return lastWork == NONE ? 0 : endNs(lastWork) - firstBeginNs;
+    return lastWork == NONE ? 0 : lastEndNs - firstBeginNs;
   }
 
   /** The task that ended last, or {@link #NONE}. */

@@ -99,7 +99,7 @@ final class GraphBuilder implements TraceVisitor {
     }
     graph.taskNs += timeNs - task.beginNs();
     graph.lastTask = node;
-    graph.lastWork = node;
+    endWork(node, timeNs);
     lastTaskOfGraph[graph.graphOf(node)] = node;
   }
 
@@ -193,6 +193,7 @@ final class GraphBuilder implements TraceVisitor {
     long task = before == NONE ? NONE : graph.taskOf(before);
     if (task == NONE) { // The task is not in the graph, so nothing says when the wait began.
       flush(thread, timeNs, id, previous);
+      endWork(nodes.count() - 1, timeNs);
       return;
     }
     long node = nodes.add(NodeKind.AWAIT, thread, graph.endNs(before), graph.graphOf(task));
@@ -204,8 +205,15 @@ final class GraphBuilder implements TraceVisitor {
       nodes.raise(task, Nodes.FAILED);
       graph.anyFailure = true;
     }
-    graph.lastWork = later(graph.lastWork, node);
+    endWork(node, timeNs);
     lastTaskOfGraph[graph.graphOf(task)] = later(lastTaskOfGraph[graph.graphOf(task)], node);
+  }
+
+  private void endWork(long node, long timeNs) {
+    if (anyTask) {
+      graph.lastWork = node;
+      graph.lastEndNs = timeNs;
+    }
   }
 
   private long later(long one, long other) {

@@ -38,12 +38,18 @@ public final class WaitChain {
   /** Walks the critical path: from the end of the last task to the begin of the first. */
   public static void criticalPath(ExecutedGraph graph, Sink sink) {
     long last = graph.lastWork;
-    if (last != NONE
-        && sink.accept(
-            graph.isTask(last) ? Wait.COMPUTE : Wait.AWAIT,
-            last,
-            graph.beginNs(last),
-            graph.endNs(last))) {
+    if (last == NONE) {
+      return;
+    }
+    long endNs = graph.endNs(last);
+    // A stage that has completed still needs a worker to end its task.
+    boolean walksOn =
+        endNs >= graph.lastEndNs || sink.accept(Wait.QUEUE, last, endNs, graph.lastEndNs);
+    if (walksOn && graph.taskOf(last) != NONE) {
+      Wait wait = graph.isTask(last) ? Wait.COMPUTE : Wait.AWAIT;
+      walksOn = sink.accept(wait, last, graph.beginNs(last), endNs);
+    }
+    if (walksOn) {
       new WaitChain(graph, true, sink).explain(last, graph.startNs());
     }
   }

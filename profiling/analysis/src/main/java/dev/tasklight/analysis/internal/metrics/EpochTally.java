@@ -48,6 +48,9 @@ public final class EpochTally {
     for (long node = 0; node < graph.size(); node++) {
       if (graph.isTask(node)) {
         tally.add(node);
+      } else if (graph.kind(node) == NodeKind.AWAIT) {
+        Open epoch = tally.open[graph.graphOf(node)];
+        epoch.endNs = Math.max(epoch.endNs, graph.endNs(node));
       } else if (graph.kind(node) == NodeKind.BARRIER) {
         tally.close(node);
       }

@@ -71,6 +71,14 @@ public final class WorkerClocks implements TraceVisitor {
   }
 
   @Override
+  public void awaited(
+      TracedThread thread, long timeNs, long id, long previous, long endNs, boolean failed) {
+    if (anyTask) {
+      lastEndNs = timeNs;
+    }
+  }
+
+  @Override
   public void activityBegin(TracedThread thread, long timeNs, Activity activity) {
     change(byThread[thread.index()], timeNs, clock -> clock.activity(activity, 1));
   }
