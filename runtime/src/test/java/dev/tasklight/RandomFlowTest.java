@@ -75,6 +75,12 @@ class RandomFlowTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3, 5})
+  void aBudgetSmallerThanOneValueCausesNoDeadlock(int ranks) {
+    Jobs.withProperty("tasklight.backlog", "1k", () -> givesWhatTheSequentialLoopGives(ranks));
+  }
+
   @Test
   void aVersionTravelsToARankOnceAndTheTraceHoldsEveryDependency(@TempDir Path dir)
       throws IOException {

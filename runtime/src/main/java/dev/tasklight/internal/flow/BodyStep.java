@@ -92,6 +92,7 @@ final class BodyStep extends TaskStep implements Task {
     }
     for (int i = 0; i < accesses.size(); i++) {
       Access access = accesses.get(i);
+      access.before.discharge(run.backlog);
       if (access.after == null) {
         access.before.endRead(id, this, worker);
       } else {
@@ -119,11 +120,23 @@ final class BodyStep extends TaskStep implements Task {
   void recordInputs(ThreadRecorder recorder) {
     recorder.gatheredInputs(sources(false));
     recorder.gatheredInputs(sources(true));
-    long[] readers = Version.NO_SOURCES;
+    recorder.gatheredInputs(earlierReaders());
+  }
+
+  private long[] earlierReaders() {
+    int count = 0;
     for (Access access : accesses) {
-      readers = access.updates ? access.before.appendReaders(readers) : readers;
+      count += access.updates ? access.before.readerSources().length : 0;
     }
-    recorder.gatheredInputs(readers);
+    long[] all = new long[count];
+    for (Access access : accesses) {
+      if (access.updates) {
+        long[] some = access.before.readerSources();
+        count -= some.length;
+        System.arraycopy(some, 0, all, count, some.length);
+      }
+    }
+    return all;
   }
 
   private long[] sources(boolean updated) {

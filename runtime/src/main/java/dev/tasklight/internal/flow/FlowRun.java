@@ -16,6 +16,7 @@ final class FlowRun {
   final RunStatus status;
   final Services services;
   final RecordedGraph recorded;
+  final FlowBacklog backlog;
   final int rank;
   final int ranks;
 
@@ -28,6 +29,8 @@ final class FlowRun {
     this.services = services;
     status = graph.status;
     recorded = services.recorder().defineGraph(status.graphName);
+    backlog = new FlowBacklog(status, services);
+    status.channel.watch(backlog);
     rank = services.rank();
     ranks = services.ranks();
   }

@@ -87,6 +87,7 @@ final class Lockstep {
       return;
     }
     context.recorder.begin(Activity.FLOW_WAIT);
+    run.backlog.waitingUnits.incrementAndGet();
     try {
       compareLoops(context);
       run.services
@@ -94,6 +95,7 @@ final class Lockstep {
           .pollPatiently(
               context, () -> run.status.hasEnded() || ownTasks - run.status.work.ran() <= stretch);
     } finally {
+      run.backlog.waitingUnits.decrementAndGet();
       context.recorder.end(Activity.FLOW_WAIT);
     }
     run.status.checkRunning();
@@ -101,7 +103,12 @@ final class Lockstep {
 
   void beforeFence(ThreadContext context) {
     absorb(-1); // A rank that is at the end of a stretch instead must not agree with this one.
-    compareLoops(context);
+    run.backlog.waitingUnits.incrementAndGet();
+    try {
+      compareLoops(context);
+    } finally {
+      run.backlog.waitingUnits.decrementAndGet();
+    }
   }
 
   private void compareLoops(ThreadContext context) {

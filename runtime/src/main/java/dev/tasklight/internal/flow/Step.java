@@ -8,9 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A job of a flow: it runs a body, or loads, sends or decodes a version. */
 abstract class Step extends Job {
-  /** For steps that move data, which another rank's tasks or this one's are waiting for. */
-  static final long URGENT = Long.MAX_VALUE;
-
   private static final AtomicIntegerFieldUpdater<Step> MISSING =
       AtomicIntegerFieldUpdater.newUpdater(Step.class, "missing");
 

@@ -1,6 +1,7 @@
 package dev.tasklight.internal.flow;
 
 import dev.tasklight.comm.internal.message.Caller;
+import dev.tasklight.comm.internal.message.Credit;
 import dev.tasklight.comm.internal.message.Handler;
 import dev.tasklight.comm.internal.message.Message;
 import dev.tasklight.comm.internal.wire.WireReader;
@@ -61,6 +62,7 @@ final class Transfers implements Handler {
     Receive receive = halfDone.computeIfAbsent(name, Receive::new);
     receive.expectation = new Expectation(datum, version, hash);
     if (receive.countDown(1)) {
+      run.backlog.early.decrementAndGet();
       run.status.work.submit(receive, context);
     }
   }
@@ -97,7 +99,7 @@ final class Transfers implements Handler {
       this.edge = edge;
       this.number = number;
       this.hash = hash;
-      priority = URGENT;
+      priority = DELIVERY;
     }
 
     @Override
@@ -116,6 +118,7 @@ final class Transfers implements Handler {
       }
       // The worker's next job may be a long task, and the peer must not wait for that.
       run.services.messenger().flushUnlessBursting(worker);
+      version.discharge(run.backlog);
       version.endRead(Source.NONE, this, worker);
     }
 
@@ -132,17 +135,20 @@ final class Transfers implements Handler {
     private final Name name;
     volatile @Nullable Expectation expectation;
     private long source;
+    private long messageBytes;
     private @Nullable WireReader payload;
 
     Receive(Name name) {
       super(Transfers.this.run);
       this.name = name;
-      priority = URGENT;
+      priority = DELIVERY;
       await(2);
     }
 
     void arrive(long message, WireReader in, ThreadContext context) {
       source = message;
+      messageBytes = in.remaining() + Credit.MESSAGE_OVERHEAD_BYTES;
+      run.backlog.charge(messageBytes);
       Expectation known = expectation;
       // The program's own codec may be slow, and a handler holds up all of the rank's messages.
       if (known != null && known.datum.family.mutability != Mutability.CUSTOM) {
@@ -152,6 +158,8 @@ final class Transfers implements Handler {
       payload = in.keep();
       if (countDown(1)) {
         run.status.work.submit(this, context);
+      } else {
+        run.backlog.early.incrementAndGet();
       }
     }
 
@@ -177,6 +185,9 @@ final class Transfers implements Handler {
         return;
       }
       Object value = ValueDecoder.decode(known.datum.family.codec, in);
+      if (!known.version.charge(messageBytes)) {
+        run.backlog.discharge(messageBytes);
+      }
       known.version.publish(value, source, this, context);
     }
 

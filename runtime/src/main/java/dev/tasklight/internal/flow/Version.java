@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * the datum's cell refer to it, so the collector frees it after its last reader.
  */
 final class Version {
-  static final long[] NO_SOURCES = {};
+  private static final long[] NO_SOURCES = {};
 
   /** With more readers than this, the trace joins them in a reduction, to bound the memory. */
   private static final int MOST_READER_SOURCES = 32;
@@ -31,6 +31,9 @@ final class Version {
   private @Nullable Step updater;
   private int unfinishedReaders;
   private long[] readerSources = NO_SOURCES;
+
+  /** What its message counts in the rank's backlog, until a step has used it. */
+  private long chargedBytes;
 
   Version(@Nullable FlowTemplate maker) {
     this.maker = maker;
@@ -58,6 +61,26 @@ final class Version {
     boolean free = value != null && unfinishedReaders == 0;
     updater = free ? null : step;
     return free;
+  }
+
+  /** Takes over a message's charge. It returns false if no step will come to take it off. */
+  synchronized boolean charge(long bytes) {
+    // A copy is always sent for a task, but a version that returns to its owner may just stay.
+    boolean awaited = maker == null || unfinishedReaders > 0 || updater != null;
+    chargedBytes = awaited ? bytes : 0;
+    return awaited;
+  }
+
+  /** Called by each step that has used it. */
+  void discharge(FlowBacklog backlog) {
+    if (chargedBytes != 0) { // Most were never charged, and a charge precedes their publication.
+      synchronized (this) {
+        if (chargedBytes != 0) {
+          backlog.discharge(chargedBytes);
+          chargedBytes = 0;
+        }
+      }
+    }
   }
 
   void publish(Object made, long madeBy, Step step, ThreadContext context) {
@@ -92,14 +115,9 @@ final class Version {
     }
   }
 
-  /** Returns the given sources, followed by those of the readers, which must all have finished. */
-  long[] appendReaders(long[] sources) {
-    if (readerSources.length == 0) {
-      return sources;
-    }
-    long[] all = Arrays.copyOf(sources, sources.length + readerSources.length);
-    System.arraycopy(readerSources, 0, all, sources.length, readerSources.length);
-    return all;
+  /** The tasks that have read it. Only for its update, which runs after all of them. */
+  long[] readerSources() {
+    return readerSources;
   }
 
   private void rememberReader(long task, ThreadRecorder recorder) {
