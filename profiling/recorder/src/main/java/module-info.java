@@ -10,6 +10,8 @@ module dev.tasklight.profile {
       dev.tasklight;
   exports dev.tasklight.profile.internal.lifecycle to
       dev.tasklight;
+  exports dev.tasklight.profile.internal.measure to
+      dev.tasklight;
   exports dev.tasklight.profile.internal.record to
       dev.tasklight,
       dev.tasklight.comm;

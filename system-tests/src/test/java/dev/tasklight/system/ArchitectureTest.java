@@ -36,7 +36,8 @@ class ArchitectureTest {
               """
               trace trace.internal.support profile profile.internal.record profile.internal.lifecycle
               comm.internal.message comm.internal.collective comm.internal.failure comm.internal.clock
-              comm.internal.wire comm.internal.launch comm.internal.transport profile.internal.control""",
+              comm.internal.wire comm.internal.launch comm.internal.transport
+              profile.internal.control profile.internal.measure""",
           "workloads", "runtime profile trace.internal.support",
           "cli",
               """

@@ -29,6 +29,7 @@ public interface Measurement {
     COLLECTIVES,
     DROPPED_SENDS,
     LIMIT_WAITS,
+    REGION_COUNTERS,
     /** Only under {@code sample}. */
     STACKS
   }
@@ -121,4 +122,10 @@ public interface Measurement {
    *     the limit
    */
   record LimitWait(long heldNs, long cause) implements Measurement {}
+
+  /**
+   * What the thread has added to a counter in its innermost open region, and in none inside that.
+   * It comes before the region's end, and before the begin of each region inside it.
+   */
+  record RegionCounter(TracedCounter counter, long amount) implements Measurement {}
 }

@@ -16,9 +16,9 @@ import java.util.Map;
  * @param endNs when it closed its trace, or else its last event
  * @param events how many events its chunks hold
  * @param setup how it ran: {@code program}, {@code args}, {@code transport}, {@code profile},
- *     {@code job}, {@code host}, {@code pid}, {@code jvm}, {@code os}, {@code cores}, {@code
- *     max_heap}, the cost of reading the clock, {@code clock_read_ns}, and that of setting up all
- *     its threads for recording, {@code thread_setup_ns}
+ *     {@code job}, {@code host}, {@code pid}, {@code jvm}, {@code os}, {@code cores}, the ids of
+ *     those it may run on, {@code cpus}, {@code max_heap}, the cost of reading the clock, {@code
+ *     clock_read_ns}, and that of setting up all its threads for recording, {@code thread_setup_ns}
  * @param messageTotals the runtime's own counts, given when the rank closed
  * @param gaps what a size limit or a failing disk left out; pauses are events instead
  */

@@ -10,6 +10,7 @@ import dev.tasklight.internal.schedule.Worker;
 import dev.tasklight.internal.task.Activation;
 import dev.tasklight.internal.task.TemplateState;
 import dev.tasklight.internal.task.Topology;
+import dev.tasklight.trace.Step;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -117,7 +118,7 @@ public final class Admission {
     TemplateState template = task.template;
     List<TemplateSpec.Constraint> constraints = template.spec.constraints;
     for (int i = firstConstraint; i < constraints.size(); i++) {
-      long step = template.call("step", constraints.get(i).step(), task);
+      long step = template.call(Step.GATE_STEP, constraints.get(i).step(), task);
       if (gates.get(constraints.get(i).gate().index).holds(task, step, i, isDelivering(context))) {
         return false;
       }

@@ -7,7 +7,9 @@ import dev.tasklight.internal.task.Fault;
 import dev.tasklight.internal.task.Inlet;
 import dev.tasklight.internal.task.Ownership;
 import dev.tasklight.internal.task.Slot;
+import dev.tasklight.profile.internal.measure.StepTimer;
 import dev.tasklight.trace.InputKind;
+import dev.tasklight.trace.Step;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -108,7 +110,13 @@ public final class FoldState {
   private Object fold(Activation send, Object value, ThreadContext context) {
     // The result may keep any part of the value, and whoever gets the result may change it.
     Object own = send.owned ? value : Ownership.copy(send, value, context);
-    return send.inlet.spec.fold == null || received == 0 ? own : combine(send, result, own);
+    if (send.inlet.spec.fold == null || received == 0) {
+      return own;
+    }
+    StepTimer timer = send.inlet.begin(Step.FOLD, context);
+    Object folded = combine(send, result, own);
+    timer.end(0);
+    return folded;
   }
 
   /** Applies the fold of the send's input to two values that the caller owns. */

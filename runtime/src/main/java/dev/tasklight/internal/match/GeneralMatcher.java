@@ -8,6 +8,7 @@ import dev.tasklight.internal.task.Inlet;
 import dev.tasklight.internal.task.Slot;
 import dev.tasklight.profile.internal.record.Source;
 import dev.tasklight.trace.InputKind;
+import dev.tasklight.trace.Step;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -126,7 +127,7 @@ final class GeneralMatcher {
     if (countOf == null) {
       return inlet.open ? FoldState.UNKNOWN : 1;
     }
-    long count = task.template.call("count", countOf, task);
+    long count = task.template.call(Step.COUNT, countOf, task);
     if (count < 0) {
       throw Fault.of(task, "has the negative count " + count + " for '" + inlet.name + "'");
     }

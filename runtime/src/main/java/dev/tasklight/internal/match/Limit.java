@@ -23,6 +23,10 @@ final class Limit {
       vacancies--;
       return true;
     }
+    if (context.recorder.recorder().measures()) {
+      task.extras().heldSinceNs = System.nanoTime();
+      task.extras().causeBeforeLimit = task.extras().cause;
+    }
     work.open(context);
     work.countSuspended(context, 1);
     held.add(task);

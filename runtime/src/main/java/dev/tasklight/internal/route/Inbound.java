@@ -20,9 +20,11 @@ import dev.tasklight.internal.task.Inlet;
 import dev.tasklight.internal.task.Ownership;
 import dev.tasklight.internal.task.RunStatus;
 import dev.tasklight.internal.task.Topology;
+import dev.tasklight.profile.internal.measure.StepTimer;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Detail;
 import dev.tasklight.trace.MessageKind;
+import dev.tasklight.trace.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -155,12 +157,14 @@ public final class Inbound implements Handler {
 
   private static Object decode(Activation send, ThreadContext context, WireReader in) {
     long beginNs = DetailTimer.begin(context);
+    StepTimer timer = send.inlet.begin(Step.DECODE, context);
     Object value;
     try {
       value = ValueDecoder.decode(send.inlet.codecFor(send.slot), in);
     } catch (RuntimeException | Error e) {
       throw Fault.inCallback("codec decoding '" + send.inlet.name + "'", send, e);
     }
+    timer.end(in.remaining());
     DetailTimer.end(context, Detail.DECODE, send.template, beginNs, in.remaining());
     return value;
   }

@@ -63,6 +63,7 @@ public final class OpenTask extends Job implements TaskProxy {
 
   // The rest is guarded by this object's lock.
   private final List<Activation> sends = new ArrayList<>(2);
+  private final List<Junction> dropped = new ArrayList<>(0);
   private int flushed;
   private boolean completed;
   private @Nullable Throwable failure;
@@ -104,7 +105,11 @@ public final class OpenTask extends Job implements TaskProxy {
   void stage(Junction edge, Manner manner, Function<Link, Activation> sendTo) {
     synchronized (this) {
       if (isOpen() && edge.sender == task.template.spec) {
-        for (Link link : task.template.outlets[edge.index]) {
+        Link[] links = task.template.outlets[edge.index];
+        if (links.length == 0) {
+          dropped.add(edge);
+        }
+        for (Link link : links) {
           sends.add(handOver(sendTo.apply(link), manner));
         }
         return;
@@ -147,6 +152,8 @@ public final class OpenTask extends Job implements TaskProxy {
     Turn turn = new Turn(!leaving.isEmpty(), completed, failure, eventNs);
     leaving.forEach(task::stage);
     leaving.clear();
+    dropped.forEach(edge -> worker.recorder.droppedSend(task.template.recorded, edge.name));
+    dropped.clear();
     flushed = 0;
     worker.needsGrouping = true;
     return turn;

@@ -11,8 +11,10 @@ import dev.tasklight.internal.task.DetailTimer;
 import dev.tasklight.internal.task.Fault;
 import dev.tasklight.internal.task.Slot;
 import dev.tasklight.internal.task.Topology;
+import dev.tasklight.profile.internal.measure.StepTimer;
 import dev.tasklight.trace.Detail;
 import dev.tasklight.trace.MessageKind;
+import dev.tasklight.trace.Step;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -125,12 +127,14 @@ public final class Outbound {
   private static void encode(ThreadContext context, Activation send, ValueEncoder out) {
     long beginNs = DetailTimer.begin(context);
     long before = out.size();
+    StepTimer timer = send.inlet.begin(Step.ENCODE, context);
     try {
       send.inlet.codecFor(send.slot).encode(send.carried(), out);
     } catch (RuntimeException | Error e) {
       out.reset();
       throw Fault.inCallback("codec encoding '" + send.inlet.name + "'", send, e);
     }
+    timer.end(out.size() - before);
     DetailTimer.end(context, Detail.ENCODE, send.template, beginNs, out.size() - before);
   }
 }

@@ -10,7 +10,9 @@ import dev.tasklight.internal.task.Fault;
 import dev.tasklight.internal.task.Inlet;
 import dev.tasklight.internal.task.MutationSampler;
 import dev.tasklight.internal.task.Slot;
+import dev.tasklight.profile.internal.measure.StepTimer;
 import dev.tasklight.trace.MessageKind;
+import dev.tasklight.trace.Step;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +32,7 @@ public final class Puller implements Matcher.Fetcher {
     Activation request = new Activation(inlet, task.key, task.bits, Slot.PULLED, null);
     request.source0 = cause;
     KeyFunction ownerOf = Objects.requireNonNull(inlet.spec.owner);
-    int owner = task.template.rankBy("pull's owner function", ownerOf, task);
+    int owner = task.template.rankBy(Step.OWNER, ownerOf, task);
     if (owner == ownRank) {
       return sealIfPicked(lookUp(request, context));
     }
@@ -57,12 +59,14 @@ public final class Puller implements Matcher.Fetcher {
   /** Turns a request into the send of its value. */
   private static Activation lookUp(Activation request, ThreadContext context) {
     Inlet inlet = request.inlet;
+    StepTimer timer = inlet.begin(Step.PULL, context);
     try {
       Object value = Objects.requireNonNull(inlet.spec.lookup).valueOf(request.key, request.bits);
       request.value0 = Objects.requireNonNull(value, "it returned null");
     } catch (RuntimeException | Error e) {
       throw Fault.inCallback("pull of '" + inlet.name + "'", request, e);
     }
+    timer.end(0);
     request.source0 =
         context.recorder.pull(inlet.template.recorded.id(), inlet.index, request.source0);
     return request;

@@ -3,6 +3,7 @@ package dev.tasklight.internal.route;
 import dev.tasklight.Task;
 import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.model.Junction;
+import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.internal.task.Activation;
 import dev.tasklight.internal.task.Inlet;
 import dev.tasklight.internal.task.Link;
@@ -30,7 +31,7 @@ public final class Staging {
       return;
     }
     TaskWorker worker = workerOf(sender, edge);
-    for (Link link : sender.template.outlets[edge.index]) {
+    for (Link link : linksOf(sender, edge, worker)) {
       sender.stage(handOver(worker, newSend(link, key, slot, value), manner));
     }
   }
@@ -42,7 +43,7 @@ public final class Staging {
       return;
     }
     TaskWorker worker = workerOf(sender, edge);
-    for (Link link : sender.template.outlets[edge.index]) {
+    for (Link link : linksOf(sender, edge, worker)) {
       sender.stage(handOver(worker, newLongSend(link, key, slot, value), manner));
     }
   }
@@ -57,6 +58,14 @@ public final class Staging {
       throw sender.misused("send on " + edge);
     }
     return TaskWorker.inBodyOf(sender, "send");
+  }
+
+  private static Link[] linksOf(Activation sender, Junction edge, ThreadContext context) {
+    Link[] links = sender.template.outlets[edge.index];
+    if (links.length == 0) {
+      context.recorder.droppedSend(sender.template.recorded, edge.name);
+    }
+    return links;
   }
 
   private static Activation newSend(Link link, Object key, int slot, Object value) {

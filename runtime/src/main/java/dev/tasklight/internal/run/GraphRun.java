@@ -233,12 +233,15 @@ public final class GraphRun {
     Objects.checkIndex(root, services.ranks());
     try {
       status.checkRunning();
-      Call call = callOf("gather of " + what + " to rank " + root);
+      String name = "gather of " + what + " to rank " + root;
+      Call call = callOf(name);
+      context.recorder.collective.begin();
       Map<Object, Object> all = new KeyedMap<>(keyType);
       services
           .collectives()
           .gather(context, call, own.get(), new SinkFormat(keyType, codec), root)
           .forEach(all::putAll);
+      context.recorder.collective.end(name);
       return all;
     } catch (RuntimeException e) {
       throw bodies.stopBefore(context, e);

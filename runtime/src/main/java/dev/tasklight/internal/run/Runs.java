@@ -53,11 +53,13 @@ public final class Runs {
     if (byName.containsKey(spec.name)) {
       problems.add("a graph of that name is already running");
     }
+    context.recorder.collective.begin();
     FlowControl flowControl = services.messenger().flowControl();
     Agreement agreed =
         Agreement.propose(
                 spec, problems, services.rank(), services.ranks(), flowControl.budgetBytes())
             .reach(spec.name, services.collectives(), context, nextChannel::getAndIncrement);
+    context.recorder.collective.end("start");
     seen.clearRecent();
     spec.freeze();
     FullHeap.takeReserve();

@@ -185,6 +185,10 @@ final class TaskRunner implements Activation.Runner {
         recorder.input(task.source(inlet.index));
       }
     }
-    recorder.taskBegin(task.extras == null ? Source.NONE : task.extras.cause);
+    Activation.Extras extras = task.extras;
+    recorder.taskBegin(extras == null ? Source.NONE : extras.cause);
+    if (extras != null && extras.heldSinceNs != 0) {
+      recorder.limitWait(extras.heldSinceNs, extras.causeBeforeLimit);
+    }
   }
 }

@@ -38,6 +38,12 @@ public final class Activation extends Job implements Task {
     /** What let the task start, besides its inputs. */
     public long cause = Source.NONE;
 
+    /** When a limit began to hold the task, or 0 if none did or the job is not traced. */
+    public long heldSinceNs;
+
+    /** The {@link #cause} that it had then. */
+    public long causeBeforeLimit;
+
     Extras(int inputs) {
       values = new Object[Math.max(0, inputs - 2)];
       sources = new long[values.length];

@@ -1,13 +1,16 @@
 package dev.tasklight.internal.task;
 
 import dev.tasklight.Codec;
+import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.internal.codec.Derivation;
 import dev.tasklight.internal.codec.Mutability;
 import dev.tasklight.internal.codec.PartWalker;
 import dev.tasklight.internal.codec.ScalarCodec;
 import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.model.TemplateSpec;
+import dev.tasklight.profile.internal.measure.StepTimer;
 import dev.tasklight.trace.InputKind;
+import dev.tasklight.trace.Step;
 import org.jspecify.annotations.Nullable;
 
 /** An input of a running graph. */
@@ -81,6 +84,11 @@ public final class Inlet {
 
   public Codec<Object> codecFor(int slot) {
     return slot == Slot.EXPECT ? COUNT_CODEC : codec;
+  }
+
+  /** Begins to time something that is done for this input, if the job is traced. */
+  public StepTimer begin(Step step, Caller caller) {
+    return caller.recorder.beginStep(step, template.recorded, index);
   }
 
   /** Whether its values can change, so that it matters who owns them. */

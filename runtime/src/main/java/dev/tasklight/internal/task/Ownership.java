@@ -2,8 +2,10 @@ package dev.tasklight.internal.task;
 
 import dev.tasklight.internal.codec.Footprint;
 import dev.tasklight.internal.schedule.ThreadContext;
+import dev.tasklight.profile.internal.measure.StepTimer;
 import dev.tasklight.trace.Detail;
 import dev.tasklight.trace.InputKind;
+import dev.tasklight.trace.Step;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +50,9 @@ public final class Ownership {
       return value;
     }
     long beginNs = DetailTimer.begin(context);
+    StepTimer timer = send.inlet.begin(Step.COPY, context);
     Object copy = copy(send, value);
+    timer.end(timer.isOn() ? Footprint.of(send.inlet.codec, copy) : 0);
     if (beginNs != DetailTimer.UNWANTED) {
       DetailTimer.end(
           context, Detail.COPY, send.template, beginNs, Footprint.of(send.inlet.codec, copy));

@@ -5,9 +5,17 @@ import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.model.KeyFunction;
 import dev.tasklight.internal.model.TemplateSpec;
+import dev.tasklight.internal.schedule.Scheduler;
+import dev.tasklight.internal.schedule.Worker;
+import dev.tasklight.profile.internal.measure.StepTimer;
 import dev.tasklight.profile.internal.record.RecordedTemplate;
+import dev.tasklight.profile.internal.record.Recorder;
+import dev.tasklight.profile.internal.record.ThreadBinding;
+import dev.tasklight.profile.internal.record.ThreadRecorder;
+import dev.tasklight.trace.Step;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +58,9 @@ public final class TemplateState {
   @SuppressWarnings("NullAway.Init") // Topology.runWith sets it before there is any task.
   Activation.Runner runner;
 
+  /** The rank's recorder, if it measures the program's functions. {@link Topology} sets it. */
+  @Nullable Recorder measuring;
+
   private final @Nullable KeyFunction keymap;
   private final @Nullable KeyFunction priority;
 
@@ -86,29 +97,52 @@ public final class TemplateState {
 
   public int rankOf(Activation task) {
     if (keymap != null) {
-      return rankBy("keymap", keymap, task);
+      return rankBy(Step.KEYMAP, keymap, task);
     }
     return ranks == 1 ? 0 : (int) (((KeyType.mix(task.bits) >>> 32) * ranks) >>> 32);
   }
 
   public long priorityOf(Activation task) {
-    return priority == null ? 0 : call("priority", priority, task);
+    return priority == null ? 0 : call(Step.PRIORITY, priority, task);
   }
 
-  public int rankBy(String callback, KeyFunction function, Activation task) {
+  public int rankBy(Step callback, KeyFunction function, Activation task) {
     long named = call(callback, function, task);
     if (named < 0 || named >= ranks) {
-      throw Fault.outOfRange(callback, task, named);
+      throw Fault.outOfRange(nameOf(callback), task, named);
     }
     return (int) named;
   }
 
-  public long call(String callback, KeyFunction function, Activation task) {
+  public long call(Step callback, KeyFunction function, Activation task) {
     try {
-      return function.apply(task.key, task.bits);
+      return measuring == null
+          ? function.apply(task.key, task.bits)
+          : timed(callback, function, task);
     } catch (RuntimeException | Error e) {
-      throw Fault.inCallback(callback, task, e);
+      throw Fault.inCallback(nameOf(callback), task, e);
     }
+  }
+
+  private static String nameOf(Step callback) {
+    return switch (callback) {
+      case OWNER -> "pull's owner function";
+      case GATE_STEP -> "step";
+      default -> callback.name().toLowerCase(Locale.ROOT);
+    };
+  }
+
+  private long timed(Step callback, KeyFunction function, Activation task) {
+    Worker worker = Scheduler.WorkerThread.currentWorker();
+    ThreadRecorder thread = worker != null ? worker.recorder : ThreadBinding.thread();
+    // One thread may seed for several ranks of a JVM, and is bound to only one of them.
+    StepTimer timer =
+        thread != null && thread.recorder().equals(measuring)
+            ? thread.beginStep(callback, recorded, -1)
+            : StepTimer.OFF;
+    long result = function.apply(task.key, task.bits);
+    timer.end(0);
+    return result;
   }
 
   private boolean readsOrSendsMutables() {

@@ -43,6 +43,7 @@ public final class Topology {
           new TemplateState(
               template, define(recorded, template), inlets, rank, ranks, checkEveryTask));
     }
+    templates.forEach(template -> template.measuring = recorder.measures() ? recorder : null);
     gateTraceIds = spec.gates.stream().mapToInt(gate -> recorded.gate(gate.name)).toArray();
     edgeTraceIds = link(templates, recorded);
   }

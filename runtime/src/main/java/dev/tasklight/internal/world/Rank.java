@@ -285,8 +285,10 @@ public final class Rank implements World {
     ThreadContext context = contexts.outside(label);
     services.recorder().claim().expect();
     context.recorder.begin(Activity.COLLECTIVE);
+    context.recorder.collective.begin();
     try {
       V result = steps.apply(context, Call.onWorld(label));
+      context.recorder.collective.end(label);
       seen.clearRecent();
       return result;
     } finally {

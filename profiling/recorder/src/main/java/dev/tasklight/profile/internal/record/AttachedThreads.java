@@ -80,7 +80,7 @@ public final class AttachedThreads {
             "about a million threads and lanes record at once; further ones are left out");
       }
     }
-    return new ThreadRecorder(rank, opened, newLoad(role, name));
+    return new ThreadRecorder(rank, role, opened, newLoad(role, name));
   }
 
   /** A worker is known by the number that ends its name. */

@@ -4,7 +4,9 @@ import dev.tasklight.profile.internal.config.ProfileConfig;
 import dev.tasklight.profile.internal.storage.Turnstile;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.format.DefinitionWriter;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +36,9 @@ final class DefinitionIds {
   private final Map<String, RecordedGraph> graphs = new LinkedHashMap<>(16, 0.75f, true);
 
   /** By the name of a template: see {@link RecordedTemplate#counter}. */
-  private final Map<String, Integer> taskCounters = new LinkedHashMap<>();
+  private final Map<String, Integer> taskCounters = new HashMap<>();
+
+  private final List<String> templateNames = new ArrayList<>();
 
   private int nextName;
   private int nextTemplate;
@@ -91,8 +95,8 @@ final class DefinitionIds {
             template.inputs(),
             template.sink(),
             excluded));
-    if (!template.sink()) {
-      taskCounters.putIfAbsent(name, taskCounters.size());
+    if (!template.sink() && taskCounters.putIfAbsent(name, taskCounters.size()) == null) {
+      templateNames.add(name);
     }
     return new RecordedTemplate(nextTemplate++, taskCounters.getOrDefault(name, -1), excluded);
   }
@@ -103,7 +107,11 @@ final class DefinitionIds {
   }
 
   synchronized List<String> templateNames() {
-    return List.copyOf(taskCounters.keySet());
+    return List.copyOf(templateNames);
+  }
+
+  synchronized String templateName(int counter) {
+    return templateNames.get(counter);
   }
 
   /** The region's id, or {@link #EXCLUDED}. */

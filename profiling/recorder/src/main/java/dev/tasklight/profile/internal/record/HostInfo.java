@@ -1,5 +1,7 @@
 package dev.tasklight.profile.internal.record;
 
+import dev.tasklight.profile.internal.measure.ProcessMeter;
+import dev.tasklight.profile.internal.measure.RankMeter;
 import dev.tasklight.profile.internal.storage.RankInfo;
 import dev.tasklight.trace.internal.format.DefinitionWriter;
 import java.io.IOException;
@@ -33,6 +35,8 @@ final class HostInfo {
     out.setup("jvm", System.getProperty("java.vm.name") + " " + System.getProperty("java.version"));
     out.setup("os", System.getProperty("os.name") + " " + System.getProperty("os.arch"));
     out.setup("cores", Integer.toString(Runtime.getRuntime().availableProcessors()));
+    ProcessMeter.cpus().ifPresent(cpus -> out.setup("cpus", cpus));
+    out.measured(RankMeter.kinds());
     out.setup("max_heap", Long.toString(Runtime.getRuntime().maxMemory()));
   }
 

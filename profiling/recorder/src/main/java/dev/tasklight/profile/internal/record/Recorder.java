@@ -3,6 +3,8 @@ package dev.tasklight.profile.internal.record;
 import dev.tasklight.profile.internal.config.ProfileConfig;
 import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.profile.internal.config.TraceOptions;
+import dev.tasklight.profile.internal.measure.RankMeter;
+import dev.tasklight.profile.internal.measure.TemplateBacklog;
 import dev.tasklight.profile.internal.storage.BlockRouter;
 import dev.tasklight.profile.internal.storage.Drainer;
 import dev.tasklight.profile.internal.storage.RankFiles;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +44,10 @@ public final class Recorder {
   final Drainer drainer;
   final AttachedThreads threads = new AttachedThreads();
   final Secrets secrets = new Secrets();
+
+  /** Null unless a trace is written. */
+  final @Nullable RankMeter meter;
+
   private final BlockRouter router;
   private final DefinitionWriter definitions;
   private final DirectoryClaim claim;
@@ -70,6 +77,11 @@ public final class Recorder {
     SharedStream pauses = sharedStream(ThreadRole.SYSTEM, "pauses");
     recording = new RecordingSwitch(pauses, timer, !wantsEvents());
     neverRecording = new RecordingSwitch(pauses, timer, true);
+    meter =
+        config.trace() == null
+            ? null
+            : new RankMeter(
+                sharedStream(ThreadRole.SYSTEM, "measurements")::write, ids::name, this::isOn);
   }
 
   /** A recorder that writes nothing and starts nothing. */
@@ -108,6 +120,18 @@ public final class Recorder {
 
   public RecordedGraph defineGraph(String name) {
     return ids.graph(name);
+  }
+
+  /** Whether the steps of the runtime are measured, unless recording is paused. */
+  public boolean measures() {
+    return meter != null;
+  }
+
+  /** Names what counts the tasks that this rank holds. A background thread calls it. */
+  public void watchBacklog(Supplier<List<TemplateBacklog>> census) {
+    if (meter != null) {
+      meter.watchBacklog(census);
+    }
   }
 
   /** One ping-pong with rank 0. */
@@ -265,6 +289,9 @@ public final class Recorder {
       drainer.start();
       recording.start(config.trace(), startNs);
     }
+    if (meter != null) {
+      meter.start();
+    }
   }
 
   /** Passes on all that has been recorded so far. */
@@ -283,6 +310,9 @@ public final class Recorder {
     closed = true;
     claim.settleAlone();
     timer.close();
+    if (meter != null) {
+      meter.close();
+    }
     recording.stop();
     if (wantsEvents()) {
       saveMetadata();

@@ -26,6 +26,10 @@ final class SpanStack {
 
   private boolean[] recorded = new boolean[4];
   private int depth;
+  private int recordedRegions;
+
+  /** What was added to counters since the innermost recorded region last became the innermost. */
+  private final CounterDeltas deltas = new CounterDeltas();
 
   /** Regions that had to be ended early, and whose own close is still to come. */
   private final ArrayDeque<RegionName> endedEarly = new ArrayDeque<>(0);
@@ -46,6 +50,18 @@ final class SpanStack {
       subjects[depth] = subject;
     }
     recorded[depth++] = isRecorded;
+  }
+
+  /** Called before a region's begin is written. */
+  void beforeRecordedRegion(long nowNs) {
+    deltas.writeForRegion(writer, recorder.ids, nowNs);
+    recordedRegions++;
+  }
+
+  void addToRegion(CounterName counter, long amount) {
+    if (recordedRegions > 0 && recorder.measures()) {
+      deltas.add(counter, amount);
+    }
   }
 
   boolean isInnermostRecorded(Object subject) {
@@ -71,7 +87,12 @@ final class SpanStack {
   private boolean popInnermost(boolean failed) {
     boolean wasRecorded = recorded[--depth];
     if (wasRecorded) {
-      writer.end(System.nanoTime(), failed);
+      long nowNs = System.nanoTime();
+      if (recordedRegions > 0 && subjects[depth] instanceof RegionName) {
+        deltas.writeForRegion(writer, recorder.ids, nowNs);
+        recordedRegions--;
+      }
+      writer.end(nowNs, failed);
     }
     return wasRecorded;
   }

@@ -1,5 +1,7 @@
 package dev.tasklight.profile.internal.record;
 
+import dev.tasklight.trace.ThreadRole;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Which rank the calling thread records for. A rank that has closed counts as none. */
@@ -25,5 +27,23 @@ public final class ThreadBinding {
   static void bind(ThreadRecorder thread) {
     THREAD.set(thread);
     RANK.set(thread.recorder);
+  }
+
+  /** Runs something as a thread of another rank, and then restores the thread's own. */
+  static <T> T boundTo(Recorder rank, Function<ThreadRecorder, T> work) {
+    ThreadRecorder ownThread = THREAD.get();
+    if (ownThread != null && ownThread.recorder.equals(rank)) {
+      return work.apply(ownThread);
+    }
+    Recorder ownRank = RANK.get();
+    try {
+      return work.apply(rank.attach(ThreadRole.USER, Thread.currentThread().getName()));
+    } finally {
+      // A thread that had no recorder keeps this one, so that its next call is quick.
+      if (ownThread != null) {
+        THREAD.set(ownThread);
+        RANK.set(ownRank);
+      }
+    }
   }
 }

@@ -1,10 +1,16 @@
 package dev.tasklight.profile.internal.record;
 
 import dev.tasklight.profile.internal.config.TraceOptions;
+import dev.tasklight.profile.internal.measure.RankMeter;
+import dev.tasklight.profile.internal.measure.StepTimer;
+import dev.tasklight.profile.internal.measure.ThreadMeter;
+import dev.tasklight.profile.internal.measure.WorkerMeter;
 import dev.tasklight.profile.internal.storage.Drainer;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Detail;
 import dev.tasklight.trace.MessageKind;
+import dev.tasklight.trace.Step;
+import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.internal.format.Chunks;
 import dev.tasklight.trace.internal.format.EventWriter;
@@ -18,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * read.
  */
 public final class ThreadRecorder {
+  public final CollectiveTimer collective;
   final Recorder recorder;
   final CounterTotals counterTotals = new CounterTotals();
   private final RecordingSwitch recording;
@@ -29,6 +36,23 @@ public final class ThreadRecorder {
   private final boolean hasStream;
   private final boolean detailed;
   private final long[] ordinals = new long[SourceBits.REDUCTION + 1];
+  private final @Nullable RankMeter rankMeter;
+
+  /** Null unless this is a worker in a traced job. */
+  private final @Nullable WorkerMeter workerMeter;
+
+  /** Made at its first use, since most of a program's threads never need one. */
+  private @Nullable ThreadMeter meter;
+
+  /** The account of the task that this thread is helping just now. */
+  @Nullable HelperAccount helped;
+
+  /** The account of the running task, once that has asked for it. */
+  private @Nullable HelperAccount helpers;
+
+  private final CounterDeltas taskDeltas = new CounterDeltas();
+  private int runningTemplate;
+
   private long tasks;
   private long taskOpenedNs;
   private boolean inRecordedTask;
@@ -38,7 +62,8 @@ public final class ThreadRecorder {
    */
   private boolean missedSpan;
 
-  ThreadRecorder(Recorder recorder, Drainer.@Nullable Opened opened, WorkerLoad load) {
+  ThreadRecorder(
+      Recorder recorder, ThreadRole role, Drainer.@Nullable Opened opened, WorkerLoad load) {
     this.load = load;
     this.recorder = recorder;
     ids = recorder.ids;
@@ -49,6 +74,11 @@ public final class ThreadRecorder {
     spans = new SpanStack(recorder, writer);
     TraceOptions trace = recorder.config.trace();
     detailed = trace != null && trace.detail();
+    rankMeter = hasStream ? recorder.meter : null;
+    workerMeter =
+        rankMeter != null && role == ThreadRole.WORKER ? rankMeter.newWorker(writer) : null;
+    meter = workerMeter;
+    collective = new CollectiveTimer(recorder, rankMeter, writer);
   }
 
   /**
@@ -62,10 +92,15 @@ public final class ThreadRecorder {
       if (template.excluded()) {
         return SourceBits.of(SourceBits.TASK, false, stream, ordinal);
       }
-      long nowNs = System.nanoTime();
+      long nowNs =
+          workerMeter == null ? System.nanoTime() : workerMeter.beforeTask(System.nanoTime());
       if (recording.on) {
         markIfResumed(nowNs);
+        runningTemplate = template.counter();
         taskOpenedNs = nowNs;
+        if (workerMeter != null) {
+          workerMeter.taskBegin(template.id());
+        }
         writer.taskOpen(template.id(), ordinal, priority);
         return SourceBits.of(SourceBits.TASK, true, stream, ordinal);
       }
@@ -104,10 +139,36 @@ public final class ThreadRecorder {
 
   public void taskEnd(boolean failed) {
     inRecordedTask = false;
-    if (counterTotals.hasDeltas()) {
-      counterTotals.writeDeltas(writer, ids);
+    if (helpers != null) {
+      helpers.settleInto(taskDeltas);
+      helpers = null;
+    }
+    if (!taskDeltas.isEmpty()) {
+      taskDeltas.writeForTask(writer, ids);
     }
     spans.pop(SpanStack.TASK, failed);
+    if (workerMeter != null) {
+      workerMeter.taskEnd(writer.lastNs());
+    }
+  }
+
+  /** Follows {@link #taskBegin} if a limit held the task. {@code cause} is what that replaced. */
+  public void limitWait(long readyNs, long cause) {
+    writer.limitWait(readyNs, cause);
+  }
+
+  /** Begins a step for a template. {@code input} is -1 for a function of the key. */
+  public StepTimer beginStep(Step step, RecordedTemplate template, int input) {
+    ThreadMeter own = recording.on && !template.excluded() ? meter() : null;
+    return own == null ? StepTimer.OFF : own.beginStep(step, template.id(), input);
+  }
+
+  /** Counts a send to an output that feeds no input. */
+  public void droppedSend(RecordedTemplate sender, String output) {
+    ThreadMeter own = recording.on ? meter() : null;
+    if (own != null) {
+      own.droppedSend(sender.id(), ids.name(output));
+    }
   }
 
   /** {@code input} is -1 for an invoke. */
@@ -174,6 +235,7 @@ public final class ThreadRecorder {
       MessageKind kind, int peer, long sequence, long bytes, int edge, long cause) {
     boolean on = recording.on;
     if (on) {
+      collective.sentBytes += kind.isWork() ? 0 : bytes;
       writer.sent(System.nanoTime(), kind, peer, sequence, bytes, edge, cause);
     }
     return on;
@@ -215,6 +277,9 @@ public final class ThreadRecorder {
   }
 
   public void fenceEnd(int graph, long epoch) {
+    if (rankMeter != null) {
+      rankMeter.atFenceEnd();
+    }
     if (hasStream) {
       endOwnSpan(SpanStack.FENCE);
     }
@@ -245,6 +310,7 @@ public final class ThreadRecorder {
       long nowNs = System.nanoTime();
       recorded = recording.on;
       if (recorded) {
+        spans.beforeRecordedRegion(nowNs);
         int tag = region.kind == TracedRegion.Kind.LOOP ? Tags.ITERATION : Tags.REGION;
         writer.begin(nowNs, tag, id, iteration, region.kind == TracedRegion.Kind.PHASE);
       }
@@ -283,13 +349,40 @@ public final class ThreadRecorder {
   }
 
   public void add(CounterName counter, long amount) {
-    counterTotals.add(counter, amount, inRecordedTask);
+    counterTotals.add(counter, amount);
+    spans.addToRegion(counter, amount);
+    if (helped != null) {
+      helped.add(counter, amount);
+    } else if (inRecordedTask) {
+      taskDeltas.add(counter, amount);
+    }
+  }
+
+  /**
+   * The account of the task that this thread runs or helps. Outside any, it names only the rank.
+   */
+  public HelperAccount account() {
+    if (helped != null) {
+      return helped;
+    } else if (!inRecordedTask) {
+      return new HelperAccount(this, null);
+    } else if (helpers == null) {
+      helpers = new HelperAccount(this, ids.templateName(runningTemplate));
+    }
+    return helpers;
   }
 
   /** Makes this ready for another thread, once its own has died. */
   void resetForReuse() {
     inRecordedTask = false;
     spans.popAll();
+  }
+
+  private @Nullable ThreadMeter meter() {
+    if (meter == null && rankMeter != null) {
+      meter = rankMeter.newThread(writer);
+    }
+    return meter;
   }
 
   private long newSource(int kind) {

@@ -2,18 +2,16 @@ package dev.tasklight.profile.internal.services;
 
 import dev.tasklight.profile.internal.config.CounterQuery;
 import dev.tasklight.profile.internal.control.CounterType;
+import dev.tasklight.profile.internal.measure.Jvm;
 import dev.tasklight.profile.internal.record.AttachedThreads;
 import dev.tasklight.profile.internal.record.CounterName;
 import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.profile.internal.services.counters.CounterRegistry;
 import dev.tasklight.profile.internal.services.counters.CounterSource;
-import java.lang.management.GarbageCollectorMXBean;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
-import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /** The counters that need no more than the recorder and the JVM. The runtime offers the rest. */
@@ -26,10 +24,8 @@ record BuiltInCounters(Recorder recorder) implements Consumer<CounterRegistry> {
     Runtime jvm = Runtime.getRuntime();
     registry.offer(CounterType.UPTIME, recorder::uptimeNs);
     registry.offer(CounterType.HEAP, () -> jvm.totalMemory() - jvm.freeMemory());
-    registry.offer(
-        CounterType.GC_COUNT, () -> ofCollectors(GarbageCollectorMXBean::getCollectionCount));
-    registry.offer(
-        CounterType.GC_TIME, () -> ofCollectors(GarbageCollectorMXBean::getCollectionTime));
+    registry.offer(CounterType.GC_COUNT, Jvm::gcCount);
+    registry.offer(CounterType.GC_TIME, Jvm::gcMs);
     registry.offer(
         CounterType.CPU_TIME,
         () -> ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO).toNanos());
@@ -71,12 +67,5 @@ record BuiltInCounters(Recorder recorder) implements Consumer<CounterRegistry> {
               IntStream.range(from, to).mapToLong(worker -> threads.load(worker).idleNs()).sum();
           return new double[] {100.0 * idleNs, (double) threads.idleClock().nowNs() * (to - from)};
         });
-  }
-
-  private static long ofCollectors(ToLongFunction<GarbageCollectorMXBean> count) {
-    return ManagementFactory.getGarbageCollectorMXBeans().stream()
-        .filter(GcPauses::countsPauses)
-        .mapToLong(count)
-        .sum();
   }
 }

@@ -2,9 +2,14 @@ package dev.tasklight.profile.internal.services;
 
 import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.GcInfo;
+import dev.tasklight.profile.internal.measure.Jvm;
+import dev.tasklight.profile.internal.measure.ProcessMeter;
 import dev.tasklight.profile.internal.record.Recorder;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryType;
+import java.lang.management.MemoryUsage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,21 +30,16 @@ public final class GcPauses implements NotificationListener {
   private final GcClock clock = new GcClock();
   private final List<com.sun.management.GarbageCollectorMXBean> collectors = new ArrayList<>();
   private final Map<String, Long> lastIds = new HashMap<>();
+  private final List<String> heapPools = new ArrayList<>();
   private boolean closed;
 
   public GcPauses(Recorder recorder) {
     this.recorder = recorder;
   }
 
-  /** A concurrent collector reports its whole cycles apart from its pauses. */
-  static boolean countsPauses(GarbageCollectorMXBean collector) {
-    return !collector.getName().endsWith("Cycles");
-  }
-
   /** Loading the management classes takes tens of milliseconds, so it is not done on the caller. */
   public void start() {
-    Thread loader =
-        new Thread(() -> listen(ManagementFactory.getGarbageCollectorMXBeans()), "tasklight-gc");
+    Thread loader = new Thread(() -> listen(Jvm.PAUSING_COLLECTORS), "tasklight-gc");
     loader.setDaemon(true);
     loader.start();
   }
@@ -78,9 +78,13 @@ public final class GcPauses implements NotificationListener {
   }
 
   private synchronized void listen(List<GarbageCollectorMXBean> all) {
+    for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+      if (pool.getType() == MemoryType.HEAP) {
+        heapPools.add(pool.getName());
+      }
+    }
     for (GarbageCollectorMXBean bean : all) {
       if (!closed
-          && countsPauses(bean)
           && bean instanceof com.sun.management.GarbageCollectorMXBean collector
           && bean instanceof NotificationEmitter emitter) {
         emitter.addNotificationListener(this, null, null);
@@ -92,6 +96,9 @@ public final class GcPauses implements NotificationListener {
 
   private void write(Pause pause) {
     lastIds.merge(pause.collector(), pause.info().getId(), Math::max);
+    Map<String, MemoryUsage> after = new HashMap<>(pause.info().getMemoryUsageAfterGc());
+    after.keySet().retainAll(heapPools);
+    ProcessMeter.collected(after.values().stream().mapToLong(MemoryUsage::getUsed).sum());
     long endNs = Math.min(System.nanoTime(), clock.toNanoTime(pause.info().getEndTime()));
     recorder.gcPause(pause.collector(), clock.toNanoTime(pause.info().getStartTime()), endNs);
   }

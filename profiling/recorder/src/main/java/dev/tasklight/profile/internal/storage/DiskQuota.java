@@ -22,6 +22,7 @@ final class DiskQuota {
   private final int workers;
   private long blockBytes;
   private long nameBytes;
+  private long noteBytes;
   private long ringBytes;
   private long ringFileBytes;
 
@@ -103,6 +104,15 @@ final class DiskQuota {
   /** Whether a definition fits if it may also use the room that is kept for closing. */
   boolean fitsWithReserve(long moreBytes) {
     return fitsBesideRingFiles(moreBytes - closingBytes);
+  }
+
+  /**
+   * Counts a note. A flood of them must leave room for the chunks that are still open, since losing
+   * one of a quiet stream would move the cut back to that chunk's start.
+   */
+  boolean admitsNote(long moreBytes) {
+    noteBytes += moreBytes;
+    return noteBytes <= closingBytes / 2 || fitsBesideRings(moreBytes);
   }
 
   /** The rings, what they still hold and the copy of their open chunks all take space as well. */

@@ -270,7 +270,7 @@ public final class RankFiles {
     } else if (segments != null) {
       fits = quota.fitsName(bytes);
     } else {
-      fits = quota.fitsWithReserve(bytes);
+      fits = quota.fitsWithReserve(bytes) && (type != BlockType.NOTE || quota.admitsNote(bytes));
     }
     if (!UNBOUNDED.contains(type) && !INDEPENDENT.contains(type)) {
       // Ids are in sequence, so a short name after one that was left out would read as damage.

@@ -169,7 +169,8 @@ class ManyThreadsTest {
       List<ThreadRecorder> threads = new ArrayList<>();
       for (int i = 0; i < AT_ONCE; i++) {
         var opened = recorder.drainer.open(ThreadRole.USER, "", null, System.nanoTime());
-        threads.add(new ThreadRecorder(recorder, opened, recorder.threads.load(0)));
+        threads.add(
+            new ThreadRecorder(recorder, ThreadRole.USER, opened, recorder.threads.load(0)));
         threads.get(i).enter(REQUEST, 0);
       }
       System.out.println(Runs.report(recorder).text());

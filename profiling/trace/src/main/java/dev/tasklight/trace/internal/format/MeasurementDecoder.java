@@ -9,7 +9,7 @@ record MeasurementDecoder(FieldReader in, Definitions definitions) {
   private static final Step[] STEPS = Step.values();
 
   static boolean knows(int tag) {
-    return tag >= Tags.TASK_TIME && tag <= Tags.LIMIT_WAIT;
+    return tag >= Tags.TASK_TIME && tag <= Tags.REGION_COUNTER && tag != Tags.AWAITED;
   }
 
   /** The last two arguments are what a source is relative to. */
@@ -32,7 +32,8 @@ record MeasurementDecoder(FieldReader in, Definitions definitions) {
       case Tags.PROCESS ->
           new Measurement.ProcessUse(amount(), amount(), amount(), amount(), amount());
       case Tags.COLLECTIVE -> new Measurement.Collective(name(), amount(), amount(), amount());
-      default -> new Measurement.LimitWait(amount(), in.source(ownTasks, lastOrdinal));
+      case Tags.LIMIT_WAIT -> new Measurement.LimitWait(amount(), in.source(ownTasks, lastOrdinal));
+      default -> new Measurement.RegionCounter(definitions.counters.get(in.id()), in.signed());
     };
   }
 

@@ -62,6 +62,10 @@ public abstract class MeasurementWriter extends SpanWriter {
     commit(Tags.LIMIT_WAIT, lastNs(), fields.source(cause, ownTasks, lastOrdinal));
   }
 
+  public final void regionCounter(long timeNs, int counter, long amount) {
+    commit(Tags.REGION_COUNTER, timeNs, fields.clear().unsigned(counter).signed(amount));
+  }
+
   private FieldWriter with(long... numbers) {
     for (long number : numbers) {
       fields.unsigned(number);

@@ -38,6 +38,7 @@ public final class Tags {
   public static final int COLLECTIVE = 34;
   public static final int LIMIT_WAIT = 35;
   public static final int AWAITED = 36;
+  public static final int REGION_COUNTER = 37;
 
   /** From here on, the tag less this is the template of a task with nothing unusual about it. */
   public static final int PLAIN_TASK = 128;
@@ -84,6 +85,7 @@ public final class Tags {
       34 collective u:call u:ordinal u:duration u:bytes
       35 limit_wait u:held r:cause
       36 awaited u:ordinal r:previous u:age u:failed
+      37 region_counter u:counter s:amount
       """;
 
   private Tags() {}
