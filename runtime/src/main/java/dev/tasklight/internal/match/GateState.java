@@ -25,7 +25,7 @@ public final class GateState {
 
   public final GateSpec spec;
   private final Queue<Held> held = new PriorityQueue<>(Comparator.comparingLong(Held::step));
-  private OptionalLong released;
+  private volatile OptionalLong released;
 
   // Only for an ordered gate.
   private long unfinished;
@@ -43,12 +43,23 @@ public final class GateState {
    * @param moreMayFollow whether the caller is delivering a batch of sends, and will call {@link
    *     #releaseLowest} after it. The first of a batch need not have the lowest step.
    */
-  synchronized boolean holds(Activation task, long step, int constraint, boolean moreMayFollow) {
+  boolean holds(Activation task, long step, int constraint, boolean moreMayFollow) {
+    // A released step stays so, and its tasks need no lock unless they are counted.
+    return (spec.ordered || !isReleased(step))
+        && holdsOrCounts(task, step, constraint, moreMayFollow);
+  }
+
+  private boolean isReleased(long step) {
+    OptionalLong upTo = released;
+    return upTo.isPresent() && step <= upTo.getAsLong();
+  }
+
+  private synchronized boolean holdsOrCounts(
+      Activation task, long step, int constraint, boolean moreMayFollow) {
     if (spec.ordered && unfinished == 0 && held.isEmpty() && !moreMayFollow) {
       currentStep = OptionalLong.of(step);
     }
-    if ((released.isPresent() && step <= released.getAsLong())
-        || (currentStep.isPresent() && step == currentStep.getAsLong())) {
+    if (isReleased(step) || (currentStep.isPresent() && step == currentStep.getAsLong())) {
       unfinished++;
       return false;
     }
@@ -56,7 +67,7 @@ public final class GateState {
     return true;
   }
 
-  public synchronized OptionalLong released() {
+  public OptionalLong released() {
     return released;
   }
 

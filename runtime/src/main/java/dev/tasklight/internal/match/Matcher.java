@@ -32,7 +32,7 @@ public final class Matcher {
   /** By template. */
   private final MatchTable[] tables;
 
-  private final Map<TemplateState, SinkState> sinks = new HashMap<>();
+  private final Map<TemplateState, StripedSink> sinks = new HashMap<>();
 
   public Matcher(
       Topology topology, WorkCounter work, Admission admission, Fetcher fetcher, int workers) {
@@ -43,7 +43,7 @@ public final class Matcher {
     for (TemplateState template : topology.templates) {
       tables[template.index] = new MatchTable(topology, template.keyType, workers);
       if (template.spec.sink) {
-        sinks.put(template, new SinkState(template.keyType));
+        sinks.put(template, new StripedSink(template.keyType, workers));
       }
     }
   }
@@ -98,14 +98,14 @@ public final class Matcher {
 
   /** Lets the program take what the sinks have received. A fence calls this when it succeeds. */
   public void publishResults() {
-    sinks.values().forEach(SinkState::publish);
+    sinks.values().forEach(StripedSink::publish);
   }
 
   public Map<Object, Object> takeResults(TemplateState template) {
     return sink(template).take();
   }
 
-  private SinkState sink(TemplateState template) {
+  private StripedSink sink(TemplateState template) {
     return Objects.requireNonNull(sinks.get(template));
   }
 

@@ -56,6 +56,11 @@ final class Stripe {
 
   private int size;
 
+  // The collector puts stripes side by side. These keep their locks in different cache lines.
+  long padding0;
+  long padding1;
+  long padding2;
+
   Stripe(Topology topology, KeyType keyType, int packingThreshold) {
     this.topology = topology;
     this.keyType = keyType;

@@ -214,7 +214,8 @@ public final class Inbound implements Handler {
         worker.recorder.end(Activity.RECEIVE);
       }
       in.release();
-      worker.takeLowCredit(); // These sends were no task's, so they must throttle none.
+      // These sends were no task's, so they must throttle none.
+      worker.takeLowCredit(status.channel);
       status.work.discharge(this, worker);
       if (ready == null) {
         status.work.close(worker);

@@ -1,6 +1,7 @@
 package dev.tasklight.internal.route;
 
 import dev.tasklight.comm.internal.message.Caller;
+import dev.tasklight.comm.internal.message.Channel;
 import dev.tasklight.comm.internal.message.Credit;
 import dev.tasklight.comm.internal.message.FlowControl;
 import dev.tasklight.internal.schedule.Job;
@@ -9,6 +10,7 @@ import dev.tasklight.internal.schedule.WorkCounter;
 import dev.tasklight.internal.schedule.Worker;
 import dev.tasklight.internal.task.Activation;
 import dev.tasklight.internal.task.Link;
+import dev.tasklight.internal.task.RunStatus;
 import dev.tasklight.internal.task.TemplateState;
 import dev.tasklight.internal.task.Topology;
 import java.util.ArrayDeque;
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Throttle {
   private final Topology topology;
+  private final Channel channel;
   private final WorkCounter work;
   private final FlowControl flowControl;
 
@@ -44,9 +47,10 @@ public final class Throttle {
   /** By template: those that send to it. Filled at the first need, under this object's monitor. */
   private final List<List<TemplateState>> feeders = new ArrayList<>();
 
-  public Throttle(Topology topology, WorkCounter work, FlowControl flowControl) {
+  public Throttle(Topology topology, RunStatus status, FlowControl flowControl) {
     this.topology = topology;
-    this.work = work;
+    channel = status.channel;
+    work = status.work;
     this.flowControl = flowControl;
     needed = new AtomicReferenceArray<>(topology.templates.size());
   }
@@ -68,7 +72,7 @@ public final class Throttle {
 
   /** Learns from the sends that this thread has just made for a task of the template. */
   public void noteSends(TemplateState template, Caller sender) {
-    Credit low = sender.takeLowCredit();
+    Credit low = sender.takeLowCredit(channel);
     if (low != null && !low.equals(needed.get(template.index))) {
       markUpstream(template, low);
     }

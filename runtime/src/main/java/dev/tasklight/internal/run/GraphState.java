@@ -57,7 +57,7 @@ final class GraphState {
     admission = new Admission(topology, status.work);
     matcher = new Matcher(topology, status.work, admission, puller, workers);
     Router router = new Router(rank, status.work, matcher, outbound);
-    Throttle throttle = new Throttle(topology, status.work, messenger.flowControl());
+    Throttle throttle = new Throttle(topology, status, messenger.flowControl());
     TaskRunner runner = new TaskRunner(topology, status, admission, router, throttle, messenger);
     asyncRunner = new AsyncRunner(runner, status, contexts);
     topology.runWith(runner, asyncRunner);

@@ -37,13 +37,17 @@ public class Caller {
     return false;
   }
 
-  /** Returns a credit that this thread's sends have left low since the last call, if any. */
-  public final @Nullable Credit takeLowCredit() {
+  /**
+   * Returns a credit of the channel that this thread's sends have left low since the last call, if
+   * any.
+   */
+  public final @Nullable Credit takeLowCredit(Channel channel) {
     Credit low = lowCredit;
-    if (low != null) {
-      lowCredit = null;
+    if (low == null) {
+      return null;
     }
-    return low;
+    lowCredit = null;
+    return low.channel.equals(channel) ? low : null;
   }
 
   /** Names what to do if this thread is interrupted while it waits. By default it waits on. */
