@@ -83,6 +83,7 @@ public final class Messenger {
     if (credit != null && !admit(caller, credit, outbox, kind, bytes)) {
       return;
     }
+    boolean atOnce;
     try {
       synchronized (outbox) {
         if (credit != null) {
@@ -97,7 +98,7 @@ public final class Messenger {
               caller.recorder.messageSent(kind, peer, sequence, bytes, message.edge, message.cause);
         }
         outbox.add(message, sequence, counted, recorded);
-        transmitter.list(outbox);
+        atOnce = sendAtOnceOrList(caller, peer, outbox);
       }
     } catch (OutOfMemoryError e) {
       // The message is counted but will never arrive, so the job cannot close in good order.
@@ -105,6 +106,9 @@ public final class Messenger {
         listener().onError(caller, "sending a message", e);
       }
       throw e;
+    }
+    if (atOnce) {
+      transmitListed(caller); // For whoever found the lock held meanwhile.
     }
     message.body = null;
     if (credit != null && credit.isLow()) {
@@ -148,6 +152,10 @@ public final class Messenger {
    */
   public void flush(Caller caller) {
     caller.unflushedBytes = 0;
+    transmitListed(caller);
+  }
+
+  private void transmitListed(Caller caller) {
     while (transmitter.hasNewlyListed() && lock.tryHold(caller)) {
       try {
         transmitter.transmit(caller.recorder);
@@ -335,6 +343,29 @@ public final class Messenger {
 
   Doorbell doorbell() {
     return doorbell;
+  }
+
+  /**
+   * The first message since a flush skips the queue, if it goes through shared memory. Those that
+   * follow it gather into a batch. Returns whether this took the progress lock.
+   */
+  private boolean sendAtOnceOrList(Caller caller, int peer, Outbox outbox) {
+    boolean atOnce =
+        caller.unflushedBytes == 0
+            && !outbox.listed
+            && transport.sendsThroughMemoryTo(peer)
+            && lock.tryHold(caller);
+    if (atOnce) {
+      try {
+        outbox.transmit(transport);
+      } finally {
+        lock.release(caller);
+      }
+    }
+    if (outbox.queuedBytes() > 0) {
+      transmitter.list(outbox);
+    }
+    return atOnce;
   }
 
   private Outbox outbox(int peer) {

@@ -64,6 +64,14 @@ public interface Transport {
     return trySend(peer, tag, copy, 0, length);
   }
 
+  /**
+   * Whether frames for that peer go through shared memory, where one costs too little to be worth
+   * delaying for a batch. Any thread may ask at any time, and may get an old answer.
+   */
+  default boolean sendsThroughMemoryTo(int peer) {
+    return false;
+  }
+
   /** Asks to hear of a peer's loss even if no frame has passed yet, where losses are reported. */
   default void watch(int peer) {}
 

@@ -38,10 +38,10 @@ public final class ShmTransport implements Transport {
   private static final byte ACCEPT = 1;
   private static final byte SWITCH = 2;
 
-  // How often the network is polled while no peer is known to use it: a poll costs as much as a
-  // whole hop through shared memory. The clock is read only on empty polls, hence the second bound.
+  /** How often the network is polled while no peer uses it. A poll can cost as much as a hop. */
   private static final long QUIET_NETWORK_NS = 50_000;
-  private static final int MOST_SKIPPED_POLLS = 64;
+
+  private static final int MOST_POLLS_PER_CLOCK_READ = 8;
 
   /** What is known of a rank that this one has talked to. */
   private static final class Peer {
@@ -74,6 +74,7 @@ public final class ShmTransport implements Transport {
   private int networkUsers;
 
   private long networkPolledNs = System.nanoTime();
+  private int pollsPerClockRead = 1;
   private int skippedPolls;
   private boolean left;
 
@@ -117,9 +118,10 @@ public final class ShmTransport implements Transport {
     }
   }
 
-  /** Whether frames for that peer now go through shared memory. */
-  public boolean sendsThroughMemoryTo(int peer) {
-    return peer(peer).out != null;
+  @Override
+  public boolean sendsThroughMemoryTo(int rank) {
+    Peer peer = peers[rank];
+    return peer != null && peer.out != null;
   }
 
   @Override
@@ -189,7 +191,7 @@ public final class ShmTransport implements Transport {
     for (Lane.In lane : lanes) {
       frames += lane.poll(receiver);
     }
-    return networkUsers > 0 || isNetworkDue(frames) ? frames + pollNetwork(receiver) : frames;
+    return isNetworkDue(frames) ? frames + pollNetwork(receiver) : frames;
   }
 
   @Override
@@ -251,17 +253,25 @@ public final class ShmTransport implements Transport {
   }
 
   private boolean isNetworkDue(int frames) {
-    if (frames > 0) {
-      return ++skippedPolls >= MOST_SKIPPED_POLLS;
+    if (networkUsers > 0) {
+      // What the rings brought need not wait for the network's poll, if that is skipped only once.
+      skippedPolls = frames > 0 && skippedPolls == 0 ? 1 : 0;
+      return skippedPolls == 0;
+    } else if (++skippedPolls < pollsPerClockRead) {
+      return false;
     }
-    return System.nanoTime() - networkPolledNs >= QUIET_NETWORK_NS;
+    skippedPolls = 0;
+    long nowNs = System.nanoTime();
+    if (nowNs - networkPolledNs < QUIET_NETWORK_NS) {
+      pollsPerClockRead = Math.min(MOST_POLLS_PER_CLOCK_READ, 2 * pollsPerClockRead);
+      return false;
+    }
+    pollsPerClockRead = 1;
+    networkPolledNs = nowNs;
+    return true;
   }
 
   private int pollNetwork(Receiver receiver) {
-    if (networkUsers == 0) {
-      networkPolledNs = System.nanoTime();
-      skippedPolls = 0;
-    }
     fromNetwork.receiver = receiver;
     fromNetwork.frames = 0;
     network.poll(fromNetwork);
