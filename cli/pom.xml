@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tasklight</groupId>
       <artifactId>tasklight-trace</artifactId>
     </dependency>
     <dependency>

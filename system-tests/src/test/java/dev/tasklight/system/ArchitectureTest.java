@@ -41,7 +41,7 @@ class ArchitectureTest {
           "workloads", "runtime profile trace.internal.support",
           "cli",
               """
-              analysis workloads trace trace.internal.merge trace.internal.support profile
+              analysis workloads runtime trace trace.internal.merge trace.internal.support profile
               profile.internal.control comm.internal.launch comm.internal.transport""");
 
   private static final JavaClasses PRODUCT =
