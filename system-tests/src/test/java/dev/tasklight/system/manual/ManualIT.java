@@ -57,8 +57,9 @@ class ManualIT {
       Files.createSymbolicLink(
           directory.resolve(name), Command.checkout().resolve(name).toAbsolutePath());
     }
+    // Only the search, with its four million tasks, runs long enough to repay the full JIT.
+    String jit = "-XX:TieredStopAtLevel=" + (lesson.group(2).equals("TreeSearch") ? 4 : 1);
     new Console(lesson.group(3))
-        .follow(
-            command -> command.in(directory).env("TASKLIGHT_JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
+        .follow(command -> command.in(directory).env("TASKLIGHT_JAVA_OPTS", jit));
   }
 }
