@@ -8,10 +8,12 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A ready task reaches a worker. The workers of a lone rank sleep until they are woken. */
+@Timeout(30)
 class WakingTest {
   @ParameterizedTest
   @ValueSource(ints = {2, 16})

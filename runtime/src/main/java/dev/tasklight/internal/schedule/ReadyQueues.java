@@ -51,16 +51,30 @@ final class ReadyQueues {
     deliveries.add(job);
   }
 
-  /** Whether a worker should queue a job of this priority, since a better one may be queued. */
-  boolean hasBetter(int worker, long priority) {
-    return priority < 0
-        || (!deliveries.isEmpty() && priority != Job.DELIVERY)
-        || (urgentHeaps.get() > 0 && mostUrgent(worker).best() > priority);
+  /**
+   * Whether a worker should queue a job of this priority, since a better one may be queued.
+   *
+   * @param compare whether to look at other workers' heaps even if the job is urgent itself
+   */
+  boolean hasBetter(int worker, long priority, boolean compare) {
+    if (priority < 0 || (!deliveries.isEmpty() && priority != Job.DELIVERY)) {
+      return true;
+    } else if (priority > 0 && !compare) {
+      return heaps[worker].best() > priority;
+    }
+    return urgentHeaps.get() > 0 && mostUrgent(worker).best() > priority;
   }
 
-  /** Takes a message, an urgent job of any worker's, the worker's own newest job, or else any. */
-  @Nullable Job take(int worker) {
+  /**
+   * Takes a message, an urgent job of any worker's, the worker's own newest job, or else any.
+   *
+   * @param compare whether to look at other workers' heaps even if its own has an urgent job
+   */
+  @Nullable Job take(int worker, boolean compare) {
     Job job = deliveries.poll();
+    if (job == null && !compare && heaps[worker].best() > 0) {
+      job = heaps[worker].poll();
+    }
     while (job == null && urgentHeaps.get() > 0) {
       PriorityHeap heap = mostUrgent(worker);
       if (heap.best() <= 0) {

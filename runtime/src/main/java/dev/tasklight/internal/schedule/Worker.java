@@ -18,6 +18,12 @@ public abstract class Worker extends ThreadContext {
   /** About how long a worker runs jobs before it looks at the transport and at other graphs. */
   private static final long SLICE_NS = 30_000;
 
+  /**
+   * Workers that all have urgent jobs compare them after each slice, and within a slice only this
+   * often. Fighting over the best one would take longer than running such tiny jobs.
+   */
+  private static final int JOBS_PER_COMPARISON = 32;
+
   private static final long LONGEST_SLICE_NS = 500_000;
 
   /** Longer than a quick exchange of messages leaves a worker idle. */
@@ -139,7 +145,7 @@ public abstract class Worker extends ThreadContext {
     Job next = null;
     while (!scheduler.isStopped()) {
       if (next == null) {
-        next = queues.take(index);
+        next = queues.take(index, true);
       }
       if (next == null) {
         next = idleUntilJob();
@@ -158,12 +164,13 @@ public abstract class Worker extends ThreadContext {
     for (int left = jobsPerSlice; left > 0 && job != null; left--) {
       current.job = job;
       job = job.run(this);
-      if (job != null && queues.hasBetter(index, job.priority)) {
+      boolean compare = left % JOBS_PER_COMPARISON == 1;
+      if (job != null && queues.hasBetter(index, job.priority, compare)) {
         submit(job);
         job = null;
       }
       if (job == null) {
-        job = queues.take(index);
+        job = queues.take(index, compare);
       }
       if (unflushedBytes() != 0) {
         flushUnlessMoreFollows(job != null);
@@ -187,7 +194,7 @@ public abstract class Worker extends ThreadContext {
       long fitting = jobsPerSlice * sliceNs / Math.max(1, endNs - beginNs);
       jobsPerSlice =
           (int) Math.max(1, Math.min(fitting, Math.min(2L * jobsPerSlice, MOST_JOBS_PER_SLICE)));
-      if (queues.hasBetter(index, next.priority)) {
+      if (queues.hasBetter(index, next.priority, true)) {
         submit(next);
         return null;
       }
@@ -260,7 +267,7 @@ public abstract class Worker extends ThreadContext {
         scheduler.endSearch();
       } else {
         scheduler.sleep(index, Scheduler.UNTIL_WOKEN);
-        job = queues.take(index);
+        job = queues.take(index, true);
       }
     }
     idle = false;
@@ -277,7 +284,7 @@ public abstract class Worker extends ThreadContext {
     Job job = null;
     while (job == null && !scheduler.isStopped()) {
       boolean moved = receive();
-      job = queues.take(index);
+      job = queues.take(index, true);
       if (moved) {
         backoff.reset();
       } else if (job == null) {
