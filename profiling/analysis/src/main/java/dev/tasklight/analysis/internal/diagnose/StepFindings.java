@@ -150,6 +150,11 @@ final class StepFindings {
       smallTasks(share, betweenNs / tasks);
       return;
     }
+    // Only bodies are timed for the lack of a core, but workers that lack one do so between tasks
+    // too.
+    if (run.explainedBy(Kind.STARVED) > 0) {
+      return;
+    }
     boolean timed = run.graph.trace().measured().contains(Measurement.Kind.STEPS);
     long compileNs =
         run.process.compileNs(run.graph.startNs(), run.graph.startNs() + run.graph.wallNs());

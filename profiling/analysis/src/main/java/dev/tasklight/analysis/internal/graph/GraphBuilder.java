@@ -7,6 +7,7 @@ import static dev.tasklight.analysis.internal.graph.ExecutedGraph.ORDER_ONLY;
 import dev.tasklight.analysis.internal.window.EpochEnds;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Ending;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.Trace;
@@ -74,6 +75,20 @@ final class GraphBuilder implements TraceVisitor {
     taskOfThread[thread.index()] = node;
     markIfHandedOn(node, thread);
     busySinceNode[thread.index()] = node;
+  }
+
+  /**
+   * A task that a limit held names the task that freed its place, and its invocation comes here.
+   */
+  @Override
+  public void measurement(TracedThread thread, long timeNs, Measurement measurement) {
+    long task = taskOfThread[thread.index()];
+    if (measurement instanceof Measurement.LimitWait wait && task == nodes.count() - 1) {
+      Sources.Kind cause = Sources.kind(wait.cause());
+      if (cause == Sources.Kind.SEED || cause == Sources.Kind.MESSAGE) {
+        link(task, thread, wait.cause(), INVOCATION);
+      }
+    }
   }
 
   private void markIfHandedOn(long task, TracedThread thread) {

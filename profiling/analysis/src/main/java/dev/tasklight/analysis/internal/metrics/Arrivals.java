@@ -11,9 +11,10 @@ import org.jspecify.annotations.Nullable;
  * When tasks had their inputs, before any gate or limit held them back. Ask once for each task, in
  * the order of the nodes.
  *
- * <p>An invoked task that was held names what released it, and no longer its seed. So it takes the
- * oldest invocation of its template on its rank that no other task names. That is exact for the sum
- * of the delays, and for each of them if held tasks start in the order of their invocation.
+ * <p>An invoked task that a gate held, or a limit in format version 1, names what released it and
+ * no longer its seed. So it takes the oldest invocation of its template on its rank that no other
+ * task names. That is exact for the sum of the delays, and for each of them if held tasks start in
+ * the order of their invocation.
  */
 final class Arrivals implements AutoCloseable {
   private static final long NAMED = -1;

@@ -2,6 +2,7 @@ package dev.tasklight.analysis.internal.metrics;
 
 import dev.tasklight.analysis.internal.model.CounterStats;
 import dev.tasklight.trace.Ending;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedCounter;
@@ -12,14 +13,17 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The pass that adds up what tasks added to counters, and the counters' samples. */
 public final class CounterTally implements TraceVisitor {
   private final List<TracedCounter> counters;
   private final List<Map<String, BigInteger>> byTemplate = new ArrayList<>();
+  private final Set<String> inRegions = new HashSet<>();
   private final long[] notFinite;
   private final double[] last;
   private final DoubleSummaryStatistics[] samples;
@@ -51,6 +55,13 @@ public final class CounterTally implements TraceVisitor {
     }
   }
 
+  @Override
+  public void measurement(TracedThread thread, long timeNs, Measurement measurement) {
+    if (measurement instanceof Measurement.RegionCounter added) {
+      inRegions.add(added.counter().name());
+    }
+  }
+
   Map<String, BigInteger> addedBy(TracedTemplate template) {
     return byTemplate.get(template.index());
   }
@@ -58,7 +69,11 @@ public final class CounterTally implements TraceVisitor {
   public List<CounterStats> result() {
     return counters.stream()
         .map(this::describe)
-        .filter(each -> each.samples() + each.notFinite() > 0 || each.added().signum() != 0)
+        .filter(
+            each ->
+                each.samples() + each.notFinite() > 0
+                    || each.added().signum() != 0
+                    || inRegions.contains(each.name()))
         .toList();
   }
 

@@ -7,6 +7,7 @@ import dev.tasklight.analysis.internal.model.RegionStats;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.Ending;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedRank;
@@ -14,7 +15,9 @@ import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedThread;
 import dev.tasklight.trace.internal.support.CallTree;
+import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -28,6 +31,7 @@ public final class RegionTally implements TraceVisitor {
   private final CallTree<Name> tree = new CallTree<>();
   private final List<CallTree<Name>.Cursor> cursors;
   private final Map<String, Loop> loops = new LinkedHashMap<>();
+  private final Map<Integer, Map<String, BigInteger>> countersOfNode = new HashMap<>();
   private long firstBeginNs = Long.MAX_VALUE;
   private long lastEndNs;
 
@@ -91,6 +95,20 @@ public final class RegionTally implements TraceVisitor {
     }
   }
 
+  /** What a region added also counts for the regions round it. */
+  @Override
+  public void measurement(TracedThread thread, long timeNs, Measurement measurement) {
+    if (measurement instanceof Measurement.RegionCounter added) {
+      for (var node = cursors.get(thread.index()).current();
+          node != null && !node.name().template();
+          node = node.parent()) {
+        countersOfNode
+            .computeIfAbsent(node.index(), fresh -> new LinkedHashMap<>())
+            .merge(added.counter().name(), BigInteger.valueOf(added.amount()), BigInteger::add);
+      }
+    }
+  }
+
   public long startNs() {
     return Math.min(firstBeginNs, lastEndNs);
   }
@@ -118,7 +136,8 @@ public final class RegionTally implements TraceVisitor {
         time.getSum(),
         node.exclusiveNs(),
         time.getCount() < ranks ? 0 : time.getMin(),
-        time.getMax());
+        time.getMax(),
+        countersOfNode.getOrDefault(node.index(), Map.of()));
   }
 
   public List<LoopStats> loops() {

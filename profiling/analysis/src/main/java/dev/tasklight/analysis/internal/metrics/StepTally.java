@@ -66,7 +66,7 @@ public final class StepTally implements TraceVisitor {
           steps.bytes());
       inTasksNs += inTask[thread.index()] ? steps.totalNs() : 0;
     } else if (measurement instanceof Measurement.DroppedSends sends) {
-      dropped.merge(labels.of(sends.template()) + "." + sends.output(), sends.count(), Long::sum);
+      dropped.merge(sends.output(), sends.count(), Long::sum);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.tasklight.analysis.internal.render;
 import dev.tasklight.analysis.internal.model.CounterStats;
 import dev.tasklight.analysis.internal.model.Distribution;
 import dev.tasklight.analysis.internal.model.Epochs;
+import dev.tasklight.analysis.internal.model.RegionStats;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TemplateStats;
 import dev.tasklight.trace.internal.support.TextTable;
@@ -11,6 +12,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The part of the text report on how the program divides itself: epochs, loops, regions, counters.
@@ -103,17 +105,13 @@ final class AnnotationsText {
     List<List<String>> added = new ArrayList<>();
     for (CounterStats counter : report.counters()) {
       for (TemplateStats template : report.templates()) {
-        BigInteger total = template.counters().get(counter.name());
-        if (total != null) {
-          String rate = Units.amount(total.doubleValue() * 1e9 / Math.max(1, template.totalNs()));
-          String sum = Units.amount(total.doubleValue()) + counter.unit();
-          added.add(
-              List.of(
-                  counter.name() + " in " + template.label(), sum, rate + counter.unit() + "/s"));
-        }
+        addRate(added, counter, template.label(), template.counters(), template.totalNs());
+      }
+      for (RegionStats region : report.regions()) {
+        addRate(added, counter, region.path(), region.counters(), region.inclusiveNs());
       }
     }
-    text.table(new TextTable("<", "total", "per worker"), added, rows, row -> row);
+    text.table(new TextTable("<", "total", "per thread"), added, rows, row -> row);
     List<CounterStats> sampled =
         report.counters().stream().filter(counter -> counter.samples() > 0).toList();
 
@@ -138,6 +136,20 @@ final class AnnotationsText {
                 + Units.count(counter.notFinite(), "sample")
                 + ".");
       }
+    }
+  }
+
+  private static void addRate(
+      List<List<String>> rows,
+      CounterStats counter,
+      String where,
+      Map<String, BigInteger> totals,
+      long ns) {
+    BigInteger total = totals.get(counter.name());
+    if (total != null) {
+      String sum = Units.amount(total.doubleValue()) + counter.unit();
+      String rate = Units.amount(total.doubleValue() * 1e9 / Math.max(1, ns)) + counter.unit();
+      rows.add(List.of(counter.name() + " in " + where, sum, rate + "/s"));
     }
   }
 }

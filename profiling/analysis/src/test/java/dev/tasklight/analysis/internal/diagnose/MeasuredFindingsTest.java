@@ -241,7 +241,7 @@ class MeasuredFindingsTest {
           SyntheticThread sums = run.rank(0).measurements();
           sums.backlog(10, use, 60, 2, 600_000, 0);
           sums.backlog(20, use, 0, 0, 0, -1);
-          sums.droppedSends(20, use, "loose", 3);
+          sums.droppedSends(20, use, "use.loose", 3);
         });
     assertThat(only(Kind.BACKLOG, 0.6).text()).contains("use", "'in'", "600 kB");
     Report report = Runs.report(directory);

@@ -12,11 +12,13 @@ import dev.tasklight.analysis.internal.model.LongestPath;
 import dev.tasklight.analysis.internal.model.Messages;
 import dev.tasklight.analysis.internal.model.RegionStats;
 import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.model.RuntimeStep;
 import dev.tasklight.analysis.internal.model.TaskRef;
 import dev.tasklight.analysis.internal.model.TemplateStats;
 import dev.tasklight.analysis.internal.model.Wait;
 import dev.tasklight.analysis.internal.render.ReportText;
 import dev.tasklight.testing.synthetic.SyntheticThread;
+import dev.tasklight.trace.Detail;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.Sources;
@@ -368,5 +370,42 @@ class ReportTest {
         });
     assertThat(ReportText.render(Runs.report(directory), false))
         .contains("16.0 Eflop", "3.5e-9", "diverged was NaN or infinite in 1 sample");
+  }
+
+  @Test
+  void aRegionHasTheCountersOfThoseInsideItAndTheirRates() throws IOException {
+    Runs.write(
+        directory,
+        1,
+        1,
+        run -> {
+          int bytes = run.counter("moved", "B");
+          SyntheticThread main = run.rank(0).thread(ThreadRole.USER, "main");
+          main.regionBegin(run.region("round", TracedRegion.Kind.REGION), 0)
+              .writer()
+              .regionCounter(100, bytes, 400);
+          main.regionBegin(run.region("triad", TracedRegion.Kind.REGION), 100)
+              .writer()
+              .regionCounter(200, bytes, 1200);
+          main.end(200).end(400);
+        });
+    assertThat(ReportText.render(Runs.report(directory), false))
+        .containsPattern("moved in round +1.60 kB +4.00 GB/s")
+        .containsPattern("moved in round/triad +1.20 kB +12.0 GB/s");
+  }
+
+  @Test
+  void whatDetailRecordsIsListed() throws IOException {
+    Runs.write(
+        directory,
+        1,
+        1,
+        run -> {
+          int use = run.template("use");
+          run.worker(0, 0).task(use, 0, 0, 10);
+          run.worker(0, 0).writer().detail(10, 40, Detail.SET_INPUT, use, 1);
+        });
+    assertThat(Runs.report(directory).runtimeSteps())
+        .containsExactly(new RuntimeStep("set_input", "use", null, 1, 30, 0));
   }
 }

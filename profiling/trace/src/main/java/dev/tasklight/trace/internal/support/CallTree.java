@@ -202,6 +202,11 @@ public final class CallTree<K> {
       node.firstCallNs = Math.min(node.firstCallNs, timeNs);
     }
 
+    /** The node of the innermost open span, if there is one. */
+    public @Nullable Node current() {
+      return depth == 0 ? null : frames.get(depth - 1).node;
+    }
+
     /** Ends the innermost span, and returns how long it lasted. */
     public long leave(long timeNs) {
       Frame frame = frames.get(--depth);
