@@ -16,7 +16,7 @@ class FullHeapIT {
   void eachFenceThrowsAndTheNextGraphStarts(String world, String tasks) {
     Command job = Command.java("-Xmx48m", "-XX:+UseG1GC", Filler.class.getName(), world, tasks);
     assertThat(job.run().outOrFail().lines())
-        .containsExactlyElementsOf(Collections.nCopies(GRAPHS, "OutOfMemoryError"));
+        .containsExactlyElementsOf(Collections.nCopies(GRAPHS, "OutOfMemoryError task " + tasks));
   }
 
   /** A generator, on the only worker, makes tasks without end. */
@@ -55,7 +55,11 @@ class FullHeapIT {
         try {
           Jobs.fromOneTask(world, g, source);
         } catch (TaskFailedException e) {
-          System.out.println(e.getCause().getClass().getSimpleName());
+          String backlog =
+              e.getMessage()
+                  .replaceFirst(".*backlog was of (\\w+): \\d{5,} ready and 0 .*", "$1 ready")
+                  .replaceFirst(".*backlog was of (\\w+): 0 ready and \\d{5,} .*", "$1 waiting");
+          System.out.println(e.getCause().getClass().getSimpleName() + " " + backlog);
         }
       }
     }

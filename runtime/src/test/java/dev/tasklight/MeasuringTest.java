@@ -233,6 +233,44 @@ class MeasuringTest implements TraceVisitor {
   }
 
   @Test
+  void theBacklogIsCountedAndWeighedByTemplate() throws IOException {
+    trace(
+        1,
+        1,
+        world -> {
+          Graph g = world.graph("g");
+          LongTemplate source = g.longTemplate("source");
+          LongTemplate pair = g.longTemplate("pair");
+          LongTemplate use = g.longTemplate("use");
+          var small = source.edgeTo(pair.reads("small", Codecs.LONG));
+          var large = source.edgeTo(pair.reads("large", Codecs.BYTES));
+          var shared = source.edgeTo(use.reads("shared", Codecs.BYTES));
+          source.body(
+              (k, t) -> {
+                byte[] one = new byte[50_000];
+                LongStream.range(0, 300).forEach(i -> large.send(t, i, new byte[1000]));
+                LongStream.range(0, 200).forEach(i -> shared.send(t, i, one));
+                t.flush();
+                Thread.sleep(1000);
+                LongStream.range(0, 300).forEach(i -> small.send(t, i, i));
+              });
+          pair.body((k, t) -> {});
+          use.body((k, t) -> {});
+          Jobs.fromOneTask(world, g, source);
+        });
+    assertThat(all(Measurement.Backlog.class))
+        .extracting(
+            held ->
+                List.of(
+                    held.template().name(),
+                    held.ready(),
+                    held.waiting(),
+                    held.bytes(),
+                    held.input()))
+        .contains(List.of("pair", 0L, 300L, 300_000L, 1), List.of("use", 200L, 0L, 50_000L, 0));
+  }
+
+  @Test
   void helpersAreChargedToTheirTaskAndRegionsKeepTheirCounters() throws IOException {
     Counter rows = Counter.named("measured rows", "");
     Region row = Region.named("row");

@@ -85,6 +85,17 @@ public final class Admission {
     return gates;
   }
 
+  void addTo(Census census) {
+    for (Limit limit : limits) {
+      if (limit != null) {
+        limit.addTo(census);
+      }
+    }
+    for (GateState gate : gates) {
+      gate.addTo(census);
+    }
+  }
+
   /** Drops all held tasks, without allocating. */
   void clear() {
     for (Limit limit : limits) {

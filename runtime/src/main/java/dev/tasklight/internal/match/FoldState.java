@@ -66,6 +66,11 @@ public final class FoldState {
     return received == expected;
   }
 
+  /** The result so far, for a thread that must not wait for a slow fold. It may be out of date. */
+  Object peek() {
+    return result;
+  }
+
   synchronized Object result() {
     return sealedResult == null ? result : sealedResult;
   }

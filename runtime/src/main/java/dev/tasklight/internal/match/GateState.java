@@ -75,6 +75,12 @@ public final class GateState {
     return List.copyOf(held);
   }
 
+  synchronized void addTo(Census census) {
+    for (Held each : held) {
+      census.addWaiting(each.task(), 1);
+    }
+  }
+
   synchronized int size() {
     return held.size();
   }

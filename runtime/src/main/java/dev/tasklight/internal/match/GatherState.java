@@ -6,6 +6,7 @@ import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.RandomAccess;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The slots of a gathering input: filled under the stripe's lock, and then the body's list. */
@@ -41,6 +42,10 @@ public final class GatherState extends AbstractList<Object> implements RandomAcc
         values[slot] = sealed.open(task);
       }
     }
+  }
+
+  long weigh(ToLongFunction<@Nullable Object> bytesOf) {
+    return Arrays.stream(values).mapToLong(bytesOf).sum();
   }
 
   public boolean isWhole() {

@@ -54,4 +54,8 @@ final class Limit {
       work.closeDropped(dropped);
     }
   }
+
+  void addTo(Census census) {
+    held.forEach(census::addReady);
+  }
 }

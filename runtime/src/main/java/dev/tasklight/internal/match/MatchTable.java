@@ -67,6 +67,24 @@ final class MatchTable {
     }
   }
 
+  /** One task of each stripe stands for all of its tasks. */
+  void addTo(Census census) {
+    for (Made made = latest; made != null; made = made.earlier) {
+      Activation sample;
+      int size;
+      made.stripe.lock();
+      try {
+        size = made.stripe.size();
+        sample = made.stripe.any();
+      } finally {
+        made.stripe.unlock();
+      }
+      if (sample != null) {
+        census.addWaiting(sample, size);
+      }
+    }
+  }
+
   void clear() {
     for (Made made = latest; made != null; made = made.earlier) {
       made.stripe.lock();

@@ -147,4 +147,11 @@ public final class Matcher {
     return Fault.of(
         send, "got a second " + what + " for " + where + send.inlet.name + "' while still waiting");
   }
+
+  void addTo(Census census) {
+    for (MatchTable table : tables) {
+      table.addTo(census);
+    }
+    admission.addTo(census);
+  }
 }

@@ -47,6 +47,14 @@ public final class PackedReady extends Job {
     }
   }
 
+  /** Called from another thread. The oldest row stands for all, unless it has just been taken. */
+  void addTo(Census census) {
+    int rows = end;
+    if (rows > newest) {
+      census.addReady(tasks.get(rows - 1), rows - newest);
+    }
+  }
+
   private void fill(Worker worker, int rows) {
     Job job = null;
     try {

@@ -4,6 +4,7 @@ import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.task.Activation;
 import dev.tasklight.internal.task.Topology;
 import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -145,6 +146,19 @@ final class Stripe {
         action.accept(task != null ? task : packed().copyOf(indexIn(slot)));
       }
     }
+  }
+
+  /** Returns one of the tasks or a copy of it, or null if there are none. */
+  @Nullable Activation any() {
+    if (size == 0) {
+      return null;
+    }
+    int at = ThreadLocalRandom.current().nextInt(slots.length);
+    while (slots[at] == 0) {
+      at = (at + STEP) & (slots.length - 1);
+    }
+    Activation task = tasks[indexIn(slots[at])];
+    return task != null ? task : packed().copyOf(indexIn(slots[at]));
   }
 
   /** Drops all tasks and the arrays that held them, without allocating. */

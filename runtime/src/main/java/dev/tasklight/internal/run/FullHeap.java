@@ -2,11 +2,15 @@ package dev.tasklight.internal.run;
 
 import dev.tasklight.comm.internal.failure.Failures;
 import dev.tasklight.comm.internal.message.Caller;
+import dev.tasklight.internal.match.Census;
 import dev.tasklight.internal.match.Matcher;
+import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.internal.schedule.WorkCounter;
 import dev.tasklight.internal.task.RunStatus;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,8 +25,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <ol>
  *   <li>Each run starts by setting a reserve of memory aside.
- *   <li>Whichever thread meets the error calls {@link #recover}. That frees the reserve and drops
- *       the waiting tasks of every run on this rank, which leaves room to send the failure.
+ *   <li>Whichever thread meets the error calls {@link #recover}. That frees the reserve, notes the
+ *       largest backlog, and drops the waiting tasks of every run on this rank, which leaves room
+ *       to send the failure.
  *   <li>A run that has lost tasks fails at its next fence, so it never gives a partial result.
  *   <li>The next run starts only once the workers have dropped the ready tasks too.
  *   <li>If there is not even room to report the error, {@link #halt} ends the process.
@@ -72,6 +77,7 @@ public final class FullHeap {
   }
 
   private final Failures failures;
+  private final Scheduler scheduler;
   private final Set<Guard> guards = ConcurrentHashMap.newKeySet();
 
   /** The work of closed runs that lost tasks. Their ready tasks may still be queued. */
@@ -80,7 +86,10 @@ public final class FullHeap {
   /** Made in advance, since there will be no room for it when it is needed. */
   private final byte[] haltMessage;
 
-  public FullHeap(Failures failures, int rank) {
+  private volatile boolean backlogNamed;
+
+  public FullHeap(Failures failures, Scheduler scheduler, int rank) {
+    this.scheduler = scheduler;
     this.failures = failures;
     String reason = "java.lang.OutOfMemoryError, with the heap too full to tell the program";
     haltMessage =
@@ -93,11 +102,33 @@ public final class FullHeap {
   }
 
   /** Frees memory, at the cost of every open run. */
-  public void recover(Throwable outOfMemory) {
+  public synchronized void recover(Throwable outOfMemory) {
     releaseReserve();
+    nameLargestBacklog();
     for (Guard guard : guards) {
       guard.lostTasksTo = outOfMemory;
       guard.matcher.dropWaiting();
+    }
+  }
+
+  /** Counts the tasks of all open runs. */
+  public Census census() {
+    List<Matcher> matchers = new ArrayList<>();
+    for (Guard guard : guards) {
+      matchers.add(guard.matcher);
+    }
+    return new Census(scheduler, matchers);
+  }
+
+  /** Only the first thread to meet the error still finds the tasks. */
+  private void nameLargestBacklog() {
+    try {
+      if (!backlogNamed) {
+        backlogNamed = true;
+        failures.explainFullHeap(census().describeLargest(Runtime.getRuntime().maxMemory() / 50));
+      }
+    } catch (OutOfMemoryError | LinkageError noRoomToCount) {
+      // The failure is reported without it.
     }
   }
 
@@ -130,6 +161,8 @@ public final class FullHeap {
   }
 
   Guard guard(RunStatus status, Matcher matcher) {
+    backlogNamed = false;
+    failures.explainFullHeap("");
     Guard guard = new Guard(status, matcher);
     guards.add(guard);
     return guard;

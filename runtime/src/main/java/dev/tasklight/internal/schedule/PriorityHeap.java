@@ -3,6 +3,7 @@ package dev.tasklight.internal.schedule;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs by priority, for any thread. Its best priority can be read without its lock. */
@@ -46,6 +47,10 @@ public final class PriorityHeap {
       publish();
       return job;
     }
+  }
+
+  public synchronized void forEach(Consumer<Job> action) {
+    jobs.forEach(action);
   }
 
   private void publish() {

@@ -5,6 +5,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -92,6 +93,14 @@ final class ReadyQueues {
   @Nullable Job takeOldest(int worker) {
     Job job = ThreadLocalRandom.current().nextBoolean() ? shared.poll() : null;
     return job != null ? job : deques[worker].steal();
+  }
+
+  void forEach(Consumer<Job> action) {
+    for (int i = 0; i < heaps.length; i++) {
+      deques[i].forEach(action);
+      heaps[i].forEach(action);
+    }
+    shared.forEach(action);
   }
 
   boolean isEmpty() {

@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -144,6 +145,11 @@ public final class Scheduler {
     long jobs = counters.stream().mapToLong(WorkCounter::pending).sum();
     // A seed that waits for the backlog to shrink holds a unit of work, but is no part of it.
     return Math.max(0, jobs - messenger.waitingThreads());
+  }
+
+  /** Visits the queued jobs from any thread. Those that come or go meanwhile may be missed. */
+  public void forEachQueued(Consumer<Job> action) {
+    queues.forEach(action);
   }
 
   /** How many jobs a worker has taken from the queues of others. */

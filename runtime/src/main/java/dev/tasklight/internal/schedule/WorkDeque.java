@@ -3,6 +3,7 @@ package dev.tasklight.internal.schedule;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,18 @@ final class WorkDeque {
   /** For the owner. */
   long size() {
     return ends.getPlain(BOTTOM) - ends.getAcquire(TOP);
+  }
+
+  /** For any thread. Jobs that come or go meanwhile may be missed. */
+  void forEach(Consumer<Job> action) {
+    long bottom = ends.get(BOTTOM);
+    @Nullable Job[] ring = slots;
+    for (long at = ends.get(TOP); at < bottom; at++) {
+      Job job = ring[index(ring, at)];
+      if (job != null) {
+        action.accept(job);
+      }
+    }
   }
 
   void push(Job job) {

@@ -72,7 +72,9 @@ public final class Rank implements World {
     services =
         new Services(messenger, collectives, failures, scheduler, recorder, options.checked());
     contexts = new ThreadContexts(scheduler, recorder);
-    fullHeap = new FullHeap(failures, messenger.rank());
+    fullHeap = new FullHeap(failures, scheduler, messenger.rank());
+    FullHeap heap = fullHeap;
+    recorder.watchBacklog(() -> heap.census().backlogs());
     runs = new Runs(services, contexts, seen, fullHeap, Shutdown.BODY_PATIENCE);
     progress =
         new ProgressThread(

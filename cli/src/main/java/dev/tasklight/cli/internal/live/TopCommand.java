@@ -23,12 +23,13 @@ import picocli.CommandLine.Parameters;
 /** Shows what each rank of a running job has done since the last look. */
 @Command(
     name = "top",
-    description = "Show each rank's task rate, idle share and traffic while a job runs.")
+    description =
+        "Show each rank's task rate, idle share, traffic, backlog and heap while a job runs.")
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 public final class TopCommand extends Subcommand {
   private static final String CLEAR_SCREEN = "\033[H\033[2J";
-  private static final String ROW = "%5s %9s %14s %12s %7s %11s %10s %10s%n";
-  private static final RankStatus AT_START = new RankStatus(false, 0, 0, 0, 0, 0, 0, 0);
+  private static final String ROW = "%5s %9s %14s %12s %7s %11s %10s %10s %10s %10s %8s%n";
+  private static final RankStatus AT_START = new RankStatus(false, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
   @Parameters(paramLabel = "DIR", description = "The directory that the job traces to.")
   private Path directory;
@@ -69,7 +70,10 @@ public final class TopCommand extends Subcommand {
           "idle",
           "messages/s",
           "MB/s out",
-          "MB/s in");
+          "MB/s in",
+          "ready",
+          "waiting",
+          "heap MB");
       replies.get().forEach(reply -> out.print(row(reply)));
     }
     return 0;
@@ -104,7 +108,10 @@ public final class TopCommand extends Subcommand {
         now.workers() == 0 ? "-" : number("%.0f%%", 100 * Math.max(0, Math.min(1, idle))),
         number("%.1f", (now.messagesSent() - then.messagesSent()) / seconds),
         number("%.2f", (now.bytesSent() - then.bytesSent()) / seconds / 1e6),
-        number("%.2f", (now.bytesReceived() - then.bytesReceived()) / seconds / 1e6));
+        number("%.2f", (now.bytesReceived() - then.bytesReceived()) / seconds / 1e6),
+        now.readyTasks(),
+        now.waitingTasks(),
+        now.heapBytes() / 1_000_000);
   }
 
   private static String number(String format, double value) {

@@ -54,6 +54,7 @@ public final class Failures implements Handler, Messenger.Listener {
   private volatile String latestMessage = "";
   private final List<Consumer<Failure>> observers = new ArrayList<>();
   private volatile boolean rankLost;
+  private volatile String fullHeapNote = "";
   private volatile Consumer<Throwable> heapRelief = error -> {};
 
   private Failures(
@@ -87,7 +88,9 @@ public final class Failures implements Handler, Messenger.Listener {
 
   public void raise(Caller caller, int channel, String message, @Nullable Throwable cause) {
     if (!hasFailed(channel)) {
-      spread(caller, Failure.of(channel, messenger.rank(), message, cause), messenger.rank());
+      String note = cause instanceof OutOfMemoryError ? fullHeapNote : "";
+      String text = note.isEmpty() ? message : String.join("; ", message, note);
+      spread(caller, Failure.of(channel, messenger.rank(), text, cause), messenger.rank());
       messenger.flush(caller);
     }
   }
@@ -189,6 +192,11 @@ public final class Failures implements Handler, Messenger.Listener {
   /** Names what frees memory, so that running out of it can still be reported. */
   public void relieveHeapWith(Consumer<Throwable> relief) {
     heapRelief = relief;
+  }
+
+  /** Sets what is added to the message of a failure whose cause is a full heap. */
+  public void explainFullHeap(String note) {
+    fullHeapNote = note;
   }
 
   public void relieveHeapAfter(@Nullable Throwable error) {

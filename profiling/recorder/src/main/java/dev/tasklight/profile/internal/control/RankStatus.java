@@ -4,7 +4,9 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** What {@code top} shows of a rank. All but the first two are totals since its start. */
+/**
+ * What {@code top} shows of a rank. From its uptime to its bytes, they are totals since its start.
+ */
 public record RankStatus(
     boolean recording,
     long workers,
@@ -13,12 +15,15 @@ public record RankStatus(
     long idleNs,
     long messagesSent,
     long bytesSent,
-    long bytesReceived) {
+    long bytesReceived,
+    long readyTasks,
+    long waitingTasks,
+    long heapBytes) {
 
   /** Reads a rank's line of the reply to {@code status}. */
   public static RankStatus parse(String line) {
     long[] n = Stream.of(line.split(" ", -1)).mapToLong(Long::parseLong).toArray();
-    return new RankStatus(n[0] != 0, n[1], n[2], n[3], n[4], n[5], n[6], n[7]);
+    return new RankStatus(n[0] != 0, n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8], n[9], n[10]);
   }
 
   /** The inverse of {@link #parse}. */
@@ -31,7 +36,10 @@ public record RankStatus(
             idleNs,
             messagesSent,
             bytesSent,
-            bytesReceived)
+            bytesReceived,
+            readyTasks,
+            waitingTasks,
+            heapBytes)
         .mapToObj(Long::toString)
         .collect(Collectors.joining(" "));
   }

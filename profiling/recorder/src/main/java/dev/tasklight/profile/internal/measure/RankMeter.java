@@ -13,6 +13,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the meters of a rank's threads, and writes the rank's sums and levels. Thread-safe. */
 public final class RankMeter {
@@ -20,6 +21,7 @@ public final class RankMeter {
   private static final long SHORTEST_PERIOD_NS = 20_000_000;
   private static final long LONGEST_PERIOD_NS = 100_000_000;
   private static final int PERIODS_PER_UPTIME = 50;
+  private static final int REST_PER_CENSUS = 50;
 
   /** Fences that follow each other faster than this share their sums. */
   private static final long FENCE_PERIOD_NS = 1_000_000;
@@ -33,6 +35,8 @@ public final class RankMeter {
   private volatile Supplier<List<TemplateBacklog>> backlog = List::of;
   private Set<Integer> templatesWithBacklog = Set.of();
   private long dueNs = startNs;
+  private long censusDueNs = startNs;
+  private long lastCensusCostNs;
   private volatile long fenceDueNs = startNs;
   private boolean closed;
 
@@ -53,8 +57,7 @@ public final class RankMeter {
 
   /** What every trace of this JVM measures. */
   public static Set<Measurement.Kind> kinds() {
-    Set<Measurement.Kind> kinds =
-        EnumSet.complementOf(EnumSet.of(Measurement.Kind.STACKS, Measurement.Kind.BACKLOG));
+    Set<Measurement.Kind> kinds = EnumSet.complementOf(EnumSet.of(Measurement.Kind.STACKS));
     if (!RunQueueClock.isAvailable()) {
       kinds.remove(Measurement.Kind.CORE_WAIT);
     }
@@ -113,10 +116,21 @@ public final class RankMeter {
       dueNs = nowNs + Math.max(SHORTEST_PERIOD_NS, Math.min(LONGEST_PERIOD_NS, periodNs));
       if (isRecording.getAsBoolean()) {
         // Read before the lock is taken, so that no fence waits for them.
-        writeLevels(ProcessMeter.read(), backlog.get());
+        writeLevels(ProcessMeter.read(), nowNs - censusDueNs >= 0 ? census() : null);
       }
       writeSums(true);
     }
+  }
+
+  /** Counting millions of tasks takes a while, so the next count then comes later. */
+  private List<TemplateBacklog> census() {
+    long beforeNs = Jvm.THREADS.getCurrentThreadCpuTime();
+    List<TemplateBacklog> held = backlog.get();
+    long costNs = Jvm.THREADS.getCurrentThreadCpuTime() - beforeNs;
+    // One costly count, as when classes are loaded, is no reason to slow down.
+    censusDueNs = System.nanoTime() + REST_PER_CENSUS * Math.min(costNs, lastCensusCostNs);
+    lastCensusCostNs = costNs;
+    return held;
   }
 
   private synchronized void lookAtWorkers() {
@@ -142,16 +156,20 @@ public final class RankMeter {
     }
   }
 
-  private synchronized void writeLevels(Measurement.ProcessUse use, List<TemplateBacklog> held) {
+  private synchronized void writeLevels(
+      Measurement.ProcessUse use, @Nullable List<TemplateBacklog> held) {
     if (!closed) {
       stream.accept(out -> writeLevels(out, use, held));
     }
   }
 
   private void writeLevels(
-      EventWriter out, Measurement.ProcessUse use, List<TemplateBacklog> held) {
+      EventWriter out, Measurement.ProcessUse use, @Nullable List<TemplateBacklog> held) {
     long nowNs = System.nanoTime();
     out.process(nowNs, use);
+    if (held == null) {
+      return;
+    }
     Set<Integer> templates = new HashSet<>();
     for (TemplateBacklog each : held) {
       templates.add(each.template());

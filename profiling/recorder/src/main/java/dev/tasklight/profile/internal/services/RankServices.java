@@ -122,7 +122,10 @@ public final class RankServices {
         registry.total(CounterType.IDLE_TIME),
         registry.total(CounterType.MESSAGES_SENT),
         registry.total(CounterType.BYTES_SENT),
-        registry.total(CounterType.BYTES_RECEIVED));
+        registry.total(CounterType.BYTES_RECEIVED),
+        registry.total(CounterType.READY),
+        registry.total(CounterType.WAITING),
+        registry.total(CounterType.HEAP));
   }
 
   /** The profiler's failure must not become the program's. */
