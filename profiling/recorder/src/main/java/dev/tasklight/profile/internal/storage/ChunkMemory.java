@@ -54,10 +54,10 @@ final class ChunkMemory {
   @Nullable Ring firstRing(ThreadRole role) {
     return switch (role) {
       case WORKER -> router.newRing(32, LARGE_SLOT_BYTES, wakeDrainer);
-      case SYSTEM -> router.newRing(8, Chunks.MIN_BYTES, wakeDrainer);
+
       case PROGRESS -> router.newRing(16, LARGE_SLOT_BYTES, wakeDrainer);
       case USER -> lentRings < FIRST_RINGS ? lendRing() : null;
-      case LANE -> null;
+      case LANE, SYSTEM -> null;
     };
   }
 
@@ -82,6 +82,11 @@ final class ChunkMemory {
     ring.recycle();
     spareRings.push(ring);
     lentRings--;
+  }
+
+  /** The least room in a slot. A rank's own few streams write slowly, and never move to a ring. */
+  static int leastSlotBytes(ThreadRole role) {
+    return role == ThreadRole.SYSTEM ? Chunks.MIN_BYTES / 4 : Chunks.SMALLEST_SLOT_BYTES;
   }
 
   /** An empty slot of at least this size, which is at most {@link Chunks#MIN_BYTES}. */

@@ -78,7 +78,7 @@ public final class Drainer {
     long beginNs = System.nanoTime();
     StreamBuffer buffer = new StreamBuffer(this, streams++, role, owner);
     buffer.ring = memory.firstRing(role);
-    buffer.slot = buffer.ring == null ? memory.lendSlot(Chunks.SMALLEST_SLOT_BYTES) : null;
+    buffer.slot = buffer.ring == null ? memory.lendSlot(ChunkMemory.leastSlotBytes(role)) : null;
     buffers.add(buffer);
     definitions.thread(buffer.stream, role, name, startNs);
     Opened opened = new Opened(buffer.stream, new EventWriter(buffer, buffer.stream, startNs));
@@ -131,10 +131,11 @@ public final class Drainer {
       return Ring.DISCARDED;
     }
     ByteBuffer full = buffer.oldest();
-    Ring ring = memory.lendRing();
+    Ring ring = buffer.role == ThreadRole.SYSTEM ? null : memory.lendRing();
     // With twice the room, a long list of open spans cannot take up most of each chunk.
+    int roomBytes = Math.max(2 * leastBytes, ChunkMemory.leastSlotBytes(buffer.role));
     ByteBuffer next =
-        ring != null ? ring.next() : memory.lendSlot(Math.min(2 * leastBytes, Chunks.MIN_BYTES));
+        ring != null ? ring.next() : memory.lendSlot(Math.min(roomBytes, Chunks.MIN_BYTES));
     passOldest(buffer);
     buffer.ring = ring;
     buffer.slot = ring == null ? next : null;
