@@ -1,65 +1,11 @@
-// Run by ViewerTest, which writes the pages into $PAGES and finds $CHROMIUM.
+// Run by ViewerTest, which writes the pages into $PAGES, serves some of them and finds $CHROMIUM.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
-});
-after(() => browser.close());
-
-/** Runs steps on a page, and fails on any console error or any request but for the page itself. */
-async function visit(name, steps, options = {}) {
-  const url = pathToFileURL(`${process.env.PAGES}/${name}.html`).href;
-  const page = await browser.newPage({ viewport: { width: 1366, height: 700 }, offline: true, ...options });
-  page.setDefaultTimeout(60_000);
-  const problems = [];
-  page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
-  page.on("pageerror", (error) => problems.push(error.stack));
-  page.on("request", (request) => request.url() !== url && !request.url().startsWith("data:") && problems.push(request.url()));
-  await page.goto(url);
-  await page.waitForSelector("#status", { state: "hidden" });
-  await steps(page);
-  assert.deepEqual(problems, []);
-  await page.close();
-}
-
-const settled = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-
-async function openTimeline(page) {
-  await page.getByRole("link", { name: "Timeline" }).click();
-  await page.waitForSelector("#range:not(:empty)");
-}
-
-/** The begin and the length of the view, in µs. */
-async function view(page) {
-  await settled(page);
-  const [, begin, length] = /^([\d.]+) [µn]s .*\(([\d.]+) µs\)/.exec(await page.innerText("#range"));
-  return { begin: Number(begin), length: Number(length) };
-}
-
-/** Sweeps the pointer over the canvas until the tooltip begins with a text, and returns that place. */
-function find(page, text) {
-  return page.evaluate((wanted) => {
-    const canvas = document.querySelector("canvas");
-    const box = canvas.getBoundingClientRect();
-    for (let y = Math.ceil(box.top) + 60; y < box.bottom; y += 7) {
-      for (let x = 200; x < box.right; x += 7) {
-        canvas.dispatchEvent(new MouseEvent("mousemove", { clientX: x, clientY: y }));
-        if (document.getElementById("tooltip").textContent.startsWith(wanted)) return [x, y];
-      }
-    }
-    throw new Error(`nothing on the canvas is called ${wanted}`);
-  }, text);
-}
-
-const pixel = (page, [x, y]) => page.evaluate(([left, top]) => {
-  const canvas = document.querySelector("canvas");
-  return [...canvas.getContext("2d").getImageData(left, top - canvas.getBoundingClientRect().top, 1, 1).data];
-}, [x, y]);
+import { test } from "node:test";
+import { find, openTab, openTimeline, pixel, settled, view, visit } from "./browser.js";
+import "./details.js";
+import "./figures.js";
+import "./navigation.js";
 
 test("it opens on the findings and worker time, with the same numbers in German", () =>
   visit("ring", async (page) => {
@@ -148,13 +94,13 @@ test("a summary says so, and gives the options for a window", () =>
     await find(page, process.env.TEMPLATE);
   }));
 
-for (const name of ["killed", "paused", "window", "empty"]) {
+for (const name of ["paused", "window", "empty"]) {
   test(`every tab of the ${name} run opens`, () =>
     visit(name, async (page) => {
       await openTimeline(page);
       if (name === "paused") await find(page, "recording paused");
-      for (const tab of ["Templates", "Communication", "Overview"]) {
-        await page.getByRole("link", { name: tab }).click();
+      for (const tab of ["Templates", "Ranks", "Regions", "Communication", "Overview"]) {
+        await openTab(page, tab);
         await page.waitForSelector(`#page-${tab.toLowerCase()} h2`);
         assert.doesNotMatch(await page.innerText("main"), /NaN|undefined|Infinity/);
       }

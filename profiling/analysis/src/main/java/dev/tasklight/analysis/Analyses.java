@@ -20,6 +20,7 @@ import dev.tasklight.analysis.internal.render.ReportText;
 import dev.tasklight.analysis.internal.render.SavedReport;
 import dev.tasklight.analysis.internal.render.ScalingText;
 import dev.tasklight.analysis.internal.replay.WhatIf;
+import dev.tasklight.analysis.internal.view.ViewServer;
 import dev.tasklight.analysis.internal.view.Viewer;
 import dev.tasklight.analysis.internal.window.BadRequestException;
 import dev.tasklight.analysis.internal.window.RunOutcome;
@@ -33,6 +34,7 @@ import dev.tasklight.trace.internal.support.Quantities;
 import dev.tasklight.trace.internal.support.Units;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -183,6 +185,21 @@ public final class Analyses {
         selection -> {
           OutputFile.requireNoTrace(output, trace);
           return Viewer.write(selection, trace.toString(), output);
+        });
+  }
+
+  /**
+   * Serves the viewer on loopback until the thread is interrupted.
+   *
+   * @param port 0 for any that is free
+   * @param ready takes the page's address as soon as it can be opened
+   */
+  public void serve(Path trace, int port, Consumer<URI> ready) {
+    analyse(
+        trace,
+        selection -> {
+          ViewServer.serve(selection, trace, port, ready, warnings);
+          return trace;
         });
   }
 

@@ -3,6 +3,7 @@ package dev.tasklight.analysis;
 import static dev.tasklight.analysis.Exports.WHOLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tasklight.analysis.internal.render.OutputFile;
 import dev.tasklight.testing.Command;
 import dev.tasklight.testing.Requires;
 import dev.tasklight.testing.synthetic.RingRun;
@@ -11,7 +12,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,7 +29,7 @@ class ViewerTest {
     Requires.that(
         Files.isDirectory(SCRIPTS.resolve("node_modules")),
         "the JavaScript tools are missing: run `npm ci` in " + SCRIPTS);
-    return Command.of(node).with(words).in(SCRIPTS).within(Duration.ofMinutes(4));
+    return Command.of(node).with(words).in(SCRIPTS).within(Duration.ofMinutes(8));
   }
 
   private static void passes(Command command) {
@@ -54,24 +57,47 @@ class ViewerTest {
   }
 
   @Test
-  @Timeout(300)
+  @Timeout(600)
   void thePageWorksInChromium() throws IOException {
     Command browser =
         node("src/test/js/viewer.test.js").env("CHROMIUM", Requires.program("chromium").toString());
-    Path ring = run("ring", 6, Fate.COMPLETES);
-    view(ring, "ring", WHOLE);
-    view(ring, "window", new WindowRequest("16us", "47us", null, null, "1-2"));
-    view(ring, "empty", new WindowRequest(null, "50ns", null, null, null));
-    view(run("killed", 6, Fate.LOSES_A_RANK), "killed", WHOLE);
-    view(run("paused", 6, Fate.PAUSES), "paused", WHOLE);
     Path large = RingRun.write(directory.resolve("it's large"), 4, 25_000, Fate.COMPLETES);
-    assertThat(view(large, "large", WHOLE)).isTrue();
+    Map<String, Path> compared =
+        Map.of(
+            "ring", run("ring", 6, Fate.COMPLETES),
+            "killed", run("killed", 6, Fate.LOSES_A_RANK),
+            "stuck", ViewedRuns.stuck(directory.resolve("stuck")),
+            "regions", ViewedRuns.regionsOnly(directory.resolve("regions")),
+            "wide", RingRun.write(directory.resolve("wide"), 64, 4, Fate.COMPLETES),
+            "odd", ViewedRuns.oddities(directory.resolve("odd")),
+            "large", large,
+            "large-killed",
+                RingRun.write(directory.resolve("large-killed"), 4, 32_000, Fate.LOSES_A_RANK));
+    Path ring = directory.resolve("ring");
+    view(ring, "window", new WindowRequest("12500ns", "47us", null, null, "1-2"));
+    view(ring, "empty", new WindowRequest(null, "50ns", null, null, null));
+    view(run("paused", 6, Fate.PAUSES), "paused", WHOLE);
 
-    passes(
-        browser
-            .env("PAGES", directory.toString())
-            .env("TEMPLATE", RingRun.TEMPLATE)
-            .env("KEY", RingRun.KEY));
+    List<Served> servers = new ArrayList<>();
+    try {
+      for (Map.Entry<String, Path> each : compared.entrySet()) {
+        String name = each.getKey();
+        assertThat(view(each.getValue(), name, WHOLE)).isEqualTo(name.startsWith("large"));
+        OutputFile.text(
+            directory.resolve(name + ".json"),
+            Exports.of(WHOLE).report(each.getValue(), true)::writeJson);
+        Served served = new Served(each.getValue());
+        servers.add(served);
+        Files.writeString(directory.resolve(name + ".url"), served.address.toString());
+      }
+      passes(
+          browser
+              .env("PAGES", directory.toString())
+              .env("TEMPLATE", RingRun.TEMPLATE)
+              .env("KEY", RingRun.KEY));
+    } finally {
+      servers.forEach(Served::close);
+    }
 
     // The command that the summary offered, as a shell splits it, must give a full page.
     String offered = Files.readString(directory.resolve("command.txt"));

@@ -34,7 +34,7 @@ public final class Dependencies {
   }
 
   /** Gives the dependencies of one task. */
-  private static <E extends Exception> void into(ExecutedGraph graph, long task, Sink<E> sink)
+  public static <E extends Exception> void into(ExecutedGraph graph, long task, Sink<E> sink)
       throws E {
     for (long input = graph.firstInput(task), end = graph.inputsEnd(task); input < end; input++) {
       int position = graph.inputPosition(input);

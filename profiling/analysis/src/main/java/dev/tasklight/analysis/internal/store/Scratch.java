@@ -43,6 +43,13 @@ public final class Scratch implements Closeable {
         Path.of(System.getProperty("java.io.tmpdir")));
   }
 
+  /** For a table that is filled beside an analysis, and so must leave it its direct memory. */
+  public static Scratch small() {
+    return new Scratch(
+        Math.min(Runtime.getRuntime().maxMemory() / 16, MOST_DIRECT_BYTES),
+        Path.of(System.getProperty("java.io.tmpdir")));
+  }
+
   Scratch(long directBytes, Path directory) {
     this.directBytesLeft = directBytes;
     this.directory = directory;

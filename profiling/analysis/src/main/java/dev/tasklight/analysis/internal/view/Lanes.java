@@ -1,5 +1,7 @@
 package dev.tasklight.analysis.internal.view;
 
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.ThreadRole;
@@ -9,7 +11,13 @@ import java.util.List;
 
 /** Numbers the window's threads in the order of the timeline: by rank, and workers first. */
 final class Lanes {
-  record Lane(int rank, String name, boolean worker) {}
+  /**
+   * One thread.
+   *
+   * @param depths how deep its regions and fences nest
+   * @param talks whether it sent, received, seeded or released anything
+   */
+  record Lane(int rank, String name, boolean worker, int depths, boolean talks) {}
 
   private final List<TracedThread> threads;
   private final int[] laneOfThread;
@@ -36,9 +44,24 @@ final class Lanes {
     return threads;
   }
 
-  List<Lane> describe() {
+  List<Lane> describe(ExecutedGraph graph, Spans spans) {
+    boolean[] talks = new boolean[threads.size()];
+    for (long node = 0; node < graph.size(); node++) {
+      talks[of(graph.thread(node))] = true;
+      if (graph.kind(node) == NodeKind.MESSAGE && graph.hasEnd(node)) {
+        talks[of(graph.receiver(node))] = true;
+      }
+    }
+    int[] depths = spans.depthsByLane();
     return threads.stream()
-        .map(thread -> new Lane(thread.rank(), thread.name(), thread.role() == ThreadRole.WORKER))
+        .map(
+            thread ->
+                new Lane(
+                    thread.rank(),
+                    thread.name(),
+                    thread.role() == ThreadRole.WORKER,
+                    depths[of(thread)],
+                    talks[of(thread)]))
         .toList();
   }
 }

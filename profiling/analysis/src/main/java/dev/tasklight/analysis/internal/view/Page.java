@@ -4,12 +4,12 @@ import static com.fasterxml.jackson.annotation.JsonIgnoreProperties.Value.forIgn
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tasklight.analysis.internal.model.CriticalPath;
+import dev.tasklight.analysis.internal.model.LongestPath;
 import dev.tasklight.analysis.internal.model.Messages;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Map;
@@ -32,24 +32,32 @@ final class Page {
     // The page has these long lists of the report in another form.
     JSON.configOverride(Messages.class).setIgnorals(forIgnoredProperties("matrix", "bytesMatrix"));
     JSON.configOverride(CriticalPath.class).setIgnorals(forIgnoredProperties("steps"));
+    JSON.configOverride(LongestPath.class).setIgnorals(forIgnoredProperties("tasks"));
   }
 
   private Page() {}
 
-  static void write(Object data, Writer out) throws IOException {
+  /** The page around its compressed data. Only a served page may make requests. */
+  static String html(byte[] data, boolean served) throws IOException {
     Map<String, String> modules = new TreeMap<>();
     addModule("main.js", modules);
     Map<String, String> parts =
         Map.of(
-            "style", resource("style.css"),
-            "d3", "/* d3\n" + resource(D3 + "LICENSE") + "*/\n" + resource(D3 + "dist/d3.min.js"),
-            "modules", JSON.writeValueAsString(Map.of("imports", modules)),
-            "data", compressed(data));
-    out.write(
-        SLOT.matcher(resource("page.html"))
-            .replaceAll(
-                slot ->
-                    Matcher.quoteReplacement(Objects.requireNonNull(parts.get(slot.group(1))))));
+            "style",
+            resource("style.css"),
+            "d3",
+            "/* d3\n" + resource(D3 + "LICENSE") + "*/\n" + resource(D3 + "dist/d3.min.js"),
+            "modules",
+            JSON.writeValueAsString(Map.of("imports", modules)),
+            "data",
+            Base64.getEncoder().encodeToString(data),
+            "served",
+            String.valueOf(served),
+            "connect",
+            served ? "'self'" : "'none'");
+    return SLOT.matcher(resource("page.html"))
+        .replaceAll(
+            slot -> Matcher.quoteReplacement(Objects.requireNonNull(parts.get(slot.group(1)))));
   }
 
   /** An import map of data URLs keeps the modules apart with no bundler. */
@@ -67,12 +75,12 @@ final class Page {
     }
   }
 
-  private static String compressed(Object data) throws IOException {
+  static byte[] compressed(Object data) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream gzip = new GZIPOutputStream(bytes)) {
       JSON.writeValue(gzip, data);
     }
-    return Base64.getEncoder().encodeToString(bytes.toByteArray());
+    return bytes.toByteArray();
   }
 
   private static String resource(String name) throws IOException {

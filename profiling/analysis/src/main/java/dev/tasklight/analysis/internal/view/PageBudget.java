@@ -1,80 +1,61 @@
 package dev.tasklight.analysis.internal.view;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.analysis.internal.graph.NodeKind;
 import java.util.List;
 import java.util.stream.LongStream;
 
 /**
- * Weighs what a full page would hold, over time. It decides whether the page is a summary, and lets
- * a summary tell which windows would fit.
+ * What a full page would weigh, over time. It decides whether the page is a summary, and lets a
+ * summary tell which windows would fit.
+ *
+ * @param limit the greatest weight of a full page; a unit stands for at most about 10 bytes
+ * @param weights of each bin, from the start of the window
+ * @param sends the messages sent in each bin
  */
-final class PageBudget {
-  /** The greatest weight of a full page. A unit of weight stands for at most about 10 bytes. */
-  static final long LIMIT = 1_000_000;
-
+record PageBudget(long limit, long binNs, List<Long> weights, List<Long> sends) {
   static final int ITEM = 4;
+
+  private static final long LIMIT = 1_000_000;
   private static final int KEY_BYTES_PER_UNIT = 8;
   private static final int BINS = 16_384;
 
-  private final long fromNs;
-  private final long toNs;
-  private final long binNs;
-  private final long[] weights = new long[BINS];
-  private final long[] sends = new long[BINS];
-
-  /** The weight of each bin, and the messages sent in it. */
-  record Profile(long limit, long binNs, List<Long> weights, List<Long> sends) {}
-
-  PageBudget(Selection selection) {
-    fromNs = selection.fromNs();
-    toNs = Math.max(fromNs + 1, selection.toNs());
-    binNs = (toNs - fromNs) / BINS + 1;
-  }
-
-  long fromNs() {
-    return fromNs;
-  }
-
-  long toNs() {
-    return toNs;
-  }
-
-  boolean fits() {
-    return LongStream.of(weights).sum() <= LIMIT;
-  }
-
-  Profile profile() {
-    return new Profile(
+  static PageBudget of(ExecutedGraph graph, Spans spans) {
+    long fromNs = graph.selection().fromNs();
+    long binNs = (graph.selection().toNs() - fromNs) / BINS + 1;
+    long[] weights = new long[BINS];
+    long[] sends = new long[BINS];
+    for (long node = 0; node < graph.size(); node++) {
+      int bin = bin(graph.beginNs(node) - fromNs, binNs);
+      weights[bin] += weight(graph, node);
+      sends[bin] += graph.kind(node) == NodeKind.MESSAGE && graph.hasBegin(node) ? 1 : 0;
+    }
+    for (long span = 0; span < spans.count(); span++) {
+      weights[bin(spans.beginNs(span) - fromNs, binNs)] += ITEM;
+    }
+    return new PageBudget(
         LIMIT,
         binNs,
         LongStream.of(weights).boxed().toList(),
         LongStream.of(sends).boxed().toList());
   }
 
-  /** Weighs a region, a fence, a collection or a pause. */
-  void addSpan(long beginNs) {
-    weights[bin(beginNs)] += ITEM;
+  /** The weight of a task with its inputs and its key, of a message, or of a reduction's input. */
+  static long weight(ExecutedGraph graph, long node) {
+    long inputs = graph.inputsEnd(node) - graph.firstInput(node);
+    return switch (graph.kind(node)) {
+      case TASK -> ITEM + inputs + graph.keyBytes(node) / KEY_BYTES_PER_UNIT;
+      case MESSAGE -> ITEM;
+      case FOLD -> 1;
+      default -> 0;
+    };
   }
 
-  /** Weighs the tasks with their inputs and keys, and the messages. */
-  void addGraph(ExecutedGraph graph) {
-    for (long node = 0; node < graph.size(); node++) {
-      int bin = bin(graph.beginNs(node));
-      long inputs = graph.inputsEnd(node) - graph.firstInput(node);
-      switch (graph.kind(node)) {
-        case TASK -> weights[bin] += ITEM + inputs + graph.keyBytes(node) / KEY_BYTES_PER_UNIT;
-        case MESSAGE -> {
-          weights[bin] += ITEM;
-          sends[bin] += graph.hasBegin(node) ? 1 : 0;
-        }
-        case FOLD -> weights[bin]++;
-        default -> {}
-      }
-    }
+  boolean fits() {
+    return weights.stream().mapToLong(Long::longValue).sum() <= limit;
   }
 
-  private int bin(long timeNs) {
-    return (int) Math.max(0, Math.min(BINS - 1, (timeNs - fromNs) / binNs));
+  private static int bin(long sinceStartNs, long binNs) {
+    return (int) Math.max(0, Math.min(BINS - 1, sinceStartNs / binNs));
   }
 }

@@ -8,7 +8,13 @@ import java.util.List;
  * One counter's samples on one rank. When thinned, each point is the peak of those it stands for.
  */
 final class Samples {
-  record Series(int rank, String name, String unit, List<Long> timesNs, List<Double> values) {}
+  record Series(
+      int rank,
+      String name,
+      String unit,
+      boolean thinned,
+      List<Long> timesNs,
+      List<Double> values) {}
 
   private final List<Long> timesNs = new ArrayList<>();
   private final List<Double> values = new ArrayList<>();
@@ -42,6 +48,6 @@ final class Samples {
   }
 
   Series series(int rank, TracedCounter counter) {
-    return new Series(rank, counter.name(), counter.unit(), timesNs, values);
+    return new Series(rank, counter.name(), counter.unit(), perPoint > 1, timesNs, values);
   }
 }

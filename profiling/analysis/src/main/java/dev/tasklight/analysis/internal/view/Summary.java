@@ -1,11 +1,10 @@
 package dev.tasklight.analysis.internal.view;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.graph.WaitChain;
 import dev.tasklight.trace.TracedThread;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A timeline too large to hold, as equal bins of time.
@@ -15,76 +14,69 @@ import java.util.List;
  * @param shares in Base64, for each row, bin and colour, the part of the bin that it filled, of 255
  */
 record Summary(
-    long fromNs,
-    long binNs,
-    int bins,
-    List<Integer> rowOfLane,
-    int pathRow,
-    String shares,
-    PageBudget.Profile profile) {
-  /** Templates after the seventh share the last colour. */
-  private static final int COLOURS = 8;
+    long fromNs, long binNs, int bins, List<Integer> rowOfLane, int pathRow, String shares) {
 
-  private static final int MOST_CELLS = 1 << 20;
-  private static final int MOST_BINS = 1 << 15;
+  /** Adds tasks and steps up into bins. */
+  static final class Builder {
+    /** Templates after the seventh share the last colour. */
+    private static final int COLOURS = 8;
 
-  @SuppressWarnings("EnumOrdinal") // The page lists the kinds of wait in the same order.
-  static Summary of(ExecutedGraph graph, Lanes lanes, Templates templates, PageBudget budget) {
-    List<Integer> rowOfLane = new ArrayList<>();
-    int rows = 0;
-    for (TracedThread thread : lanes.threads()) {
-      rowOfLane.add(graph.taskCount(thread) > 0 ? rows++ : -1);
-    }
-    int pathRow = rows;
-    Grid grid = new Grid(graph, rows + 1);
-    for (long node = 0; node < graph.size(); node++) {
-      if (graph.isTask(node)) {
-        int colour = Math.min(COLOURS - 1, templates.place(graph.template(node)));
-        grid.fill(
-            rowOfLane.get(lanes.of(graph.thread(node))),
-            colour,
-            graph.beginNs(node),
-            graph.endNs(node));
-      }
-    }
-    WaitChain.criticalPath(
-        graph,
-        (kind, node, fromNs, toNs) -> {
-          grid.fill(pathRow, kind.ordinal(), fromNs, toNs);
-          return true;
-        });
-    return new Summary(
-        grid.fromNs, grid.binNs, grid.bins, rowOfLane, pathRow, grid.encoded(), budget.profile());
-  }
+    private static final int MOST_CELLS = 1 << 20;
 
-  private static final class Grid {
+    private final ExecutedGraph graph;
+    private final Lanes lanes;
+    private final int[] rowOfLane;
+    private final int pathRow;
     private final long fromNs;
+    private final long toNs;
     private final long binNs;
     private final int bins;
     private final long[] filledNs;
 
-    Grid(ExecutedGraph graph, int rows) {
-      bins = Math.max(1, Math.min(MOST_BINS, MOST_CELLS / rows));
-      fromNs = graph.startNs();
-      binNs = graph.wallNs() / bins + 1;
-      filledNs = new long[rows * bins * COLOURS];
-    }
-
-    void fill(int row, int colour, long beginNs, long endNs) {
-      for (long atNs = Math.max(beginNs, fromNs); atNs < endNs; ) {
-        int bin = (int) ((atNs - fromNs) / binNs);
-        long untilNs = Math.min(endNs, fromNs + (bin + 1) * binNs);
-        filledNs[(row * bins + bin) * COLOURS + colour] += untilNs - atNs;
-        atNs = untilNs;
+    Builder(ExecutedGraph graph, Lanes lanes, long fromNs, long toNs, int mostBins) {
+      this.graph = graph;
+      this.lanes = lanes;
+      this.fromNs = fromNs;
+      this.toNs = toNs;
+      rowOfLane = new int[lanes.threads().size()];
+      int rows = 0;
+      for (TracedThread thread : lanes.threads()) {
+        rowOfLane[lanes.of(thread)] = graph.taskCount(thread) > 0 ? rows++ : -1;
       }
+      pathRow = rows;
+      bins = Math.max(1, Math.min(mostBins, MOST_CELLS / (rows + 1)));
+      binNs = (toNs - fromNs) / bins + 1;
+      filledNs = new long[(rows + 1) * bins * COLOURS];
     }
 
-    String encoded() {
+    void addTask(long task, Templates templates) {
+      int colour = Math.min(COLOURS - 1, templates.place(graph.template(task)));
+      fill(rowOfLane[lanes.of(graph.thread(task))], colour, graph.beginNs(task), graph.endNs(task));
+    }
+
+    @SuppressWarnings("EnumOrdinal") // The page lists the kinds of wait in the same order.
+    void addStep(Part.Step step) {
+      fill(pathRow, step.kind().ordinal(), step.beginNs(), step.endNs());
+    }
+
+    Summary build() {
       byte[] shares = new byte[filledNs.length];
       for (int i = 0; i < shares.length; i++) {
         shares[i] = (byte) Math.min(255, Math.round(255.0 * filledNs[i] / binNs));
       }
-      return Base64.getEncoder().encodeToString(shares);
+      List<Integer> rows = IntStream.of(rowOfLane).boxed().toList();
+      return new Summary(
+          fromNs, binNs, bins, rows, pathRow, Base64.getEncoder().encodeToString(shares));
+    }
+
+    private void fill(int row, int colour, long beginNs, long endNs) {
+      long lastNs = Math.min(endNs, toNs);
+      for (long atNs = Math.max(beginNs, fromNs); atNs < lastNs; ) {
+        int bin = (int) ((atNs - fromNs) / binNs);
+        long untilNs = Math.min(lastNs, fromNs + (bin + 1) * binNs);
+        filledNs[(row * bins + bin) * COLOURS + colour] += untilNs - atNs;
+        atNs = untilNs;
+      }
     }
   }
 }

@@ -1,23 +1,46 @@
 package dev.tasklight.analysis.internal.view;
 
 import dev.tasklight.analysis.internal.diagnose.Reporter;
-import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.model.GroupedNote;
 import dev.tasklight.analysis.internal.model.IdleCause;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.render.OutputFile;
+import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.internal.support.UserText;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** A window of a trace as one page: in full if it fits, and else as a summary. */
-public final class Viewer {
-  private Viewer() {}
+/** A window of a trace, read once and kept for the page: in full if it fits, else as a summary. */
+public final class Viewer implements Closeable {
+  /** A failure or a warning, with the words that the text report has for it. */
+  private record Note(NoteKind kind, String title, String text, long timeNs) {}
+
+  private final Selection selection;
+  private final Scratch spanScratch = Scratch.small();
+  private final Lanes lanes;
+  private final Annotations annotations;
+  private final Spans spans;
+  private final Reporter reporter;
+  private final Templates templates;
+  private final PageBudget budget;
+  private final Parts parts;
+
+  Viewer(Selection selection) throws IOException {
+    this.selection = selection;
+    lanes = new Lanes(selection);
+    annotations = new Annotations(lanes);
+    spans = new Spans(selection, lanes, spanScratch);
+    reporter = new Reporter(selection, annotations, spans);
+    templates = new Templates(reporter.graph(), reporter.report());
+    budget = PageBudget.of(reporter.graph(), spans);
+    parts = new Parts(reporter.graph(), lanes, templates, spans);
+  }
 
   /**
    * Writes the page, and returns whether it is a summary.
@@ -26,46 +49,49 @@ public final class Viewer {
    */
   public static boolean write(Selection selection, String traceName, Path output)
       throws IOException {
-    PageBudget budget = new PageBudget(selection);
-    Lanes lanes = new Lanes(selection);
-    Annotations annotations = new Annotations(selection, lanes, budget);
-    try (Reporter reporter = new Reporter(selection, annotations)) {
-      ExecutedGraph graph = reporter.graph();
-      Report report = reporter.report();
-      Templates templates = new Templates(graph, report);
-      budget.addGraph(graph);
-      boolean summarised = !budget.fits();
-      Details details = new Details(graph, lanes, templates, summarised);
-
-      Map<String, Object> data = new LinkedHashMap<>();
-      data.put("command", command(selection, traceName));
-      data.put("fromNs", budget.fromNs());
-      data.put("toNs", budget.toNs());
-      data.put("report", report);
-      data.put(
-          "notes",
-          GroupedNote.in(report).stream().map(note -> List.of(note.title(), note.text())).toList());
-      data.put("idleCauses", report.idleCauses().stream().map(IdleCause::describe).toList());
-      data.put("templates", templates.describe());
-      data.put("edges", templates.edges());
-      data.put("traffic", Traffic.of(report.messages()));
-      data.put("lanes", lanes.describe());
-      data.put("tasks", details.tasks());
-      data.put("messages", details.messages());
-      data.put("dependencies", details.dependencies());
-      data.put("path", details.path());
-      data.put("spans", annotations.spans(summarised));
-      data.put("marks", annotations.marks());
-      data.put("counters", annotations.counters());
-      if (summarised) {
-        data.put("summary", Summary.of(graph, lanes, templates, budget));
-      }
-      OutputFile.text(output, out -> Page.write(data, out));
-      return summarised;
+    try (Viewer viewer = new Viewer(selection)) {
+      byte[] data = viewer.data(traceName);
+      OutputFile.text(output, out -> out.write(Page.html(data, false)));
+      return viewer.isSummary();
     }
   }
 
-  private static String command(Selection selection, String traceName) {
+  boolean isSummary() {
+    return !budget.fits();
+  }
+
+  Parts parts() {
+    return parts;
+  }
+
+  /** All that the page has from the start, as compressed JSON. {@code types.js} describes it. */
+  byte[] data(String traceName) throws IOException {
+    Report report = reporter.report();
+    Map<String, Object> data = new LinkedHashMap<>();
+    data.put("command", command(traceName));
+    data.put("fromNs", selection.fromNs());
+    data.put("toNs", Math.max(selection.fromNs() + 1, selection.toNs()));
+    data.put("windowed", !selection.isWhole());
+    data.put("report", report);
+    data.put(
+        "notes",
+        GroupedNote.in(report).stream()
+            .map(note -> new Note(note.kind(), note.title(), note.text(), note.timeNs()))
+            .toList());
+    data.put("idleCauses", report.idleCauses().stream().map(IdleCause::describe).toList());
+    data.put("pathTotals", parts.pathTotals());
+    data.put("templates", templates.describe());
+    data.put("edges", templates.edges());
+    data.put("traffic", Traffic.of(report.messages()));
+    data.put("lanes", lanes.describe(reporter.graph(), spans));
+    data.put("marks", annotations.marks());
+    data.put("counters", annotations.counters());
+    data.put("budget", isSummary() ? budget : null);
+    data.put("whole", isSummary() ? parts.summary(report) : parts.all());
+    return Page.compressed(data);
+  }
+
+  private String command(String traceName) {
     String path = traceName.startsWith("-") ? "./" + traceName : traceName;
     String ranks =
         selection.window().ranks().stream()
@@ -75,5 +101,12 @@ public final class Viewer {
     return "tasklight view "
         + UserText.shellWord(path)
         + (ranks.isEmpty() ? "" : " --ranks " + ranks);
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (spanScratch) {
+      reporter.close();
+    }
   }
 }

@@ -1,4 +1,4 @@
-/** @import {Columns} from "./model.js" */
+/** @import {Columns} from "./columns.js" */
 import { shortened } from "./format.js";
 import { COLOURS, theme } from "./palette.js";
 import { GUTTER } from "./rows.js";

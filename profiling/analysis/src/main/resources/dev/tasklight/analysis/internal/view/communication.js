@@ -1,28 +1,52 @@
 /** @import {Cell, Data} from "./types.js" */
-import { card, drawing, el, link, table, tooltip } from "./dom.js";
-import { amount, bytes, count, counted, time } from "./format.js";
-import { inkOn } from "./palette.js";
+import { address } from "./address.js";
+import { card, drawing, el, facts, link, tableCard, tooltip } from "./dom.js";
+import { amount, bytes, count, counted, percent, time, timeIfAny, word } from "./format.js";
+import { collectives } from "./measurements.js";
 
 const SIDE = 460;
 const MARGIN = 64;
+const MOST_PAIRS = 100;
 
 /** @param {HTMLElement} page @param {Data} data */
 export function showCommunication(page, { traffic, report }) {
-  if (traffic.cells.length === 0) {
-    page.append(card("Traffic between ranks", el("p.muted", "No work message was sent.")));
-    return;
-  }
-  const map = el("div");
-  /** @param {"bytes" | "count"} measure */
-  const show = (measure) => map.replaceChildren(
-    el("p", measure === "bytes" ? "Bytes sent. " : "Messages sent. ",
-      measure === "bytes" ? link("Show messages", () => show("count")) : link("Show bytes", () => show("bytes"))),
-    heatMap(traffic, measure),
+  const { messages } = report;
+  const [map, pairs] = [el("div"), el("div")];
+  let shown = "";
+  address.watch(() => {
+    const measure = address.get("measure") === "count" ? "count" : "bytes";
+    if (measure === shown) return;
+    shown = measure;
+    const other = measure === "bytes" ? link("Show messages", () => address.visit({ measure: "count" })) : link("Show bytes", () => address.visit({ measure: null }));
+    if (traffic.cells.length === 0) return map.replaceChildren(el("p.muted", "No work message was sent."));
+    map.replaceChildren(el("p", measure === "bytes" ? "Bytes sent. " : "Messages sent. ", other), heatMap(traffic, measure));
+    pairs.replaceChildren(tableCard("Busiest pairs", ["", "messages", "sent"], d3.sort(traffic.busiest, (pair) => -pair[measure]).slice(0, MOST_PAIRS),
+      (pair) => [`rank ${pair.from} → ${pair.to}`, count(pair.count), bytes(pair.bytes)]));
+  });
+  page.append(
+    el("div.column",
+      card("Traffic between ranks", map),
+      tableCard("Message sizes", ["up to", "messages"], messages.sizes, (size) => [bytes(size.upToBytes), count(size.count)]),
+      tableCard("Control traffic", ["", "messages", "sent"], messages.control, (each) => [word(each.kind), count(each.count), bytes(each.bytes)]),
+    ),
+    el("div.column",
+      messages.sent + messages.received > 0 ? totals(messages) : "",
+      tableCard("Traffic by edge", ["", "messages", "sent", "median latency", "99%"], messages.edges, ({ edge, latency, ...sums }) =>
+        [edge, count(sums.count), bytes(sums.bytes), timeIfAny(latency, latency.p50Ns), timeIfAny(latency, latency.p99Ns)]),
+      collectives(report),
+      traffic.cells.length ? pairs : "",
+    ),
   );
-  show("bytes");
-  const rows = report.messages.edges.slice(0, 50).map(({ edge, count: messages, bytes: size, latency }) =>
-    [edge, count(messages), bytes(size), ...[latency.p50Ns, latency.p99Ns].map((ns) => (latency.count ? time(ns) : "–"))]);
-  page.append(card("Traffic between ranks", map), card("Traffic by edge", table(["", "messages", "sent", "median latency", "99%"], rows)));
+}
+
+/** @param {Data["report"]["messages"]} messages */
+function totals({ sent, received, latency, hidden, ...messages }) {
+  return card("Messages", facts([
+    ["Sent", count(sent)],
+    ["Received", count(received)],
+    ["Bytes", bytes(messages.bytes)],
+    ...(latency.count ? [["Median latency", time(latency.p50Ns)], ["Hidden by computation", percent(hidden, 1)]] : []),
+  ]));
 }
 
 /** @param {Data["traffic"]} traffic @param {"bytes" | "count"} measure */
@@ -31,7 +55,8 @@ function heatMap({ ranks, group, cells }, measure) {
   const size = SIDE / rows;
   const spell = measure === "bytes" ? bytes : amount;
   const most = d3.max(cells, (cell) => cell[measure]) || 1;
-  const colour = d3.scaleSequential([0, most], (part) => d3.interpolateBlues(0.15 + 0.8 * part));
+  // From the colour of an empty cell towards its opposite, so busy cells stand out in either theme.
+  const colour = (/** @type {number} */ value) => `color-mix(in srgb, var(--heat) ${18 + (82 * value) / most}%, var(--band))`;
   const place = d3.scaleLinear([0, rows], [0, SIDE]);
   /** @param {number} row */
   const who = (row) => (group === 1 ? `rank ${row}` : `ranks ${row * group}–${Math.min(ranks, (row + 1) * group) - 1}`);
@@ -40,13 +65,13 @@ function heatMap({ ranks, group, cells }, measure) {
   grid.append("rect").attr("width", SIDE).attr("height", SIDE).attr("fill", "var(--band)");
   grid.append("g").selectAll("rect").data(cells).join("rect")
     .attr("x", (cell) => place(cell.to)).attr("y", (cell) => place(cell.from))
-    .attr("width", size - 1).attr("height", size - 1).attr("fill", (cell) => colour(cell[measure]))
+    .attr("width", size - 1).attr("height", size - 1).style("fill", (cell) => colour(cell[measure]))
     .on("mousemove", (event, /** @type {Cell} */ cell) =>
       tooltip(event, `${who(cell.from)} → ${who(cell.to)}\n${counted(cell.count, "message")}, ${bytes(cell.bytes)}`))
     .on("mouseleave", (event) => tooltip(event, ""));
   grid.append("g").attr("text-anchor", "middle").attr("pointer-events", "none").selectAll("text").data(rows <= 8 ? cells : []).join("text")
     .attr("x", (cell) => place(cell.to + 0.5)).attr("y", (cell) => place(cell.from + 0.5) + 4)
-    .style("fill", (cell) => inkOn(colour(cell[measure]))).text((cell) => spell(cell[measure]));
+    .style("fill", (cell) => (cell[measure] > 0.5 * most ? "var(--card)" : "var(--ink)")).text((cell) => spell(cell[measure]));
 
   const ticks = d3.range(0.5, rows, Math.ceil(rows / 16));
   for (const axis of [d3.axisTop(place), d3.axisLeft(place)]) {
@@ -56,7 +81,7 @@ function heatMap({ ranks, group, cells }, measure) {
   grid.append("text").attr("transform", `translate(-42,${SIDE / 2}) rotate(-90)`).attr("text-anchor", "middle").text("from rank");
   const key = grid.append("g").attr("transform", `translate(${SIDE + 16},0)`);
   key.selectAll("rect").data(d3.range(50)).join("rect")
-    .attr("y", (step) => 4 * step).attr("width", 12).attr("height", 5).attr("fill", (step) => colour(most * (1 - step / 49)));
+    .attr("y", (step) => 4 * step).attr("width", 12).attr("height", 5).style("fill", (step) => colour(most * (1 - step / 49)));
   key.append("text").attr("x", 17).attr("y", 10).text(spell(most));
   key.append("text").attr("x", 17).attr("y", 200).text("0");
   return node;

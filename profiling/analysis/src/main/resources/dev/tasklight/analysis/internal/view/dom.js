@@ -1,5 +1,7 @@
 // Builds elements. Strings always become text nodes, so a user's names are never parsed as markup.
 
+import { count } from "./format.js";
+
 /** @typedef {Node | string} Child */
 
 /** @param {string} id */
@@ -33,6 +35,26 @@ export function card(title, ...children) {
 export function table(headings, rows) {
   const head = el("tr", ...headings.map((heading) => el("th", heading)));
   return el("table", head, ...rows.map((row) => el("tr", ...row.map((cell) => el("td", cell)))));
+}
+
+/**
+ * A table of the first items, with a link that shows the rest.
+ * @template T @param {string[]} headings @param {T[]} items @param {(item: T, place: number) => Child[]} row
+ */
+export function listing(headings, items, row, first = 20) {
+  const box = el("div", table(headings, items.slice(0, first).map(row)));
+  const showAll = () => box.replaceChildren(table(headings, items.map(row)));
+  if (items.length > first) box.append(link(`Show all ${count(items.length)}`, showAll));
+  return box;
+}
+
+/**
+ * A card with such a table, or nothing if there are no items.
+ * @template T @param {string} title @param {string[]} headings @param {T[]} items
+ * @param {(item: T, place: number) => Child[]} row @param {...Child} remarks
+ */
+export function tableCard(title, headings, items, row, ...remarks) {
+  return items.length ? card(title, listing(headings, items, row), ...remarks.map((remark) => el("p.muted", remark))) : "";
 }
 
 /** @param {Child[][]} rows each a name and its value */

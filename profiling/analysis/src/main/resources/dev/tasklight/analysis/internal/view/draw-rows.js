@@ -2,8 +2,8 @@
 /** @import {Scene} from "./draw.js" */
 /** @import {Series} from "./types.js" */
 import { Brush } from "./brush.js";
-import { amount } from "./format.js";
-import { Columns, within } from "./model.js";
+import { Columns, within } from "./columns.js";
+import { quantity } from "./format.js";
 import { colourIndex, colourOf, inkOn, TEMPLATE_COLOURS } from "./palette.js";
 import { GUTTER, SPAN_HEIGHT } from "./rows.js";
 
@@ -11,16 +11,18 @@ import { GUTTER, SPAN_HEIGHT } from "./rows.js";
 const NARROWEST_PX = 1.5;
 /** Narrower columns show mostly noise. */
 const SUMMARY_COLUMN_PX = 3;
+/** What a search did not find. */
+const DIMMED = 0.18;
 const INKS = TEMPLATE_COLOURS.map(inkOn);
 
 /** @param {Brush} brush @param {Scene} scene @param {number} lane @param {number} top @param {number} height */
-export function drawTasks(brush, { model, matches }, lane, top, height) {
-  const summarised = Boolean(model.data.summary);
+export function drawTasks(brush, { model, part, search }, lane, top, height) {
+  const summarised = Boolean(part.summary);
   const columns = new Columns(brush.fromNs, brush.toNs, summarised ? Math.ceil(brush.width / SUMMARY_COLUMN_PX) : brush.width);
-  const inView = within(model.tasksOfLane.get(lane) ?? [], brush.fromNs, brush.toNs);
+  const inView = within(part.tasksOfLane.get(lane) ?? [], brush.fromNs, brush.toNs);
   const isSparse = !summarised && inView.length < brush.width / 4;
   const boxes = [];
-  if (summarised) model.addLane(columns, lane);
+  if (summarised) part.addLane(columns, lane);
   for (const task of inView) {
     if (isSparse || task.endNs - task.beginNs >= (summarised ? 2 * SUMMARY_COLUMN_PX : NARROWEST_PX) * brush.nsPerPx) boxes.push(task);
     else if (!summarised) columns.add(colourIndex(task.template), task.beginNs, task.endNs, 1);
@@ -28,11 +30,39 @@ export function drawTasks(brush, { model, matches }, lane, top, height) {
   /** @param {import("./types.js").Task} task */
   const draw = (task) => brush.box(task, top, height, colourOf(task.template), INKS[colourIndex(task.template)],
     (room) => Brush.fitting(room, model.name(task), model.data.templates[task.template].name));
-  brush.context.globalAlpha = matches ? 0.18 : 1;
+  brush.context.globalAlpha = search ? DIMMED : 1;
   if (summarised || boxes.length < inView.length) brush.stacks(columns, TEMPLATE_COLOURS, top, height);
   boxes.forEach(draw);
   brush.context.globalAlpha = 1;
-  if (matches) thinned(brush, inView.filter((task) => matches.has(task))).forEach(draw);
+  if (!search) return;
+  const candidates = summarised ? within(search.part?.tasksOfLane.get(lane) ?? [], brush.fromNs, brush.toNs) : inView;
+  thinned(brush, candidates.filter((task) => search.matches(task))).forEach(draw);
+}
+
+/** A collapsed rank: what all its workers ran, as one band. @param {Brush} brush @param {Scene} scene @param {Row} row @param {number[]} lanes */
+export function drawCollapsed(brush, { part, search }, row, lanes) {
+  const columns = new Columns(brush.fromNs, brush.toNs, Math.ceil(brush.width / (part.summary ? SUMMARY_COLUMN_PX : 1)));
+  lanes.forEach((lane) => part.addLane(columns, lane, 1 / lanes.length));
+  brush.context.globalAlpha = search ? DIMMED : 1;
+  brush.stacks(columns, TEMPLATE_COLOURS, row.y, row.height);
+  brush.context.globalAlpha = 1;
+}
+
+/** Flags the tasks that failed or never ended, however narrow they are. @param {Brush} brush @param {Scene} scene */
+export function drawUnfinished(brush, { part, rows }) {
+  for (const [row, tasks] of d3.group(part.unfinished, (task) => rows.ofLane.get(task.lane))) {
+    if (!row) continue;
+    const height = row.taskHeight || row.height;
+    for (const task of thinned(brush, tasks.filter((each) => each.endNs >= brush.fromNs && each.beginNs <= brush.toNs))) {
+      const [left, width] = brush.extent(task);
+      const label = task.ending === "FAILED" ? "failed" : "never ended";
+      const tagPx = 6 * label.length + 12;
+      const tagLeft = Math.max(GUTTER, Math.min(left + width, brush.right) - tagPx);
+      brush.stroke(brush.theme.alarm, 2, 1, () => brush.context.rect(left, row.y + 1, width, height - 2));
+      brush.fill(brush.theme.alarm, tagLeft, row.y + height - 14, tagPx, 14);
+      brush.text(brush.theme.card, label, tagLeft + 4, row.y + height - 7, tagPx);
+    }
+  }
 }
 
 /** Leaves out what would land on the pixel of the one before. @template {import("./types.js").Interval} T @param {Brush} brush @param {T[]} items */
@@ -46,21 +76,23 @@ export function thinned(brush, items) {
 }
 
 /** @param {Brush} brush @param {Scene} scene @param {Row} row @param {number} lane */
-export function drawSpans(brush, { model }, row, lane) {
-  for (const [depth, spans] of model.spansOfLane.get(lane) ?? []) {
+export function drawSpans(brush, { part, search }, row, lane) {
+  for (const [depth, spans] of part.spansOfLane.get(lane) ?? []) {
     const offset = (row.taskHeight ?? 0) + depth * SPAN_HEIGHT;
     if (offset >= row.height) continue;
     for (const span of thinned(brush, within(spans, brush.fromNs, brush.toNs))) {
       const isFence = span.kind === "FENCE";
-      const [colour, ink] = isFence ? [brush.theme.line, brush.theme.ink] : [brush.theme.muted, brush.theme.card];
+      const [colour, ink] = isFence ? [brush.theme.line, brush.theme.ink] : [brush.theme.region, brush.theme.ink];
+      brush.context.globalAlpha = !search || search.matches(span) ? 1 : DIMMED;
       brush.box(span, row.y + offset + 1, SPAN_HEIGHT - 1, colour, ink, () => span.name);
     }
   }
+  brush.context.globalAlpha = 1;
 }
 
 /** Collections and pauses: a tag in the heading, and a tint behind the rank. @param {Brush} brush @param {Scene} scene @param {Row} row */
-export function drawStops(brush, { model }, row) {
-  const stops = (model.stopsOfRank.get(row.rank) ?? []).filter((stop) => stop.endNs >= brush.fromNs && stop.beginNs <= brush.toNs);
+export function drawStops(brush, { part }, row) {
+  const stops = (part.stopsOfRank.get(row.rank) ?? []).filter((stop) => stop.endNs >= brush.fromNs && stop.beginNs <= brush.toNs);
   for (const stop of thinned(brush, d3.sort(stops, (each) => each.endNs))) {
     const colour = stop.kind === "GC" ? brush.theme.alarm : brush.theme.muted;
     const [left, width] = brush.extent(stop);
@@ -72,7 +104,7 @@ export function drawStops(brush, { model }, row) {
 }
 
 /** Each column shows its peak, on a scale that fits the view. @param {Brush} brush @param {Row} row @param {Series} series */
-export function drawCounter(brush, row, { timesNs, values, unit, name, rank }) {
+export function drawCounter(brush, row, { timesNs, values, unit, name }) {
   let next = d3.bisectRight(timesNs, brush.fromNs);
   const peaks = d3.range(brush.width).map((column) => {
     let peak = values[next - 1];
@@ -86,5 +118,5 @@ export function drawCounter(brush, row, { timesNs, values, unit, name, rank }) {
     if (peak) brush.fill(brush.theme.muted, GUTTER + column, y(peak), 1, y(0) - y(peak));
   });
   brush.context.globalAlpha = 1;
-  brush.text(brush.theme.muted, `${rank < 0 ? "" : `${name}, `}up to ${amount(most)} ${unit}`, GUTTER + 4, row.y + 7, brush.width);
+  brush.text(brush.theme.muted, `${name}, up to ${quantity(most, unit)}`, GUTTER + 4, row.y + 7, brush.width);
 }

@@ -23,7 +23,7 @@ export function instant(ns, stepNs) {
 
 /** @param {number} size */
 export function bytes(size) {
-  return d3.format(".3~s")(size).replace(/([kMGTP]?)$/, " $1B");
+  return d3.format(Math.abs(size) < 1 ? ".3~f" : ".3~s")(size).replace(/([kMGTP]?)$/, " $1B");
 }
 
 export const count = d3.format(",");
@@ -31,6 +31,23 @@ export const count = d3.format(",");
 /** Such as 1.2M. @param {number} value */
 export function amount(value) {
   return d3.format(Math.abs(value) < 1 ? ".3~g" : ".3~s")(value);
+}
+
+/** A counter's value in its unit. @param {number} value @param {string} unit */
+export function quantity(value, unit) {
+  if (unit === "ns") return time(value);
+  if (unit === "B" || unit === "bytes") return bytes(value);
+  return `${Number.isInteger(value) && Math.abs(value) < 1e6 ? count(value) : amount(value)} ${unit}`.trim();
+}
+
+/** One figure of a distribution, or a dash if it is empty. @param {{count: number}} distribution @param {number} ns */
+export function timeIfAny(distribution, ns) {
+  return distribution.count ? time(ns) : "–";
+}
+
+/** Such as "flow wait" for FLOW_WAIT. @param {string} constant */
+export function word(constant) {
+  return constant.toLowerCase().replaceAll("_", " ");
 }
 
 /** @param {number} number @param {string} noun */

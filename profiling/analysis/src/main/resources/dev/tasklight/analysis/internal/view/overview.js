@@ -1,56 +1,102 @@
 /** @import {Data, Report} from "./types.js" */
 /** @import {Model} from "./model.js" */
-import { card, drawing, el, facts, swatch, table } from "./dom.js";
-import { amount, bytes, count, instant, percent, shortened, time } from "./format.js";
-import { Columns } from "./model.js";
-import { COLOURS, TEMPLATE_COLOURS, WAITS, waitIndex, WORKER_TIME } from "./palette.js";
+import { Columns } from "./columns.js";
+import { card, drawing, el, facts, listing, swatch, tableCard } from "./dom.js";
+import { lastActivity, notes } from "./failures.js";
+import { amount, bytes, count, counted, instant, percent, time } from "./format.js";
+import { swatches, templateKey } from "./legend.js";
+import { memory } from "./measurements.js";
+import { COLOURS, TEMPLATE_COLOURS, WAITS, WORKER_TIME } from "./palette.js";
+import { findingLink } from "./places.js";
+import { regionCards } from "./regions.js";
 
 /** @param {HTMLElement} page @param {Model} model */
 export function showOverview(page, model) {
   const { report } = model.data;
-  const { workerTime } = report;
-  const idle = report.idleCauses.slice(0, 5).map((cause, i) => [model.data.idleCauses[i], time(cause.ns), percent(cause.ns, workerTime.totalNs)]);
-  const spent = WORKER_TIME.map((part) => ({ ...part, ns: workerTime[part.key] }));
-  const { computeNs, queueNs, transferNs, seedingNs, gateNs, awaitNs, lengthNs } = report.criticalPath;
-  const notes = model.data.notes.slice(0, 5).map(([title, text]) => `${title}: ${shortened(text, 600)}`);
-  const path = Object.entries({ COMPUTE: computeNs, QUEUE: queueNs, TRANSFER: transferNs, SEEDING: seedingNs, GATE: gateNs, AWAIT: awaitNs, UNKNOWN: report.wallNs - lengthNs })
-    .map(([kind, ns]) => ({ ...WAITS[waitIndex(kind)], ns }));
+  const setup = card("Set-up", facts([...Object.entries(report.setup), ...Object.entries(report.metadata)]));
+  page.append(figures(report), ...report.caveats.map((caveat) => el("p.notice.wide", caveat)), notes(model), lastActivity(model));
+  if (report.tasks.count === 0) {
+    page.append(el("div.column", ...regionCards(model)), el("div.column", report.findings.length ? findings(model) : "", wiring(report), collections(report), memory(report), setup));
+    return;
+  }
   page.append(
-    figures(report),
-    ...[...report.caveats, ...notes].map((warning) => el("p.notice.wide", warning)),
-    el("div.column", findings(report), card("Set-up", facts([...Object.entries(report.setup), ...Object.entries(report.metadata)]))),
+    el("div.column", findings(model), wiring(report), setup),
     el("div.column",
-      card("Worker time", ...breakdown(spent), idle.length ? table(["Idle because", "", ""], idle) : ""),
-      card("Busy workers", activity(model), templateLegend(model.data)),
-      card("Critical path", ...breakdown(path)),
+      workerTime(model.data),
+      card("Busy workers", activity(model), swatches(templateKey(model.data))),
+      criticalPath(model.data),
+      span(report),
+      collections(report),
+      memory(report),
     ),
   );
 }
 
 /** @param {Data} data */
-export function templateLegend({ templates }) {
-  const ran = templates.filter((template) => template.count > 0);
-  const others = ran.length > COLOURS ? `${ran.length - COLOURS + 1} others` : "";
-  return el("div.legend", ...ran.slice(0, COLOURS).map((template, i) => swatch(TEMPLATE_COLOURS[i], (i === COLOURS - 1 && others) || template.name)));
+function workerTime({ report, idleCauses }) {
+  const { totalNs } = report.workerTime;
+  const idle = listing(["Idle because", "", ""], report.idleCauses, (cause, i) => [idleCauses[i], time(cause.ns), percent(cause.ns, totalNs)], 5);
+  return card("Worker time", ...breakdown(WORKER_TIME.map((part) => ({ ...part, ns: report.workerTime[part.key] }))), idleCauses.length ? idle : "");
+}
+
+/** @param {Data} data */
+function criticalPath({ report, pathTotals, windowed }) {
+  const { lengthNs, complete, routingNs, byTemplate } = report.criticalPath;
+  const parts = WAITS.map((wait) => ({ ...wait, ns: pathTotals.find((total) => total.longest.kind === wait.kind)?.ns ?? 0 }));
+  return card(windowed ? "Critical path of this window" : "Critical path", ...breakdown(parts),
+    facts([
+      ["Length", time(lengthNs) + (complete ? "" : ", as far as it was recorded")],
+      ["Routing", `${time(routingNs)} of the queued time went to routing inputs`],
+    ]), shares("Computing in", byTemplate));
+}
+
+/** @param {Report} report */
+function span({ span: { lengthNs, complete, taskCount, byTemplate } }) {
+  return card("Span", el("p.muted", "The longest chain of dependencies, which no number of workers can beat."),
+    facts([["Length", (complete ? "" : "at least ") + time(lengthNs)], ["Tasks", count(taskCount)]]), shares("Its time in", byTemplate));
+}
+
+/** @param {string} title @param {Record<string, number>} byTemplate */
+function shares(title, byTemplate) {
+  const parts = d3.sort(Object.entries(byTemplate), ([, ns]) => -ns);
+  const totalNs = d3.sum(parts, ([, ns]) => ns);
+  return listing([title, "", ""], parts, ([name, ns]) => [name, time(ns), percent(ns, totalNs)], 5);
+}
+
+/** @param {Report} report */
+function wiring({ wiring: { unusedTemplates, unusedEdges, droppedSends, rerunKeys } }) {
+  return tableCard("Wiring", [], [
+    ...unusedTemplates.map((name) => [name, "ran no task"]),
+    ...unusedEdges.map((name) => [name, "carried nothing"]),
+    ...droppedSends.map((each) => [each.output, `${counted(each.count, "send")} led nowhere`]),
+    ...rerunKeys.map((each) => [each.template, `${counted(each.count, "task")} repeated a key of their epoch`]),
+  ], (row) => row);
+}
+
+/** @param {Report} report */
+function collections({ gc }) {
+  return gc.pauses ? card("Garbage collection", el("p", `${counted(gc.pauses, "pause")}, ${time(gc.totalNs)} in all, the longest ${time(gc.longestNs)}.`)) : "";
 }
 
 /** @param {Report} report */
 function figures(report) {
-  const all = [
-    [time(report.wallNs), "wall time"],
+  const ofTasks = [
     [count(report.tasks.count), "tasks"],
+    [count(report.tasks.dependencies), "dependencies"],
     [percent(report.workerTime.taskNs, report.workerTime.totalNs), "of worker time in tasks"],
     [amount(report.span.parallelism), "available parallelism"],
-    [count(report.messages.sent), "messages"],
-    [bytes(report.messages.bytes), "sent"],
   ];
+  const ofRegions = [[count(d3.sum(report.regions, (region) => region.calls)), "calls of regions"]];
+  const ofMessages = [[count(report.messages.sent), "messages"], [bytes(report.messages.bytes), "sent"]];
+  const all = [[time(report.wallNs), "wall time"], ...(report.tasks.count ? ofTasks : ofRegions), ...(report.messages.sent ? ofMessages : [])];
   return el("div.card.wide.figures", ...all.map(([value, name]) => el("div", el("b", value), el("span.muted", name))));
 }
 
-/** @param {Report} report */
-function findings(report) {
-  const items = report.findings.map((finding) =>
-    el("div.finding", el("b", `${Math.round(100 * finding.share)}%`), el("div", el("p", finding.text), el("p.muted", finding.advice))));
+/** @param {Model} model */
+function findings(model) {
+  const items = model.data.report.findings.map((finding) => el("div.finding",
+    el("b", `${Math.round(100 * finding.share)}%`, finding.kind === "BACKLOG" ? el("small.muted", " of the heap") : ""),
+    el("div", el("p", finding.text), el("p.muted", finding.evidence), el("p", finding.advice), el("p", findingLink(model, finding)))));
   const lead = items.length ? "Largest first, each with an estimate of the share of the run that it cost." : "Nothing stands out.";
   return card("Findings", el("p.muted", lead), ...items);
 }
@@ -73,7 +119,7 @@ function breakdown(all) {
 function activity(model) {
   const { startNs, wallNs, workers } = model.data.report;
   const columns = new Columns(startNs, startNs + Math.max(1, wallNs), 200);
-  model.data.lanes.forEach((_, lane) => model.addLane(columns, lane));
+  model.data.lanes.forEach((_, lane) => model.whole.addLane(columns, lane));
   const { node, svg } = drawing(620, 126);
   const x = d3.scaleLinear([columns.fromNs, columns.toNs], [36, 596]);
   const y = d3.scaleLinear([0, Math.max(1, workers)], [102, 6]);

@@ -24,7 +24,7 @@ export const colourOf = (template) => TEMPLATE_COLOURS[colourIndex(template)];
 /** Black or white, for text on a colour. @param {string} colour */
 export const inkOn = (colour) => (d3.lab(colour).l > 58 ? "#11151b" : "#ffffff");
 
-/** What the critical path can be doing, in the order of Java's WaitChain.Wait. */
+/** What the critical path can be doing, in the order of Java's Wait. */
 export const WAITS = [
   { kind: "COMPUTE", label: "computing", colour: SLATE },
   { kind: "QUEUE", label: "queued", colour: SAND },
@@ -52,5 +52,5 @@ export function theme() {
   const style = getComputedStyle(document.documentElement);
   /** @param {string} name */
   const read = (name) => style.getPropertyValue(`--${name}`);
-  return { card: read("card"), ink: read("ink"), muted: read("muted"), line: read("line"), band: read("band"), alarm: read("alarm") };
+  return { card: read("card"), ink: read("ink"), muted: read("muted"), line: read("line"), band: read("band"), region: read("region"), alarm: read("alarm") };
 }

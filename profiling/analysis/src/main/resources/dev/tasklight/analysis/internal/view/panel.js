@@ -1,10 +1,15 @@
-/** @import {Choice, Dependency, Message, Task} from "./types.js" */
+/** @import {Choice, Dependency, Message, Sample, Span, Task} from "./types.js" */
+/** @import {Scene} from "./draw.js" */
 /** @import {Model} from "./model.js" */
+/** @import {Search} from "./search.js" */
 /** @import {Child} from "./dom.js" */
+import { endIsCut, sampleAt, took } from "./choice.js";
 import { byId, el, facts, link, swatch } from "./dom.js";
-import { bytes, count, counted, instant, time } from "./format.js";
-import { templateLegend } from "./overview.js";
-import { colourOf, WAITS } from "./palette.js";
+import { bytes, count, counted, instant, quantity, time } from "./format.js";
+import { legend } from "./legend.js";
+import { colourOf } from "./palette.js";
+import { stopsRank } from "./part.js";
+import { around, timelineLink } from "./places.js";
 
 const MOST_LISTED = 100;
 
@@ -12,73 +17,79 @@ const MOST_LISTED = 100;
 const WAITED_FOR = {
   TASK: "Its last input came",
   FLUSH: "Its last input was flushed",
-  MESSAGE: "Its last input came in a message",
+  MESSAGE: "Its last input came",
   SEED: "Its last input was a seed from the program",
-  PULL: "Its last input was pulled",
-  FOLD: "Its reduction was the last to be complete",
-  AWAIT: "It waited for the stage of an asynchronous task to complete",
-  RELEASE: "A gate held it back until it was released",
+  PULL: "Its last input was pulled, on a request",
+  FOLD: "Its reduction was the last input to be complete, with what came",
+  AWAIT: "Its last input came when an asynchronous stage completed,",
+  RELEASE: "A gate held it back until the release",
   LIMIT: "A limit held it back until it got the place",
 };
 
 /** @type {Record<string, string>} */
-const ENDINGS = { FAILED: "It threw an exception.", CLIPPED: "It ran on beyond this window.", CUT_OFF: "Its end was never recorded." };
+const ENDINGS = { FAILED: "It failed with an exception.", CUT_OFF: "It never ended: it was still running when its rank's trace stopped." };
 
-/** The side panel: the chosen task or message, else the search's results, else the legend. */
+/** @type {Record<string, string>} */
+const SPAN_NOUNS = { REGION: "region", FENCE: "fence", GC: "collection", PAUSE: "pause" };
+
+/** The side panel: what is chosen, else the search's results, else the legend. */
 export class Panel {
   /** @param {Model} model @param {(choice: Choice) => void} follow */
   constructor(model, follow) {
     this.model = model;
     this.follow = follow;
+    this.near = model.whole;
   }
 
-  /** @param {Choice} choice @param {?Set<Task>} matches */
-  show({ task, message }, matches) {
-    const content = (task && this.task(task)) ?? (message && this.message(message)) ?? (matches && this.results([...matches])) ?? this.legend();
-    byId("panel").replaceChildren(...content);
-    byId("panel").scrollTop = 0;
+  /** @param {Scene} scene */
+  show({ choice: { task, message, span, sample }, near, search }) {
+    this.near = near;
+    const chosen = (task && this.task(task)) ?? (message && this.message(message)) ?? (span && this.span(span)) ?? (sample && this.sample(sample));
+    const panel = byId("panel");
+    // The link that was followed is about to go, and the next Tab should lead on from here.
+    if (panel.contains(document.activeElement)) panel.focus();
+    panel.replaceChildren(...(chosen ?? (search ? this.results(search) : legend(this.model))));
+    panel.scrollTop = 0;
   }
 
-  legend() {
-    const { data } = this.model;
-    const waits = WAITS.filter((wait) => data.summary || data.path.some((step) => step.kind === wait.kind));
-    return [
-      el("h2", "Legend"), el("h3", "Tasks"), templateLegend(data),
-      el("h3", "Critical path"), el("div.legend", ...waits.map((wait) => swatch(wait.colour, wait.label))),
-      el("p.muted", data.summary ? "" : "Its tasks are underlined, and joined by a line."),
-      el("h3", "Whole rank"), el("div.legend", swatch("var(--alarm)", "GC pause"), swatch("var(--muted)", "not recording")),
-      el("h3", "Controls"),
-      facts([["Zoom", "wheel, W S, + −"], ["Pan", "drag, A D, arrows"], ["Fit", "0, or F for the chosen task"], ["Details", "click a task or an arrow"], ["Clear", "Esc"]]),
+  /** @param {Search} search */
+  results(search) {
+    const { part } = search;
+    if (!part) return [el("h2", "Searching…")];
+    /** @template {Task | Span} T @param {T[]} items */
+    const found = (items) => d3.sort(items.filter((item) => search.matches(item)), (item) => item.beginNs - item.endNs);
+    const [tasks, spans] = [found(part.tasks), found(part.spans)];
+    const counters = this.model.data.counters.filter((series) => search.matchesName(series.name));
+    const counts = [
+      ...(tasks.length || spans.length + counters.length === 0 ? [counted(tasks.length, "task")] : []),
+      ...d3.groups(spans, (span) => span.kind).map(([kind, own]) => counted(own.length, SPAN_NOUNS[kind])),
+      ...(counters.length ? [counted(counters.length, "counter")] : []),
     ];
-  }
-
-  /** @param {Task[]} found */
-  results(found) {
-    const longest = d3.sort(found, (task) => task.beginNs - task.endNs);
-    const scope = this.model.data.summary ? `A summary holds only the ${count(this.model.data.tasks.length)} longest tasks.` : "Longest first.";
-    return [el("h2", `${counted(found.length, "task")} found`), el("p.muted", scope),
-      list(longest, (task) => [this.taskLink(task), el("span.muted", ` ${time(task.endNs - task.beginNs)}`)])];
+    let scope = part.summary ? `A summary holds only the ${count(part.tasks.length)} longest tasks.` : "Longest first.";
+    if (part.limit && Math.max(tasks.length, spans.length) >= part.limit) scope = `The search stopped at the first ${count(part.limit)}.`;
+    return [
+      el("h2", `${counts.join(", ")} found`), el("p.muted", scope),
+      list(tasks, (task) => [this.taskLink(task), el("span.muted", ` ${took(task)}`)]),
+      list(spans, (span) => [link(span.name, () => this.follow({ span })), el("span.muted", ` ${took(span)}, rank ${this.model.data.lanes[span.lane].rank}`)]),
+      list(counters, (series) => {
+        const peakNs = series.timesNs[d3.maxIndex(series.values)];
+        return [link(series.name, () => this.follow({ sample: sampleAt(series, peakNs) })), el("span.muted", ` rank ${series.rank}`)];
+      }),
+    ];
   }
 
   /** @param {Task} task */
   task(task) {
-    const { lanes, summary } = this.model.data;
-    const stepNs = (task.endNs - task.beginNs) / 100;
-    const links = summary ? [el("p.muted", "A summary holds no dependencies.")] : [
-      ...this.dependencies("Producers", this.model.inputs.get(task), "producer"),
-      ...this.dependencies("Consumers", this.model.outputs.get(task), "consumer"),
+    const links = this.near.summary ? [el("p.muted", "A summary holds no dependencies.")] : [
+      ...this.dependencies("Producers", this.near.inputs.get(task.id), "producer"),
+      ...this.dependencies("Consumers", this.near.outputs.get(task.id), "consumer"),
     ];
+    const where = task.critical ? "on" : "off";
+    const critical = this.model.data.windowed ? `${where} the critical path of this window` : task.critical ? "yes" : "no";
     return [
       el("h2", swatch(colourOf(task.template), this.model.name(task))),
-      facts([
-        ["Took", time(task.endNs - task.beginNs)],
-        ["Began", instant(task.beginNs, stepNs)],
-        ["Ended", instant(task.endNs, stepNs)],
-        ["On", `rank ${lanes[task.lane].rank}, ${lanes[task.lane].name}`],
-        ["Priority", String(task.priority)],
-        ["Critical path", task.critical ? "yes" : "no"],
-      ]),
-      el("p", ENDINGS[task.ending] ?? ""),
+      el("p.alarm", ENDINGS[task.ending] ?? ""),
+      facts([...times(task), ["On", this.thread(task.lane)], ["Priority", task.priority], ["Critical path", critical]]),
       el("h3", "Why it began then"), this.why(task), ...links,
     ];
   }
@@ -86,40 +97,73 @@ export class Panel {
   /** @param {Task} task */
   why(task) {
     if (!WAITED_FOR[task.waitedFor]) return el("p", "What it waited for is not in this trace or window.");
-    const cause = this.model.data.tasks[task.cause];
-    const message = this.model.data.messages[task.causeMessage];
+    const cause = this.near.task.get(task.cause);
+    const message = this.near.message.get(task.causeMessage);
+    const waitNs = task.beginNs - task.readyNs;
+    const place = { ...around({ beginNs: task.readyNs, endNs: Math.max(task.endNs, task.readyNs + 100) }, 0.5), pick: `task:${task.id}` };
     return el("p", WAITED_FOR[task.waitedFor],
-      ...(message ? [" of ", this.messageLink(message), cause ? "," : ""] : []),
+      ...(message ? [" in a message of ", this.messageLink(message), cause ? "," : ""] : []),
       ...(cause ? [" from ", this.taskLink(cause)] : []),
-      `. It then waited ${time(task.beginNs - task.readyNs)} for a worker.`);
+      message || cause ? ", " : " ", timelineLink(`at ${instant(task.readyNs, Math.max(waitNs, task.endNs - task.beginNs) / 100)}`, place),
+      task.waitedFor === "SEED" || task.waitedFor === "RELEASE" ? ` on ${this.thread(task.readyLane)}` : "",
+      `. It then waited ${time(waitNs)} for a worker.`);
+  }
+
+  /** @param {Span} span */
+  span(span) {
+    const on = stopsRank(span) ? `rank ${this.model.data.lanes[span.lane].rank}` : this.thread(span.lane);
+    return [el("h2", span.name), el("p.alarm", ENDINGS[span.ending] ?? ""), facts([["Is", `a ${SPAN_NOUNS[span.kind]}`], ...times(span), ["On", on]])];
+  }
+
+  /** @param {Sample} sample */
+  sample({ series, value, beginNs, endNs }) {
+    const [least = 0, most = 0] = d3.extent(series.values);
+    return [
+      el("h2", series.name),
+      facts([
+        ["Value", quantity(value, series.unit)],
+        ["At", instant(beginNs, (endNs - beginNs) / 100)],
+        ["On", series.rank < 0 ? "all ranks" : `rank ${series.rank}`],
+        ["Range", `${quantity(least, series.unit)} to ${quantity(most, series.unit)}`],
+      ]),
+      el("p.muted", series.thinned ? "This track is thinned: a value is the peak of the samples until the next." : ""),
+    ];
+  }
+
+  /** @param {number} lane */
+  thread(lane) {
+    const { rank, name } = this.model.data.lanes[lane];
+    return `rank ${rank}, ${name}`;
   }
 
   /** @param {Message} message */
   message(message) {
-    const producer = this.model.data.tasks[message.producer];
+    const producer = this.near.task.get(message.producer);
     const stepNs = (message.endNs - message.beginNs) / 100;
+    const absent = this.model.data.windowed ? "not in this window" : "not recorded";
     const [sent, received] = [message.fromLane >= 0, message.toLane >= 0];
     return [
       el("h2", `Message on ${message.edge}`),
       facts([
         ["Ranks", `${message.from} → ${message.to}`],
         ["Size", bytes(message.bytes)],
-        ["Sent", sent ? instant(message.beginNs, stepNs) : "not recorded"],
-        ["Received", received ? instant(message.endNs, stepNs) : "not recorded"],
+        ["Sent", sent ? instant(message.beginNs, stepNs) : absent],
+        ["Received", received ? instant(message.endNs, stepNs) : absent],
         ["Latency", sent && received ? time(message.endNs - message.beginNs) : "–"],
       ]),
       el("h3", "Producer"), producer ? this.taskLink(producer) : el("p", "No task of this trace or window."),
-      ...this.dependencies("Consumers", this.model.carried.get(message), "consumer"),
+      ...this.dependencies("Consumers", this.near.carried.get(message.id), "consumer"),
     ];
   }
 
   /** @param {string} title @param {Dependency[] | undefined} all @param {"producer" | "consumer"} end */
   dependencies(title, all, end) {
-    const { tasks, messages } = this.model.data;
-    return [el("h3", `${title} (${count(all?.length ?? 0)})`), list(all ?? [], (each) => [
-      this.taskLink(tasks[each[end]]),
-      el("div.muted", `input ${each.input}`, ...(each.message < 0 ? [] : [", by ", this.messageLink(messages[each.message])])),
-    ])];
+    const size = all?.length ?? 0;
+    const heading = el("h3", `${title} (${size > 0 && size === this.near.limit ? "at least " : ""}${count(size)})`);
+    return [heading, list(all ?? [], (each) => {
+      const [task, message] = [this.near.task.get(each[end]), this.near.message.get(each.message)];
+      return [task ? this.taskLink(task) : "", el("div.muted", `input ${each.input}`, ...(message ? [", by ", this.messageLink(message)] : []))];
+    })];
   }
 
   /** @param {Task} task */
@@ -131,6 +175,16 @@ export class Panel {
   messageLink(message) {
     return link(`${bytes(message.bytes)}, rank ${message.from} → ${message.to}`, () => this.follow({ message }));
   }
+}
+
+/** A window, a pause or a crash may have cut either end, and then the time is only a bound. @param {Task | Span} item */
+function times(item) {
+  const stepNs = (item.endNs - item.beginNs) / 100;
+  return [
+    ["Took", took(item)],
+    ["Began", (item.beginIsCut ? "cut: at or before " : "") + instant(item.beginNs, stepNs)],
+    ["Ended", (endIsCut(item) ? "cut: not before " : "") + instant(item.endNs, stepNs)],
+  ];
 }
 
 /** @template T @param {T[]} items @param {(item: T) => Child[]} describe */

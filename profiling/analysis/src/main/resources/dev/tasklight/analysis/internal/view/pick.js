@@ -1,14 +1,15 @@
 /** @import {Choice, Interval, Message} from "./types.js" */
 /** @import {Scene} from "./draw.js" */
 /** @import {Row} from "./rows.js" */
-import { amount, bytes, percent, time } from "./format.js";
-import { Columns, within } from "./model.js";
+import { sampleAt, took } from "./choice.js";
+import { Columns, within } from "./columns.js";
+import { bytes, instant, percent, quantity, time } from "./format.js";
 import { COLOURS, WAITS, waitIndex } from "./palette.js";
 import { AXIS_HEIGHT, GUTTER, SPAN_HEIGHT, TOP } from "./rows.js";
 
 const REACH_PX = 3;
 
-/** What is under the pointer, and its tooltip. @typedef {Choice & {text: string}} Hit */
+/** What is under the pointer, and its tooltip. @typedef {Choice & {text: string, heading?: Row}} Hit */
 
 /**
  * @param {Scene} scene @param {Message[]} arrows @param {d3.ScaleLinear<number, number>} x
@@ -19,9 +20,10 @@ export function pick(scene, arrows, x, { offsetX, offsetY }) {
   if (offsetY < TOP) return offsetY > AXIS_HEIGHT && offsetX > GUTTER ? onPath(scene, near) : { text: "" };
   const y = offsetY - TOP + scene.scrollY;
   const row = scene.rows.all.find((each) => each.y <= y && y < each.y + each.height);
-  if (offsetX < GUTTER) return { text: row?.label ?? "" };
+  if (offsetX < GUTTER && row?.blockHeight) return { heading: row, text: `${row.merged ? "Expand" : "Collapse"} rank ${row.rank}` };
+  if (offsetX < GUTTER) return { text: row?.series?.name ?? row?.label ?? "" };
   const hit = row ? inRow(scene, row, y - row.y, near) : { text: "" };
-  const message = hit.task ? undefined : arrows.find((each) => {
+  const message = hit.task || hit.span ? undefined : arrows.find((each) => {
     const from = [x(each.beginNs), scene.rows.middleOf(each.fromLane)];
     return distance([offsetX, y], from, [x(each.endNs), scene.rows.middleOf(each.toLane)]) <= REACH_PX;
   });
@@ -35,35 +37,37 @@ function closest(items, near) {
 }
 
 /** @param {Scene} scene @param {Interval} near @returns {Hit} */
-function onPath({ model }, near) {
-  const step = closest(model.data.path, near);
+function onPath({ model, part }, near) {
+  const step = closest(part.path, near);
   if (!step) return { text: "" };
-  const task = model.data.tasks[step.task];
-  const message = model.data.messages[step.message];
+  const task = part.task.get(step.node);
+  const message = part.message.get(step.node);
   const text = `${WAITS[waitIndex(step.kind)].label}, ${time(step.endNs - step.beginNs)}\n${task ? model.name(task) : (message?.edge ?? "")}`;
   return { task, message, text };
 }
 
 /** @param {Scene} scene @param {Row} row @param {number} y within the row @param {Interval} near @returns {Hit} */
-function inRow({ model }, { lane, series, rank, taskHeight = 0 }, y, near) {
+function inRow(scene, { lane, series, rank, taskHeight = 0 }, y, near) {
+  const { model, part } = scene;
   if (series) {
-    const value = series.values[d3.bisectRight(series.timesNs, (near.beginNs + near.endNs) / 2) - 1];
-    return { text: value === undefined ? "" : `${series.name}\n${amount(value)} ${series.unit}` };
+    const sample = sampleAt(series, (near.beginNs + near.endNs) / 2);
+    if (!sample) return { text: "" };
+    return { sample, text: `${series.name}\n${quantity(sample.value, series.unit)} at ${instant(sample.beginNs, near.endNs - near.beginNs)}` };
   }
   if (lane !== undefined && y < taskHeight) {
-    const task = closest(model.tasksOfLane.get(lane), near);
-    return task ? { task, text: `${model.name(task)}\n${time(task.endNs - task.beginNs)}` } : { text: shares(model, lane, near) };
+    const task = closest(part.tasksOfLane.get(lane), near);
+    return task ? { task, text: `${model.name(task)}\n${took(task)}` } : { text: shares(scene, lane, near) };
   }
   const span = lane === undefined
-    ? model.stopsOfRank.get(rank)?.find((stop) => stop.beginNs <= near.endNs && stop.endNs >= near.beginNs)
-    : closest(model.spansOfLane.get(lane)?.get(Math.floor((y - taskHeight) / SPAN_HEIGHT)), near);
-  return { text: span ? `${span.name}\n${time(span.endNs - span.beginNs)}` : "" };
+    ? part.stopsOfRank.get(rank)?.find((stop) => stop.beginNs <= near.endNs && stop.endNs >= near.beginNs)
+    : closest(part.spansOfLane.get(lane)?.get(Math.floor((y - taskHeight) / SPAN_HEIGHT)), near);
+  return { span, text: span ? `${span.name}\n${took(span)}` : "" };
 }
 
-/** What a summary knows of a place. @param {Scene["model"]} model @param {number} lane @param {Interval} near */
-function shares(model, lane, near) {
+/** What a summary knows of a place. @param {Scene} scene @param {number} lane @param {Interval} near */
+function shares({ model, part }, lane, near) {
   const column = new Columns(near.beginNs, near.endNs, 1);
-  model.addLane(column, lane);
+  part.addLane(column, lane);
   return [...column.shares]
     .flatMap((share, colour) => (share > 0 ? [`${colour < COLOURS - 1 ? model.data.templates[colour].name : "others"} ${percent(share, 1)}`] : []))
     .join("\n");

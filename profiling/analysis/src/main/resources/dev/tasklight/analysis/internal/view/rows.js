@@ -1,5 +1,6 @@
-/** @import {Series} from "./types.js" */
+/** @import {Choice, Series} from "./types.js" */
 /** @import {Model} from "./model.js" */
+import { stopsRank } from "./part.js";
 
 export const GUTTER = 132;
 export const AXIS_HEIGHT = 24;
@@ -20,52 +21,81 @@ const DEEPEST = 12;
  * @property {number} y from the top of the first row
  * @property {number} height
  * @property {number} [blockHeight] of a heading: that of all its rank's rows
+ * @property {number[]} [merged] of a collapsed rank's heading: the workers' lanes that it stands for
  * @property {number} [lane]
  * @property {number} [taskHeight] of a lane: the band of tasks, above its spans
  * @property {Series} [series]
  */
 
+/**
+ * Which rows the user wants.
+ * @typedef {object} Layout
+ * @property {string} sort "busy", "idle" or "stopped"; anything else is by number
+ * @property {(rank: number) => boolean} isCollapsed
+ * @property {(series: Series) => boolean} showsCounter
+ */
+
+/** @param {Model} model @param {string} sort */
+function ranksInOrder({ data: { report }, lanesOfRank }, sort) {
+  const loads = d3.index(report.balance.ranks, (load) => load.rank);
+  const ends = d3.index(report.lastActivity, (last) => last.rank);
+  /** @param {number} rank @param {"taskNs" | "idleNs"} part */
+  const share = (rank, part) => (loads.get(rank)?.time[part] ?? 0) / (loads.get(rank)?.time.totalNs || 1);
+  return d3.sort(lanesOfRank.keys(), (rank) => {
+    if (sort === "busy" || sort === "idle") return -share(rank, sort === "busy" ? "taskNs" : "idleNs");
+    return sort === "stopped" ? (ends.get(rank)?.endNs ?? 0) : rank;
+  });
+}
+
 /** The rows, from top to bottom. Lanes with nothing to show are left out. */
 export class Rows {
-  /** @param {Model} model @param {boolean} withCounters @param {number} roomPx */
-  constructor(model, withCounters, roomPx) {
+  /** @param {Model} model @param {Layout} layout @param {number} roomPx */
+  constructor(model, layout, roomPx) {
+    this.model = model;
     /** @type {Row[]} */
     this.all = [];
-    /** @type {Map<number, Row>} */
+    /** The lanes of a collapsed rank all have its heading. @type {Map<number, Row>} */
     this.ofLane = new Map();
     this.height = 0;
-    this.arrange(model, withCounters, 0);
-    const workers = model.data.lanes.filter((lane) => lane.worker).length;
+    this.arrange(layout, 0);
+    const workers = model.data.lanes.filter((lane) => lane.worker && !layout.isCollapsed(lane.rank)).length;
     const spare = Math.floor((roomPx - this.height) / Math.max(1, workers));
-    this.arrange(model, withCounters, Math.max(16, Math.min(80, spare)));
+    this.arrange(layout, Math.max(16, Math.min(80, spare)));
   }
 
-  /** @param {Model} model @param {boolean} withCounters @param {number} workerHeight */
-  arrange(model, withCounters, workerHeight) {
-    const { lanes, messages, counters } = model.data;
+  /** @param {Layout} layout @param {number} workerHeight */
+  arrange(layout, workerHeight) {
+    const { lanes, counters } = this.model.data;
     this.all = [];
     this.height = 0;
-    const talkers = new Set(messages.flatMap((message) => [message.fromLane, message.toLane]));
-    const countersOfRank = d3.group(withCounters ? counters : [], (series) => series.rank);
-    model.messageRate().forEach((series) => this.addCounter(series));
-    for (const [rank, own] of d3.group(lanes.keys(), (lane) => lanes[lane].rank)) {
+    const countersOfRank = d3.group(counters.filter(layout.showsCounter), (series) => series.rank);
+    this.model.messageRate.forEach((series) => this.addCounter(series));
+    for (const rank of ranksInOrder(this.model, layout.sort)) {
+      const own = this.model.lanesOfRank.get(rank) ?? [];
       const heading = this.add({ label: `Rank ${rank}`, rank, height: HEADING_HEIGHT });
-      for (const lane of own) {
-        const depths = Math.min(DEEPEST, 1 + (d3.max(model.spansOfLane.get(lane)?.keys() ?? []) ?? -1));
-        const taskHeight = lanes[lane].worker ? workerHeight : 0;
-        if (lanes[lane].worker || depths > 0 || talkers.has(lane)) {
-          const height = taskHeight + SPAN_HEIGHT * (lanes[lane].worker ? depths : Math.max(1, depths));
-          this.ofLane.set(lane, this.add({ label: lanes[lane].name, rank, height, lane, taskHeight }));
-        }
+      if (layout.isCollapsed(rank)) {
+        heading.merged = own.filter((lane) => lanes[lane].worker);
+        own.forEach((lane) => this.ofLane.set(lane, heading));
+      } else {
+        own.forEach((lane) => this.addLane(lane, workerHeight));
+        countersOfRank.get(rank)?.forEach((series) => this.addCounter(series));
       }
-      countersOfRank.get(rank)?.forEach((series) => this.addCounter(series));
       heading.blockHeight = this.height - heading.y;
     }
   }
 
-  /** @param {Series} series */
+  /** @param {number} lane @param {number} workerHeight */
+  addLane(lane, workerHeight) {
+    const { name, rank, worker, depths, talks } = this.model.data.lanes[lane];
+    if (!worker && depths === 0 && !talks) return;
+    const taskHeight = worker ? workerHeight : 0;
+    const height = taskHeight + SPAN_HEIGHT * Math.max(worker ? 0 : 1, Math.min(DEEPEST, depths));
+    this.ofLane.set(lane, this.add({ label: name, rank, height, lane, taskHeight }));
+  }
+
+  /** A counter's name is too long for the labels, so its track carries it. @param {Series} series */
   addCounter(series) {
-    this.add({ label: series.name, rank: series.rank, height: COUNTER_HEIGHT, series });
+    this.add({ label: series.rank < 0 ? "all ranks" : "counter", rank: series.rank, height: COUNTER_HEIGHT, series });
   }
 
   /** @param {Omit<Row, "y">} fields @returns {Row} */
@@ -76,9 +106,16 @@ export class Rows {
     return row;
   }
 
+  /** The row that shows a choice, if any does. @param {Choice} choice */
+  of({ task, message, span, sample }) {
+    if (sample) return this.all.find((row) => row.series === sample.series);
+    if (span && stopsRank(span)) return this.all.find((row) => row.blockHeight && row.rank === this.model.data.lanes[span.lane].rank);
+    return this.ofLane.get(message ? Math.max(message.fromLane, message.toLane) : ((task ?? span)?.lane ?? -1));
+  }
+
   /** Where arrows meet a lane. @param {number} lane */
   middleOf(lane) {
     const row = this.ofLane.get(lane);
-    return row ? row.y + (row.taskHeight || SPAN_HEIGHT) / 2 : NaN;
+    return row ? row.y + (row.merged ? row.height : row.taskHeight || SPAN_HEIGHT) / 2 : NaN;
   }
 }

@@ -1,4 +1,4 @@
-/** @import {Data, Summary} from "./types.js" */
+/** @import {Budget, Data, Summary} from "./types.js" */
 import { el } from "./dom.js";
 import { count, instant, time } from "./format.js";
 
@@ -7,7 +7,7 @@ const MARGIN = 0.95;
 
 /**
  * The part of a view, around its middle, that a page can hold in full.
- * @param {Summary["profile"]} profile @param {number} originNs @param {number} fromNs @param {number} toNs
+ * @param {Budget} budget @param {number} originNs @param {number} fromNs @param {number} toNs
  */
 function fitting({ limit, binNs, weights }, originNs, fromNs, toNs) {
   /** @param {number} ns */
@@ -30,10 +30,10 @@ function fitting({ limit, binNs, weights }, originNs, fromNs, toNs) {
 
 /**
  * Says that the page is a summary, and how to see a view in full.
- * @param {Data} data @param {Summary} summary @param {number} fromNs @param {number} toNs
+ * @param {Data} data @param {Budget} budget @param {Summary} summary @param {number} fromNs @param {number} toNs
  */
-export function summaryNotice(data, summary, fromNs, toNs) {
-  const [from, to] = fitting(summary.profile, data.fromNs, fromNs, toNs);
+export function summaryNotice(data, budget, summary, fromNs, toNs) {
+  const [from, to] = fitting(budget, data.fromNs, fromNs, toNs);
   const what = from <= fromNs && to >= toNs ? "this view" : `the middle ${time(to - from)} of this view`;
   const option = (/** @type {number} */ ns) => instant(Math.max(0, ns), (to - from) / 1000).replace(" ", "").replace("µ", "u");
   return [
@@ -41,5 +41,17 @@ export function summaryNotice(data, summary, fromNs, toNs) {
     `${count(data.report.tasks.count)} tasks in bins of ${time(summary.binNs)}; `,
     `a colour's height is its template's share of the time. To see ${what} in full:\n`,
     el("code", `${data.command} --from ${option(from)} --to ${option(to)}`),
+    "\nOr add --serve in place of the times, and zoom to any task.",
   ];
+}
+
+/**
+ * Says how much of a served view is shown.
+ * @param {?Summary} summary @param {boolean} asking @param {string} trouble why the last request failed, if it did
+ */
+export function servedNotice(summary, asking, trouble) {
+  if (trouble) return [el("b.alarm", "The server did not answer. "), `Is 'tasklight view --serve' still running? ${trouble}`];
+  const waiting = asking ? " Asking the server…" : "";
+  if (!summary) return [el("b", "In full. "), `Every task in view is here.${waiting}`];
+  return [el("b", "Summary. "), `Bins of ${time(summary.binNs)}; a colour's height is its template's share of the time. Zoom in for single tasks.${waiting}`];
 }

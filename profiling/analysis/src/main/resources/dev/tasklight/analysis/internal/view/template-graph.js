@@ -4,9 +4,9 @@ import { amount, bytes, shortened } from "./format.js";
 import { colourOf, inkOn } from "./palette.js";
 
 const MOST_NODES = 14;
-const WIDTH = 620;
-const HEIGHT = 440;
 const NODE = { width: 104, height: 30 };
+/** The least distance between the middles of neighbours: their diagonal, and room for an arrow. */
+const PITCH = 150;
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -15,11 +15,14 @@ export function templateGraph({ templates, edges }) {
   const linked = new Set(edges.flatMap((edge) => [edge.from, edge.to]));
   const used = d3.range(templates.length).filter((place) => templates[place].count > 0 || linked.has(place));
   const shown = d3.sort(used.slice(0, MOST_NODES), (place) => templates[place].defined);
+  const radiusY = shown.length <= 6 ? 145 : PITCH / 2 / Math.sin(Math.PI / shown.length);
+  const radiusX = Math.max(235, radiusY);
+  const [width, height] = [2 * radiusX + 150, 2 * radiusY + 150];
   const points = new Map(shown.map((place, i) => {
     const angle = (2 * Math.PI * (i - 0.5)) / shown.length;
-    return [place, { x: WIDTH / 2 + 235 * Math.sin(angle), y: HEIGHT / 2 - 145 * Math.cos(angle) }];
+    return [place, { x: width / 2 + radiusX * Math.sin(angle), y: height / 2 - radiusY * Math.cos(angle) }];
   }));
-  const { node, svg } = drawing(WIDTH, HEIGHT);
+  const { node, svg } = drawing(width, height);
   svg.append("marker").attr("id", "tip").attr("viewBox", "0 -4 10 8").attr("refX", 9).attr("orient", "auto")
     .attr("markerUnits", "userSpaceOnUse").attr("markerWidth", 12).attr("markerHeight", 10)
     .append("path").attr("d", "M0,-4L10,0L0,4").attr("fill", "var(--muted)");
@@ -30,7 +33,7 @@ export function templateGraph({ templates, edges }) {
     const from = points.get(edge.from);
     const to = points.get(edge.to);
     if (!from || !to) continue;
-    const { path, label } = from === to ? loop(from) : curve(from, to);
+    const { path, label } = from === to ? loop(from, from.y > height / 2 ? 1 : -1) : curve(from, to);
     lines.append("path").attr("d", path).attr("stroke-width", thickness(edge.dependencies)).attr("marker-end", "url(#tip)");
     labels.append("text").attr("class", "halo").attr("x", label.x).attr("y", label.y)
       .text(amount(edge.dependencies || edge.messages) + (edge.bytes ? ` · ${bytes(edge.bytes)}` : ""));
@@ -65,9 +68,8 @@ function curve(from, to) {
   return { path: `M${start.x},${start.y}Q${via.x},${via.y} ${end.x},${end.y}`, label: { x: along("x"), y: along("y") } };
 }
 
-/** @param {Point} node */
-function loop({ x, y }) {
-  const outward = y > HEIGHT / 2 ? 1 : -1;
+/** @param {Point} node @param {number} outward 1 for down, -1 for up */
+function loop({ x, y }, outward) {
   const base = y + (outward * NODE.height) / 2;
   const top = base + outward * 42;
   return { path: `M${x - 14},${base}C${x - 34},${top} ${x + 34},${top} ${x + 14},${base}`, label: { x, y: top } };

@@ -1,36 +1,42 @@
-/** @import {Data, Template} from "./types.js" */
-import { card, drawing, el, swatch, table } from "./dom.js";
-import { bytes, count, counted, percent, time } from "./format.js";
+/** @import {Template} from "./types.js" */
+/** @import {Model} from "./model.js" */
+import { card, drawing, el, swatch, tableCard } from "./dom.js";
+import { bytes, count, counted, percent, time, timeIfAny } from "./format.js";
+import { backlog, insideTasks, runtimeSteps } from "./measurements.js";
 import { colourOf } from "./palette.js";
+import { taskLink } from "./places.js";
 import { templateGraph } from "./template-graph.js";
 
 const MOST_HISTOGRAMS = 24;
-const MOST_ROWS = 200;
 
-/** @param {HTMLElement} page @param {Data} data */
-export function showTemplates(page, data) {
+/** @param {HTMLElement} page @param {Model} model */
+export function showTemplates(page, model) {
+  const { data } = model;
+  const { templates, tasks } = data.report;
+  if (tasks.count === 0) return page.append(card("Templates", el("p.muted", "No task ran.")));
   const ran = data.templates.filter((template) => template.count > 0);
-  const rows = data.report.templates.slice(0, MOST_ROWS).map((template) => [
-    swatch(colourOf(ran.findIndex(({ name }) => name === template.label)), template.label),
-    count(template.count),
-    time(template.totalNs),
-    percent(template.totalNs, data.report.tasks.totalNs),
-    ...[template.duration.p50Ns, template.duration.p99Ns, template.duration.maxNs].map((ns) => (template.duration.count ? time(ns) : "–")),
-  ]);
-  const edges = d3.sort(data.edges, (edge) => -edge.dependencies).slice(0, MOST_ROWS).map((edge) => [
-    `${data.templates[edge.from].name} → ${data.templates[edge.to].name}`,
-    count(edge.dependencies),
-    count(edge.messages),
-    bytes(edge.bytes),
-  ]);
+  const outliers = templates.flatMap(({ outliers: own, duration }) => own.map((task) => ({ task, medianNs: Math.max(1, duration.p50Ns) })));
   page.append(
+    el("div.wide", tableCard("Templates", ["", "tasks", "time", "share", "median", "90%", "99%", "longest", "median delay"], templates, ({ duration, delay, ...template }) => [
+      swatch(model.colourOf(template.label), template.label),
+      count(template.count),
+      time(template.totalNs),
+      percent(template.totalNs, tasks.totalNs),
+      ...[duration.p50Ns, duration.p90Ns, duration.p99Ns, duration.maxNs].map((ns) => timeIfAny(duration, ns)),
+      timeIfAny(delay, delay.p50Ns),
+    ])),
     el("div.column",
-      card("Templates", table(["", "tasks", "time", "share", "median", "99%", "longest"], rows), more(ran.length, MOST_ROWS)),
+      insideTasks(data.report),
       card("Durations", ...histograms(ran.slice(0, MOST_HISTOGRAMS)), more(ran.length, MOST_HISTOGRAMS)),
+      tableCard("Outliers", ["", "rank", "took", "times the median"], d3.sort(outliers, ({ task }) => -task.durationNs), ({ task, medianNs }) =>
+        [taskLink(model, task), String(task.rank), time(task.durationNs), count(Math.round(task.durationNs / medianNs))]),
     ),
     el("div.column",
       card("Graph", ...templateGraph(data)),
-      card("Edges", table(["", "values", "messages", "sent"], edges), more(data.edges.length, MOST_ROWS)),
+      runtimeSteps(data.report),
+      backlog(data.report),
+      tableCard("Edges", ["", "values", "messages", "sent"], d3.sort(data.edges, (edge) => -edge.dependencies), (edge) =>
+        [`${data.templates[edge.from].name} → ${data.templates[edge.to].name}`, count(edge.dependencies), count(edge.messages), bytes(edge.bytes)]),
     ),
   );
 }

@@ -1,132 +1,165 @@
-/** @import {Choice, Message} from "./types.js" */
+/** @import {Choice, Interval, Message} from "./types.js" */
 /** @import {Model} from "./model.js" */
 /** @import {Scene} from "./draw.js" */
+import { address } from "./address.js";
 import { Brush } from "./brush.js";
-import { byId, inputById, tooltip } from "./dom.js";
+import { itemOf, nameOf, resolve } from "./choice.js";
+import { byId, inputById } from "./dom.js";
 import { drawScene } from "./draw.js";
 import { instant, time } from "./format.js";
 import { Panel } from "./panel.js";
-import { pick } from "./pick.js";
 import { GUTTER, Rows, TOP } from "./rows.js";
-import { summaryNotice } from "./summary.js";
+import { Search } from "./search.js";
+import { servedNotice, summaryNotice } from "./summary.js";
+import { layoutOf, showSwitches, toggled } from "./switches.js";
 import { Viewport } from "./viewport.js";
 
-const MOST_COUNTERS_PER_RANK_AT_FIRST = 4;
-
-/** The timeline's state, and what the user can do to it. */
+/** The timeline's state. The address holds all of it, and `restore` takes it from there. */
 export class Timeline {
   /** @param {Model} model */
   constructor(model) {
-    const { fromNs, toNs, report, counters, summary } = model.data;
+    const { fromNs, toNs, report } = model.data;
+    this.model = model;
     this.canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
     this.scroller = byId("scroller");
     const whole = { beginNs: fromNs, endNs: toNs };
     this.run = report.wallNs > 0 ? { beginNs: report.startNs, endNs: report.startNs + report.wallNs } : whole;
-    this.viewport = new Viewport(this.canvas, this.scroller, whole, () => this.redraw());
+    this.viewport = new Viewport(this.canvas, this.scroller, whole, () => this.viewChanged());
     this.panel = new Panel(model, (choice) => this.follow(choice));
+    const rows = new Rows(model, layoutOf(model), 0);
     /** @type {Scene} */
-    this.scene = { model, rows: new Rows(model, false, 0), scrollY: 0, height: 0, showMessages: true, showPath: true, matches: null, choice: {} };
+    this.scene = { model, part: model.whole, near: model.whole, rows, scrollY: 0, height: 0, showMessages: true, showPath: true, search: null, choice: {} };
     /** @type {Message[]} */
     this.arrows = [];
+    this.query = "";
     this.framePending = false;
-    inputById("show-counters").checked = counters.length <= MOST_COUNTERS_PER_RANK_AT_FIRST * report.ranks;
-    for (const [id, unused] of Object.entries({ "show-counters": !counters.length, "show-messages": summary, "show-path": summary })) {
-      byId(id).closest("label")?.toggleAttribute("hidden", Boolean(unused));
+    /** While true, the view follows the address and is not written back to it. */
+    this.restoring = false;
+    this.asking = false;
+    this.trouble = "";
+    byId("summary").hidden = !model.whole.summary;
+    byId("summary").classList.toggle("served", model.asksServer);
+    address.watch(() => this.restore());
+    new ResizeObserver(() => (this.scene.height ? this.layOut() : this.restore())).observe(this.scroller);
+  }
+
+  restore() {
+    showSwitches(this.model);
+    if (!this.layOut()) return;
+    const [beginNs, endNs] = ["from", "to"].map((name) => Number.parseFloat(address.get(name)));
+    const hasRange = Number.isFinite(beginNs) && Number.isFinite(endNs) && beginNs < endNs;
+    this.quietly(() => (hasRange ? this.viewport.show({ beginNs, endNs }) : this.viewport.show(this.run, 0.01)));
+    this.scroller.scrollTop = Number(address.get("y"));
+    inputById("search").value = address.get("q");
+    this.search();
+    this.pick(!hasRange);
+  }
+
+  /** @param {() => void} move */
+  quietly(move) {
+    this.restoring = true;
+    move();
+    this.restoring = false;
+  }
+
+  range() {
+    const { beginNs, endNs } = this.viewport.view;
+    return { from: String(Math.round(beginNs)), to: String(Math.round(endNs)) };
+  }
+
+  viewChanged() {
+    if (!this.restoring) address.gesture(this.range());
+    this.trouble = "";
+    this.redraw();
+  }
+
+  /** Runs the address's query, unless that is done. */
+  async search() {
+    const query = address.get("q").trim();
+    if (query === this.query) return;
+    this.query = query;
+    const search = (this.scene.search = query ? new Search(this.model, query) : null);
+    this.update();
+    if (!search) return;
+    try {
+      search.part = await this.model.source.search(search.patterns);
+      if (search === this.scene.search && !itemOf(this.scene.choice)) this.update();
+    } catch (error) {
+      if (search === this.scene.search) this.complain(error);
     }
-    byId("summary").hidden = !summary;
-    this.listen();
-    this.choose({});
-  }
-
-  listen() {
-    const hit = (/** @type {MouseEvent} */ event) => pick(this.scene, this.arrows, this.viewport.x, event);
-    this.canvas.onclick = (event) => this.choose(hit(event));
-    this.canvas.onmouseleave = (event) => tooltip(event, "");
-    this.canvas.onmousemove = (event) => {
-      const { task, message, text } = hit(event);
-      this.canvas.style.cursor = task || message ? "pointer" : "default";
-      tooltip(event, text);
-    };
-    this.scroller.onscroll = () => this.redraw();
-    byId("zoom-in").onclick = () => this.viewport.scale(2);
-    byId("zoom-out").onclick = () => this.viewport.scale(0.5);
-    byId("zoom-fit").onclick = () => this.viewport.show(this.run, 0.01);
-    byId("show-messages").onchange = byId("show-path").onchange = () => this.redraw();
-    byId("show-counters").onchange = () => this.layOut();
-    byId("search").oninput = () => this.search();
-    addEventListener("keydown", (event) => this.press(event));
-    new ResizeObserver(() => this.layOut()).observe(this.scroller);
-  }
-
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    const search = inputById("search");
-    const typing = event.target === search && event.key !== "Escape";
-    if (byId("page-timeline").hidden || typing || event.ctrlKey || event.metaKey || event.altKey) return;
-    const chosen = this.scene.choice.task ?? this.scene.choice.message;
-    /** @type {[string[], () => void][]} */
-    const actions = [
-      [["w", "+", "="], () => this.viewport.scale(1.5)],
-      [["s", "-"], () => this.viewport.scale(1 / 1.5)],
-      [["a", "arrowleft"], () => this.viewport.pan(-0.15)],
-      [["d", "arrowright"], () => this.viewport.pan(0.15)],
-      [["arrowup"], () => this.scroller.scrollBy(0, -60)],
-      [["arrowdown"], () => this.scroller.scrollBy(0, 60)],
-      [["0"], () => this.viewport.show(this.run, 0.01)],
-      [["f"], () => this.viewport.show(chosen ?? this.run, chosen ? 1 : 0.01)],
-      [["/"], () => search.focus()],
-      [["escape"], () => {
-        search.value = "";
-        search.blur();
-        this.search();
-      }],
-    ];
-    const action = actions.find(([keys]) => keys.includes(event.key.toLowerCase()));
-    if (action) event.preventDefault();
-    action?.[1]();
-  }
-
-  search() {
-    const query = inputById("search").value.trim();
-    this.scene.matches = query ? new Set(this.scene.model.search(query)) : null;
-    this.choose({});
   }
 
   /** @param {Choice} choice */
   choose(choice) {
-    this.scene.choice = choice;
-    this.panel.show(choice, this.scene.matches);
-    this.redraw();
+    address.step({ ...this.range(), pick: nameOf(this.model, choice) });
+    return this.pick(false);
   }
 
   /** Chooses something, and moves the view only as far as it takes to see it. @param {Choice} choice */
   follow(choice) {
-    const target = choice.task ?? choice.message;
-    if (!target) return;
-    const { beginNs, endNs } = this.viewport.view;
-    const lengthNs = target.endNs - target.beginNs;
-    if (lengthNs < (endNs - beginNs) / 200 || lengthNs > endNs - beginNs) {
-      this.viewport.show(target, 5);
-    } else if (target.beginNs < beginNs || target.endNs > endNs) {
-      this.viewport.pan((target.beginNs + target.endNs - beginNs - endNs) / 2 / (endNs - beginNs));
-    }
-    const y = this.scene.rows.middleOf("lane" in target ? target.lane : Math.max(target.fromLane, target.toLane));
-    const room = this.scene.height - TOP;
-    if (y < this.scroller.scrollTop || y > this.scroller.scrollTop + room) this.scroller.scrollTop = y - room / 2;
-    this.choose(choice);
+    address.step({ ...this.range(), pick: nameOf(this.model, choice) });
+    return this.pick(true);
   }
 
+  /** Shows the address's choice. @param {boolean} reveal whether to move the view to it */
+  async pick(reveal) {
+    const name = address.get("pick");
+    try {
+      const found = await resolve(this.model, name);
+      if (name !== address.get("pick")) return;
+      Object.assign(this.scene, found);
+    } catch (error) {
+      return this.complain(error);
+    }
+    const item = itemOf(this.scene.choice);
+    if (reveal && item) this.reveal(item);
+    this.update();
+  }
+
+  /** @param {Interval} item the chosen one */
+  reveal(item) {
+    const { beginNs, endNs } = this.viewport.view;
+    const lengthNs = item.endNs - item.beginNs;
+    const { sample } = this.scene.choice;
+    this.quietly(() => {
+      if (!sample && (lengthNs < (endNs - beginNs) / 200 || lengthNs > endNs - beginNs)) {
+        this.viewport.show(item, 5);
+      } else if (item.beginNs < beginNs || item.endNs > endNs) {
+        this.viewport.pan((item.beginNs + item.endNs - beginNs - endNs) / 2 / (endNs - beginNs));
+      }
+    });
+    address.amend(this.range());
+    if (sample && !layoutOf(this.model).showsCounter(sample.series) && sample.series.rank >= 0) address.amend({ counters: "1", filter: sample.series.name });
+    const rank = sample?.series.rank ?? this.scene.rows.of(this.scene.choice)?.rank ?? -1;
+    if (rank >= 0 && layoutOf(this.model).isCollapsed(rank)) address.amend(toggled(rank));
+    showSwitches(this.model);
+    this.layOut();
+    const row = this.scene.rows.of(this.scene.choice);
+    const room = this.scene.height - TOP;
+    if (row && (row.y < this.scroller.scrollTop || row.y + row.height > this.scroller.scrollTop + room)) this.scroller.scrollTop = row.y - room / 2;
+  }
+
+  /** @param {unknown} error from a request */
+  complain(error) {
+    this.trouble = String(error);
+    this.redraw();
+  }
+
+  update() {
+    this.panel.show(this.scene);
+    this.redraw();
+  }
+
+  /** Returns false if the timeline is hidden, and so has no size. */
   layOut() {
     const { clientWidth: width, clientHeight: height } = this.scroller;
-    if (width <= GUTTER || height === 0) return;
-    const isFirst = this.scene.height === 0;
-    Object.assign(this.canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
-    Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
+    if (width <= GUTTER || height === 0) return false;
     this.scene.height = height;
-    this.scene.rows = new Rows(this.scene.model, inputById("show-counters").checked, height - TOP);
+    this.scene.rows = new Rows(this.model, layoutOf(this.model), height - TOP);
+    Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
     byId("spacer").style.height = `${Math.max(0, this.scene.rows.height + TOP - height)}px`;
-    this.viewport.resize(width, this.viewport.view);
-    if (isFirst) this.viewport.show(this.run, 0.01);
+    this.quietly(() => this.viewport.resize(width, this.viewport.view));
+    return true;
   }
 
   redraw() {
@@ -138,15 +171,35 @@ export class Timeline {
     });
   }
 
-  drawFrame() {
-    const { data } = this.scene.model;
+  /** The best part at hand for the view. If a better one can be had, it is asked for, one request at a time. */
+  partInView() {
     const { beginNs, endNs } = this.viewport.view;
+    const part = this.model.source.atHand(beginNs, endNs);
+    if (!part && !this.asking && !this.trouble) {
+      this.asking = true;
+      this.model.source.between(beginNs, endNs).catch((error) => this.complain(error)).finally(() => {
+        this.asking = false;
+        this.redraw();
+      });
+    }
+    byId("page-timeline").setAttribute("aria-busy", String(!part && !this.trouble));
+    return part ?? this.model.source.standIn(beginNs, endNs);
+  }
+
+  drawFrame() {
+    const { data, asksServer } = this.model;
+    const { beginNs, endNs } = this.viewport.view;
+    // Resizing clears a canvas, so it is done only just before drawing.
+    const [width, height] = [this.viewport.x.range()[1], this.scene.height].map((px) => Math.floor(px * devicePixelRatio));
+    if (width !== this.canvas.width || height !== this.canvas.height) Object.assign(this.canvas, { width, height });
+    const part = (this.scene.part = this.partInView());
     this.scene.scrollY = this.scroller.scrollTop;
     this.scene.showMessages = inputById("show-messages").checked;
     this.scene.showPath = inputById("show-path").checked;
     this.arrows = drawScene(new Brush(this.canvas, this.viewport.x), this.scene);
     const stepNs = (endNs - beginNs) / 100;
     byId("range").textContent = `${instant(beginNs, stepNs)} to ${instant(endNs, stepNs)} (${time(endNs - beginNs)})`;
-    if (data.summary) byId("summary").replaceChildren(...summaryNotice(data, data.summary, beginNs, endNs));
+    if (asksServer) byId("summary").replaceChildren(...servedNotice(part.summary, this.asking, this.trouble));
+    else if (part.summary && data.budget) byId("summary").replaceChildren(...summaryNotice(data, data.budget, part.summary, beginNs, endNs));
   }
 }

@@ -1,29 +1,29 @@
-// The data of a page, as the Java records of this package write it. Times are nanoseconds.
-// Tasks, messages, templates and lanes name each other by index, and by -1 what is not there.
+// The data of a page, as the Java records of this package and of the report write it. Times are
+// nanoseconds. Templates and lanes are named by index; tasks, messages and spans by id; and what is
+// not there by -1.
 
 /**
  * @typedef {object} Data
  * @property {string} command
  * @property {number} fromNs
  * @property {number} toNs
+ * @property {boolean} windowed whether the page shows only some of the trace
  * @property {Report} report
- * @property {string[][]} notes each a title and a text
+ * @property {{kind: string, title: string, text: string}[]} notes
  * @property {string[]} idleCauses the report's, in words
+ * @property {{ns: number, longest: Step}[]} pathTotals for each kind of wait on the critical path
  * @property {Template[]} templates by falling total time
  * @property {Edge[]} edges
- * @property {{ranks: number, group: number, cells: Cell[]}} traffic
- * @property {{rank: number, name: string, worker: boolean}[]} lanes
- * @property {Task[]} tasks by begin
- * @property {Message[]} messages by begin
- * @property {Dependency[]} dependencies
- * @property {Step[]} path
- * @property {Span[]} spans by begin
+ * @property {{ranks: number, group: number, cells: Cell[], busiest: Cell[]}} traffic
+ * @property {Lane[]} lanes
  * @property {{name: string, lane: number, timeNs: number}[]} marks
  * @property {Series[]} counters
- * @property {Summary} [summary]
+ * @property {?Budget} budget only if `whole` is a summary
+ * @property {PartData} whole
  */
 
 /**
+ * The records of `report --json`, with their keys in camel case and their constants in capitals.
  * @typedef {object} Report
  * @property {number} ranks
  * @property {number} workers
@@ -32,14 +32,68 @@
  * @property {Record<string, string>} setup
  * @property {Record<string, string>} metadata
  * @property {string[]} caveats
- * @property {{share: number, text: string, advice: string}[]} findings
- * @property {{count: number, totalNs: number}} tasks
- * @property {Record<"totalNs"|"taskNs"|"runtimeNs"|"commNs"|"idleNs"|"unrecordedNs", number>} workerTime
+ * @property {Finding[]} findings
+ * @property {Wiring} wiring
+ * @property {Record<"count"|"totalNs"|"dependencies", number>} tasks
+ * @property {WorkerTime} workerTime
  * @property {{ns: number}[]} idleCauses
- * @property {{label: string, count: number, totalNs: number, duration: Distribution}[]} templates
- * @property {Record<"lengthNs"|"computeNs"|"queueNs"|"transferNs"|"seedingNs"|"gateNs"|"awaitNs", number>} criticalPath
- * @property {{parallelism: number}} span
- * @property {{sent: number, bytes: number, edges: {edge: string, count: number, bytes: number, latency: Distribution}[]}} messages
+ * @property {(TemplateStats & Measured)[]} templates
+ * @property {({kind: string} & Record<"template"|"input", ?string> & Record<"count"|"totalNs"|"bytes", number>)[]} runtimeSteps
+ * @property {({kind: string, lateRank: ?number} & Record<"count"|"bytes"|"totalNs"|"lateNs"|"idleNs", number>)[]} collectives
+ * @property {?Record<"peakHeapBytes"|"peakLiveBytes"|"peakResidentBytes", number>} memory
+ * @property {Chain & {routingNs: number}} criticalPath
+ * @property {Chain & {parallelism: number, taskCount: number}} span
+ * @property {Messages} messages
+ * @property {{ratio: number, ranks: (Load & {host: string})[], workers: (Load & {name: string})[]}} balance
+ * @property {Record<"pauses"|"totalNs"|"longestNs", number>} gc
+ * @property {{duration: Distribution, list: ({graph: string} & Record<"epoch"|"beginNs"|"ns"|"tasks"|"taskNs", number>)[]}} epochs
+ * @property {{name: string, duration: Distribution, slowestIteration: number}[]} loops
+ * @property {({name: string} & Record<"depth"|"calls"|"inclusiveNs"|"exclusiveNs"|"minRankNs"|"maxRankNs", number>)[]} regions
+ * @property {({name: string, unit: string} & Record<"samples"|"notFinite"|"min"|"max"|"last", number>)[]} counters
+ * @property {LastActivity[]} lastActivity
+ */
+
+/**
+ * @typedef {object} Wiring
+ * @property {string[]} unusedTemplates
+ * @property {string[]} unusedEdges
+ * @property {{output: string, count: number}[]} droppedSends
+ * @property {{template: string, count: number}[]} rerunKeys
+ */
+
+/**
+ * @typedef {object} TemplateStats
+ * @property {string} label
+ * @property {number} count
+ * @property {number} totalNs
+ * @property {Distribution} duration
+ * @property {Distribution} delay
+ * @property {TaskRef[]} outliers
+ * @property {Record<string, number>} counters
+ */
+
+/**
+ * @typedef {object} Messages
+ * @property {number} sent
+ * @property {number} received
+ * @property {number} bytes
+ * @property {number} hidden
+ * @property {Distribution} latency
+ * @property {{edge: string, count: number, bytes: number, latency: Distribution}[]} edges
+ * @property {{upToBytes: number, count: number}[]} sizes
+ * @property {{kind: string, count: number, bytes: number}[]} control
+ */
+
+/**
+ * @typedef {object} LastActivity
+ * @property {number} rank
+ * @property {string} state
+ * @property {number} endNs
+ * @property {boolean} stoppedFirst
+ * @property {TaskRef[]} running
+ * @property {TaskRef[]} failed
+ * @property {string[]} inside
+ * @property {?TaskRef} lastFinished
  */
 
 /**
@@ -51,23 +105,38 @@
  */
 
 /**
+ * @typedef {object} PartData
+ * @property {Task[]} tasks by begin
+ * @property {Message[]} messages by begin
+ * @property {Dependency[]} dependencies
+ * @property {Step[]} path
+ * @property {Span[]} spans
+ * @property {?Summary} summary
+ * @property {number} limit if not 0, a list of results, producers or consumers stops at this length
+ */
+
+/**
  * @typedef {object} Task
+ * @property {number} id
  * @property {number} template
  * @property {string} key
  * @property {number} lane
  * @property {number} beginNs
  * @property {number} endNs
  * @property {number} readyNs
- * @property {number} priority
+ * @property {boolean} beginIsCut
  * @property {string} ending
+ * @property {string} priority
  * @property {boolean} critical
  * @property {string} waitedFor
+ * @property {number} readyLane
  * @property {number} cause
  * @property {number} causeMessage
  */
 
 /**
  * @typedef {object} Message
+ * @property {number} id
  * @property {string} edge
  * @property {number} from
  * @property {number} to
@@ -87,17 +156,25 @@
  * @property {number[]} rowOfLane
  * @property {number} pathRow
  * @property {string} shares
- * @property {{limit: number, binNs: number, weights: number[], sends: number[]}} profile
  */
 
 /** @typedef {{beginNs: number, endNs: number}} Interval */
-/** @typedef {Record<"count"|"p50Ns"|"p99Ns"|"maxNs", number>} Distribution */
+/** @typedef {Record<"count"|"minNs"|"p50Ns"|"p90Ns"|"p99Ns"|"maxNs", number>} Distribution */
+/** @typedef {Record<"totalNs"|"taskNs"|"runtimeNs"|"commNs"|"idleNs"|"unrecordedNs", number>} WorkerTime */
+/** @typedef {{rank: number, tasks: number, time: WorkerTime}} Load */
+/** @typedef {{lengthNs: number, complete: boolean, byTemplate: Record<string, number>}} Chain */
+/** @typedef {{kind: string, share: number, text: string, advice: string, evidence: string, template: ?string}} Finding */
+/** @typedef {Record<"cpuNs"|"starvedNs"|"lockNs"|"blockedNs"|"gcNs"|"allocatedBytes"|"peakReady"|"peakWaiting"|"peakBytes", ?number>} Measured */
+/** @typedef {{template: string, rank: number, beginNs: number, durationNs: number}} TaskRef */
+/** @typedef {{rank: number, name: string, worker: boolean, depths: number, talks: boolean}} Lane */
+/** @typedef {{limit: number, binNs: number, weights: number[], sends: number[]}} Budget */
 /** @typedef {Record<"from"|"to"|"dependencies"|"messages"|"bytes", number>} Edge */
 /** @typedef {Record<"from"|"to"|"count"|"bytes", number>} Cell */
 /** @typedef {{producer: number, consumer: number, input: string, message: number}} Dependency */
-/** @typedef {Interval & {kind: string, task: number, message: number}} Step */
-/** @typedef {Interval & {kind: string, name: string, lane: number, depth: number}} Span */
-/** @typedef {{rank: number, name: string, unit: string, timesNs: number[], values: number[]}} Series */
-/** @typedef {{task?: Task, message?: Message}} Choice */
+/** @typedef {Interval & {kind: string, node: number, lane: number}} Step */
+/** @typedef {Interval & {id: number, kind: string, name: string, lane: number, depth: number, beginIsCut: boolean, ending: string}} Span */
+/** @typedef {{rank: number, name: string, unit: string, thinned: boolean, timesNs: number[], values: number[]}} Series */
+/** @typedef {Interval & {series: Series, value: number}} Sample */
+/** @typedef {{task?: Task, message?: Message, span?: Span, sample?: Sample}} Choice */
 
 export {};

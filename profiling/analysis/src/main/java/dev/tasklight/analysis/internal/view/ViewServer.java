@@ -1,0 +1,213 @@
+package dev.tasklight.analysis.internal.view;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.tasklight.analysis.internal.render.ReadProgress;
+import dev.tasklight.analysis.internal.window.BadRequestException;
+import dev.tasklight.analysis.internal.window.Selection;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Serves the page of one trace on loopback, and answers its questions about parts of the timeline.
+ *
+ * <p>Other users of a shared machine can reach loopback, so every path begins with a secret token.
+ * Another site's page could reach it through a name that resolves to loopback, so the Host must be
+ * loopback's own. Its port is not checked, since {@code ssh -L} may forward from any.
+ */
+public final class ViewServer {
+  private static final Pattern OWN_HOST =
+      Pattern.compile("(127\\.0\\.0\\.1|localhost|\\[::1])(:\\d+)?", Pattern.CASE_INSENSITIVE);
+  private static final String TEXT = "text/plain; charset=utf-8";
+
+  private final String root;
+  private final byte[] page;
+  private final CompletableFuture<Parts> parts = new CompletableFuture<>();
+  private final Selection selection;
+
+  private ViewServer(Selection selection, byte[] data) throws IOException {
+    this.selection = selection;
+    byte[] token = new byte[16];
+    new SecureRandom().nextBytes(token);
+    root = "/" + HexFormat.of().formatHex(token) + "/";
+    page = Page.html(data, true).getBytes(StandardCharsets.UTF_8);
+  }
+
+  /**
+   * Serves until the thread is interrupted. With a summary from an earlier start, the page is there
+   * at once, and only its questions wait while the trace is read.
+   *
+   * @param port 0 for any that is free
+   * @param ready takes the page's address as soon as it can be opened
+   */
+  public static void serve(
+      Selection selection, Path trace, int port, Consumer<URI> ready, Consumer<String> warnings)
+      throws IOException {
+    Optional<SummaryFile> file = SummaryFile.of(selection, trace);
+    Optional<byte[]> kept = file.flatMap(SummaryFile::read);
+    HttpServer http = listen(port);
+    ExecutorService threads = Executors.newCachedThreadPool();
+    http.setExecutor(threads);
+    http.start();
+    try {
+      ViewServer server =
+          kept.isPresent() ? new ViewServer(selection, kept.get()).open(http, ready) : null;
+      try (Viewer viewer = read(selection)) {
+        if (server == null) {
+          byte[] data = viewer.data(trace.toString());
+          file.filter(any -> viewer.isSummary()).ifPresent(own -> own.write(data, warnings));
+          server = new ViewServer(selection, data).open(http, ready);
+        }
+        server.parts.complete(viewer.parts());
+        // Now, so that the first click on a task need not wait for it.
+        viewer.parts().lastConsumers();
+        new CountDownLatch(1).await();
+      } finally {
+        if (server != null) {
+          server.parts.cancel(false);
+        }
+      }
+    } catch (InterruptedException stopped) {
+      Thread.currentThread().interrupt();
+    } finally {
+      http.stop(0);
+      threads.shutdownNow();
+    }
+  }
+
+  @SuppressWarnings("AddressSelection") // A literal, since the JDK's own loopback may be IPv6's.
+  private static HttpServer listen(int port) throws IOException {
+    try {
+      return HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), port), 0);
+    } catch (BindException e) {
+      throw new BadRequestException(
+          "cannot serve on port " + port + " (" + e.getMessage() + "); choose another with --port");
+    }
+  }
+
+  private static Viewer read(Selection selection) throws IOException {
+    try (ReadProgress progress = ReadProgress.onTerminal(selection)) {
+      return new Viewer(new Selection(selection.trace(), selection.window(), progress));
+    }
+  }
+
+  private ViewServer open(HttpServer http, Consumer<URI> ready) {
+    http.createContext("/", this::handle);
+    ready.accept(URI.create("http://127.0.0.1:" + http.getAddress().getPort() + root));
+    return this;
+  }
+
+  private void handle(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      String path = exchange.getRequestURI().getRawPath();
+      List<String> hosts = exchange.getRequestHeaders().getOrDefault("Host", List.of());
+      if (hosts.size() != 1 || !OWN_HOST.matcher(hosts.get(0)).matches()) {
+        refuse(exchange, 403, "Open this page at 127.0.0.1 or localhost.");
+      } else if (!hasToken(path)) {
+        refuse(exchange, 403, "Open the whole address that 'tasklight view --serve' printed.");
+      } else if (!exchange.getRequestMethod().equals("GET")) {
+        refuse(exchange, 405, "Only GET is served.");
+      } else if (path.equals(root)) {
+        send(exchange, 200, "text/html; charset=utf-8", page);
+      } else {
+        answer(exchange, path.substring(root.length()));
+      }
+    }
+  }
+
+  private boolean hasToken(String path) {
+    byte[] given = Arrays.copyOf(path.getBytes(StandardCharsets.UTF_8), root.length());
+    return MessageDigest.isEqual(root.getBytes(StandardCharsets.UTF_8), given);
+  }
+
+  /** A question is its name and its arguments, such as {@code between?1000&2000}. */
+  private void answer(HttpExchange exchange, String question) throws IOException {
+    Part part;
+    try {
+      List<String> arguments =
+          Stream.ofNullable(exchange.getRequestURI().getRawQuery())
+              .flatMap(query -> Stream.of(query.split("&")))
+              .map(each -> URLDecoder.decode(each, StandardCharsets.UTF_8))
+              .toList();
+      part =
+          switch (question) {
+            case "between" -> between(number(arguments, 0), number(arguments, 1));
+            case "node" -> parts.join().aroundNode(number(arguments, 0));
+            case "span" -> parts.join().aroundSpan(number(arguments, 0));
+            case "search" ->
+                parts
+                    .join()
+                    .search(
+                        number(arguments, 0),
+                        number(arguments, 1),
+                        arguments.stream().skip(2).map(ViewServer::pattern).toList());
+            default -> null;
+          };
+    } catch (IllegalArgumentException | BadRequestException e) {
+      refuse(exchange, 400, String.valueOf(e.getMessage()));
+      return;
+    }
+    if (part == null) {
+      refuse(exchange, 404, "This server has only one trace's page.");
+    } else {
+      exchange.getResponseHeaders().set("Content-Encoding", "gzip");
+      send(exchange, 200, "application/json", Page.compressed(part));
+    }
+  }
+
+  private Part between(long fromNs, long toNs) {
+    long firstNs = Math.max(fromNs, selection.fromNs());
+    return parts.join().between(firstNs, Math.max(firstNs, Math.min(toNs, selection.toNs())));
+  }
+
+  private static long number(List<String> arguments, int place) {
+    if (place >= arguments.size()) {
+      throw new BadRequestException("the question lacks a number");
+    }
+    return Long.parseLong(arguments.get(place));
+  }
+
+  private static Pattern pattern(String source) {
+    return Pattern.compile(source, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
+  }
+
+  private static void refuse(HttpExchange exchange, int status, String why) throws IOException {
+    send(exchange, status, TEXT, (why + "\n").getBytes(StandardCharsets.UTF_8));
+  }
+
+  private static void send(HttpExchange exchange, int status, String type, byte[] body)
+      throws IOException {
+    Map.of(
+            "Content-Type", type,
+            "Cache-Control", "no-store",
+            "Referrer-Policy", "no-referrer",
+            "X-Content-Type-Options", "nosniff",
+            "X-Frame-Options", "DENY")
+        .forEach(exchange.getResponseHeaders()::set);
+    boolean bodiless = exchange.getRequestMethod().equals("HEAD");
+    exchange.sendResponseHeaders(status, bodiless ? -1 : body.length);
+    if (!bodiless) {
+      exchange.getResponseBody().write(body);
+    }
+  }
+}
