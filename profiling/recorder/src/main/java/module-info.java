@@ -3,6 +3,7 @@
 module dev.tasklight.profile {
   requires dev.tasklight.trace;
   requires jdk.management;
+  requires static jdk.jfr;
   requires static org.jspecify;
 
   exports dev.tasklight.profile;

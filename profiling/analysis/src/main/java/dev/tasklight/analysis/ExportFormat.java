@@ -3,6 +3,7 @@ package dev.tasklight.analysis;
 import dev.tasklight.analysis.internal.export.ChromeExporter;
 import dev.tasklight.analysis.internal.export.DotExporter;
 import dev.tasklight.analysis.internal.export.Exporter;
+import dev.tasklight.analysis.internal.export.FlameGraphExporter;
 import dev.tasklight.analysis.internal.export.HatchetExporter;
 import dev.tasklight.analysis.internal.export.otf2.Otf2Exporter;
 import dev.tasklight.analysis.internal.export.paje.PajeExporter;
@@ -19,7 +20,8 @@ public enum ExportFormat {
   DOT,
   CSV,
   PARQUET,
-  HATCHET;
+  HATCHET,
+  FLAMEGRAPH;
 
   Exporter exporter(boolean plain) {
     return switch (this) {
@@ -31,6 +33,7 @@ public enum ExportFormat {
       case CSV -> TablesExporter.csv();
       case PARQUET -> TablesExporter.parquet();
       case HATCHET -> new HatchetExporter();
+      case FLAMEGRAPH -> new FlameGraphExporter();
     };
   }
 

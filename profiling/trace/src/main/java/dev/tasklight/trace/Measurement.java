@@ -1,5 +1,7 @@
 package dev.tasklight.trace;
 
+import java.util.List;
+
 /**
  * What a rank measured inside its tasks and between them. Events say when something happened, and
  * measurements say what the time and the memory were spent on.
@@ -128,4 +130,24 @@ public interface Measurement {
    * It comes before the region's end, and before the begin of each region inside it.
    */
   record RegionCounter(TracedCounter counter, long amount) implements Measurement {}
+
+  /**
+   * A thread's stack at this instant, under {@code sample}. It comes on a thread of the role {@link
+   * ThreadRole#SYSTEM}, in time order, and so between the begin and the end of its task.
+   *
+   * @param stream the {@link TracedThread#stream} of the thread that was sampled, on the same rank
+   * @param frames the innermost first. Of a deep stack, the outermost are missing
+   * @param lock empty if the thread was running. Otherwise it has just got a lock of this class
+   * @param waitedNs how long it had waited for that lock
+   */
+  record StackSample(int stream, List<Frame> frames, String lock, long waitedNs)
+      implements Measurement {}
+
+  /**
+   * One call in a {@link StackSample}.
+   *
+   * @param method such as {@code java.lang.String.matches}
+   * @param line 0 if it is not known
+   */
+  record Frame(String method, int line) {}
 }

@@ -197,6 +197,17 @@ public final class SyntheticThread {
     writer.limitWait(readyNs, cause);
   }
 
+  /** A sample of another thread's stack, whose methods are given from the outermost on. */
+  public void stack(
+      long timeNs, SyntheticThread of, String lock, long waitedNs, String... methods) {
+    int[] frames = new int[2 * methods.length];
+    for (int i = 0; i < methods.length; i++) {
+      frames[2 * i] = rank.trace.name(methods[methods.length - 1 - i]);
+    }
+    int name = lock.isEmpty() ? EventWriter.NO_LOCK : rank.trace.name(lock);
+    writer.stack(checkOrder(timeNs), of.stream, name, waitedNs, frames);
+  }
+
   /** Writes the open chunk, and returns how many there were in all. */
   long finish() {
     if (chunk != null) {

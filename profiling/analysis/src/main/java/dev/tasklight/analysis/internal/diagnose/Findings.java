@@ -35,6 +35,7 @@ final class Findings {
         waits.waiting();
       }
       bodies.blocked();
+      HotMethodFinding.add(run);
     }
     return run.findings();
   }

@@ -11,6 +11,7 @@ import dev.tasklight.analysis.internal.metrics.MessageTally;
 import dev.tasklight.analysis.internal.metrics.PathTally;
 import dev.tasklight.analysis.internal.metrics.ProcessTally;
 import dev.tasklight.analysis.internal.metrics.RegionTally;
+import dev.tasklight.analysis.internal.metrics.StackTally;
 import dev.tasklight.analysis.internal.metrics.StepTally;
 import dev.tasklight.analysis.internal.metrics.TemplateTally;
 import dev.tasklight.analysis.internal.metrics.WiringTally;
@@ -53,6 +54,7 @@ public final class Reporter implements Closeable {
   private final LastActivities lastActivities;
   private final BodyTimes bodies;
   private final ProcessTally process;
+  private final StackTally stacks;
   private final StepTally steps;
   private final CollectiveTally collectives;
   private final Report report;
@@ -69,6 +71,7 @@ public final class Reporter implements Closeable {
     lastActivities = new LastActivities(trace);
     bodies = new BodyTimes(trace);
     process = new ProcessTally(trace);
+    stacks = new StackTally(trace);
     steps = new StepTally(trace);
     collectives = new CollectiveTally(selection, scratch);
     List<TraceVisitor> passes =
@@ -79,6 +82,9 @@ public final class Reporter implements Closeable {
     }
     if (!trace.counters().isEmpty()) {
       passes.add(counters);
+    }
+    if (stacks.isSampled()) {
+      passes.add(stacks);
     }
     passes.addAll(List.of(others));
     graph = ExecutedGraph.read(selection, scratch, passes.toArray(TraceVisitor[]::new));
@@ -108,7 +114,7 @@ public final class Reporter implements Closeable {
   private Report measure(List<Finding> findings) {
     Selection selection = graph.selection();
     Supplier<List<TemplateStats>> templates =
-        Background.start(() -> TemplateTally.of(graph, counters, bodies, process));
+        Background.start(() -> TemplateTally.of(graph, counters, bodies, process, stacks));
     Supplier<LongestPath> span = Background.start(() -> PathTally.longest(graph));
     Supplier<Long> dependencies = Background.start(this::countDependencies);
     Supplier<Wiring> wiring = Background.start(() -> WiringTally.of(graph, steps.droppedSends()));

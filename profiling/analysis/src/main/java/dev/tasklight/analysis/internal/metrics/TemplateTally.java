@@ -39,7 +39,11 @@ public final class TemplateTally {
 
   /** The templates that ran a task, by falling total time. */
   public static List<TemplateStats> of(
-      ExecutedGraph graph, CounterTally counters, BodyTimes bodies, ProcessTally process) {
+      ExecutedGraph graph,
+      CounterTally counters,
+      BodyTimes bodies,
+      ProcessTally process,
+      StackTally stacks) {
     List<TracedTemplate> ran =
         graph.trace().templates().stream().filter(each -> graph.taskCount(each) > 0).toList();
     TemplateTally[] tallies = new TemplateTally[graph.trace().templates().size()];
@@ -51,7 +55,7 @@ public final class TemplateTally {
         .map(
             each ->
                 tallies[each.index()].result(
-                    each, counters.addedBy(each), bodies.of(each), process))
+                    each, counters.addedBy(each), bodies.of(each), process, stacks))
         .sorted(Comparator.comparingLong(TemplateStats::totalNs).reversed())
         .toList();
   }
@@ -80,7 +84,8 @@ public final class TemplateTally {
       TracedTemplate template,
       Map<String, BigInteger> counters,
       BodyTime body,
-      ProcessTally process) {
+      ProcessTally process,
+      StackTally stacks) {
     Distribution duration = durations.build();
     List<TaskRef> outliers =
         longest.stream()
@@ -112,7 +117,9 @@ public final class TemplateTally {
             : Math.round((double) body.allocatedBytes() * count / body.tasks()),
         backlog ? process.peakReady(template) : null,
         backlog ? process.peakWaiting(template) : null,
-        backlog ? process.peakBytes(template) : null);
+        backlog ? process.peakBytes(template) : null,
+        stacks.methodsOf(template),
+        stacks.locksOf(template));
   }
 
   /** Sums are written now and then, so those of a window are scaled to the tasks that it holds. */

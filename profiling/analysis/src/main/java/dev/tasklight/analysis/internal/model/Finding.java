@@ -40,6 +40,7 @@ public record Finding(
     STRAGGLER,
     ORDER,
     COLLECTIVE,
-    BACKLOG
+    BACKLOG,
+    HOT_METHOD
   }
 }

@@ -40,4 +40,6 @@ public record TemplateStats(
     @Nullable Long allocatedBytes,
     @Nullable Long peakReady,
     @Nullable Long peakWaiting,
-    @Nullable Long peakBytes) {}
+    @Nullable Long peakBytes,
+    @Nullable List<HotMethod> methods,
+    @Nullable List<ContendedLock> locks) {}

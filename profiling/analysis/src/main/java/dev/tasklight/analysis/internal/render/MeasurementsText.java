@@ -17,6 +17,7 @@ final class MeasurementsText {
 
   static void append(Text text, Report report, int rows) {
     bodies(text, report, rows);
+    SamplesText.append(text, report, rows);
     steps(text, report, rows);
     collectives(text, report, rows);
   }

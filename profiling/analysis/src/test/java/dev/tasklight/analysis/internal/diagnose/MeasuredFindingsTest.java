@@ -75,6 +75,44 @@ class MeasuredFindingsTest {
         });
   }
 
+  /** One worker computes all the time, and its samples are spread evenly over some methods. */
+  private void sampledOver(int methods) {
+    write(
+        1,
+        1,
+        1,
+        run -> {
+          int work = run.template("work");
+          for (int i = 0; i < 100; i++) {
+            run.worker(0, 0).task(work, i, i * MS, (i + 1) * MS);
+            run.rank(0)
+                .measurements()
+                .stack(
+                    i * MS + 1,
+                    run.worker(0, 0),
+                    "",
+                    0,
+                    "a.B.body",
+                    "a.B.part" + i % methods,
+                    "java.lang.String.matches");
+          }
+          run.rank(0).measurements().taskTime(100 * MS, work, 100, 100 * MS, 0, 0, 0, 0, 0, "");
+        });
+  }
+
+  @Test
+  void aHotMethodIsTheProgramsInnermost() throws IOException {
+    sampledOver(2);
+    assertThat(only(Kind.HOT_METHOD, 0.5).text())
+        .contains("work", "a.B.part0", "java.lang.String.matches");
+  }
+
+  @Test
+  void evenlySpreadSamplesShowNoHotMethod() throws IOException {
+    sampledOver(4);
+    assertThat(Runs.report(directory).findings()).isEmpty();
+  }
+
   private Finding only(Kind kind, double share) throws IOException {
     List<Finding> findings = Runs.report(directory).findings();
     assertThat(findings).extracting(Finding::kind).containsExactly(kind);

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 @SuppressWarnings("ImmutableEnumChecker") // The lists are unmodifiable.
 enum ItemType {
   TRACE("", "write a trace; the default", TraceOptions.ALL),
+  SAMPLE("", "write a trace with samples of the stacks", SampleOptions.ALL),
   REPORT("", "print a tree of times at exit", ReportOptions.ALL),
   COUNTERS("", "print counters at exit; `tasklight counters` lists them", CounterOptions.ALL),
   METADATA("(KEY=VALUE,...)", "describe the run", List.of()),
@@ -18,8 +19,8 @@ enum ItemType {
   OFF("", "profile nothing, whatever else is listed", List.of()),
   HELP("", "print the items and their options", List.of());
 
-  /** Caliper's names for {@code trace} and {@code report}. */
-  static final List<String> ALIASES = List.of("event-trace", "runtime-report");
+  /** Caliper's names for {@code trace}, {@code report} and {@code sample}. */
+  static final List<String> ALIASES = List.of("event-trace", "runtime-report", "sample-report");
 
   final String word = name().toLowerCase(Locale.ROOT);
   final String syntax;
@@ -36,7 +37,8 @@ enum ItemType {
     item.requireNameIn(
         "item",
         Stream.concat(Stream.of(values()).map(type -> type.word), ALIASES.stream()).toList());
-    return valueOf(item.name().substring(item.name().indexOf('-') + 1).toUpperCase(Locale.ROOT));
+    String word = item.name().substring(item.name().indexOf('-') + 1);
+    return item.name().equals("sample-report") ? SAMPLE : valueOf(word.toUpperCase(Locale.ROOT));
   }
 
   /** The outputs that have an option of this name. */

@@ -25,6 +25,7 @@ public final class ProfileConfig {
   private @Nullable TraceOptions trace;
   private @Nullable ReportOptions report;
   private @Nullable CounterOptions counters;
+  private long samplePeriodNs;
   private boolean off;
   private boolean help;
 
@@ -51,8 +52,8 @@ public final class ProfileConfig {
         looseOptions.add(item);
       }
     }
-    if (config.outputs.isEmpty()) {
-      config.outputs.put(ItemType.TRACE, new ArrayList<>());
+    if (config.outputs.isEmpty() || config.outputs.containsKey(ItemType.SAMPLE)) {
+      config.outputs.putIfAbsent(ItemType.TRACE, new ArrayList<>());
     }
     looseOptions.forEach(config::giveToOutputs);
     config.readOutputs("");
@@ -75,6 +76,11 @@ public final class ProfileConfig {
 
   public @Nullable TraceOptions trace() {
     return off ? null : trace;
+  }
+
+  /** The time between two stack samples, or 0 if none are wanted. */
+  public long samplePeriodNs() {
+    return off ? 0 : samplePeriodNs;
   }
 
   public @Nullable ReportOptions report() {
@@ -136,7 +142,7 @@ public final class ProfileConfig {
           "'" + type.word + "' takes its options in parentheses: " + type.word + "(key=value)");
     }
     switch (type) {
-      case TRACE, REPORT, COUNTERS ->
+      case TRACE, SAMPLE, REPORT, COUNTERS ->
           outputs.computeIfAbsent(type, unused -> new ArrayList<>()).addAll(item.options());
       case METADATA -> item.options().forEach(o -> metadata.put(o.name(), o.requireValue()));
       case INCLUDE, EXCLUDE, FILTER -> readFilter(type, item);
@@ -174,6 +180,7 @@ public final class ProfileConfig {
           items.forEach(item -> item.requireNameIn(type.word + " option", type.optionNames()));
           switch (type) {
             case TRACE -> trace = TraceOptions.of(items, process);
+            case SAMPLE -> samplePeriodNs = SampleOptions.PERIOD.in(items);
             case REPORT -> report = ReportOptions.of(items, process);
             default -> counters = CounterOptions.of(items, process);
           }

@@ -80,6 +80,9 @@ public final class AttachedThreads {
             "about a million threads and lanes record at once; further ones are left out");
       }
     }
+    if (rank.sampler != null && opened != null && owner != null) {
+      rank.sampler.follow(owner, opened.stream());
+    }
     return new ThreadRecorder(rank, role, opened, newLoad(role, name));
   }
 

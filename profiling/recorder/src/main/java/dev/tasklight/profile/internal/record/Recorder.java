@@ -4,12 +4,14 @@ import dev.tasklight.profile.internal.config.ProfileConfig;
 import dev.tasklight.profile.internal.config.ProfileException;
 import dev.tasklight.profile.internal.config.TraceOptions;
 import dev.tasklight.profile.internal.measure.RankMeter;
+import dev.tasklight.profile.internal.measure.StackSampler;
 import dev.tasklight.profile.internal.measure.TemplateBacklog;
 import dev.tasklight.profile.internal.storage.BlockRouter;
 import dev.tasklight.profile.internal.storage.Drainer;
 import dev.tasklight.profile.internal.storage.RankFiles;
 import dev.tasklight.profile.internal.storage.RankInfo;
 import dev.tasklight.profile.internal.storage.RunId;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.ThreadRole;
@@ -48,6 +50,9 @@ public final class Recorder {
   /** Null unless a trace is written. */
   final @Nullable RankMeter meter;
 
+  /** Null unless {@code sample} was asked for. */
+  final @Nullable StackSampler sampler;
+
   private final BlockRouter router;
   private final DefinitionWriter definitions;
   private final DirectoryClaim claim;
@@ -82,6 +87,14 @@ public final class Recorder {
             ? null
             : new RankMeter(
                 sharedStream(ThreadRole.SYSTEM, "measurements")::write, ids::name, this::isOn);
+    sampler =
+        config.samplePeriodNs() == 0
+            ? null
+            : new StackSampler(
+                config.samplePeriodNs(),
+                sharedStream(ThreadRole.SYSTEM, "samples")::write,
+                ids::name,
+                this::warnOnce);
   }
 
   /** A recorder that writes nothing and starts nothing. */
@@ -287,6 +300,7 @@ public final class Recorder {
     if (wantsEvents()) {
       saveMetadata();
       drainer.start();
+      startSampling();
       recording.start(config.trace(), startNs);
     }
     if (meter != null) {
@@ -307,6 +321,9 @@ public final class Recorder {
 
   /** Seals the rank's files. Threads that still record afterwards do no harm. */
   public void close() {
+    if (sampler != null) {
+      sampler.close();
+    }
     closed = true;
     claim.settleAlone();
     timer.close();
@@ -327,6 +344,14 @@ public final class Recorder {
 
   SharedStream sharedStream(ThreadRole role, String name) {
     return new SharedStream(drainer, role, name, startNs);
+  }
+
+  private void startSampling() {
+    if (sampler != null && sampler.start()) {
+      recording.listener = sampler::switched;
+      definitions.measured(List.of(Measurement.Kind.STACKS));
+      timer.every(StackSampler.COLLECTION_PERIOD_NS, sampler::collectIfDue);
+    }
   }
 
   /** Done by the drainer, so that a value which changes in a loop is not written each time. */

@@ -9,6 +9,9 @@ final class RecordingSwitch {
   /** The one flag that every event site reads. */
   volatile boolean on;
 
+  /** Told of each change of {@link #on}. */
+  Runnable listener = () -> {};
+
   private final SharedStream pauses;
   private final BackgroundTimer timer;
 
@@ -50,6 +53,7 @@ final class RecordingSwitch {
     if (stopped || wanted == on) {
       return;
     }
+    listener.run();
     if (wanted) {
       endPause();
       on = true;

@@ -17,6 +17,7 @@ class OptionTablesTest {
   @ParameterizedTest
   @CsvSource({
     "TRACE, profiling.md, trace",
+    "SAMPLE, profiling.md, sample",
     "REPORT, profiling.md, report",
     "COUNTERS, counters.md, Printing"
   })

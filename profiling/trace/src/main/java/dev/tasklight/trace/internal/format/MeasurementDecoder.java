@@ -3,13 +3,17 @@ package dev.tasklight.trace.internal.format;
 import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.Step;
 import dev.tasklight.trace.TracedTemplate;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Reads what {@link MeasurementWriter} wrote. */
 record MeasurementDecoder(FieldReader in, Definitions definitions) {
   private static final Step[] STEPS = Step.values();
 
   static boolean knows(int tag) {
-    return tag >= Tags.TASK_TIME && tag <= Tags.REGION_COUNTER && tag != Tags.AWAITED;
+    return (tag >= Tags.TASK_TIME && tag <= Tags.LIMIT_WAIT)
+        || tag == Tags.REGION_COUNTER
+        || tag == Tags.STACK;
   }
 
   /** The last two arguments are what a source is relative to. */
@@ -33,6 +37,7 @@ record MeasurementDecoder(FieldReader in, Definitions definitions) {
           new Measurement.ProcessUse(amount(), amount(), amount(), amount(), amount());
       case Tags.COLLECTIVE -> new Measurement.Collective(name(), amount(), amount(), amount());
       case Tags.LIMIT_WAIT -> new Measurement.LimitWait(amount(), in.source(ownTasks, lastOrdinal));
+      case Tags.STACK -> stack(in.id(), lock(), amount());
       default -> new Measurement.RegionCounter(definitions.counters.get(in.id()), in.signed());
     };
   }
@@ -45,6 +50,15 @@ record MeasurementDecoder(FieldReader in, Definitions definitions) {
   private Measurement backlog(TracedTemplate template) {
     return new Measurement.Backlog(
         template, amount(), amount(), amount(), Definitions.input(in, template));
+  }
+
+  private Measurement stack(int stream, String lock, long waitedNs) {
+    int bytes = in.id() >> 1;
+    List<Measurement.Frame> frames = new ArrayList<>();
+    for (int from = in.position(); in.position() - from < bytes; ) {
+      frames.add(new Measurement.Frame(name(), in.id()));
+    }
+    return new Measurement.StackSample(stream, List.copyOf(frames), lock, waitedNs);
   }
 
   /** A count, a size or a duration. It is small enough that a few can be added. */

@@ -2,6 +2,7 @@ package dev.tasklight.trace.internal.format;
 
 import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.Step;
+import java.util.Arrays;
 
 /**
  * Encodes each {@link Measurement}, with ids in place of its template and its names. {@link
@@ -10,6 +11,9 @@ import dev.tasklight.trace.Step;
 public abstract class MeasurementWriter extends SpanWriter {
   /** The id of no name. */
   public static final int NO_LOCK = -1;
+
+  /** The outer calls of a deeper stack are left out, so that its record fits a chunk. */
+  private static final int MOST_FRAMES = 512;
 
   MeasurementWriter(ChunkSink sink, int stream, long startNs) {
     super(sink, stream, startNs);
@@ -64,6 +68,14 @@ public abstract class MeasurementWriter extends SpanWriter {
 
   public final void regionCounter(long timeNs, int counter, long amount) {
     commit(Tags.REGION_COUNTER, timeNs, fields.clear().unsigned(counter).signed(amount));
+  }
+
+  /** {@code frames} has the id of a name and a line for each call, the innermost first. */
+  public final void stack(long timeNs, int stream, int lock, long waitedNs, int... frames) {
+    FieldWriter calls = new FieldWriter();
+    Arrays.stream(frames).limit(2 * MOST_FRAMES).forEach(calls::unsigned);
+    fields.clear().unsigned(stream).signed(lock).unsigned(waitedNs).unsigned(calls.size() << 1);
+    commit(Tags.STACK, timeNs, fields.append(calls, 0, calls.size()));
   }
 
   private FieldWriter with(long... numbers) {

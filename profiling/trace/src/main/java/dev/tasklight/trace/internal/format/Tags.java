@@ -39,6 +39,7 @@ public final class Tags {
   public static final int LIMIT_WAIT = 35;
   public static final int AWAITED = 36;
   public static final int REGION_COUNTER = 37;
+  public static final int STACK = 38;
 
   /** From here on, the tag less this is the template of a task with nothing unusual about it. */
   public static final int PLAIN_TASK = 128;
@@ -86,6 +87,7 @@ public final class Tags {
       35 limit_wait u:held r:cause
       36 awaited u:ordinal r:previous u:age u:failed
       37 region_counter u:counter s:amount
+      38 stack u:stream s:lock_class u:waited t:frames
       """;
 
   private Tags() {}

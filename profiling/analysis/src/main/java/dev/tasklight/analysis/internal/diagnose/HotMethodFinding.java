@@ -1,0 +1,60 @@
+package dev.tasklight.analysis.internal.diagnose;
+
+import dev.tasklight.analysis.internal.model.Finding.Kind;
+import dev.tasklight.analysis.internal.model.HotMethod;
+import dev.tasklight.analysis.internal.model.TemplateStats;
+import dev.tasklight.trace.internal.support.Units;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** The finding that one method of the program has much of the workers' time. */
+final class HotMethodFinding {
+  private static final double LEAST_SHARE = 0.30;
+  private static final long FEWEST_SAMPLES = 20;
+
+  private record Candidate(TemplateStats template, HotMethod method, long samples, long ns) {}
+
+  private HotMethodFinding() {}
+
+  static void add(Diagnosis run) {
+    List<Candidate> candidates = new ArrayList<>();
+    for (TemplateStats template : run.report.templates()) {
+      List<HotMethod> methods = template.methods();
+      Long cpuNs = template.cpuNs();
+      if (cpuNs != null && methods != null && !methods.isEmpty()) {
+        // A native call is sampled even while it waits, so the samples share out only CPU time.
+        long samples = methods.stream().mapToLong(HotMethod::samples).sum();
+        long ns = Math.round((double) cpuNs * methods.get(0).samples() / samples);
+        candidates.add(new Candidate(template, methods.get(0), samples, ns));
+      }
+    }
+    candidates.stream()
+        .filter(each -> each.method.samples() >= FEWEST_SAMPLES)
+        .max(Comparator.comparingLong(Candidate::ns))
+        .filter(hottest -> run.share(hottest.ns) >= LEAST_SHARE)
+        .ifPresent(hottest -> add(run, hottest));
+  }
+
+  private static void add(Diagnosis run, Candidate hottest) {
+    HotMethod method = hottest.method;
+    String calls =
+        method.calls().isEmpty()
+            ? ""
+            : " Most of that is in its call of " + String.join(" > ", method.calls()) + ".";
+    // Every program that computes has a hottest method, so any other finding comes first.
+    run.draft(Kind.HOT_METHOD, run.share(hottest.ns))
+        .weighing(Diagnosis.LEAST_SHARE)
+        .about(hottest.template.label(), null)
+        .add(
+            String.format(
+                "Tasks of %s compute for about %s in %s.%s",
+                hottest.template.label(), Units.time(hottest.ns), method.method(), calls),
+            String.format(
+                "It has %s of the template's %s%s.",
+                Units.count(method.samples()),
+                Units.count(hottest.samples, "stack sample"),
+                method.line() == 0 ? "" : ", most often at line " + method.line()),
+            "Make that method faster, or move work that it repeats out of it. 'export --format flamegraph' shows its callers.");
+  }
+}
