@@ -7,6 +7,7 @@ import dev.tasklight.analysis.internal.export.FlameGraphExporter;
 import dev.tasklight.analysis.internal.export.HatchetExporter;
 import dev.tasklight.analysis.internal.export.otf2.Otf2Exporter;
 import dev.tasklight.analysis.internal.export.paje.PajeExporter;
+import dev.tasklight.analysis.internal.export.paje.StarVzExporter;
 import dev.tasklight.analysis.internal.export.perfetto.PerfettoExporter;
 import dev.tasklight.analysis.internal.export.tables.TablesExporter;
 import dev.tasklight.analysis.internal.model.Wording;
@@ -16,6 +17,7 @@ public enum ExportFormat {
   PERFETTO,
   CHROME,
   PAJE,
+  STARVZ,
   OTF2,
   DOT,
   CSV,
@@ -28,6 +30,7 @@ public enum ExportFormat {
       case PERFETTO -> new PerfettoExporter();
       case CHROME -> new ChromeExporter();
       case PAJE -> new PajeExporter(plain);
+      case STARVZ -> new StarVzExporter();
       case OTF2 -> new Otf2Exporter();
       case DOT -> new DotExporter();
       case CSV -> TablesExporter.csv();

@@ -14,8 +14,12 @@ import dev.tasklight.testing.exports.ReadBack;
 import dev.tasklight.testing.exports.ToolReaders;
 import dev.tasklight.testing.synthetic.RingRun;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -91,7 +95,8 @@ class ExportDetailsTest {
                 .map(line -> line.substring(line.lastIndexOf(", ") + 2)))
         .doesNotHaveDuplicates()
         .contains(
-            "MPIroot",
+            "root",
+            "03_MEMNODE0",
             "03_program",
             "03_CPU1",
             "11_mpict",
@@ -102,25 +107,25 @@ class ExportDetailsTest {
         .anyMatch(
             line ->
                 line.matches(
-                    "Link, MPIroot, MPIL, 0.0052, 0.0080, 0.0028, 1011, 11_mpict, 00_mpict, .*"))
+                    "Link, root, MPI communication, 0.0052, 0.0080, 0.0028, 1011, 11_mpict, 00_mpict, .*"))
         .anyMatch(
             line ->
                 line.matches(
-                    "State, 03_CPU0, Worker State, 0.0110, .*rank=3\"?, 0, 0, 03_\\d+, \\d+, 7, 0.000050000, 1, 3, -1, -1"))
+                    "State, 03_CPU0, Worker State, 0.0110, .*rank=3\"?, 0, 0, 03_\\d+, \\d+, 7, 0.000050000, 1, 3, -1, -1, -1"))
         .anyMatch(
             line ->
                 line.matches(
-                    "State, 03_CPU1, Ctx0, 0.0055, .*, consume, 0, \"?i=0\"?, 0, 0, 03_\\d+, \\d+"))
+                    "State, 03_CPU1, InCtx0, 0.0055, .*, consume, 0, \"?i=0\"?, 0, 0, 03_\\d+, \\d+"))
         .anyMatch(line -> line.startsWith("Event, 03_program, user event type, 0.0002, @r"));
   }
 
   @Test
   void pajeShowsTheRateOfEachTaskAndTheReadyOnes() {
     List<String> dump = ToolReaders.run("pj_dump", "-l", "4", export("paje", 1));
-    assertThat(changes(dump, "CPU0, gf"))
+    assertThat(changes(dump, "CPU0, GFlop/s"))
         .containsExactly(
             "0.0000=0.0000", "0.0010=12.5000", "0.0050=0.0000", "0.0110=12.5000", "0.0150=0.0000");
-    assertThat(changes(dump, "sched, nready"))
+    assertThat(changes(dump, "sched, Number of Ready Tasks"))
         .containsExactly(
             "0.0000=0.0000",
             "0.0001=1.0000",
@@ -137,6 +142,33 @@ class ExportDetailsTest {
         .filter(line -> line.startsWith("Variable, " + variable))
         .map(line -> line.split(", "))
         .map(cells -> cells[3] + "=" + cells[6]);
+  }
+
+  @Test
+  void pajeSpreadsAMessageOverItsFlight() {
+    // 1000 bytes in 2.8 us.
+    assertThat(
+            changes(
+                ToolReaders.run("pj_dump", "-l", "4", export("paje", 2)), "0_mpict, Bandwidth Out"))
+        .startsWith("0.0000=0.0000", "0.0052=357.1429", "0.0080=0.0000");
+  }
+
+  @Test
+  void pajeGivesEveryStateAColourBeforeItsUse() throws Exception {
+    Map<String, String> colours = new HashMap<>();
+    Set<String> ofWorkers = new HashSet<>();
+    for (String line : Files.readAllLines(export("paje", 2))) {
+      String[] cells = line.split("\t", -1);
+      if (cells[0].equals("6")) {
+        colours.put(cells[2] + cells[1], cells[4]);
+      } else if (Set.of("10", "11", "20", "21").contains(cells[0])) {
+        assertThat(colours).containsKey(cells[3] + cells[4]);
+        if (cells[3].equals("WS")) {
+          ofWorkers.add(colours.get(cells[3] + cells[4]));
+        }
+      }
+    }
+    assertThat(ofWorkers).as("two templates and Idle").hasSize(3);
   }
 
   @Test

@@ -14,7 +14,7 @@ import java.util.TreeMap;
 /** What an outside reader finds in an export. */
 public final class ReadBack {
   public static final List<String> FORMATS =
-      List.of("perfetto", "chrome", "paje", "otf2", "dot", "csv", "parquet", "hatchet");
+      List.of("perfetto", "chrome", "paje", "starvz", "otf2", "dot", "csv", "parquet", "hatchet");
 
   /** The durations of the tasks, by template. */
   public final Map<String, List<Long>> tasks = new TreeMap<>();
@@ -49,6 +49,7 @@ public final class ReadBack {
       case "perfetto" -> PerfettoReader.read(export);
       case "chrome" -> DuckDb.chrome(export);
       case "paje" -> ToolReaders.paje(export);
+      case "starvz" -> ToolReaders.paje(export.resolve("paje.trace"));
       case "otf2" -> ToolReaders.otf2(export);
       case "dot" -> ToolReaders.dot(export);
       case "hatchet" -> DuckDb.hatchet(export);

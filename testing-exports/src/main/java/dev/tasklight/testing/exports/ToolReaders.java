@@ -46,7 +46,7 @@ public final class ToolReaders {
       if (state.matches() && !state.group(2).equals("Idle")) {
         found.task(state.group(2), Math.round(Double.parseDouble(state.group(1)) * 1e6));
       }
-      found.paired += line.startsWith("Link, MPIroot, MPIL, ") ? 1 : 0;
+      found.paired += line.startsWith("Link, root, MPI communication, ") ? 1 : 0;
       found.sent += line.matches("Event, \\S+, MPI event type, \\S+, send") ? 1 : 0;
       found.received += line.matches("Event, \\S+, MPI event type, \\S+, receive") ? 1 : 0;
     }

@@ -26,7 +26,7 @@ public final class ExportCommand extends WindowCommand {
       names = {"-o", "--output"},
       required = true,
       paramLabel = "PATH",
-      description = "A file or, for otf2, csv and parquet, a directory.")
+      description = "A file or, for starvz, otf2, csv and parquet, a directory.")
   Path output;
 
   @Option(names = "--plain", description = "For paje: leave out StarPU's extra fields.")

@@ -29,13 +29,15 @@ final class PajeLayout {
   private record Container(String alias, String type) {}
 
   private final ExecutedGraph graph;
+  private final Dialect dialect;
   private final Writer out;
   private final int ranks;
   private final Map<Integer, Place> places = new HashMap<>();
   private final Deque<Container> created = new ArrayDeque<>();
   private final String start;
 
-  PajeLayout(ExecutedGraph graph, Writer out) {
+  PajeLayout(ExecutedGraph graph, Dialect dialect, Writer out) {
+    this.dialect = dialect;
     this.graph = graph;
     this.out = out;
     ranks = graph.trace().ranks().size();
@@ -56,33 +58,40 @@ final class PajeLayout {
   void defineTypes() throws IOException {
     PajeLine.CONTAINER_TYPE.write(out, "MPIP", 0, "\"MPI Program\"");
     PajeLine.CONTAINER_TYPE.write(out, "P", "MPIP", "Program");
-    PajeLine.CONTAINER_TYPE.write(out, "T", "P", "Thread");
+    PajeLine.CONTAINER_TYPE.write(out, "Mn", "P", "\"Memory Node\"");
+    PajeLine.CONTAINER_TYPE.write(out, "T", "Mn", "Thread");
     PajeLine.CONTAINER_TYPE.write(out, "W", "T", "Worker");
     PajeLine.CONTAINER_TYPE.write(out, "UT", "P", "\"User Thread\"");
     PajeLine.CONTAINER_TYPE.write(out, "MPICt", "P", "\"MPI Communication Thread\"");
-    PajeLine.CONTAINER_TYPE.write(out, "Sc", "P", "Scheduler");
-    PajeLine.CONTAINER_TYPE.write(out, "Ln", "P", "Lane");
+    PajeLine.CONTAINER_TYPE.write(out, "Sc", "P", "\"Scheduler State\"");
     PajeLine.EVENT_TYPE.write(out, "user_event", "P", "\"user event type\"");
     PajeLine.EVENT_TYPE.write(out, "MPIev", "MPICt", "\"MPI event type\"");
     PajeLine.STATE_TYPE.write(out, "S", "T", "\"Thread State\"");
     PajeLine.STATE_TYPE.write(out, "WS", "W", "\"Worker State\"");
     PajeLine.STATE_TYPE.write(out, "US", "UT", "\"User Thread State\"");
     PajeLine.STATE_TYPE.write(out, "CtS", "MPICt", "\"Communication Thread State\"");
-    PajeLine.STATE_TYPE.write(out, "LS", "Ln", "\"Lane State\"");
-    for (int context = 0; context < graph.graphCount(); context++) {
-      PajeLine.STATE_TYPE.write(out, "Ctx" + context, "W", "Ctx" + context);
+    if (dialect != Dialect.STARVZ) {
+      PajeLine.CONTAINER_TYPE.write(out, "Ln", "P", "Lane");
+      PajeLine.STATE_TYPE.write(out, "LS", "Ln", "\"Lane State\"");
+      for (int context = 0; context < graph.graphCount(); context++) {
+        PajeLine.STATE_TYPE.write(out, "Ctx" + context, "W", "InCtx" + context);
+      }
     }
-    PajeLine.VARIABLE_TYPE.write(out, "gf", "W", "gf", "\"0.0 0.45 0.7\"");
-    PajeLine.VARIABLE_TYPE.write(out, "nready", "Sc", "nready", "\"0.9 0.6 0.0\"");
+    String rate = dialect == Dialect.STARVZ ? "GFlops" : "GFlop/s";
+    PajeLine.VARIABLE_TYPE.write(out, "gf", "W", rate, "\"0.0 0.45 0.7\"");
+    PajeLine.VARIABLE_TYPE.write(
+        out, "nready", "Sc", "\"Number of Ready Tasks\"", "\"0.9 0.6 0.0\"");
+    PajeLine.VARIABLE_TYPE.write(
+        out, "bwo_mpi", "MPICt", "\"Bandwidth Out (MB/s)\"", "\"0.8 0.47 0.65\"");
     for (TracedCounter counter : graph.trace().counters()) {
-      String name = PajeLine.quoted("c" + counter.index() + " " + counter.name());
+      String name = dialect.quoted("c" + counter.index() + " " + counter.name());
       PajeLine.VARIABLE_TYPE.write(out, "c" + counter.index(), "P", name, "\"0.0 0.6 0.5\"");
     }
-    PajeLine.LINK_TYPE.write(out, "MPIL", "MPIP", "MPICt", "MPICt", "MPIL");
+    PajeLine.LINK_TYPE.write(out, "MPIL", "MPIP", "MPICt", "MPICt", "\"MPI communication\"");
   }
 
   void createContainers() throws IOException {
-    create(ROOT, "MPIP", "0", ROOT);
+    create(ROOT, "MPIP", "0", "root");
     Map<Integer, List<TracedThread>> threads =
         graph.selection().threads().stream().collect(Collectors.groupingBy(TracedThread::rank));
     for (TracedRank rank : graph.selection().ranks()) {
@@ -99,16 +108,18 @@ final class PajeLayout {
 
   private void createRank(int rank, List<TracedThread> threads) throws IOException {
     String program = create(on(rank, "p"), "P", ROOT, on(rank, "program"));
+    String memory = create(on(rank, "mn0"), "Mn", program, on(rank, "MEMNODE0"));
     String communication = create(on(rank, "mpict"), "MPICt", program, on(rank, "mpict"));
     String scheduler = create(on(rank, "sched"), "Sc", program, on(rank, "sched"));
     PajeLine.SET_VARIABLE.write(out, start, scheduler, "nready", 0);
+    PajeLine.SET_VARIABLE.write(out, start, communication, "bwo_mpi", 0);
     int workers = 0;
     int progressThreads = 0;
     for (TracedThread thread : threads) {
       String alias = on(rank, "t" + thread.stream());
       Place place;
       if (thread.role() == ThreadRole.WORKER || graph.taskCount(thread) > 0) {
-        create(alias, "T", program, on(rank, "Thread" + thread.stream()));
+        create(alias, "T", memory, on(rank, "Thread" + thread.stream()));
         place =
             new Place(
                 alias, "S", create(on(rank, "w" + workers), "W", alias, on(rank, "CPU" + workers)));
@@ -117,8 +128,7 @@ final class PajeLayout {
       } else if (thread.role() == ThreadRole.PROGRESS && progressThreads++ == 0) {
         place = new Place(communication, "CtS", "");
       } else if (thread.role() == ThreadRole.LANE || thread.role() == ThreadRole.SYSTEM) {
-        String name = on(rank, "Lane" + thread.stream() + " " + thread.name());
-        place = new Place(create(alias, "Ln", program, name), "LS", "");
+        place = createLane(thread, alias, program);
       } else {
         place =
             new Place(
@@ -128,8 +138,18 @@ final class PajeLayout {
     }
   }
 
+  private Place createLane(TracedThread thread, String alias, String program) throws IOException {
+    String name = "Lane" + thread.stream() + " " + thread.name();
+    if (dialect != Dialect.STARVZ) {
+      return new Place(create(alias, "Ln", program, on(thread.rank(), name)), "LS", "");
+    }
+    // StarVZ fails on a state type that it does not know, and ends the rank at an underscore.
+    return new Place(
+        create(alias, "UT", program, on(thread.rank(), name.replace('_', ' '))), "US", "");
+  }
+
   private String create(String alias, String type, String parent, String name) throws IOException {
-    PajeLine.CREATE.write(out, start, alias, type, parent, PajeLine.quoted(name));
+    PajeLine.CREATE.write(out, start, alias, type, parent, dialect.quoted(name));
     created.push(new Container(alias, type));
     return alias;
   }

@@ -1,7 +1,5 @@
 package dev.tasklight.analysis.internal.export.paje;
 
-import dev.tasklight.analysis.internal.model.Wording;
-import dev.tasklight.trace.internal.support.UserText;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -13,6 +11,7 @@ enum PajeLine {
   STATE_TYPE(3, "PajeDefineStateType", "Alias Type Name"),
   VARIABLE_TYPE(4, "PajeDefineVariableType", "Alias Type Name Color:color"),
   LINK_TYPE(5, "PajeDefineLinkType", "Alias Type StartContainerType EndContainerType Name"),
+  VALUE(6, "PajeDefineEntityValue", "Alias Type Name Color:color"),
   CREATE(7, "PajeCreateContainer", "Time:date Alias Type Container Name"),
   DESTROY(8, "PajeDestroyContainer", "Time:date Name Type"),
   EVENT(9, "PajeNewEvent", "Time:date Type Container Value"),
@@ -26,13 +25,22 @@ enum PajeLine {
       20,
       "PajeSetState",
       "Time:date Container Type Value Size Params Footprint Tag JobId SubmitOrder"
-          + " Priority GFlop X Y Iteration Subiteration"),
+          + " Priority GFlop X Y Iteration Subiteration NumaNodes"),
+  /** StarVZ reads the fields by position, and has no place for the priority. */
+  STARVZ_TASK_STATE(
+      20,
+      "PajeSetState",
+      "Time:date Container Type Value Size Params Footprint Tag JobId SubmitOrder"
+          + " GFlop X Y Iteration Subiteration NumaNodes"),
+  /** StarVZ's panels of concurrent messages drop a link that lacks any of the last four. */
+  STARVZ_START_LINK(
+      23,
+      "PajeStartLink",
+      "Time:date Type Container Value StartContainer Key MPITAG MPIType Priority Handle"),
   CONTEXT_STATE(
       21,
       "PajeSetState",
       "Time:date Container Type Value Size Params Footprint Tag JobId SubmitOrder");
-
-  private static final int LONGEST_TEXT = 250;
 
   private final int number;
   private final String event;
@@ -44,8 +52,12 @@ enum PajeLine {
     this.fields = fields;
   }
 
-  boolean isExtended() {
-    return this == TASK_STATE || this == CONTEXT_STATE;
+  boolean isIn(Dialect dialect) {
+    return switch (this) {
+      case TASK_STATE, CONTEXT_STATE -> dialect == Dialect.STARPU;
+      case STARVZ_TASK_STATE, STARVZ_START_LINK -> dialect == Dialect.STARVZ;
+      default -> true;
+    };
   }
 
   void define(Writer out) throws IOException {
@@ -57,7 +69,7 @@ enum PajeLine {
     out.write("%EndEventDef\n");
   }
 
-  /** Users' text must have been through {@link #quoted}. */
+  /** Users' text must have been through {@link Dialect#quoted}. */
   void write(Writer out, Object... values) throws IOException {
     out.write(Integer.toString(number));
     for (Object value : values) {
@@ -65,14 +77,6 @@ enum PajeLine {
       out.write(value.toString());
     }
     out.write('\n');
-  }
-
-  /**
-   * Paje has no escapes and no empty string, so a double quote is replaced by the full-width one.
-   */
-  static String quoted(String text) {
-    String safe = Wording.shortened(UserText.printable(text), LONGEST_TEXT).replace('"', '＂');
-    return '"' + (safe.isEmpty() ? "-" : safe) + '"';
   }
 
   static String milliseconds(long ns) {

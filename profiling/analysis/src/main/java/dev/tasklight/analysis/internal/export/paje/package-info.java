@@ -1,4 +1,4 @@
-/** Paje, in StarPU's layout. It may use {@code export} and whatever that may use. */
+/** Paje for ViTE and StarVZ. It may use {@code export} and whatever that may use. */
 @NullMarked
 package dev.tasklight.analysis.internal.export.paje;
 
