@@ -261,11 +261,10 @@ final class Rows {
   private List<Comparison> choleskyOnRanksOrWorkers() {
     List<String> job = Lab.words("cholesky --tile 256 --n " + lab.side(4096, 3));
     Side ranks =
-        lab.peer("ours", () -> lab.tasklight().with("example", job, "--ranks", 2, "--threads", 1));
-    Side workers =
         lab.peer(
-            "1 rank, 2 workers",
-            () -> lab.tasklight().with("example", job, "--ranks", 1, "--threads", 2));
+            "ours", () -> lab.tasklight().with("run", "-np", 2, "--example", job, "--threads", 1));
+    Side workers =
+        lab.peer("1 rank, 2 workers", () -> lab.tasklight().with("example", job, "--threads", 2));
     Side.interleave(rounds, ranks, workers);
     return List.of(
         new Comparison(
