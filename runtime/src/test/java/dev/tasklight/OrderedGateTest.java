@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -97,5 +98,47 @@ class OrderedGateTest {
           }
         });
     assertThat(ran).hasValue(1200);
+  }
+
+  @Test
+  void aTaskThatEndsElsewhereDoesNotOpenTheGateForHalfOfABatch() {
+    List<Long> order = new CopyOnWriteArrayList<>();
+    CountDownLatch halfDelivered = new CountDownLatch(1);
+    CountDownLatch bystanderEnded = new CountDownLatch(1);
+    Jobs.run(
+        1,
+        2,
+        world -> {
+          Graph g = world.graph("g");
+          var work = g.longTemplate("work").priority(k -> 1);
+          work.constrain(
+              g.orderedGate("order"),
+              k -> {
+                if (k == 2) {
+                  halfDelivered.countDown();
+                  Jobs.await(bystanderEnded);
+                }
+                return k;
+              });
+          work.body((k, t) -> order.add(k));
+          var source = g.longTemplate("source");
+          var toWork = source.edgeTo(work.awaits("go"));
+          source.body((k, t) -> LongStream.of(3, 2, 1, 4).forEach(key -> toWork.signal(t, key)));
+          var witness = g.longTemplate("witness");
+          witness.body((k, t) -> bystanderEnded.countDown());
+          var bystander = g.longTemplate("bystander");
+          var toWitness = bystander.edgeTo(witness.awaits("go"));
+          bystander.body(
+              (k, t) -> {
+                Jobs.await(halfDelivered);
+                toWitness.signal(t, 0);
+              });
+          try (Run run = g.start()) {
+            run.invoke(bystander, 0);
+            run.invoke(source, 0);
+            run.fence();
+          }
+        });
+    assertThat(order).containsExactly(1L, 2L, 3L, 4L);
   }
 }

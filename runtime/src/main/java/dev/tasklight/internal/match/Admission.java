@@ -68,7 +68,7 @@ public final class Admission {
   public void advance(@Nullable TemplateState ended, ThreadContext context, long cause) {
     for (GateState gate : orderedGates) {
       List<Held> lowest =
-          gate.releaseLowest(ended != null && ended.spec.isConstrainedBy(gate.spec));
+          gate.releaseLowest(context, ended != null && ended.spec.isConstrainedBy(gate.spec));
       if (!lowest.isEmpty()) {
         int traceId = topology.traceIdOf(gate.spec);
         passOn(lowest, context, context.recorder.release(traceId, lowest.get(0).step(), cause));
@@ -130,7 +130,8 @@ public final class Admission {
     List<TemplateSpec.Constraint> constraints = template.spec.constraints;
     for (int i = firstConstraint; i < constraints.size(); i++) {
       long step = template.call(Step.GATE_STEP, constraints.get(i).step(), task);
-      if (gates.get(constraints.get(i).gate().index).holds(task, step, i, isDelivering(context))) {
+      ThreadContext deliverer = isDelivering(context) ? context : null;
+      if (gates.get(constraints.get(i).gate().index).holds(task, step, i, deliverer)) {
         return false;
       }
     }

@@ -1,13 +1,18 @@
 package dev.tasklight.internal.match;
 
 import dev.tasklight.internal.model.GateSpec;
+import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.internal.task.Activation;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A gate of a running graph. The tasks that it holds are not work, so no fence waits for them.
@@ -31,6 +36,12 @@ public final class GateState {
   private long unfinished;
   private OptionalLong currentStep = OptionalLong.empty();
 
+  /**
+   * The tasks of batches that workers are still delivering. They join the held ones together, or
+   * another worker could choose a step before the batch's lowest has arrived.
+   */
+  private final IdentityHashMap<ThreadContext, List<Held>> arriving = new IdentityHashMap<>();
+
   GateState(GateSpec spec) {
     this.spec = spec;
     released = spec.releasedEarly;
@@ -40,13 +51,12 @@ public final class GateState {
   /**
    * Keeps the task, unless its step has been released.
    *
-   * @param moreMayFollow whether the caller is delivering a batch of sends, and will call {@link
-   *     #releaseLowest} after it. The first of a batch need not have the lowest step.
+   * @param deliverer the caller, if it is delivering a batch of sends and will call {@link
+   *     #releaseLowest} after it
    */
-  boolean holds(Activation task, long step, int constraint, boolean moreMayFollow) {
+  boolean holds(Activation task, long step, int constraint, @Nullable ThreadContext deliverer) {
     // A released step stays so, and its tasks need no lock unless they are counted.
-    return (spec.ordered || !isReleased(step))
-        && holdsOrCounts(task, step, constraint, moreMayFollow);
+    return (spec.ordered || !isReleased(step)) && holdsOrCounts(task, step, constraint, deliverer);
   }
 
   private boolean isReleased(long step) {
@@ -55,16 +65,24 @@ public final class GateState {
   }
 
   private synchronized boolean holdsOrCounts(
-      Activation task, long step, int constraint, boolean moreMayFollow) {
-    if (spec.ordered && unfinished == 0 && held.isEmpty() && !moreMayFollow) {
+      Activation task, long step, int constraint, @Nullable ThreadContext deliverer) {
+    if (spec.ordered && unfinished == 0 && held.isEmpty() && deliverer == null) {
       currentStep = OptionalLong.of(step);
     }
-    if (isReleased(step) || (currentStep.isPresent() && step == currentStep.getAsLong())) {
+    if (isOpenFor(step)) {
       unfinished++;
       return false;
     }
-    held.add(new Held(task, step, constraint));
+    Collection<Held> place =
+        spec.ordered && deliverer != null
+            ? arriving.computeIfAbsent(deliverer, thread -> new ArrayList<>())
+            : held;
+    place.add(new Held(task, step, constraint));
     return true;
+  }
+
+  private boolean isOpenFor(long step) {
+    return isReleased(step) || (currentStep.isPresent() && step == currentStep.getAsLong());
   }
 
   public OptionalLong released() {
@@ -87,6 +105,7 @@ public final class GateState {
 
   synchronized void clear() {
     held.clear();
+    arriving.clear();
   }
 
   /** Releases all steps up to this one, and returns the tasks that were waiting for them. */
@@ -96,22 +115,36 @@ public final class GateState {
   }
 
   /**
-   * Returns the tasks of an ordered gate's lowest waiting step, if no released task is left.
+   * Ends the caller's batch at an ordered gate, and returns the tasks that may now pass: those of
+   * the lowest waiting step if no released task is left, and any whose step has opened meanwhile.
    *
    * @param oneEnded whether a task that this gate released has just ended
    */
-  synchronized List<Held> releaseLowest(boolean oneEnded) {
+  synchronized List<Held> releaseLowest(ThreadContext deliverer, boolean oneEnded) {
     if (oneEnded) {
       unfinished--;
     }
+    List<Held> batch = Objects.requireNonNullElse(arriving.remove(deliverer), List.of());
     if (unfinished > 0) {
-      return List.of();
-    } else if (held.isEmpty()) {
+      return batch.isEmpty() ? batch : holdUnlessOpen(batch);
+    }
+    held.addAll(batch);
+    if (held.isEmpty()) {
       currentStep = OptionalLong.empty();
       return List.of();
     }
-    currentStep = OptionalLong.of(held.element().step());
-    return takeUpTo(currentStep.getAsLong());
+    long lowest = held.element().step();
+    currentStep = OptionalLong.of(lowest);
+    return takeUpTo(Math.max(lowest, released.orElse(lowest)));
+  }
+
+  private List<Held> holdUnlessOpen(List<Held> batch) {
+    List<Held> passing = new ArrayList<>(0);
+    for (Held each : batch) {
+      (isOpenFor(each.step()) ? passing : held).add(each);
+    }
+    unfinished += passing.size();
+    return passing;
   }
 
   private List<Held> takeUpTo(long step) {
