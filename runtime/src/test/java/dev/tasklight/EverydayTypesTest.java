@@ -224,4 +224,34 @@ class EverydayTypesTest {
         BitSet.valueOf(random.longs(random.nextInt(4)).toArray()),
         new Fork<>(new Leaf<>(new String[] {"s" + random.nextInt(), null}), null));
   }
+
+  private record Handle(Random source, int[] counts) {}
+
+  @Test
+  void theOrdinaryPartsOfALocalValueAreNotSharedBetweenItsOwners() {
+    Codec<Handle> codec = Codecs.record(Handle.class, Codecs.part(Random.class, Codecs.local()));
+    int[] counts = {7};
+    List<Handle> sent =
+        List.of(new Handle(new Random(1), counts), new Handle(new Random(2), counts));
+    List<Handle> taken = deliver(1, codec, sent);
+    assertThat(taken)
+        .extracting(Handle::source)
+        .containsExactly(sent.get(0).source, sent.get(1).source);
+    assertThat(taken.get(0).counts).containsExactly(7).isNotSameAs(taken.get(1).counts);
+
+    Jobs.run(
+        1,
+        1,
+        world -> {
+          try (Flow flow = world.flow("f")) {
+            var handles = flow.data("h", Integer.class, codec, k -> 0, sent::get);
+            var first = handles.at(0);
+            flow.task("set", 0).updates(first).run(t -> first.set(t, sent.get(1)));
+            flow.fence();
+            Handle set = handles.owned().values().iterator().next();
+            assertThat(set.source).isSameAs(sent.get(1).source);
+            assertThat(set.counts).containsExactly(7).isNotSameAs(counts);
+          }
+        });
+  }
 }

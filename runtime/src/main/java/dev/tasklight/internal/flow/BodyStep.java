@@ -2,6 +2,7 @@ package dev.tasklight.internal.flow;
 
 import dev.tasklight.Flow;
 import dev.tasklight.Task;
+import dev.tasklight.internal.codec.LocalCodec;
 import dev.tasklight.internal.codec.Mutability;
 import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.schedule.Worker;
@@ -156,9 +157,12 @@ final class BodyStep extends TaskStep implements Task {
     Object value = access.replacement;
     if (value != null
         && value != access.before.value()
-        && family.mutability != Mutability.IMMUTABLE
-        && family.mutability != Mutability.LOCAL) {
-      access.replacement = Objects.requireNonNull(family.codec.copy(value), "copy returned null");
+        && family.mutability != Mutability.IMMUTABLE) {
+      Object copy =
+          family.mutability == Mutability.LOCAL
+              ? LocalCodec.copyAround(() -> family.codec.copy(value))
+              : family.codec.copy(value);
+      access.replacement = Objects.requireNonNull(copy, "copy returned null");
     }
   }
 

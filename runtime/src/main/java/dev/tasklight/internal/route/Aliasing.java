@@ -1,5 +1,6 @@
 package dev.tasklight.internal.route;
 
+import dev.tasklight.internal.codec.LocalCodec;
 import dev.tasklight.internal.codec.Mutability;
 import dev.tasklight.internal.codec.PartWalker;
 import dev.tasklight.internal.match.GatherState;
@@ -58,10 +59,21 @@ final class Aliasing {
     markIfUnshared(task, groups, worker);
     for (int i = 0; i < groups.size(); i++) {
       SendGroup group = groups.get(i);
-      // Such a value has no copy to fall back on, so doubt alone must not keep it from moving.
-      if (group.staysMutable() && group.mutability() == Mutability.LOCAL) {
-        group.movable = Ownership.wouldMove(group.local) && !isReadOnlyInput(task, group.value);
+      if (!group.movable && group.staysMutable() && group.mutability() == Mutability.LOCAL) {
+        moveLocalParts(task, group, worker);
       }
+    }
+  }
+
+  /**
+   * A local part has no copy to fall back on, so doubt alone must not keep it from moving. The rest
+   * of its value may be shared, and is copied.
+   */
+  private static void moveLocalParts(Activation task, SendGroup group, TaskWorker worker) {
+    if (Ownership.wouldMove(group.local) && !isReadOnlyInput(task, group.value)) {
+      Activation owner = group.local.get(group.local.size() - 1);
+      owner.value0 = LocalCodec.copyAround(() -> Ownership.copy(owner, group.value, worker));
+      group.movable = true;
     }
   }
 

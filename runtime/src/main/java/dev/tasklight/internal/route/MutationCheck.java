@@ -149,7 +149,7 @@ public final class MutationCheck {
       Activation send = group.local.get(i);
       boolean chosen = i == 0 || i == group.local.size() - 1 || sampler.picksEveryTask();
       // Nobody else has the copy that a taker was given, or that a fold is about to make.
-      boolean keepsObject = send.inlet.folds ? send.owned : send.value0 == group.value;
+      boolean keepsObject = send.value0 == group.value && (send.owned || !send.inlet.folds);
       if (chosen && send.inlet.isMutable() && keepsObject) {
         send.value0 = new SealedValue(sent.seal, task, send.inlet);
       }
