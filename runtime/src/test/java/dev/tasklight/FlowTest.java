@@ -1,10 +1,14 @@
 package dev.tasklight;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
@@ -222,5 +226,79 @@ class FlowTest {
         () ->
             assertThat(Jobs.thrownOnEveryRank(1, main).get(0))
                 .hasMessageContaining("sleeper 7 on rank 0 has run for over"));
+  }
+
+  private record Tile(long[] values) {}
+
+  private static <V> void loadTwice(Flow flow, Codec<V> codec, V value) {
+    var data = flow.data("x", Integer.class, codec, i -> 0, i -> value);
+    flow.task("use", 0).updates(data.at(0), data.at(1)).run(t -> {});
+  }
+
+  @Test
+  void oneObjectMayStartTwoDataOnlyIfItCannotChange() {
+    Codec<List<Long>> lists = Codecs.list(Codecs.LONG);
+    failsWith(
+        1,
+        "the same ArrayList was loaded for x",
+        (world, flow) -> loadTwice(flow, lists, new ArrayList<>()));
+    failsWith(
+        1,
+        "Tile was loaded for x",
+        (world, flow) -> loadTwice(flow, Codecs.record(Tile.class), new Tile(new long[1])));
+    Jobs.run(
+        1,
+        1,
+        world -> {
+          try (Flow flow = world.flow("f")) {
+            loadTwice(flow, lists, List.of(1L));
+            assertThatCode(flow::fence).doesNotThrowAnyException();
+          }
+        });
+  }
+
+  /** Copies x 0 to x 1 twice, and changes x 0 on its owner in between. */
+  private static Map<Integer, long[]> changeBetweenReads(World world, Flow flow, boolean drop) {
+    var cells = cells(world, flow);
+    var from = cells.at(0);
+    var to = cells.at(1);
+    flow.task("copy", 0).reads(from).updates(to).run(t -> to.set(t, from.get(t)));
+    flow.fence();
+    cells.owned().values().forEach(value -> value[0] = 7 + world.rank());
+    if (drop) {
+      from.dropCopies();
+    }
+    flow.task("copy", 1).reads(from).updates(to).run(t -> to.set(t, from.get(t)));
+    return cells.gather(1);
+  }
+
+  @Test
+  void aChangeThroughOwnedNeverLeavesAnotherRankWithTheOldValue() {
+    failsWith(
+        2,
+        "x 0 was changed through owned(), so the copy on rank 1 is out of date",
+        (world, flow) -> changeBetweenReads(world, flow, false));
+    Jobs.run(
+        2,
+        1,
+        world -> {
+          try (Flow flow = world.flow("f")) {
+            var all = changeBetweenReads(world, flow, true);
+            if (world.rank() == 1) {
+              assertThat(all.get(1)).containsExactly(7);
+            }
+          }
+        });
+  }
+
+  @Test
+  void loopsDifferEvenIfTheirKeysHaveTheSameHashCode() {
+    failsWith(
+        2,
+        "the ranks' loops differ",
+        (world, flow) -> {
+          var names = flow.data("x", String.class, Codecs.STRING, k -> 0, k -> k);
+          flow.task("use", 0).reads(names.at(world.rank() == 0 ? "Aa" : "BB")).run(t -> {});
+        });
   }
 }

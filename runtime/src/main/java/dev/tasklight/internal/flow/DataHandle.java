@@ -5,6 +5,7 @@ import dev.tasklight.Data;
 import dev.tasklight.Datum;
 import dev.tasklight.internal.codec.Derivation;
 import dev.tasklight.internal.codec.Mutability;
+import dev.tasklight.internal.codec.Seal;
 import dev.tasklight.internal.key.KeyType;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -24,8 +25,16 @@ final class DataHandle<K, V> implements Data<K, V> {
     /** On the owner, the other ranks that have this version or will get it. Null if none. */
     @Nullable BitSet copies;
 
+    /** Set if {@code owned} has shown the program this version while other ranks had copies. */
+    @Nullable Seal shown;
+
     Cell(Version version) {
       this.version = version;
+    }
+
+    void forgetCopies() {
+      copies = null;
+      shown = null;
     }
   }
 
@@ -97,7 +106,20 @@ final class DataHandle<K, V> implements Data<K, V> {
   @Override
   public Map<K, V> owned() {
     flow.run.graph.outside("owned");
-    return typed(flow.valuesOf(this));
+    synchronized (flow) {
+      Map<Object, Object> own = flow.valuesOf(this);
+      if (mutability != Mutability.IMMUTABLE) {
+        cells.values().forEach(this::sealIfCopied);
+      }
+      return typed(own);
+    }
+  }
+
+  /** A change by the program would not reach the copies, so {@link Planner} has to notice it. */
+  private void sealIfCopied(Cell cell) {
+    if (cell.copies != null && cell.shown == null) {
+      cell.shown = Seal.of(codec, mutability, cell.version.value());
+    }
   }
 
   @SuppressWarnings("unchecked") // The key came through at.

@@ -5,10 +5,6 @@ import dev.tasklight.internal.run.Services;
 import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.internal.task.RunStatus;
 import dev.tasklight.profile.internal.record.RecordedGraph;
-import java.lang.reflect.Array;
-import java.util.Collections;
-import java.util.Map;
-import java.util.WeakHashMap;
 
 /** The parts of the graph runtime that one flow uses on this rank. Any thread may use it. */
 final class FlowRun {
@@ -17,12 +13,9 @@ final class FlowRun {
   final Services services;
   final RecordedGraph recorded;
   final FlowBacklog backlog;
+  final LoadedObjects loadedObjects = new LoadedObjects();
   final int rank;
   final int ranks;
-
-  /** Which datum each array was loaded for. Arrays compare by identity. */
-  private final Map<Object, DatumHandle<?>> loadedArrays =
-      Collections.synchronizedMap(new WeakHashMap<>());
 
   FlowRun(GraphRun graph, Services services) {
     this.graph = graph;
@@ -33,17 +26,6 @@ final class FlowRun {
     status.channel.watch(backlog);
     rank = services.rank();
     ranks = services.ranks();
-  }
-
-  /** Refuses an array that another datum has too, since an update of one would change both. */
-  void checkUnshared(Object loaded, DatumHandle<?> datum) {
-    if (loaded.getClass().isArray() && Array.getLength(loaded) > 0) {
-      DatumHandle<?> other = loadedArrays.put(loaded, datum);
-      if (other != null) {
-        throw new IllegalStateException(
-            "the same array was loaded for " + other + "; return a new array for each datum");
-      }
-    }
   }
 
   /** Fails the flow on every rank, because their loops are not the same. */

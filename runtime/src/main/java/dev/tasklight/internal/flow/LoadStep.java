@@ -29,6 +29,6 @@ final class LoadStep extends TaskStep {
   @Override
   void callProgram() {
     value = datum.family.load(key);
-    run.checkUnshared(value, datum);
+    run.loadedObjects.checkUnshared(value, datum);
   }
 }

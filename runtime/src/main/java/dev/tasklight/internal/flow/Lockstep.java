@@ -66,7 +66,7 @@ final class Lockstep {
   void note(BodyStep task) {
     tasks++;
     absorb(task.template.name.hashCode());
-    absorb(task.bits);
+    absorb(task.template.keyType.digest(task.key, task.bits));
     for (int i = 0; i < task.accesses.size(); i++) {
       note(task.accesses.get(i).datum, task.accesses.get(i).updates);
     }
@@ -75,7 +75,7 @@ final class Lockstep {
 
   void note(DatumHandle<?> datum, boolean updates) {
     absorb((long) datum.family.name.hashCode() << 32 | (long) datum.owner << 1 | (updates ? 1 : 0));
-    absorb(datum.bits);
+    absorb(datum.family.keyType.digest(datum.key, datum.bits));
   }
 
   void countOwnTask() {

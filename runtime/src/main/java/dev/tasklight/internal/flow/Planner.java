@@ -1,6 +1,7 @@
 package dev.tasklight.internal.flow;
 
 import dev.tasklight.comm.internal.message.Message;
+import dev.tasklight.internal.codec.Seal;
 import dev.tasklight.internal.flow.DataHandle.Cell;
 import dev.tasklight.internal.schedule.ThreadContext;
 import java.util.BitSet;
@@ -51,7 +52,7 @@ final class Planner {
     }
     Cell cell = datum.family.cells.get(datum);
     if (cell != null) {
-      cell.copies = null;
+      cell.forgetCopies();
     }
   }
 
@@ -69,7 +70,7 @@ final class Planner {
       met += (access.updates ? before.addUpdater(task) : before.addReader(task)) ? 1 : 0;
       if (access.updates) {
         cell.version = new Version(task.template);
-        cell.copies = null;
+        cell.forgetCopies();
         access.after = cell.version;
         if (datum.owner != run.rank) {
           transfers.send(
@@ -90,14 +91,26 @@ final class Planner {
     if (!copies.get(rank)) {
       int edge = edge(cell.version, task, access);
       transfers.send(access.datum, cell.version, rank, edge, lockstep.hash(), context);
+    } else if (cell.shown != null) {
+      checkCopyIsCurrent(access.datum, cell.shown, rank);
+      cell.shown = null;
     }
     if (access.updates) {
+      cell.shown = null;
       cell.version = new Version(task.template);
       transfers.expect(access.datum, cell.version, rank, lockstep.hash(), context);
       copies.clear();
     }
     copies.set(rank);
     cell.copies = copies;
+  }
+
+  private static void checkCopyIsCurrent(DatumHandle<?> datum, Seal shown, int rank) {
+    if (shown.isBroken()) {
+      throw new IllegalStateException(
+          (datum + " was changed through owned(), so the copy on rank " + rank + " is out of date")
+              + "; change it in a task, or call dropCopies on every rank");
+    }
   }
 
   /** Finds a datum's cell. If there is none, its version is loaded or expected from the owner. */

@@ -107,6 +107,22 @@ public final class KeyType {
     }
   }
 
+  /**
+   * A hash for comparing keys that cannot be put side by side. {@link #bits} alone will not do,
+   * since short strings such as "Aa" and "BB" share their hash codes.
+   */
+  public long digest(Object key, long bits) {
+    long digest = bits;
+    for (int p = 0; packer == null && p < parts.length; p++) {
+      if (parts[p].width == 0 && parts[p].object(key) instanceof String text) {
+        for (int i = 0; i < text.length(); i++) {
+          digest = absorb(digest, text.charAt(i));
+        }
+      }
+    }
+    return digest;
+  }
+
   /** Whether two keys that have the same bits are equal. */
   public boolean equalGivenBits(Object a, Object b) {
     return packer != null || compare(a, b) == 0;
