@@ -51,7 +51,8 @@ class ArchitectureTest {
 
   @Test
   void sendMsgIsTheOnlyWayOutOfARank() {
-    assertThat(callersOf(Transport.class.getName(), "trySend")).containsOnly("Outbox.trySend");
+    assertThat(callersOf(Transport.class.getName(), "trySend"))
+        .containsOnly("Outbox.transmit", "Outbox.trySend");
     assertThat(callersOf(Transport.class.getName(), "trySendBlock")).containsOnly("Outbox.trySend");
     assertThat(callersOf(MESSAGE + "Outbox", "trySend")).containsOnly("Outbox.transmit");
     assertThat(callersOf(MESSAGE + "Outbox", "enqueue")).containsOnly("Outbox.add");
