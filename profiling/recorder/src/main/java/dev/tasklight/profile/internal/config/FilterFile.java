@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a Score-P filter file into a {@link NameFilter}. */
+/** Reads a Score-P filter file into a {@link NameFilter}. The last block may lack its end. */
 public final class FilterFile {
   private static final int MAX_MEBIBYTES = 4;
   private static final String REGIONS = "SCOREP_REGION_NAMES";
@@ -18,7 +18,6 @@ public final class FilterFile {
   private final String file;
   private final NameFilter filter;
   private int line;
-  private int blockLine;
   private @Nullable String block;
   private @Nullable Boolean including;
 
@@ -30,10 +29,6 @@ public final class FilterFile {
   public static void read(String file, NameFilter into) {
     FilterFile reader = new FilterFile(file, into);
     reader.contents().lines().forEach(reader::readLine);
-    if (reader.block != null) {
-      reader.line = reader.blockLine;
-      throw reader.mistake("this block has no " + reader.block + "_END");
-    }
   }
 
   private String contents() {
@@ -70,7 +65,6 @@ public final class FilterFile {
         throw mistake(Spelling.unknown("word", word, OPENERS));
       }
       block = word.startsWith(REGIONS) ? REGIONS : FILES;
-      blockLine = line;
       including = null;
     } else if (word.equals(block + "_END")) {
       block = null;
@@ -87,9 +81,17 @@ public final class FilterFile {
     } else if (including == null) {
       throw mistake(Spelling.unknown("word", word, List.of("INCLUDE", "EXCLUDE")));
     } else if (FILES.equals(block)) {
-      filter.addFileRule(including, word);
+      filter.addFileRule(including, glob(word));
     } else if (!word.equals("MANGLED") && !word.equals("DEMANGLED")) {
-      filter.addNameRule(including, word);
+      filter.addNameRule(including, glob(word));
+    }
+  }
+
+  private Glob glob(String word) {
+    try {
+      return Glob.checked(word);
+    } catch (IllegalArgumentException e) {
+      throw mistake(String.valueOf(e.getMessage()));
     }
   }
 

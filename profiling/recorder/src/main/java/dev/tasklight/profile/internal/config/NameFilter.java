@@ -15,12 +15,12 @@ public final class NameFilter {
     return !nameRules.isEmpty();
   }
 
-  void addNameRule(boolean include, String glob) {
-    nameRules.add(new Rule(include, new Glob(glob)));
+  void addNameRule(boolean include, Glob glob) {
+    nameRules.add(new Rule(include, glob));
   }
 
-  void addFileRule(boolean include, String glob) {
-    fileRules.add(new Rule(include, new Glob(glob)));
+  void addFileRule(boolean include, Glob glob) {
+    fileRules.add(new Rule(include, glob));
   }
 
   public boolean includesName(String name) {

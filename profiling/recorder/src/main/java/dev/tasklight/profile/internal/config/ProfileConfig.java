@@ -159,9 +159,9 @@ public final class ProfileConfig {
       return;
     }
     if (type == ItemType.INCLUDE && !filter.hasNameRules()) {
-      filter.addNameRule(false, "*");
+      filter.addNameRule(false, new Glob("*"));
     }
-    filter.addNameRule(type == ItemType.INCLUDE, item.requireValue());
+    filter.addNameRule(type == ItemType.INCLUDE, item.parse(Glob::checked));
   }
 
   /** As in Caliper, an option outside parentheses goes to every item that has it. */

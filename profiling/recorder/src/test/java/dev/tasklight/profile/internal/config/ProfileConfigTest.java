@@ -140,13 +140,36 @@ class ProfileConfigTest {
   }
 
   @Test
+  void theLastBlockOfAFilterFileMayLackItsEnd() throws IOException {
+    Path file = Files.writeString(dir.resolve("f"), "SCOREP_REGION_NAMES_BEGIN\nEXCLUDE [[:upper:]]*");
+    NameFilter filter = ProfileConfig.parse("filter=" + file).filter();
+    assertThat(Stream.of("GEMM", "solve").filter(filter::includesName)).containsExactly("solve");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "[[:alpha:]], aZ",
+    "[![:alpha:]], 7_]:",
+    "[[:digit:][:upper:]_], Z7_",
+    "[][:xdigit:]], a7]",
+    "[:alpha:], a:"
+  })
+  void aSetMayHoldCharacterClasses(String pattern, String matched) {
+    assertThat(Stream.of("aZ7_]:".split("")).filter(Glob.checked(pattern)::matches))
+        .containsExactly(matched.split(""));
+  }
+
+  @Test
   void aBadFilterFileIsRefusedWithItsLine() throws IOException {
     Path file = Files.writeString(dir.resolve("f"), "\nSCOREP_REGION_NAMES_BEGIN\n EXLUDE a\n");
     assertThatThrownBy(() -> ProfileConfig.parse("filter=" + file))
         .hasMessageContainingAll("line 3", "'EXCLUDE'");
-    Files.writeString(file, "\nSCOREP_REGION_NAMES_BEGIN\n EXCLUDE a\n");
+    Files.writeString(file, "\nSCOREP_REGION_NAMES_BEGIN\n EXCLUDE a\nSCOREP_FILE_NAMES_BEGIN");
     assertThatThrownBy(() -> ProfileConfig.parse("filter=" + file))
-        .hasMessageContainingAll("line 2", "NAMES_END");
+        .hasMessageContainingAll("line 4", "NAMES_END");
+    Files.writeString(file, "SCOREP_REGION_NAMES_BEGIN\n EXCLUDE [[:alhpa:]]");
+    assertThatThrownBy(() -> ProfileConfig.parse("filter=" + file))
+        .hasMessageContainingAll("line 2", "did you mean 'alpha'");
     assertThatThrownBy(() -> ProfileConfig.parse("filter=" + dir.resolve("none")))
         .hasMessageContaining("no such file");
   }
