@@ -20,7 +20,7 @@ final class ProfileTarget implements FuzzTarget {
   @Override
   public boolean accepts(byte[] input) {
     String text = new String(input, StandardCharsets.UTF_8);
-    if (text.contains("filter")) {
+    if (text.contains("filter") || text.contains("file")) {
       return false; // It would open a file of the fuzzer's choosing.
     }
     ProfileConfig config;

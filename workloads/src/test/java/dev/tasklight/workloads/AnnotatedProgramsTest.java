@@ -28,16 +28,19 @@ class AnnotatedProgramsTest {
       assertThat(job.number(kernel + "_gb_per_s")).isPositive();
     }
     assertThat(
-            Files.readAllLines(report).stream().map(line -> line.replaceAll("\\b +[0-9. ]+ ", " ")))
+            Files.readAllLines(report).stream()
+                .map(
+                    line ->
+                        line.replaceAll("( +[0-9]+\\.[0-9]+)+ +| \\(.*/s\\)", " ").stripTrailing()))
         .endsWith(
             "set up 2",
-            "measure 2",
-            "  round 8",
-            "    copy 8",
-            "    mul 8",
-            "    add 8",
-            "    triad 8",
-            "    dot 8");
+            "measure 2  bytes moved 7680000",
+            "  round 8  bytes moved 7680000",
+            "    copy 8  bytes moved 1280000",
+            "    mul 8  bytes moved 1280000",
+            "    add 8  bytes moved 1920000",
+            "    triad 8  bytes moved 1920000",
+            "    dot 8  bytes moved 1280000");
   }
 
   @Test

@@ -11,9 +11,11 @@ enum ItemType {
   SAMPLE("", "write a trace with samples of the stacks", SampleOptions.ALL),
   REPORT("", "print a tree of times at exit", ReportOptions.ALL),
   COUNTERS("", "print counters at exit; `tasklight counters` lists them", CounterOptions.ALL),
-  METADATA("(KEY=VALUE,...)", "describe the run", List.of()),
+  METADATA("(KEY=VALUE,...)", "describe the run; file=PATH reads JSON", List.of()),
   INCLUDE("=GLOB", "record these regions and templates", List.of()),
   EXCLUDE("=GLOB", "leave these out; the last match wins", List.of()),
+  INCLUDE_REGIONS("=LIST", "record only these, such as \"solve,startswith(io_)\"", List.of()),
+  EXCLUDE_REGIONS("=LIST", "never record these", List.of()),
   FILTER("=SCOREP_FILE", "read such rules from a file", List.of()),
   LEVEL("=0|1|2|3", "leave out regions of higher levels (3)", List.of()),
   OFF("", "profile nothing, whatever else is listed", List.of()),
@@ -34,6 +36,7 @@ enum ItemType {
   }
 
   static ItemType of(Item item) {
+    CaliperWords.refuseUnsupported(item);
     item.requireNameIn(
         "item",
         Stream.concat(Stream.of(values()).map(type -> type.word), ALIASES.stream()).toList());
@@ -55,11 +58,11 @@ enum ItemType {
 
             """);
     for (ItemType type : values()) {
-      help.append(String.format("  %-23s  %s\n", type.syntax, type.description));
+      help.append(String.format("  %-26s  %s\n", type.syntax, type.description));
       for (Option<?> option : type.options) {
         String shown = option.shownDefault().isEmpty() ? "" : " (" + option.shownDefault() + ")";
         help.append(
-            String.format("    %-21s  %s%s\n", option.syntax(), option.description(), shown));
+            String.format("    %-24s  %s%s\n", option.syntax(), option.description(), shown));
       }
     }
     return help.toString();

@@ -11,6 +11,23 @@ public final class NameFilter {
   private final List<Rule> nameRules = new ArrayList<>();
   private final List<Rule> fileRules = new ArrayList<>();
 
+  // Caliper's two lists have no order, and an exclusion always wins.
+  private final List<Glob> only = new ArrayList<>();
+  private final List<Glob> never = new ArrayList<>();
+
+  /** Whether the patterns of an item, other than a filter file, match any of the names. */
+  public static boolean matchesAny(Item item, List<String> names) {
+    List<Glob> globs =
+        CaliperWords.choosesRegions(item)
+            ? CaliperWords.regionGlobs(item)
+            : List.of(new Glob(item.requireValue()));
+    return globs.stream().anyMatch(glob -> names.stream().anyMatch(glob::matches));
+  }
+
+  void addRegionList(boolean include, List<Glob> globs) {
+    (include ? only : never).addAll(globs);
+  }
+
   boolean hasNameRules() {
     return !nameRules.isEmpty();
   }
@@ -24,7 +41,9 @@ public final class NameFilter {
   }
 
   public boolean includesName(String name) {
-    return lastMatchIncludes(nameRules, name, name);
+    return (only.isEmpty() || only.stream().anyMatch(glob -> glob.matches(name)))
+        && never.stream().noneMatch(glob -> glob.matches(name))
+        && lastMatchIncludes(nameRules, name);
   }
 
   /** A pattern may name the path from the package root, or just the file. */

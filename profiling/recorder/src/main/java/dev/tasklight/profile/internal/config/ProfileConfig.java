@@ -55,6 +55,7 @@ public final class ProfileConfig {
     if (config.outputs.isEmpty() || config.outputs.containsKey(ItemType.SAMPLE)) {
       config.outputs.putIfAbsent(ItemType.TRACE, new ArrayList<>());
     }
+    config.takeRegionListsFromOutputs();
     looseOptions.forEach(config::giveToOutputs);
     config.readOutputs("");
     config.off |= config.help;
@@ -99,7 +100,7 @@ public final class ProfileConfig {
     return filter;
   }
 
-  /** The {@code include=}, {@code exclude=} and {@code filter=} items that make up the filter. */
+  /** The items that make up the filter, such as {@code include=} and {@code filter=}. */
   public List<Item> filterItems() {
     return filterItems;
   }
@@ -144,11 +145,43 @@ public final class ProfileConfig {
     switch (type) {
       case TRACE, SAMPLE, REPORT, COUNTERS ->
           outputs.computeIfAbsent(type, unused -> new ArrayList<>()).addAll(item.options());
-      case METADATA -> item.options().forEach(o -> metadata.put(o.name(), o.requireValue()));
+      case METADATA -> readMetadata(item.options());
       case INCLUDE, EXCLUDE, FILTER -> readFilter(type, item);
+      case INCLUDE_REGIONS, EXCLUDE_REGIONS -> {
+        filterItems.add(item);
+        filter.addRegionList(type == ItemType.INCLUDE_REGIONS, CaliperWords.regionGlobs(item));
+      }
       case LEVEL -> level = Integer.parseInt(item.oneOf(List.of("0", "1", "2", "3")));
       case OFF -> off = item.flag();
       case HELP -> help = item.flag();
+    }
+  }
+
+  private void readMetadata(List<Item> pairs) {
+    boolean hasFile = pairs.stream().anyMatch(pair -> pair.name().equals("file"));
+    List<Item> keys = pairs.stream().filter(pair -> pair.name().equals("keys")).toList();
+    for (Item pair : pairs) {
+      if (pair.name().equals("file")) {
+        metadata.putAll(MetadataFile.read(pair, keys));
+      } else if (!hasFile || !pair.name().equals("keys")) {
+        metadata.put(pair.name(), pair.requireValue());
+      }
+    }
+  }
+
+  /** Caliper gives each output a filter of its own, but our trace and report share their events. */
+  private void takeRegionListsFromOutputs() {
+    boolean shared = outputs.containsKey(ItemType.TRACE) && outputs.containsKey(ItemType.REPORT);
+    for (ItemType type : List.of(ItemType.TRACE, ItemType.REPORT)) {
+      List<Item> options = outputs.getOrDefault(type, List.of());
+      for (Item list : options.stream().filter(CaliperWords::choosesRegions).toList()) {
+        if (shared) {
+          throw list.mistake(
+              "trace and report share one filter, so put it outside the parentheses");
+        }
+        options.remove(list);
+        read(list);
+      }
     }
   }
 
@@ -177,6 +210,7 @@ public final class ProfileConfig {
   private void readOutputs(String process) {
     outputs.forEach(
         (type, items) -> {
+          items.forEach(CaliperWords::refuseUnsupported);
           items.forEach(item -> item.requireNameIn(type.word + " option", type.optionNames()));
           switch (type) {
             case TRACE -> trace = TraceOptions.of(items, process);

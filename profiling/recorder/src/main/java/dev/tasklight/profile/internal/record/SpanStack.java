@@ -59,7 +59,7 @@ final class SpanStack {
   }
 
   void addToRegion(CounterName counter, long amount) {
-    if (recordedRegions > 0 && recorder.measures()) {
+    if (recordedRegions > 0 && (recorder.measures() || recorder.config().report() != null)) {
       deltas.add(counter, amount);
     }
   }

@@ -1,6 +1,7 @@
 package dev.tasklight.profile.internal.services;
 
 import dev.tasklight.trace.Ending;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedRegion;
@@ -15,9 +16,12 @@ import dev.tasklight.trace.internal.format.Definitions;
 import dev.tasklight.trace.internal.format.FieldReader;
 import dev.tasklight.trace.internal.format.FieldWriter;
 import dev.tasklight.trace.internal.support.CallTree;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Adds up a rank's tasks and regions from its blocks. Its memory grows with the paths and the live
@@ -27,6 +31,10 @@ public final class LiveProfile {
   private final Definitions definitions = new Definitions(new Catalog(), false);
   private final CallTree<String> tree = new CallTree<>();
   private final Map<Integer, Walker> walkers = new HashMap<>();
+
+  // Both by the index of a node.
+  private final Map<Integer, Map<String, BigInteger>> counters = new HashMap<>();
+  private final BitSet templates = new BitSet();
 
   /** Takes any block. An open chunk may come again, longer. */
   public synchronized void accept(byte[] block, int size) {
@@ -56,6 +64,9 @@ public final class LiveProfile {
           .text(node.name())
           .unsigned(node.calls())
           .unsigned(node.inclusiveNs());
+      Map<String, BigInteger> added = counters.getOrDefault(node.index(), Map.of());
+      out.unsigned(added.size());
+      added.forEach((name, amount) -> out.text(name).text(amount.toString()));
     }
   }
 
@@ -73,6 +84,21 @@ public final class LiveProfile {
     @Override
     public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
       cursor.enter(task.template().name(), timeNs);
+      templates.set(Objects.requireNonNull(cursor.current()).index());
+    }
+
+    /** What a region added also counts for the regions round it. */
+    @Override
+    public void measurement(TracedThread thread, long timeNs, Measurement measurement) {
+      if (measurement instanceof Measurement.RegionCounter added) {
+        for (var node = cursor.current();
+            node != null && !templates.get(node.index());
+            node = node.parent()) {
+          counters
+              .computeIfAbsent(node.index(), unused -> new HashMap<>())
+              .merge(added.counter().name(), BigInteger.valueOf(added.amount()), BigInteger::add);
+        }
+      }
     }
 
     @Override

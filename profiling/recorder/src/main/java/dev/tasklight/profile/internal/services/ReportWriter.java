@@ -35,7 +35,11 @@ final class ReportWriter {
   private synchronized void write() {
     if (!finished) {
       ProfileReport report = new ProfileReport(peers.askAll(Request.PROFILE));
-      output.write(options.json() ? report.json(recorder.metadata()) : report.text(), false);
+      output.write(
+          options.json()
+              ? report.json(recorder.metadata())
+              : report.text(options.layout(), recorder.metadata()),
+          false);
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.tasklight.profile.internal.services;
 
-import dev.tasklight.profile.internal.config.Glob;
 import dev.tasklight.profile.internal.config.Item;
 import dev.tasklight.profile.internal.config.NameFilter;
 import dev.tasklight.profile.internal.record.Recorder;
@@ -49,7 +48,7 @@ record UnusedFilters(Recorder recorder) {
     List<String> names = new ArrayList<>(recorder.templateNames());
     RegionName.all().forEach(region -> names.add(region.name()));
     if (!isFile(item)) {
-      return names.stream().anyMatch(new Glob(item.requireValue())::matches);
+      return NameFilter.matchesAny(item, names);
     }
     NameFilter filter = recorder.config().filter();
     return !names.stream().allMatch(filter::includesName)

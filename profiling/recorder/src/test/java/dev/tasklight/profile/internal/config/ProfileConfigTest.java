@@ -46,7 +46,8 @@ class ProfileConfigTest {
     ProfileConfig config = ProfileConfig.parse(text);
     assertThat(config.trace())
         .isEqualTo(new TraceOptions("my out", "", false, false, true, -1, -1, 2_000_000, false));
-    assertThat(config.report()).isEqualTo(new ReportOptions("stderr", false, 0));
+    assertThat(config.report())
+        .isEqualTo(new ReportOptions("stderr", false, 0, ReportOptions.Layout.DEFAULT));
     assertThat(config.metadata()).containsExactly(entry("case", "a,b"));
     assertThat(Stream.of("tiny loop", "big").filter(config.filter()::includesName))
         .containsExactly("big");
@@ -141,7 +142,8 @@ class ProfileConfigTest {
 
   @Test
   void theLastBlockOfAFilterFileMayLackItsEnd() throws IOException {
-    Path file = Files.writeString(dir.resolve("f"), "SCOREP_REGION_NAMES_BEGIN\nEXCLUDE [[:upper:]]*");
+    Path file =
+        Files.writeString(dir.resolve("f"), "SCOREP_REGION_NAMES_BEGIN\nEXCLUDE [[:upper:]]*");
     NameFilter filter = ProfileConfig.parse("filter=" + file).filter();
     assertThat(Stream.of("GEMM", "solve").filter(filter::includesName)).containsExactly("solve");
   }

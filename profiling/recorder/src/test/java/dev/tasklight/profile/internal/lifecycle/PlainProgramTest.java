@@ -45,7 +45,9 @@ class PlainProgramTest {
     Command.Result result =
         program("trace,report,counters(print=/user/*,interval=1h)", "plain").run();
     assertThat(result.outOrFail()).containsPattern("/user\\{locality#0/total}/flops +42 flop");
-    assertThat(result.err()).containsPattern("Path +Time \\(E\\)").containsPattern("\nwork .* 1\n");
+    assertThat(result.err())
+        .containsPattern("Path +Time \\(E\\)")
+        .containsPattern("\nwork .* 1  flops 42 \\(.*/s\\)\n");
     assertThat(Runs.files(dir))
         .singleElement()
         .asString()

@@ -3,6 +3,7 @@ package dev.tasklight.profile.internal.record;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.profile.Region;
+import dev.tasklight.profile.internal.config.ReportOptions.Layout;
 import dev.tasklight.profile.internal.lifecycle.Runs;
 import dev.tasklight.testing.Command;
 import dev.tasklight.trace.ThreadRole;
@@ -173,7 +174,7 @@ class ManyThreadsTest {
             new ThreadRecorder(recorder, ThreadRole.USER, opened, recorder.threads.load(0)));
         threads.get(i).enter(REQUEST, 0);
       }
-      System.out.println(Runs.report(recorder).text());
+      System.out.println(Runs.report(recorder).text(Layout.DEFAULT, Map.of()));
       // With the drainer held up, these last events are only in the mapped files.
       synchronized (recorder.drainer) {
         threads.forEach(thread -> thread.mark("last"));
