@@ -82,6 +82,74 @@ class CountersTest {
   }
 
   @Test
+  void hpxNamesMeanWhatTheyDoThere() {
+    Rings.job(
+        3,
+        "off",
+        world -> {
+          Rings.run(world, "hop", 10, ITEMS::add);
+          assertThat(values(world, "/threads{locality#*/pool#default/total}/count/cumulative"))
+              .containsExactly(4.0, 3.0, 3.0);
+          assertThat(
+                  values(world, "/threads{locality#0/pool#default/worker-thread#*}/time/overall"))
+              .hasSize(2);
+          assertThat(Stream.of("mean", "min", "max"))
+              .flatMap(name -> values(world, "/arithmetics/" + name + "@/user{locality#*}/items"))
+              .containsExactly(15.0, 12.0, 18.0);
+          assertThat(values(world, "/runtime/memory/resident").get(0)).isGreaterThan(1e6);
+          assertThatThrownBy(() -> world.counters("/threadqueue{locality#0/total}/length"))
+              .hasMessageContaining("the nearest is /tasks/ready");
+        });
+  }
+
+  @Test
+  void theAverageTimeIsOverTheTasksThatWereTimed() {
+    Rings.job(
+        1,
+        "off",
+        world -> {
+          Rings.run(world, "untimed", 1000, k -> {});
+          CounterSet set =
+              world.counters(
+                  "/threads/time/average", "/threads/time/cumulative", "/threads/time/overall");
+          Rings.run(
+              world,
+              "timed",
+              2,
+              k -> {
+                for (long end = System.nanoTime() + 5_000_000; System.nanoTime() < end; ) {
+                  Thread.onSpinWait();
+                }
+              });
+          List<CounterValue> times = set.read(false);
+          assertThat(times.get(0).value()).isGreaterThanOrEqualTo(5e6);
+          assertThat(times.get(1).value()).isBetween(10e6, times.get(2).value());
+        });
+  }
+
+  @Test
+  void aDeviationIsOverAllSamplesAndARollingAverageOverTheLast() {
+    Rings.job(
+        1,
+        "off",
+        world -> {
+          AtomicLong level = new AtomicLong();
+          Counters.registerValue("/tank/level", "", () -> (double) level.get());
+          CounterSet set =
+              world.counters(
+                  "/statistics{/tank/level}/stddev@3600000",
+                  "/arithmetics/add@/statistics{/tank/level}/rolling_average@3600000,2,/tank/level");
+          List<CounterValue> last = List.of();
+          for (long sample : new long[] {2, 4, 4, 4, 5, 5, 7, 9}) {
+            level.set(sample);
+            last = set.read(false);
+          }
+          assertThat(last.get(0).value()).isBetween(1.999999, 2.000001);
+          assertThat(last.get(1).value()).isEqualTo(8 + 9);
+        });
+  }
+
+  @Test
   void intervalsReadWithResetAddUpExactlyWhileTasksAdd() {
     Rings.job(
         3,

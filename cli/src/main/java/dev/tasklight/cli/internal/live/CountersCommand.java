@@ -20,8 +20,9 @@ public final class CountersCommand extends Subcommand {
       """
 
       A full name is /object{locality#RANK/INSTANCE}/counter, and a number may be *.
-      Derived: /statistics{COUNTER}/average|min|max|median@MILLISECONDS
-               /arithmetics/add|subtract|multiply|divide@COUNTER,COUNTER...
+      Derived: /statistics{COUNTER}/average|min|max|median|stddev@MILLISECONDS
+               /statistics{COUNTER}/rolling_average@MILLISECONDS,WINDOW
+               /arithmetics/add|subtract|multiply|divide|mean|min|max@COUNTER,COUNTER...
       """;
 
   @Parameters(

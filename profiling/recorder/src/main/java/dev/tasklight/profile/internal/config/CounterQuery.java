@@ -11,6 +11,9 @@ public sealed interface CounterQuery {
   /** The instance that stands for a whole rank. */
   String TOTAL = "total";
 
+  /** The most samples that a median or a rolling average looks back on. */
+  int MAX_WINDOW = 4096;
+
   String text();
 
   /** Refuses a pattern that names a rank which the job lacks. */
@@ -28,7 +31,7 @@ public sealed interface CounterQuery {
   }
 
   /** A statistic over the samples of each counter that {@code base} matches. */
-  record Statistic(String text, String operation, CounterQuery base, long intervalMs)
+  record Statistic(String text, String operation, CounterQuery base, long intervalMs, int window)
       implements CounterQuery {
     @Override
     public void checkRanks(int ranks) {
@@ -51,14 +54,19 @@ public sealed interface CounterQuery {
       }
       double result =
           values.stream().mapToDouble(CounterValue::value).reduce(this::apply).orElseThrow();
+      if (operation.equals("mean")) {
+        result /= values.size();
+      }
       String unit =
-          operation.equals("add") || operation.equals("subtract") ? values.get(0).unit() : "";
+          operation.equals("multiply") || operation.equals("divide") ? "" : values.get(0).unit();
       return List.of(new CounterValue(text, "", CounterValue.Kind.RAW, unit, result));
     }
 
     private double apply(double left, double right) {
       return switch (operation) {
-        case "add" -> left + right;
+        case "add", "mean" -> left + right;
+        case "min" -> Math.min(left, right);
+        case "max" -> Math.max(left, right);
         case "subtract" -> left - right;
         case "multiply" -> left * right;
         default -> left / right;

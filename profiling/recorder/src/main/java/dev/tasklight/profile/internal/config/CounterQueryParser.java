@@ -4,6 +4,7 @@ import dev.tasklight.trace.internal.support.Spelling;
 import dev.tasklight.trace.internal.support.UserText;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,7 +16,25 @@ final class CounterQueryParser {
   private static final long DEFAULT_INTERVAL_MS = 1000;
   private static final Pattern INSTANCE =
       Pattern.compile(
-          "locality#(\\*|[0-9]{1,7})(?:/(total|\\*|(?:worker-thread|peer)#(?:\\*|[0-9]{1,7})))?");
+          "locality#(\\*|[0-9]{1,7})(?:/pool#(?:default|\\*))?"
+              + "(?:/(total|\\*|(?:worker-thread|peer)#(?:\\*|[0-9]{1,7})))?");
+
+  private static final int DEFAULT_WINDOW = 10;
+  private static final List<String> STATISTICS =
+      List.of("average", "min", "max", "median", "stddev", "rolling_average");
+  private static final List<String> OPERATIONS =
+      List.of("add", "subtract", "multiply", "divide", "mean", "min", "max");
+  private static final String READY = "/tasks/ready, which also counts the tasks that are running";
+
+  /** HPX's counters that we do not measure, each with our nearest. */
+  private static final Map<String, String> NEAREST =
+      Map.of(
+          "/threads/count/instantaneous/pending",
+          READY,
+          "/threadqueue/length",
+          READY,
+          "/threads/time/average-overhead",
+          "/threads/time/idle; `tasklight report` on a trace gives the time between tasks");
 
   private CounterQueryParser() {}
 
@@ -43,7 +62,7 @@ final class CounterQueryParser {
     }
     if (open < 0) {
       return new CounterQuery.Plain(
-          text, CounterQuery.OWN_RANK, new Glob(text), new Glob(CounterQuery.TOTAL));
+          text, CounterQuery.OWN_RANK, type(text), new Glob(CounterQuery.TOTAL));
     }
     int close = closing(text, open);
     Matcher instance = INSTANCE.matcher(text.substring(open + 1, close));
@@ -52,33 +71,58 @@ final class CounterQueryParser {
         || !text.startsWith("/", close + 1)) {
       throw mistake(
           text,
-          "expected /object{locality#N/INSTANCE}/counter, where INSTANCE is total, worker-thread#N or peer#N, and N may be *");
+          "expected /object{locality#N/INSTANCE}/counter, where INSTANCE is total, worker-thread#N or peer#N, and N may be *; the only pool is pool#default");
     }
     return new CounterQuery.Plain(
         text,
         instance.group(1).equals("*") ? CounterQuery.ANY_RANK : Integer.parseInt(instance.group(1)),
-        new Glob(text.substring(0, open) + text.substring(close + 1)),
+        type(text.substring(0, open) + text.substring(close + 1)),
         new Glob(Objects.requireNonNullElse(instance.group(2), CounterQuery.TOTAL)));
+  }
+
+  private static Glob type(String pattern) {
+    String nearest = NEAREST.get(pattern);
+    if (nearest != null) {
+      throw new IllegalArgumentException(
+          "Tasklight lacks HPX's " + pattern + "; the nearest is " + nearest);
+    }
+    return Glob.checked(pattern);
   }
 
   private static CounterQuery statistic(String text, int open, int depth) {
     int close = closing(text, open);
     String[] parts = text.substring(close + 1).replaceFirst("^/", "").split("@", 2);
-    Spelling.require("statistic", parts[0], List.of("average", "min", "max", "median"));
-    if (parts.length == 2 && !parts[1].matches("[1-9][0-9]{0,8}")) {
-      throw mistake(text, "'@' must be followed by the milliseconds between samples");
+    Spelling.require("statistic", parts[0], STATISTICS);
+    boolean rolling = parts[0].equals("rolling_average");
+    String given = parts.length == 2 ? parts[1] : Long.toString(DEFAULT_INTERVAL_MS);
+    // HPX's last parameter says whether each sample resets the counter. Ours never do.
+    if (!given.matches("[1-9][0-9]{0,8}" + (rolling ? "(,[1-9][0-9]{0,8}(,0)?)?" : "(,0)?"))) {
+      throw mistake(
+          text,
+          "'@' must be followed by the milliseconds between samples"
+              + (rolling ? ", and may go on with ',WINDOW'" : "")
+              + "; sampling cannot reset the counter");
+    }
+    String[] numbers = given.split(",", -1);
+    int window = CounterQuery.MAX_WINDOW;
+    if (rolling) {
+      window = numbers.length > 1 ? Integer.parseInt(numbers[1]) : DEFAULT_WINDOW;
+    }
+    if (window > CounterQuery.MAX_WINDOW) {
+      throw mistake(text, "a window has at most " + CounterQuery.MAX_WINDOW + " samples");
     }
     String base = text.substring(open + 1, close);
     return new CounterQuery.Statistic(
         text,
         parts[0],
         parse(base.startsWith("/") ? base : "/" + base, depth + 1),
-        parts.length == 2 ? Long.parseLong(parts[1]) : DEFAULT_INTERVAL_MS);
+        Long.parseLong(numbers[0]),
+        window);
   }
 
   private static CounterQuery arithmetic(String text, int depth) {
     String[] parts = text.substring("/arithmetics/".length()).split("@", 2);
-    Spelling.require("operation", parts[0], List.of("add", "subtract", "multiply", "divide"));
+    Spelling.require("operation", parts[0], OPERATIONS);
     if (parts.length < 2) {
       throw mistake(text, "it needs operands, as in /arithmetics/add@A,B");
     }
@@ -86,7 +130,9 @@ final class CounterQueryParser {
     String list = parts[1] + ",";
     int from = 0;
     for (int at = 0; at < list.length(); at = list.charAt(at) == '{' ? closing(list, at) : at + 1) {
-      if (list.charAt(at) == ',') {
+      // A comma before a digit is between the parameters of a statistic.
+      if (list.charAt(at) == ','
+          && !(at + 1 < list.length() && Character.isDigit(list.charAt(at + 1)))) {
         operands.add(parse(list.substring(from, at).strip(), depth + 1));
         from = at + 1;
       }

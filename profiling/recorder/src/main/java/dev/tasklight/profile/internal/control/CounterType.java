@@ -17,6 +17,17 @@ public enum CounterType {
   IDLE_RATE(
       "/threads/idle-rate", Kind.AVERAGE, "%", "worker-thread", "share of time without a task"),
   IDLE_TIME("/threads/time/idle", Kind.COUNT, "ns", "worker-thread", "time without a task"),
+  CUMULATIVE(
+      "/threads/count/cumulative", Kind.COUNT, "", "worker-thread", "tasks that have started"),
+  OVERALL_TIME("/threads/time/overall", Kind.COUNT, "ns", "worker-thread", "busy and idle time"),
+  BUSY_TIME(
+      "/threads/time/cumulative",
+      Kind.COUNT,
+      "ns",
+      "worker-thread",
+      "time in tasks and between them"),
+  AVERAGE_TIME(
+      "/threads/time/average", Kind.AVERAGE, "ns", "worker-thread", "that time for each task"),
   MESSAGES_SENT("/messages/count/sent", Kind.COUNT, "", "peer", "work messages sent"),
   MESSAGES_RECEIVED("/messages/count/received", Kind.COUNT, "", "peer", "work messages received"),
   BYTES_SENT("/data/count/sent", Kind.COUNT, "bytes", "peer", "size of the work messages sent"),
@@ -25,6 +36,7 @@ public enum CounterType {
   BYTES_QUEUED("/data/queued", Kind.RAW, "bytes", "peer", "what waits for the transport"),
   UPTIME("/runtime/uptime", Kind.ELAPSED, "ns", "", "time since the rank started"),
   HEAP("/runtime/memory/heap", Kind.RAW, "bytes", "", "Java heap in use"),
+  RESIDENT("/runtime/memory/resident", Kind.RAW, "bytes", "", "resident memory of the process"),
   GC_COUNT("/runtime/gc/count", Kind.COUNT, "", "", "pauses of the garbage collector"),
   GC_TIME("/runtime/gc/time", Kind.COUNT, "ms", "", "time in those pauses"),
   CPU_TIME("/runtime/cpu/time", Kind.COUNT, "ns", "", "CPU time of the process"),

@@ -36,12 +36,17 @@ public final class ProcessMeter {
     return status("Cpus_allowed_list");
   }
 
+  /** Gives 0 where the system does not tell. */
+  public static long residentBytes() {
+    return Long.parseLong(status("VmRSS").orElse("0").replace(" kB", "")) * 1024;
+  }
+
   static Measurement.ProcessUse read() {
     Runtime jvm = Runtime.getRuntime();
     return new Measurement.ProcessUse(
         Math.max(0, jvm.totalMemory() - jvm.freeMemory()),
         liveBytes,
-        Long.parseLong(status("VmRSS").orElse("0").replace(" kB", "")) * 1024,
+        residentBytes(),
         Math.max(0, Beans.SYSTEM.getProcessCpuTime()),
         Beans.JIT == null ? 0 : Beans.JIT.getTotalCompilationTime() * 1_000_000);
   }

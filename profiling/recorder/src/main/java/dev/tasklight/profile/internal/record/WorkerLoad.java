@@ -74,7 +74,15 @@ public final class WorkerLoad {
   }
 
   public long idleNs() {
+    return idleNsAt(clock.nowNs());
+  }
+
+  public long busyNs() {
     long nowNs = clock.nowNs();
+    return nowNs - idleNsAt(nowNs);
+  }
+
+  private long idleNsAt(long nowNs) {
     long state = idle.get();
     return (state >> 1) + (state & 1) * nowNs;
   }

@@ -3,6 +3,7 @@ package dev.tasklight.profile.internal.services;
 import dev.tasklight.profile.internal.config.CounterQuery;
 import dev.tasklight.profile.internal.control.CounterType;
 import dev.tasklight.profile.internal.measure.Jvm;
+import dev.tasklight.profile.internal.measure.ProcessMeter;
 import dev.tasklight.profile.internal.record.AttachedThreads;
 import dev.tasklight.profile.internal.record.CounterName;
 import dev.tasklight.profile.internal.record.Recorder;
@@ -17,13 +18,16 @@ import java.util.stream.IntStream;
 /** The counters that need no more than the recorder and the JVM. The runtime offers the rest. */
 record BuiltInCounters(Recorder recorder) implements Consumer<CounterRegistry> {
   @Override
-  public void accept(CounterRegistry registry) {
+  public synchronized void accept(CounterRegistry registry) {
     if (recorder.rank().workers() > 0) {
       offerWorkers(registry, recorder.rank().workers());
     }
     Runtime jvm = Runtime.getRuntime();
     registry.offer(CounterType.UPTIME, recorder::uptimeNs);
     registry.offer(CounterType.HEAP, () -> jvm.totalMemory() - jvm.freeMemory());
+    if (ProcessMeter.residentBytes() > 0) {
+      registry.offer(CounterType.RESIDENT, ProcessMeter::residentBytes);
+    }
     registry.offer(CounterType.GC_COUNT, Jvm::gcCount);
     registry.offer(CounterType.GC_TIME, Jvm::gcMs);
     registry.offer(
@@ -40,6 +44,12 @@ record BuiltInCounters(Recorder recorder) implements Consumer<CounterRegistry> {
 
   private void offerWorkers(CounterRegistry registry, int workers) {
     AttachedThreads threads = recorder.threads();
+    // Tasks that ran before the clock did must not lower the average.
+    boolean timed = threads.idleClock().nowNs() > 0;
+    long[] untimed =
+        IntStream.range(0, workers)
+            .mapToLong(worker -> timed ? 0 : threads.load(worker).allTasks())
+            .toArray();
     threads.idleClock().start();
     List<String> templates = recorder.templateNames();
     for (int i = 0; i < templates.size(); i++) {
@@ -51,11 +61,37 @@ record BuiltInCounters(Recorder recorder) implements Consumer<CounterRegistry> {
     registry.offerEach(
         CounterType.EXECUTED, "", workers, worker -> threads.load(worker).allTasks());
     registry.offerEach(CounterType.IDLE_TIME, "", workers, worker -> threads.load(worker).idleNs());
+    registry.offerEach(
+        CounterType.CUMULATIVE, "", workers, worker -> threads.load(worker).allTasks());
+    registry.offerEach(
+        CounterType.OVERALL_TIME, "", workers, worker -> threads.idleClock().nowNs());
+    registry.offerEach(CounterType.BUSY_TIME, "", workers, worker -> threads.load(worker).busyNs());
+    registry.offer(
+        CounterType.AVERAGE_TIME.path, CounterQuery.TOTAL, averageTime(0, workers, untimed));
     registry.offer(CounterType.IDLE_RATE.path, CounterQuery.TOTAL, idleRate(0, workers));
     for (int worker = 0; worker < workers; worker++) {
       registry.offer(
           CounterType.IDLE_RATE.path, "worker-thread#" + worker, idleRate(worker, worker + 1));
+      registry.offer(
+          CounterType.AVERAGE_TIME.path,
+          "worker-thread#" + worker,
+          averageTime(worker, worker + 1, untimed));
     }
+  }
+
+  private CounterSource averageTime(int from, int to, long[] untimedTasks) {
+    AttachedThreads threads = recorder.threads();
+    return CounterSource.average(
+        CounterType.AVERAGE_TIME.unit,
+        () -> {
+          long busyNs = 0;
+          long tasks = 0;
+          for (int worker = from; worker < to; worker++) {
+            busyNs += threads.load(worker).busyNs();
+            tasks += threads.load(worker).allTasks() - untimedTasks[worker];
+          }
+          return new double[] {(double) busyNs, (double) tasks};
+        });
   }
 
   private CounterSource idleRate(int from, int to) {

@@ -13,13 +13,13 @@ import java.util.Map;
 
 /** Samples the counters under a {@code /statistics} name, for as long as its set is in use. */
 final class CounterSampler {
-  /** A median is over this many of the latest samples. */
-  private static final int KEPT_SAMPLES = 4096;
-
   private static final class Series {
     final DoubleSummaryStatistics summary = new DoubleSummaryStatistics();
     final ArrayDeque<Double> latest = new ArrayDeque<>();
     String unit = "";
+
+    /** The sum of squared distances from the mean, kept by Welford's method. */
+    double squares;
   }
 
   final DistributedCounterSet base;
@@ -40,9 +40,11 @@ final class CounterSampler {
   synchronized List<CounterValue> read(boolean reset) {
     sample();
     List<CounterValue> values = new ArrayList<>();
+    String window = query.operation().equals("rolling_average") ? "," + query.window() : "";
     series.forEach(
         (name, samples) -> {
-          String full = "/statistics{" + name + "}/" + query.operation() + "@" + query.intervalMs();
+          String full =
+              "/statistics{" + name + "}/" + query.operation() + "@" + query.intervalMs() + window;
           values.add(
               new CounterValue(full, "", CounterValue.Kind.RAW, samples.unit, statistic(samples)));
         });
@@ -77,9 +79,11 @@ final class CounterSampler {
       Series samples =
           series.computeIfAbsent(CounterSource.labelledName(value), name -> new Series());
       samples.unit = value.unit();
+      double fromOldMean = value.value() - samples.summary.getAverage();
       samples.summary.accept(value.value());
+      samples.squares += fromOldMean * (value.value() - samples.summary.getAverage());
       samples.latest.addLast(value.value());
-      if (samples.latest.size() > KEPT_SAMPLES) {
+      if (samples.latest.size() > query.window()) {
         samples.latest.removeFirst();
       }
     }
@@ -90,6 +94,9 @@ final class CounterSampler {
       case "average" -> samples.summary.getAverage();
       case "min" -> samples.summary.getMin();
       case "max" -> samples.summary.getMax();
+      case "stddev" -> Math.sqrt(Math.max(0, samples.squares) / samples.summary.getCount());
+      case "rolling_average" ->
+          samples.latest.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
       default -> {
         double[] sorted =
             samples.latest.stream().mapToDouble(Double::doubleValue).sorted().toArray();
