@@ -208,6 +208,8 @@ class ExportDetailsTest {
         .containsExactly(TEMPLATE, REGION, "consume");
     assertThat(profile.at("/nodes/1/parent").asInt(-1)).isZero();
     assertThat(profile.at("/data/0").valueStream().map(JsonNode::asDouble))
-        .containsExactly(0.0, 0.0, 2.0, 6e-6, 8e-6);
+        .containsExactly(0.0, 0.0, 2.0, 6e-6, 8e-6, 2.0 * RingRun.FLOPS);
+    assertThat(profile.at("/columns/5").asText()).isEqualTo("counter.flops");
+    assertThat(profile.path("setup.workers").asText()).isEqualTo("2");
   }
 }

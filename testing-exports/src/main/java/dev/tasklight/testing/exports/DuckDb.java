@@ -97,7 +97,7 @@ public final class DuckDb {
     String rows =
         "select n.kind, n.label, sum(r[3])::bigint, (sum(r[5]) * 1000000000)::bigint from (select r, nodes[r[1]::int + 1] n from (select unnest(data) r, nodes from read_json('"
             + file
-            + "', columns={data: 'decimal(18,9)[][]', nodes: 'struct(label text, kind text)[]'}))) group by all";
+            + "', columns={data: 'decimal(38,9)[][]', nodes: 'struct(label text, kind text)[]'}))) group by all";
     for (List<String> row : query(rows)) {
       found.texts.add(row.get(1));
       // A profile has only sums, so the first call gets all the time.

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.zip.InflaterInputStream;
 
 /** Decodes with protobuf-java, and fails on what Perfetto would drop in silence. */
 final class PerfettoReader {
@@ -24,19 +25,54 @@ final class PerfettoReader {
   private final Map<Long, Deque<Open>> tracks = new HashMap<>();
   private final Set<Long> counterTracks = new HashSet<>();
   private final Set<Long> flows = new HashSet<>();
+  private final Map<String, String> interned = new HashMap<>();
 
   static ReadBack read(Path file) throws IOException {
     PerfettoReader reader = new PerfettoReader();
-    for (ByteString bytes :
-        UnknownFieldSet.parseFrom(Files.readAllBytes(file)).getField(1).getLengthDelimitedList()) {
-      reader.packet(UnknownFieldSet.parseFrom(bytes));
-    }
+    reader.found.hasDependencies = true;
+    reader.packets(Files.readAllBytes(file));
     assertThat(reader.tracks.values()).allMatch(Deque::isEmpty, "no slice stays open");
     assertThat(reader.flows).as("dangling flows").isEmpty();
     return reader.found;
   }
 
+  private void packets(byte[] trace) throws IOException {
+    for (ByteString bytes : UnknownFieldSet.parseFrom(trace).getField(1).getLengthDelimitedList()) {
+      UnknownFieldSet packet = UnknownFieldSet.parseFrom(bytes);
+      if (packet.hasField(50)) {
+        ByteString compressed = packet.getField(50).getLengthDelimitedList().get(0);
+        try (InflaterInputStream in = new InflaterInputStream(compressed.newInput())) {
+          packets(in.readAllBytes());
+        }
+      } else {
+        packet(packet);
+      }
+    }
+  }
+
+  private void intern(UnknownFieldSet tables) throws InvalidProtocolBufferException {
+    for (int table : tables.asMap().keySet()) {
+      for (ByteString bytes : tables.getField(table).getLengthDelimitedList()) {
+        UnknownFieldSet entry = UnknownFieldSet.parseFrom(bytes);
+        assertThat(interned.put(table + ":" + integer(entry, 1), text(entry, 2))).isNull();
+      }
+    }
+  }
+
+  private String interned(int table, UnknownFieldSet message, int field) {
+    return message.hasField(field)
+        ? Objects.requireNonNull(
+            interned.get(table + ":" + integer(message, field)), "not interned")
+        : "";
+  }
+
   private void packet(UnknownFieldSet packet) throws InvalidProtocolBufferException {
+    assertThat(integer(packet, 13))
+        .as("only the first clears the state")
+        .isEqualTo(tracks.isEmpty() ? 1 : 2);
+    if (packet.hasField(12)) {
+      intern(inner(packet, 12));
+    }
     assertThat(integer(packet, 10)).as("sequence id").isPositive();
     if (packet.hasField(60)) {
       UnknownFieldSet track = inner(packet, 60);
@@ -53,12 +89,17 @@ final class PerfettoReader {
 
   private void event(long timeNs, UnknownFieldSet event) throws InvalidProtocolBufferException {
     Deque<Open> stack = Objects.requireNonNull(tracks.get(integer(event, 11)), "undeclared track");
-    found.texts.add(text(event, 23));
+    found.texts.add(interned(2, event, 10));
     for (ByteString annotation : event.getField(4).getLengthDelimitedList()) {
-      found.texts.add(text(UnknownFieldSet.parseFrom(annotation), 6));
+      UnknownFieldSet fields = UnknownFieldSet.parseFrom(annotation);
+      found.texts.add(interned(3, fields, 1));
+      found.texts.add(text(fields, 6));
     }
     switch ((int) integer(event, 9)) {
-      case 1 -> stack.push(new Open(text(event, 22), text(event, 23), timeNs));
+      case 1 -> {
+        stack.push(new Open(interned(1, event, 3), interned(2, event, 10), timeNs));
+        found.dependencies += endedFlows(event);
+      }
       case 2 -> {
         Open slice = stack.pop();
         if (slice.category().equals("task")) {
@@ -71,13 +112,17 @@ final class PerfettoReader {
   }
 
   private void instant(UnknownFieldSet event) {
-    found.sent += text(event, 23).equals("send") ? 1 : 0;
-    found.received += text(event, 23).equals("receive") ? 1 : 0;
+    found.sent += interned(2, event, 10).equals("send") ? 1 : 0;
+    found.received += interned(2, event, 10).equals("receive") ? 1 : 0;
+    found.paired += endedFlows(event);
+  }
+
+  private int endedFlows(UnknownFieldSet event) {
     event.getField(47).getFixed64List().forEach(id -> assertThat(flows.add(id)).isTrue());
     for (long id : event.getField(48).getFixed64List()) {
       assertThat(flows.remove(id)).as("the flow had begun").isTrue();
-      found.paired++;
     }
+    return event.getField(48).getFixed64List().size();
   }
 
   private static long integer(UnknownFieldSet message, int field) {

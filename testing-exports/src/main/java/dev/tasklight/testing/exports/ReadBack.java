@@ -31,6 +31,9 @@ public final class ReadBack {
   private boolean hasMessages;
   boolean hasDependencies;
 
+  /** Negative if the format does not tell. */
+  long idleNs = -1;
+
   void task(String template, long ns) {
     tasks.computeIfAbsent(template, fresh -> new ArrayList<>()).add(ns);
     texts.add(template);
@@ -73,6 +76,9 @@ public final class ReadBack {
       assertThat(sent).as("sends").isEqualTo(report.at("/messages/sent").asLong(-1));
       assertThat(received).as("receives").isEqualTo(report.at("/messages/received").asLong(-1));
       assertThat(paired).as("pairs").isEqualTo(report.at("/messages/latency/count").asLong(-1));
+    }
+    if (idleNs >= 0) {
+      assertThat(idleNs).as("idle time").isEqualTo(report.at("/worker_time/idle_ns").asLong(-1));
     }
     if (hasDependencies) {
       assertThat(dependencies)

@@ -57,6 +57,8 @@ public final class ToolReaders {
   static ReadBack otf2(Path directory) {
     ReadBack found = new ReadBack();
     Map<String, String> templates = new HashMap<>();
+    Set<String> idle = new HashSet<>();
+    found.idleNs = 0;
     Map<String, String> rankOf = new HashMap<>();
     Map<String, Deque<Long>> stacks = new HashMap<>();
     Set<String> sends = new HashSet<>();
@@ -67,9 +69,13 @@ public final class ToolReaders {
       match(
           REGION,
           line,
-          region ->
-              templates.put(
-                  region.group(1), region.group(3).equals("TASK") ? region.group(2) : null));
+          region -> {
+            if (region.group(3).equals("TASK")) {
+              templates.put(region.group(1), region.group(2));
+            } else if (region.group(2).equals("Idle")) {
+              idle.add(region.group(1));
+            }
+          });
       match(
           EVENT,
           line,
@@ -80,6 +86,7 @@ public final class ToolReaders {
               stack.push(timeNs);
             } else {
               long ns = timeNs - stack.pop();
+              found.idleNs += idle.contains(event.group(4)) ? ns : 0;
               Optional.ofNullable(templates.get(event.group(4)))
                   .ifPresent(name -> found.task(name, ns));
             }

@@ -140,6 +140,9 @@ interface LibOtf2 extends Library {
       byte[] types,
       double[] values);
 
+  int EvtWriter_ParameterString(
+      Pointer writer, Pointer attributes, long time, int parameter, int string);
+
   int EvtWriter_GetNumberOfEvents(Pointer writer, LongByReference count);
 
   int GlobalDefWriter_WriteClockProperties(
@@ -149,6 +152,8 @@ interface LibOtf2 extends Library {
 
   int GlobalDefWriter_WriteAttribute(
       Pointer writer, int self, int name, int description, byte type);
+
+  int GlobalDefWriter_WriteParameter(Pointer writer, int self, int name, byte type);
 
   int GlobalDefWriter_WriteSystemTreeNode(
       Pointer writer, int self, int name, int className, int parent);
@@ -199,4 +204,7 @@ interface LibOtf2 extends Library {
 
   int GlobalDefWriter_WriteMetricClass(
       Pointer writer, int self, byte count, int[] members, byte occurrence, byte recorder);
+
+  int GlobalDefWriter_WriteMetricInstance(
+      Pointer writer, int self, int metricClass, long recorder, byte scopeType, long scope);
 }

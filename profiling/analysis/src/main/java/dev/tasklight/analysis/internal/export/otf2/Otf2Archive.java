@@ -27,6 +27,7 @@ final class Otf2Archive implements Closeable {
   final Pointer attributes;
   private final Pointer archive;
   private final Map<Long, Pointer> writers = new HashMap<>();
+  private final Map<Long, Long> eventCounts = new HashMap<>();
   private final Map<Pointer, Memory> chunks = new HashMap<>();
   private final Memory callbacks = new Memory(4L * Native.POINTER_SIZE);
   private final LibOtf2.PreFlush agree = (user, type, location, caller, last) -> 1;
@@ -65,6 +66,7 @@ final class Otf2Archive implements Closeable {
     check(lib.Archive_SetSerialCollectiveCallbacks(archive));
     check(lib.Archive_SetCreator(archive, "Tasklight"));
     check(lib.Archive_OpenEvtFiles(archive));
+    check(lib.Archive_OpenDefFiles(archive));
   }
 
   Pointer definitions() throws IOException {
@@ -81,23 +83,27 @@ final class Otf2Archive implements Closeable {
   }
 
   /**
-   * Ends the locations, and returns how many events each has. Readers expect an event file and a
-   * definition file for each.
+   * Ends a location unless it has ended, and returns how many events it has. Readers expect an
+   * event file and a definition file for each.
    */
-  long[] finishLocations(int count) throws IOException {
-    long[] events = new long[count];
-    check(lib.Archive_OpenDefFiles(archive));
-    for (int location = 0; location < count; location++) {
+  long finishLocation(long location) throws IOException {
+    Long count = eventCounts.get(location);
+    if (count == null) {
       LongByReference written = new LongByReference();
       check(lib.EvtWriter_GetNumberOfEvents(events(location), written));
-      events[location] = written.getValue();
       check(lib.Archive_CloseEvtWriter(archive, events(location)));
+      writers.remove(location);
       check(
           lib.Archive_CloseDefWriter(archive, check(lib.Archive_GetDefWriter(archive, location))));
+      count = written.getValue();
+      eventCounts.put(location, count);
     }
+    return count;
+  }
+
+  void closeLocationFiles() throws IOException {
     check(lib.Archive_CloseEvtFiles(archive));
     check(lib.Archive_CloseDefFiles(archive));
-    return events;
   }
 
   void check(int code) throws IOException {

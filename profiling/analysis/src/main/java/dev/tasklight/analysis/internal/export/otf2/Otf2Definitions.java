@@ -7,7 +7,6 @@ import dev.tasklight.analysis.internal.timeline.Slice;
 import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
-import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedThread;
 import dev.tasklight.trace.internal.support.UserText;
@@ -19,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 
-/** An archive's global definitions. Regions, attributes and metrics are written on first use. */
+/** An archive's global definitions. Regions, attributes and parameters are written on first use. */
 final class Otf2Definitions {
   static final int COMMUNICATOR = 0;
   static final byte INT64 = 8;
@@ -38,11 +37,7 @@ final class Otf2Definitions {
   private static final byte PARADIGM_MPI = 4;
   private static final byte COMM_LOCATIONS = 4;
   private static final byte COMM_GROUP = 5;
-  private static final byte METRIC_USER = 3;
-  private static final byte ABSOLUTE_POINT = 17;
-  private static final byte DECIMAL = 1;
-  private static final byte ASYNCHRONOUS = 2;
-  private static final byte RECORDER_ABSTRACT = 1;
+  private static final byte STRING_PARAMETER = 0;
 
   private record Region(Slice.Kind kind, String name) {}
 
@@ -54,7 +49,7 @@ final class Otf2Definitions {
   private final Map<String, Integer> strings = new HashMap<>();
   private final Map<Region, Integer> regions = new HashMap<>();
   private final Map<Attribute, Integer> attributes = new HashMap<>();
-  private final Map<TracedCounter, Integer> metrics = new HashMap<>();
+  private final Map<String, Integer> parameters = new HashMap<>();
   private int stringCount;
 
   Otf2Definitions(Otf2Archive archive, Selection selection) throws IOException {
@@ -109,27 +104,19 @@ final class Otf2Definitions {
     return id;
   }
 
-  int metric(TracedCounter counter) throws IOException {
-    int fresh = metrics.size();
-    int id = metrics.computeIfAbsent(counter, metric -> fresh);
+  int parameter(String name) throws IOException {
+    int fresh = parameters.size();
+    int id = parameters.computeIfAbsent(name, parameter -> fresh);
     if (id == fresh) {
-      archive.check(
-          lib.GlobalDefWriter_WriteMetricMember(
-              writer,
-              id,
-              string(counter.name()),
-              EMPTY,
-              METRIC_USER,
-              ABSOLUTE_POINT,
-              DOUBLE,
-              DECIMAL,
-              0,
-              string(counter.unit())));
-      archive.check(
-          lib.GlobalDefWriter_WriteMetricClass(
-              writer, id, (byte) 1, new int[] {id}, ASYNCHRONOUS, RECORDER_ABSTRACT));
+      archive.check(lib.GlobalDefWriter_WriteParameter(writer, id, string(name), STRING_PARAMETER));
     }
     return id;
+  }
+
+  void location(long id, String name, byte type, int rank) throws IOException {
+    archive.check(
+        lib.GlobalDefWriter_WriteLocation(
+            writer, id, string(name), type, archive.finishLocation(id), rank));
   }
 
   /** Describes every rank, also outside the window, since messages name their peers. */
@@ -148,16 +135,8 @@ final class Otf2Definitions {
             new TracedThread(locations.size(), rank, 0, ThreadRole.USER, "not recorded", 0, 0));
       }
     }
-    long[] events = archive.finishLocations(locations.size());
     for (TracedThread thread : locations) {
-      archive.check(
-          lib.GlobalDefWriter_WriteLocation(
-              writer,
-              thread.index(),
-              string(thread.name()),
-              CPU_THREAD,
-              events[thread.index()],
-              thread.rank()));
+      location(thread.index(), thread.name(), CPU_THREAD, thread.rank());
     }
     long[] ranks = LongStream.range(0, firstOfRank.length).toArray();
     archive.check(

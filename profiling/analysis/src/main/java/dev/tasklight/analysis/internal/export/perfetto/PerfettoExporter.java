@@ -14,7 +14,6 @@ import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedThread;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Map;
@@ -25,11 +24,8 @@ import java.util.Set;
  */
 public final class PerfettoExporter implements Exporter {
   // Field numbers, as MESSAGE_FIELD, from Perfetto's protos.
-  private static final int TRACE_PACKET = 1;
   private static final int PACKET_TIMESTAMP = 8;
-  private static final int PACKET_SEQUENCE_ID = 10;
   private static final int PACKET_EVENT = 11;
-  private static final int PACKET_SEQUENCE_FLAGS = 13;
   private static final int PACKET_TRACK = 60;
   private static final int TRACK_UUID = 1;
   private static final int TRACK_NAME = 2;
@@ -43,21 +39,20 @@ public final class PerfettoExporter implements Exporter {
   private static final int THREAD_TID = 2;
   private static final int THREAD_NAME = 5;
   private static final int COUNTER_UNIT_NAME = 6;
+  private static final int EVENT_CATEGORY_ID = 3;
   private static final int EVENT_ANNOTATION = 4;
   private static final int EVENT_TYPE = 9;
+  private static final int EVENT_NAME_ID = 10;
   private static final int EVENT_TRACK = 11;
-  private static final int EVENT_CATEGORY = 22;
-  private static final int EVENT_NAME = 23;
   private static final int EVENT_COUNTER_VALUE = 44;
   private static final int EVENT_FLOW = 47;
   private static final int EVENT_TERMINATING_FLOW = 48;
+  private static final int ANNOTATION_NAME_ID = 1;
   private static final int ANNOTATION_BOOL = 2;
   private static final int ANNOTATION_INT = 4;
   private static final int ANNOTATION_DOUBLE = 5;
   private static final int ANNOTATION_STRING = 6;
-  private static final int ANNOTATION_NAME = 10;
 
-  private static final int INCREMENTAL_STATE_CLEARED = 1;
   private static final int SLICE_BEGIN = 1;
   private static final int SLICE_END = 2;
   private static final int INSTANT = 3;
@@ -68,25 +63,29 @@ public final class PerfettoExporter implements Exporter {
     OutputFile.bytes(
         output,
         out -> {
-          Packets packets = new Packets(driver.selection().trace(), out);
+          PacketStream stream = new PacketStream(out);
+          Packets packets =
+              new Packets(driver.selection().trace(), new TaskFlows(driver.graph()), stream);
           packets.declareTracks(driver.selection());
           driver.play(Slice.Kind.allButIdle(), packets);
+          stream.flush();
         });
   }
 
   /** Ranks, threads and counters are numbered in a row from 1, as tracks and as pids and tids. */
   private static final class Packets implements TimelineSink {
     private final Trace trace;
-    private final OutputStream out;
+    private final TaskFlows flows;
+    private final PacketStream out;
     private final Set<Long> counterTracks = new HashSet<>();
 
-    Packets(Trace trace, OutputStream out) {
+    Packets(Trace trace, TaskFlows flows, PacketStream out) {
+      this.flows = flows;
       this.trace = trace;
       this.out = out;
     }
 
     void declareTracks(Selection selection) throws IOException {
-      write(new Proto().integer(PACKET_SEQUENCE_FLAGS, INCREMENTAL_STATE_CLEARED));
       for (TracedRank rank : selection.ranks()) {
         long pid = rank.rank() + 1L;
         Proto process =
@@ -106,6 +105,10 @@ public final class PerfettoExporter implements Exporter {
     @Override
     public void begin(TracedThread thread, Slice slice) throws IOException {
       Proto event = named(Wording.word(slice.kind()), slice.name());
+      if (slice.kind() == Slice.Kind.TASK) {
+        flows.outOf(slice.task(), id -> event.fixed64(EVENT_FLOW, id));
+        flows.into(slice.task(), id -> event.fixed64(EVENT_TERMINATING_FLOW, id));
+      }
       event(SLICE_BEGIN, trackOf(thread), slice.beginNs(), annotate(event, slice.args()));
     }
 
@@ -153,14 +156,21 @@ public final class PerfettoExporter implements Exporter {
       return 1L + trace.ranks().size() + thread.index();
     }
 
-    private static Proto named(String category, String name) {
-      return new Proto().text(EVENT_CATEGORY, category).text(EVENT_NAME, name);
+    private Proto named(String category, String name) {
+      return new Proto()
+          .integer(EVENT_CATEGORY_ID, out.intern(PacketStream.Table.CATEGORIES, category))
+          .integer(EVENT_NAME_ID, out.intern(PacketStream.Table.EVENT_NAMES, name));
     }
 
-    private static Proto annotate(Proto event, Map<String, Object> values) {
+    private Proto annotate(Proto event, Map<String, Object> values) {
       values.forEach(
           (name, value) ->
-              event.message(EVENT_ANNOTATION, typed(value).text(ANNOTATION_NAME, name)));
+              event.message(
+                  EVENT_ANNOTATION,
+                  typed(value)
+                      .integer(
+                          ANNOTATION_NAME_ID,
+                          out.intern(PacketStream.Table.ANNOTATION_NAMES, name))));
       return event;
     }
 
@@ -176,17 +186,13 @@ public final class PerfettoExporter implements Exporter {
     }
 
     private void declare(long uuid, Proto track) throws IOException {
-      write(new Proto().message(PACKET_TRACK, track.integer(TRACK_UUID, uuid)));
+      out.write(new Proto().message(PACKET_TRACK, track.integer(TRACK_UUID, uuid)));
     }
 
     private void event(int type, long track, long timeNs, Proto event) throws IOException {
       event.integer(EVENT_TYPE, type).integer(EVENT_TRACK, track);
-      write(
+      out.write(
           new Proto().integer(PACKET_TIMESTAMP, Math.max(0, timeNs)).message(PACKET_EVENT, event));
-    }
-
-    private void write(Proto packet) throws IOException {
-      new Proto().message(TRACE_PACKET, packet.integer(PACKET_SEQUENCE_ID, 1)).writeTo(out);
     }
   }
 }

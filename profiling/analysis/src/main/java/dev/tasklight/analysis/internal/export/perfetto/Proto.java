@@ -34,12 +34,19 @@ final class Proto {
   }
 
   Proto text(int field, String value) {
-    byte[] encoded = value.getBytes(StandardCharsets.UTF_8);
-    return delimited(field, encoded, encoded.length);
+    return bytes(field, value.getBytes(StandardCharsets.UTF_8));
+  }
+
+  Proto bytes(int field, byte[] value) {
+    return delimited(field, value, value.length);
   }
 
   Proto message(int field, Proto inner) {
     return delimited(field, inner.bytes, inner.size);
+  }
+
+  boolean isEmpty() {
+    return size == 0;
   }
 
   void writeTo(OutputStream out) throws IOException {
