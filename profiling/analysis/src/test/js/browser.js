@@ -3,12 +3,18 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import playwright from "playwright-core";
 
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
-});
+// Playwright's usual driver needs its own build of Firefox. A stock one speaks WebDriver BiDi.
+const browser = process.env.FIREFOX
+  ? await playwright._bidiFirefox.launch({
+    executablePath: process.env.FIREFOX,
+    firefoxUserPrefs: { "browser.download.folderList": 2, "browser.download.dir": process.env.PAGES },
+  })
+  : await playwright.chromium.launch({
+    executablePath: process.env.CHROMIUM,
+    args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
+  });
 after(() => browser.close());
 
 /** Runs steps on a page, and fails on any console error or any request to somewhere else. */
@@ -17,7 +23,8 @@ export async function visit(name, steps, { served = false, fragment = "", starts
   const page = await browser.newPage({ viewport: { width: 1366, height: 700 }, offline: !served, ...options });
   page.setDefaultTimeout(20_000);
   const problems = [];
-  page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
+  // Firefox logs the damaged data that keeps a page from starting.
+  if (starts) page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("request", (request) => !request.url().startsWith(url) && !request.url().startsWith("data:") && problems.push(request.url()));
   await page.goto(url + fragment);

@@ -48,7 +48,7 @@ test("reload, Back and a sent link restore the whole view", async () => {
     assert.notDeepEqual(second.texts, first.texts);
     await page.reload();
     assert.deepEqual(await state(page), second);
-    await page.goBack();
+    await page.evaluate(() => history.back());
     assert.deepEqual(await state(page), first);
   });
   await visit("ring", async (page) => assert.deepEqual(await state(page), first), { fragment: first.hash });
@@ -103,7 +103,7 @@ test("every finding links to the timeline", () =>
     assert.equal(await links.count(), await page.locator(".finding").count());
     await links.first().click();
     await page.waitForSelector("#range:not(:empty)");
-    await page.goBack();
+    await page.evaluate(() => history.back());
     await page.getByRole("heading", { name: "Findings" }).waitFor();
   }));
 
@@ -119,7 +119,9 @@ test("the view is saved as an image, with its legend", () =>
   visit("ring", async (page) => {
     await openTimeline(page);
     const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
-    const png = readFileSync(await download.path());
+    const saved = await download.path();
+    // Firefox saves it where its preferences say, and not where the driver expects.
+    const png = readFileSync(process.env.FIREFOX ? `${process.env.PAGES}/timeline.png` : saved);
     const { width, height } = await page.locator("canvas").boundingBox();
     assert.deepEqual([png.toString("latin1", 1, 4), png.readUInt32BE(16), png.readUInt32BE(20)], ["PNG", width, height + 70]);
   }));

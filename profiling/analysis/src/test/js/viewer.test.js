@@ -1,4 +1,4 @@
-// Run by ViewerTest, which writes the pages into $PAGES, serves some of them and finds $CHROMIUM.
+// Run by ViewerTest, which writes the pages into $PAGES, serves some of them and finds $CHROMIUM or $FIREFOX.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";

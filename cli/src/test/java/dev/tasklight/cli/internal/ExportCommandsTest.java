@@ -49,6 +49,14 @@ class ExportCommandsTest {
   }
 
   @Test
+  void viewRefusesOptionsThatDoNotGoWithServing() {
+    Path trace = trace(1);
+    assertThat(tasklight("view", trace, "--port", "8800").err()).contains("--port needs --serve");
+    assertThat(tasklight("view", trace, "--serve", "--port", "70000").err()).contains("0 to 65535");
+    assertThat(tasklight("view", trace, "--serve", "-o", "a.html").err()).contains("no --output");
+  }
+
+  @Test
   void aFormatIsTakenInAnyCaseAndAWrongOneGetsTheNearest() throws IOException {
     Path trace = trace(1);
     Path output = directory.resolve("export");

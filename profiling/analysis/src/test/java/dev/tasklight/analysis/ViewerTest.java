@@ -58,9 +58,12 @@ class ViewerTest {
 
   @Test
   @Timeout(600)
-  void thePageWorksInChromium() throws IOException {
+  void thePageWorksInABrowser() throws IOException {
+    Command script = node("src/test/js/viewer.test.js");
     Command browser =
-        node("src/test/js/viewer.test.js").env("CHROMIUM", Requires.program("chromium").toString());
+        System.getProperty("firefox") == null
+            ? script.env("CHROMIUM", Requires.program("chromium").toString())
+            : script.env("FIREFOX", Requires.program("firefox-esr").toString());
     Path large = RingRun.write(directory.resolve("it's large"), 4, 25_000, Fate.COMPLETES);
     Map<String, Path> compared =
         Map.of(
