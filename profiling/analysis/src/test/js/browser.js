@@ -23,8 +23,7 @@ export async function visit(name, steps, { served = false, fragment = "", starts
   const page = await browser.newPage({ viewport: { width: 1366, height: 700 }, offline: !served, ...options });
   page.setDefaultTimeout(20_000);
   const problems = [];
-  // Firefox logs the damaged data that keeps a page from starting.
-  if (starts) page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
+  page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("request", (request) => !request.url().startsWith(url) && !request.url().startsWith("data:") && problems.push(request.url()));
   await page.goto(url + fragment);
@@ -33,7 +32,8 @@ export async function visit(name, steps, { served = false, fragment = "", starts
     await steps(page);
   } finally {
     await page.close();
-    assert.deepEqual(problems, []);
+    // Firefox itself logs the damaged data that keeps a page from starting.
+    assert.deepEqual(problems.filter((problem) => starts || !problem.includes("The input data is corrupted")), []);
   }
 }
 

@@ -120,3 +120,13 @@ test("a file that is cut short or damaged says so", async () => {
   writeFileSync(`${process.env.PAGES}/cut.html`, whole.slice(0, data + 100) + whole.slice(data + 200));
   await visit("cut", (page) => page.getByText("The trace in this file is damaged").waitFor(), { starts: false });
 });
+
+test("a sampled run has a flame graph by template, which zooms", () =>
+  visit("odd", async (page) => {
+    const titles = () => page.locator(".frame title").allTextContents();
+    const trunk = ["all tasks", "part", "App.part"].map((name) => `${name}: 3 samples, 100.0%`);
+    assert.deepEqual(await titles(), [...trunk, "App.parse: 2 samples, 66.7%", "App.sum: 1 sample, 33.3%"]);
+    assert.match(await page.innerText("main"), /Hot methods.*App\.parse\s+part\s+2.*Contended locks.*Cache in App\.lookUp\s+part\s+1\s+3 µs/s);
+    await page.locator(".frame").last().click();
+    assert.deepEqual(await titles(), [...trunk, "App.sum: 1 sample, 33.3%"]);
+  }, { fragment: "#templates" }));

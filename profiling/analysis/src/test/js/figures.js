@@ -83,7 +83,10 @@ function ofProgram(report) {
 function ofMeasurements({ templates, runtime_steps: steps, collectives, memory }) {
   const or = (value, cell) => (value === null ? "–" : cell(value));
   const peaks = Object.entries({ "Heap in use": memory?.peak_heap_bytes, "After a collection": memory?.peak_live_bytes, Resident: memory?.peak_resident_bytes });
+  const all = (list) => templates.flatMap((template) => (template[list] ?? []).map((each) => ({ ...each, label: template.label, at: each.method + (each.line ? `:${each.line}` : "") })));
   return {
+    "Hot methods": all("methods").sort((a, b) => b.samples - a.samples).map((each) => [each.at, each.label, each.samples]),
+    "Contended locks": all("locks").sort((a, b) => b.total_ns - a.total_ns).map((each) => [`${each.lock} in ${each.at}`, each.label, each.waits, near(each.total_ns)]),
     "Where each template's time went": templates.filter((each) => each.cpu_ns !== null).map((each) => [each.label,
       ...["cpu", "starved", "lock", "blocked", "gc"].map((part) => or(each[`${part}_ns`], (ns) => share(ns, each.total_ns))), or(each.allocated_bytes, near)]),
     Backlog: templates.filter((each) => each.peak_ready !== null).map((each) => [each.label, each.peak_ready, or(each.peak_waiting, Number), or(each.peak_bytes, near)]),

@@ -6,6 +6,7 @@ import dev.tasklight.testing.synthetic.SyntheticTrace;
 import dev.tasklight.trace.InputDefinition;
 import dev.tasklight.trace.InputKind;
 import dev.tasklight.trace.KeyField;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.Step;
@@ -106,7 +107,13 @@ final class ViewedRuns {
   }
 
   private static void measure(SyntheticTrace run, int template) {
+    run.measured(Measurement.Kind.values());
     SyntheticThread meter = run.rank(0).measurements();
+    SyntheticThread worker = run.worker(0, 0);
+    meter.stack(US, worker, "", 0, "App.part", "App.parse");
+    meter.stack(2 * US, worker, "", 0, "App.part", "App.parse");
+    meter.stack(3 * US, worker, "", 0, "App.part", "App.sum");
+    meter.stack(4 * US, worker, "Cache", 3 * US, "App.part", "App.lookUp");
     meter.taskTime(20 * US, template, 2, 9 * US, 4 * US, 3 * US, 2 * US, US, 64_000, "Cache");
     meter.steps(20 * US, Step.COPY, template, 0, 7, 700, 5_600);
     meter.backlog(20 * US, template, 5, 6, 7_000, 0);

@@ -106,6 +106,10 @@ public final class Reporter implements Closeable {
     return report;
   }
 
+  public StackTally stacks() {
+    return stacks;
+  }
+
   public ExecutedGraph graph() {
     return graph;
   }

@@ -12,14 +12,20 @@ import dev.tasklight.trace.internal.support.UserText;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A window of a trace, read once and kept for the page: in full if it fits, else as a summary. */
 public final class Viewer implements Closeable {
   /** A failure or a warning, with the words that the text report has for it. */
   private record Note(NoteKind kind, String title, String text, long timeNs) {}
+
+  /** The samples of one stack: its template, and then its methods from the outermost. */
+  private record Sampled(List<String> path, long samples) {}
 
   private final Selection selection;
   private final Scratch spanScratch = Scratch.small();
@@ -81,6 +87,7 @@ public final class Viewer implements Closeable {
     data.put("idleCauses", report.idleCauses().stream().map(IdleCause::describe).toList());
     data.put("pathTotals", parts.pathTotals());
     data.put("templates", templates.describe());
+    data.put("stacks", stacks());
     data.put("edges", templates.edges());
     data.put("traffic", Traffic.of(report.messages()));
     data.put("lanes", lanes.describe(reporter.graph(), spans));
@@ -89,6 +96,18 @@ public final class Viewer implements Closeable {
     data.put("budget", isSummary() ? budget : null);
     data.put("whole", isSummary() ? parts.summary(report) : parts.all());
     return Page.compressed(data);
+  }
+
+  private List<Sampled> stacks() {
+    List<Sampled> all = new ArrayList<>();
+    for (var template : reporter.stacks().inTasks().entrySet()) {
+      String root = reporter.graph().labels().of(template.getKey());
+      for (var stack : template.getValue().entrySet()) {
+        Stream<String> methods = stack.getKey().stream().map(frame -> frame.method());
+        all.add(new Sampled(Stream.concat(Stream.of(root), methods).toList(), stack.getValue()));
+      }
+    }
+    return all;
   }
 
   private String command(String traceName) {

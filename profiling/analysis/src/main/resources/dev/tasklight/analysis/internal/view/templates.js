@@ -1,8 +1,9 @@
 /** @import {Template} from "./types.js" */
 /** @import {Model} from "./model.js" */
 import { card, drawing, el, swatch, tableCard } from "./dom.js";
+import { flameGraph } from "./flame-graph.js";
 import { bytes, count, counted, percent, time, timeIfAny } from "./format.js";
-import { backlog, insideTasks, runtimeSteps } from "./measurements.js";
+import { backlog, insideTasks, runtimeSteps, sampled } from "./measurements.js";
 import { colourOf } from "./palette.js";
 import { taskLink } from "./places.js";
 import { templateGraph } from "./template-graph.js";
@@ -25,8 +26,10 @@ export function showTemplates(page, model) {
       ...[duration.p50Ns, duration.p90Ns, duration.p99Ns, duration.maxNs].map((ns) => timeIfAny(duration, ns)),
       timeIfAny(delay, delay.p50Ns),
     ])),
+    flameGraph(model),
     el("div.column",
       insideTasks(data.report),
+      ...sampled(data.report),
       card("Durations", ...histograms(ran.slice(0, MOST_HISTOGRAMS)), more(ran.length, MOST_HISTOGRAMS)),
       tableCard("Outliers", ["", "rank", "took", "times the median"], d3.sort(outliers, ({ task }) => -task.durationNs), ({ task, medianNs }) =>
         [taskLink(model, task), String(task.rank), time(task.durationNs), count(Math.round(task.durationNs / medianNs))]),

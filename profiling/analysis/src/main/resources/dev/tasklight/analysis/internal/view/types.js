@@ -13,6 +13,7 @@
  * @property {string[]} idleCauses the report's, in words
  * @property {{ns: number, longest: Step}[]} pathTotals for each kind of wait on the critical path
  * @property {Template[]} templates by falling total time
+ * @property {{path: string[], samples: number}[]} stacks each a template, and then its methods from the outermost
  * @property {Edge[]} edges
  * @property {{ranks: number, group: number, cells: Cell[], busiest: Cell[]}} traffic
  * @property {Lane[]} lanes
@@ -69,6 +70,8 @@
  * @property {Distribution} duration
  * @property {Distribution} delay
  * @property {TaskRef[]} outliers
+ * @property {?{method: string, line: number, samples: number}[]} methods
+ * @property {?{lock: string, method: string, line: number, waits: number, totalNs: number}[]} locks
  * @property {Record<string, number>} counters
  */
 
