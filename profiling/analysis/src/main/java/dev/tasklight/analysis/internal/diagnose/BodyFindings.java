@@ -87,7 +87,7 @@ final class BodyFindings {
                     List.of(rank.rank()), rank.workers(), (int) CoreGroup.setting(rank, "cores")));
     String observed =
         String.format(
-            "Workers wait for a core: on rank %s, for %s of their tasks' time. There are %s on %s for %s.",
+            "Workers wait for a core: on rank %s, for %s of their tasks' time, with %s on %s for %s.",
             rank.rank(),
             Units.percent(bodies.ofRank(rank.rank()).fraction(BodyTime::starvedNs), 1),
             Units.count(group.workers(), "worker"),

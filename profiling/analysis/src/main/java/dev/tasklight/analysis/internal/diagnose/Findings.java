@@ -23,16 +23,16 @@ final class Findings {
 
       memory.collections();
       bodies.lock();
-      bodies.starved();
       bodies.warmUp();
+      bodies.starved();
       between.callbacksAndCopies();
       waits.collectives();
       between.overhead();
       if (run.share(run.time.idleNs() + run.time.commNs()) >= Diagnosis.LEAST_SHARE) {
         order.order();
         order.stragglers();
-        waits.wakeUp();
         waits.waiting();
+        waits.wakeUp();
       }
       bodies.blocked();
       HotMethodFinding.add(run);

@@ -23,7 +23,7 @@ final class OrderFindings {
   private static final int FEWEST_KIN = 5;
 
   /** The run waits for stragglers if they cost this much more than if all workers shared them. */
-  private static final double LEAST_WAIT = 1.5;
+  private static final double LEAST_WAIT = 1.25;
 
   private final Diagnosis run;
   private final ExecutedGraph graph;

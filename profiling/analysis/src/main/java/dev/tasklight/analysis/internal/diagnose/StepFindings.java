@@ -127,8 +127,11 @@ final class StepFindings {
         (double) inBodiesNs
             / Math.max(1, run.time.taskNs())
             * (losses.workNs() + losses.serialNs() + losses.imbalanceNs());
-    gainNs +=
-        Math.min((double) elsewhereNs, run.share(run.idleNs(Cause.SEEDING)) * run.report.wallNs());
+    double seedingNs =
+        Math.max(
+            (double) run.report.criticalPath().seedingNs(),
+            run.share(run.idleNs(Cause.SEEDING)) * run.report.wallNs());
+    gainNs += Math.min((double) elsewhereNs, seedingNs);
     return Math.min(1, run.ofWall(Math.min(stepsNs, Math.round(gainNs))));
   }
 

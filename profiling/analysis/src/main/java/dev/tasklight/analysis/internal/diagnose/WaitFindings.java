@@ -1,5 +1,6 @@
 package dev.tasklight.analysis.internal.diagnose;
 
+import dev.tasklight.analysis.internal.metrics.CoreGroup;
 import dev.tasklight.analysis.internal.metrics.Place;
 import dev.tasklight.analysis.internal.model.Balance;
 import dev.tasklight.analysis.internal.model.CollectiveStats;
@@ -96,12 +97,18 @@ final class WaitFindings {
       run.draft(
               Kind.WAKE_UP,
               run.share(idleNs)
-                  - run.explainedBy(Kind.CALLBACK, Kind.COPY, Kind.SMALL_TASKS, Kind.RUNTIME))
+                  - run.explainedBy(
+                      Kind.CALLBACK,
+                      Kind.COPY,
+                      Kind.SMALL_TASKS,
+                      Kind.RUNTIME,
+                      Kind.IMBALANCE,
+                      Kind.SERIAL))
           .add(
               "Workers stay idle though a task has its inputs on their rank, for "
                   + Units.time(idleNs)
                   + " in all.",
-              "The trace does not show why they were slow to wake.",
+              "The trace does not show whether they lacked a core, or flow control held the tasks back for a slower rank.",
               "Run again with fewer --threads. If that is no slower, they had no free core to wake on.");
     }
   }
@@ -235,7 +242,10 @@ final class WaitFindings {
                 + " in all.",
             "Those tasks had all their inputs.",
             "Release steps earlier, or raise the limit.");
-    chain(Math.min(share - seeding - gates, run.ofWall(report.span().lengthNs())));
+    // Behind a gate, the workers also idle during the last tasks, which is no fault of the graph.
+    long chainNs =
+        report.span().lengthNs() - (gates >= Diagnosis.LEAST_SHARE ? run.losses().workNs() : 0);
+    chain(Math.min(share - seeding - gates, run.ofWall(chainNs)));
   }
 
   private @Nullable String heldUpBy(Cause cause) {
@@ -248,6 +258,10 @@ final class WaitFindings {
 
   private void chain(double lostShare) {
     LongestPath span = report.span();
+    int cores = CoreGroup.of(run.graph.selection()).stream().mapToInt(CoreGroup::cores).sum();
+    if (run.explainedBy(Kind.STARVED) > 0 && cores > 0 && span.parallelism() >= cores) {
+      return; // More tasks at once would find no core.
+    }
     // A chain of small tasks has little task time, yet leaves all workers but one idle throughout.
     double behindChain =
         span.parallelism() < CHAIN && run.tasksAreSmall()
