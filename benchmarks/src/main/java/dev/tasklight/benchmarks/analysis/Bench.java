@@ -3,6 +3,7 @@ package dev.tasklight.benchmarks.analysis;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tasklight.benchmarks.analysis.corpus.Corpus;
 import dev.tasklight.testing.Command;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,6 +44,20 @@ final class Bench {
     program.addAll(List.of("-cp", ownClasses(), Planted.class.getName()));
     return run(
         wrapper, ranks, 1, program, settings.isEmpty() ? new Object[0] : settings.split(" ", -1));
+  }
+
+  /** Runs a program of the corpus, in a heap that its backlogs fill well. */
+  Job corpus(Corpus program, boolean faulty) {
+    List<String> words =
+        List.of(
+            "--launcher",
+            "local",
+            "--jvm-opt=-Xmx256m",
+            "-cp",
+            ownClasses(),
+            Corpus.class.getName());
+    Object[] args = {program, faulty ? "faulty" : "mended"};
+    return run(List.of(), program.ranks(), program.workers(faulty), words, args);
   }
 
   private Job run(List<?> wrapper, int ranks, int threads, List<String> program, Object[] args) {

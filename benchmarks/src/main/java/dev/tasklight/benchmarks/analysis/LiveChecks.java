@@ -19,6 +19,7 @@ public final class LiveChecks {
         Stream.of(args).filter(arg -> arg.contains(".json")).map(Path::of).toList();
     Map<String, Consumer<Bench>> parts = new LinkedHashMap<>();
     parts.put("findings", Diagnoses::findings);
+    parts.put("corpus", Diagnoses::corpus);
     parts.put("scaling", Diagnoses::scaling);
     parts.put("diff", Diagnoses::diff);
     parts.put("clock", Diagnoses::clock);
