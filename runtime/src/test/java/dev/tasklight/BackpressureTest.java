@@ -7,6 +7,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,7 +38,7 @@ class BackpressureTest {
           var make = g.longTemplate("make").keymap(k -> 0);
           var edge = make.edgeTo(consumer(g, 2).reads("in", Codecs.BYTES));
           make.body((k, t) -> edge.send(t, 1 + 2 * k, produce()));
-          Jobs.seedAndFence(world, g, run -> keys().forEach(k -> run.invoke(make, k)));
+          seedAndFence(world, g, run -> keys().forEach(k -> run.invoke(make, k)));
         });
     assertConsumed(VALUES, BOUND);
   }
@@ -73,7 +74,8 @@ class BackpressureTest {
                   }
                 }
               });
-          Jobs.fromOneTask(world, g, make);
+          make.keymap(k -> 0);
+          seedAndFence(world, g, run -> run.invoke(make, 0));
         });
     assertConsumed(VALUES, BOUND);
   }
@@ -101,7 +103,7 @@ class BackpressureTest {
                 }
               });
           pass.body((k, t) -> toUse.send(t, last + 3 * k, in.get(t)));
-          Jobs.seedAndFence(world, g, run -> run.signal(go, 0));
+          seedAndFence(world, g, run -> run.signal(go, 0));
         });
     assertConsumed(VALUES, 2 * BOUND);
   }
@@ -132,7 +134,7 @@ class BackpressureTest {
           Graph g = world.graph("g");
           var use = consumer(g, 2).limit(1);
           use.pulls("in", Codecs.BYTES, k -> 1, k -> produce());
-          Jobs.seedAndFence(world, g, run -> keys().forEach(k -> run.invoke(use, 2 * k)));
+          seedAndFence(world, g, run -> keys().forEach(k -> run.invoke(use, 2 * k)));
         });
     assertConsumed(VALUES, BOUND);
   }
@@ -154,7 +156,7 @@ class BackpressureTest {
                   consume();
                 }
               });
-          Jobs.seedAndFence(world, g, run -> keys().forEach(k -> run.invoke(make, k)));
+          seedAndFence(world, g, run -> keys().forEach(k -> run.invoke(make, k)));
         });
     assertConsumed(VALUES, 2 * BOUND);
   }
@@ -174,7 +176,7 @@ class BackpressureTest {
                 value.send(t, 1 + 2 * k, produce());
                 go.signal(t, 1 + 2 * k);
               });
-          Jobs.seedAndFence(world, g, run -> keys().forEach(k -> run.invoke(make, k)));
+          seedAndFence(world, g, run -> keys().forEach(k -> run.invoke(make, k)));
         });
     assertConsumed(VALUES, BOUND);
   }
@@ -214,7 +216,7 @@ class BackpressureTest {
         world -> {
           Graph g = world.graph("g");
           var in = consumer(g, 2).reads("in", Codecs.record(Document.class));
-          Jobs.seedAndFence(
+          seedAndFence(
               world,
               g,
               run ->
@@ -246,7 +248,7 @@ class BackpressureTest {
           var in = consumer(job, 2).reads("in", Codecs.BYTES);
           try (Run serving = service.start()) {
             LongStream.range(0, 10).forEach(k -> serving.signal(go, k));
-            Jobs.seedAndFence(
+            seedAndFence(
                 world, job, run -> keys().forEach(k -> run.seed(in, 1 + 2 * k, produce())));
             done.set(true);
             serving.fence();
@@ -270,8 +272,7 @@ class BackpressureTest {
                 throw new IllegalStateException("planted");
               });
           assertThatThrownBy(
-                  () ->
-                      Jobs.seedAndFence(world, g, run -> keys().forEach(k -> run.invoke(make, k))))
+                  () -> seedAndFence(world, g, run -> keys().forEach(k -> run.invoke(make, k))))
               .hasMessageContaining("planted");
         };
     run(2, program);
@@ -279,6 +280,17 @@ class BackpressureTest {
 
   private static void run(int ranks, World.Main main) {
     Jobs.withProperty("tasklight.backlog", "512KiB", () -> Jobs.run(ranks, 1, main));
+  }
+
+  /** Seeds once every rank has started. A rank that is still waiting in start lets more work in. */
+  private static void seedAndFence(World world, Graph graph, Consumer<Run> seeds) {
+    try (Run run = graph.start()) {
+      world.barrier();
+      if (world.rank() == 0) {
+        seeds.accept(run);
+      }
+      run.fence();
+    }
   }
 
   private static LongStream keys() {

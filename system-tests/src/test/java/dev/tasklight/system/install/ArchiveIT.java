@@ -138,7 +138,7 @@ class ArchiveIT {
     String stem = module + "/target/tasklight-" + module.getFileName() + "-" + VERSION;
     assertThat(entries(built(stem + "-sources.jar"))).contains(type + ".java");
     assertThat(entries(built(stem + "-javadoc.jar")))
-        .contains(type + ".html")
+        .anyMatch(entry -> entry.endsWith("/" + type + ".html"))
         .noneMatch(entry -> entry.contains("internal"));
   }
 

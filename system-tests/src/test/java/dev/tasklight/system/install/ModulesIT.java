@@ -43,8 +43,9 @@ class ModulesIT {
         mpirun
             .ranks(2)
             .with(java(path, "Paths"))
-            // Last, since Open MPI 4 rewrites the argument after one that contains "cp".
-            .with("--profile=trace(dir=" + trace + "),report", "--transport", transport)
+            .with("--profile=trace(dir=" + trace + "),report")
+            // Not an argument, since Open MPI rewrites the one after any that contains "cp".
+            .env("TASKLIGHT_TRANSPORT", transport)
             .run();
 
     assertThat(job.outOrFail()).contains("118264581564861424 paths");
