@@ -36,6 +36,10 @@ final class FramesTarget implements FuzzTarget {
           kind.isWork()
               ? caller.work(kind, channel, Message.NO_EDGE, Source.NONE)
               : caller.control(kind);
+      if (kind == MessageKind.CREDIT) { // The messenger reads this one: a repayment on channel 0.
+        message.head().writeByte((byte) 0);
+        message.head().writeVarint(0);
+      }
       message.head().writeVarint(300);
       sender.sendMsg(caller, 1, message);
     }
