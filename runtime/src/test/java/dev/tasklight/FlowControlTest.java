@@ -44,9 +44,7 @@ class FlowControlTest {
     CountDownLatch resume = new CountDownLatch(1);
     AtomicLong seeded = new AtomicLong();
     AtomicLong seededWhileStalled = new AtomicLong();
-    Jobs.run(
-        2,
-        1,
+    World.Main main =
         world -> {
           Graph g = world.graph("g");
           var task = g.longTemplate("task").keymap(k -> destination);
@@ -64,7 +62,9 @@ class FlowControlTest {
             run.fence();
             assertThat(Jobs.sum(world, run.tasksRun())).isEqualTo(count);
           }
-        });
+        };
+    // The default grows with the heap, and these seeds have to be more than it holds.
+    Jobs.withProperty("tasklight.backlog", "64MiB", () -> Jobs.run(2, 1, main));
     assertThat(seededWhileStalled.get()).isBetween(1L, count / 2L);
   }
 
