@@ -47,6 +47,7 @@ public final class ExecutedGraph implements Closeable {
 
   final long[] tasksOfTemplate;
   final long[] tasksOfThread;
+  final int[] graphOfTemplate;
   long firstBeginNs;
   long taskNs;
   long lastTask = NONE;
@@ -68,13 +69,12 @@ public final class ExecutedGraph implements Closeable {
   private final Scratch scratch;
   private final TracedThread[] threads;
   private final TracedTemplate[] templates;
-  private final int[] graphOfTemplate;
   private final Labels labels;
 
   private ExecutedGraph(Selection selection, Scratch scratch) {
     this.selection = selection;
     this.scratch = scratch;
-    nodes = new Nodes(scratch);
+    nodes = new Nodes(selection.trace(), scratch);
     bySource = new SourceTable(scratch);
     keys = new ByteStrings(scratch);
     threads = selection.trace().threads().toArray(TracedThread[]::new);
@@ -129,6 +129,16 @@ public final class ExecutedGraph implements Closeable {
   public void forEachTask(LongConsumer action) {
     for (long node = 0; node < size(); node++) {
       if (isTask(node)) {
+        action.accept(node);
+      }
+    }
+  }
+
+  /** Gives the nodes of one kind other than tasks, in order. It does not look at the tasks. */
+  public void forEach(NodeKind kind, LongConsumer action) {
+    for (long i = 0; i < nodes.others.size(); i++) {
+      long node = nodes.others.get(i);
+      if (kind(node) == kind) {
         action.accept(node);
       }
     }
@@ -203,15 +213,15 @@ public final class ExecutedGraph implements Closeable {
   }
 
   public boolean isTask(long node) {
-    return nodes.kind(node) == NodeKind.TASK;
+    return nodes.isTask(node);
   }
 
   public long beginNs(long node) {
-    return nodes.get(node, Nodes.BEGIN);
+    return nodes.begins.get(node);
   }
 
   public long endNs(long node) {
-    return nodes.get(node, Nodes.END);
+    return nodes.ends.get(node);
   }
 
   public long durationNs(long node) {
@@ -256,7 +266,7 @@ public final class ExecutedGraph implements Closeable {
 
   /** A node's inputs are numbered from here up to, but without, {@link #inputsEnd}. */
   public long firstInput(long node) {
-    return nodes.get(node, Nodes.INPUTS);
+    return nodes.firstInput(node);
   }
 
   public long inputsEnd(long node) {
@@ -299,7 +309,7 @@ public final class ExecutedGraph implements Closeable {
   /** A task itself, or the task that an await belongs to. For any other node, {@link #NONE}. */
   public long taskOf(long node) {
     if (kind(node) == NodeKind.AWAIT) {
-      return nodes.get(node, Nodes.DATA);
+      return nodes.data.get(node);
     }
     return isTask(node) ? node : NONE;
   }
@@ -310,17 +320,22 @@ public final class ExecutedGraph implements Closeable {
   }
 
   public Map<String, Object> key(long task) {
-    byte[] encoded = keys.get(nodes.get(task, Nodes.DATA));
+    byte[] encoded = keys.get(nodes.data.get(task));
     return template(task).decodeKey(encoded, encoded.length);
   }
 
   public int keyBytes(long task) {
-    return keys.length(nodes.get(task, Nodes.DATA));
+    return keys.length(nodes.data.get(task));
   }
 
-  /** The bytes that {@link #key} decodes, which are equal for equal keys of a template. */
+  /** The bytes that {@link #key} decodes. */
   public byte[] encodedKey(long task) {
-    return keys.get(nodes.get(task, Nodes.DATA));
+    return keys.get(nodes.data.get(task));
+  }
+
+  /** A number that is equal for equal keys of a template, and hardly ever for others. */
+  public long keyHash(long task) {
+    return keys.hash(nodes.data.get(task));
   }
 
   /** The task as a report names it. */
@@ -330,7 +345,7 @@ public final class ExecutedGraph implements Closeable {
   }
 
   public long priority(long task) {
-    return nodes.get(task, Nodes.EXTRA);
+    return nodes.extra(task);
   }
 
   public Ending ending(long task) {
@@ -346,29 +361,28 @@ public final class ExecutedGraph implements Closeable {
   // Messages.
 
   public int fromRank(long message) {
-    return (int) (nodes.get(message, Nodes.EXTRA) >>> 44);
+    return (int) (nodes.extra(message) >>> 44);
   }
 
   public int toRank(long message) {
-    return (int) (nodes.get(message, Nodes.EXTRA) >>> 24) & ((1 << 20) - 1);
+    return (int) (nodes.extra(message) >>> 24) & ((1 << 20) - 1);
   }
 
   /** The thread that received a message which {@link #hasEnd}. */
   public TracedThread receiver(long message) {
-    return threads[(int) nodes.get(message, Nodes.EXTRA) & Nodes.FIELD_MASK];
+    return threads[(int) nodes.extra(message) & Nodes.RECEIVER_MASK];
   }
 
   public long bytes(long message) {
-    return nodes.get(message, Nodes.DATA);
+    return nodes.data.get(message);
   }
 
   public MessageKind messageKind(long message) {
-    return MessageKind.ofCode(
-        (int) (nodes.get(message, Nodes.META) >>> Nodes.MESSAGE_KIND_SHIFT) & 63);
+    return MessageKind.ofCode(nodes.label(message) & ((1 << Nodes.MESSAGE_KIND_BITS) - 1));
   }
 
   public @Nullable TracedEdge edge(long message) {
-    int label = nodes.label(message);
+    int label = nodes.label(message) >>> Nodes.MESSAGE_KIND_BITS;
     return label == 0 ? null : selection.trace().edges().get(label - 1);
   }
 
@@ -376,7 +390,7 @@ public final class ExecutedGraph implements Closeable {
 
   /** How long flow control had held up the seeding thread since its last fence. */
   public long heldUpNs(long seed) {
-    return nodes.get(seed, Nodes.DATA);
+    return nodes.data.get(seed);
   }
 
   public int graphCount() {
@@ -402,7 +416,7 @@ public final class ExecutedGraph implements Closeable {
   }
 
   public long epoch(long barrier) {
-    return nodes.get(barrier, Nodes.DATA);
+    return nodes.data.get(barrier);
   }
 
   @Override

@@ -57,9 +57,9 @@ final class GraphBuilder implements TraceVisitor {
       anyTask = true;
       graph.firstBeginNs = timeNs;
     }
-    long node = nodes.add(NodeKind.TASK, thread, timeNs, task.template().index());
-    nodes.set(node, Nodes.DATA, graph.keys.add(key, task.copyKey(key)));
-    nodes.set(node, Nodes.EXTRA, task.priority());
+    long keyHandle = graph.keys.add(key, task.copyKey(key));
+    long node = nodes.add(NodeKind.TASK, thread, timeNs, task.template().index(), keyHandle);
+    nodes.setExtra(node, task.priority());
     graph.tasksOfTemplate[task.template().index()]++;
     graph.tasksOfThread[thread.index()]++;
     if (task.isClipped()) {
@@ -91,21 +91,27 @@ final class GraphBuilder implements TraceVisitor {
     }
   }
 
+  /** Marks a task whose last input its own worker made, with nothing else done since. */
   private void markIfHandedOn(long task, TracedThread thread) {
-    for (long input = graph.firstInput(task), end = graph.inputsEnd(task); input < end; input++) {
-      long source = graph.inputNode(input);
-      if (source >= busySinceNode[thread.index()]
-          && nodes.thread(source) == thread.index()
-          && graph.endNs(source) == graph.readyNs(task)) {
-        nodes.raise(task, Nodes.HANDED_ON);
+    long readyNs = Long.MIN_VALUE;
+    long ownNs = Long.MIN_VALUE;
+    for (long input = nodes.firstInput(task), end = nodes.inputsEnd(task); input < end; input++) {
+      long source = nodes.inputNode(input);
+      long endNs = nodes.ends.get(source);
+      readyNs = Math.max(readyNs, endNs);
+      if (source >= busySinceNode[thread.index()] && nodes.thread(source) == thread.index()) {
+        ownNs = Math.max(ownNs, endNs);
       }
+    }
+    if (ownNs == readyNs && ownNs != Long.MIN_VALUE) {
+      nodes.raise(task, Nodes.HANDED_ON);
     }
   }
 
   @Override
   public void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
     long node = taskOfThread[thread.index()];
-    nodes.set(node, Nodes.END, timeNs);
+    nodes.ends.set(node, timeNs);
     if (ending == Ending.FAILED) {
       nodes.raise(node, Nodes.FAILED);
       graph.anyFailure = true;
@@ -115,7 +121,7 @@ final class GraphBuilder implements TraceVisitor {
     graph.taskNs += timeNs - task.beginNs();
     graph.lastTask = node;
     endWork(node, timeNs);
-    lastTaskOfGraph[graph.graphOf(node)] = node;
+    lastTaskOfGraph[graph.graphOfTemplate[task.template().index()]] = node;
   }
 
   @Override
@@ -129,9 +135,9 @@ final class GraphBuilder implements TraceVisitor {
       @Nullable TracedEdge edge,
       long cause) {
     if (kind.isWork()) {
-      long node = nodes.add(NodeKind.MESSAGE, thread, timeNs, edge == null ? 0 : edge.index() + 1);
+      long node = nodes.add(NodeKind.MESSAGE, thread, timeNs, messageLabel(edge, kind), bytes);
       link(node, thread, cause, 0);
-      describeMessage(node, kind, thread.rank(), peer, sequence, bytes);
+      address(node, thread.rank(), peer, sequence);
       nodes.raise(node, Nodes.NO_END);
     }
   }
@@ -150,30 +156,30 @@ final class GraphBuilder implements TraceVisitor {
     }
     long node = graph.findMessage(peer, thread.rank(), sequence);
     if (node == NONE) {
-      node = nodes.add(NodeKind.MESSAGE, thread, timeNs, 0);
-      describeMessage(node, kind, peer, thread.rank(), sequence, bytes);
+      node = nodes.add(NodeKind.MESSAGE, thread, timeNs, messageLabel(null, kind), bytes);
+      address(node, peer, thread.rank(), sequence);
       lose(node, Nodes.NO_BEGIN | Nodes.LOST_INPUT);
     }
     nodes.lower(node, Nodes.NO_END);
-    nodes.set(node, Nodes.END, timeNs);
-    nodes.set(
-        node, Nodes.EXTRA, (nodes.get(node, Nodes.EXTRA) & ~Nodes.FIELD_MASK) | thread.index());
+    nodes.ends.set(node, timeNs);
+    nodes.setExtra(node, (nodes.extra(node) & ~Nodes.RECEIVER_MASK) | thread.index());
   }
 
-  private void describeMessage(
-      long node, MessageKind kind, int from, int to, long sequence, long bytes) {
-    nodes.raise(node, (long) kind.code() << Nodes.MESSAGE_KIND_SHIFT);
-    nodes.set(node, Nodes.DATA, bytes);
-    nodes.set(node, Nodes.EXTRA, (long) from << 44 | (long) to << 24);
-    graph.bySource.putMessage(from, to, sequence, node + 1);
+  private static long messageLabel(@Nullable TracedEdge edge, MessageKind kind) {
+    return (edge == null ? 0 : edge.index() + 1L) << Nodes.MESSAGE_KIND_BITS | kind.code();
+  }
+
+  private void address(long message, int from, int to, long sequence) {
+    nodes.setExtra(message, (long) from << 44 | (long) to << 24);
+    graph.bySource.putMessage(from, to, sequence, message + 1);
   }
 
   @Override
   public void seed(TracedThread thread, long timeNs, long id, TracedTemplate template, int input) {
-    long node = nodes.add(NodeKind.SEED, thread, timeNs, template.index());
     // The total is negative while a wait is open: its begin is subtracted, its end not yet added.
     long heldUpNs = heldUpNsOfThread[thread.index()];
-    nodes.set(node, Nodes.DATA, heldUpNs < 0 ? heldUpNs + timeNs : heldUpNs);
+    heldUpNs += heldUpNs < 0 ? timeNs : 0;
+    long node = nodes.add(NodeKind.SEED, thread, timeNs, template.index(), heldUpNs);
     follow(lastFenceOfRank[thread.rank()]);
     name(node, thread, id);
   }
@@ -196,7 +202,7 @@ final class GraphBuilder implements TraceVisitor {
 
   @Override
   public void flush(TracedThread thread, long timeNs, long id, long task) {
-    long node = nodes.add(NodeKind.FLUSH, thread, timeNs, 0);
+    long node = nodes.add(NodeKind.FLUSH, thread, timeNs, 0, 0);
     link(node, thread, task, 0);
     name(node, thread, id);
   }
@@ -211,9 +217,8 @@ final class GraphBuilder implements TraceVisitor {
       endWork(nodes.count() - 1, timeNs);
       return;
     }
-    long node = nodes.add(NodeKind.AWAIT, thread, graph.endNs(before), graph.graphOf(task));
-    nodes.set(node, Nodes.END, Math.max(graph.endNs(before), Math.min(endNs, timeNs)));
-    nodes.set(node, Nodes.DATA, task);
+    long node = nodes.add(NodeKind.AWAIT, thread, graph.endNs(before), graph.graphOf(task), task);
+    nodes.ends.set(node, Math.max(graph.endNs(before), Math.min(endNs, timeNs)));
     follow(before);
     name(node, thread, id);
     if (failed) {
@@ -238,7 +243,7 @@ final class GraphBuilder implements TraceVisitor {
   @Override
   public void pull(
       TracedThread thread, long timeNs, long id, TracedTemplate template, int input, long cause) {
-    long node = nodes.add(NodeKind.PULL, thread, timeNs, template.index());
+    long node = nodes.add(NodeKind.PULL, thread, timeNs, template.index(), 0);
     link(node, thread, cause, ORDER_ONLY);
     name(node, thread, id);
   }
@@ -246,7 +251,7 @@ final class GraphBuilder implements TraceVisitor {
   @Override
   public void release(
       TracedThread thread, long timeNs, long id, String gate, long step, long cause) {
-    long node = nodes.add(NodeKind.RELEASE, thread, timeNs, 0);
+    long node = nodes.add(NodeKind.RELEASE, thread, timeNs, 0, 0);
     link(node, thread, cause, ORDER_ONLY);
     if (cause == Sources.NONE) {
       follow(lastFenceOfRank[thread.rank()]);
@@ -266,7 +271,7 @@ final class GraphBuilder implements TraceVisitor {
   }
 
   private void fold(TracedThread thread, long timeNs, long reduction, long source, int position) {
-    long node = nodes.add(NodeKind.FOLD, thread, timeNs, 0);
+    long node = nodes.add(NodeKind.FOLD, thread, timeNs, 0, 0);
     follow(graph.find(thread.rank(), reduction));
     link(node, thread, source, position);
     name(node, thread, reduction);
@@ -280,7 +285,7 @@ final class GraphBuilder implements TraceVisitor {
     if (epochEnds.isFirst(thread.rank(), name, epoch)) {
       latestBarrier.put(name, addBarrier(thread, timeNs, name, epoch));
     }
-    lastFenceOfRank[thread.rank()] = nodes.add(NodeKind.FENCE, thread, timeNs, 0);
+    lastFenceOfRank[thread.rank()] = nodes.add(NodeKind.FENCE, thread, timeNs, 0, 0);
     follow(latestBarrier.getOrDefault(name, NONE));
     heldUpNsOfThread[thread.index()] = 0;
   }
@@ -294,8 +299,8 @@ final class GraphBuilder implements TraceVisitor {
       last = fence;
     }
     long node =
-        nodes.add(NodeKind.BARRIER, thread, last == NONE ? timeNs : graph.endNs(last), number);
-    nodes.set(node, Nodes.DATA, epoch);
+        nodes.add(
+            NodeKind.BARRIER, thread, last == NONE ? timeNs : graph.endNs(last), number, epoch);
     follow(last);
     return node;
   }

@@ -2,118 +2,163 @@ package dev.tasklight.analysis.internal.graph;
 
 import dev.tasklight.analysis.internal.store.Longs;
 import dev.tasklight.analysis.internal.store.Scratch;
+import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TracedThread;
 
 /**
- * The rows of an {@link ExecutedGraph}.
+ * The nodes of an {@link ExecutedGraph}, column by column. A pass reads only the columns that it
+ * needs, and most of them take 4 bytes for a node.
  *
  * <pre>
- *         task       message                           seed          barrier
- * BEGIN   begin      send                              time          time
- * END     end        receive                           time          time
- * INPUTS  where its inputs start; they end where the next row's start
- * DATA    key        bytes                             time held up  epoch
- * EXTRA   priority   from 20 | to 20 | receiver 24
- * label   template   edge + 1                          template      graph
+ *          task       message                           seed          barrier
+ * begins   begin      send                              time          time
+ * ends     end        receive                           time          time
+ * data     key        bytes                             time held up  epoch
+ * extras   priority   from 20 | to 20 | receiver 24
+ * label    template   edge + 1 | message kind 6         template      graph
  *
- * An await has its task as DATA, and its graph as label.
+ * An await has its task as data, and its graph as label.
  *
- *         63   60 59          54 53   48 47    24 23    0
- * META   | kind  | message kind | flags | thread | label |
+ * metas    | label | thread | flags 6 | kind 4 |
+ * inputs   | node | position + 2 |
  * </pre>
+ *
+ * <p>A thread and a position get only as many bits as the trace needs.
  */
 final class Nodes {
-  static final int BEGIN = 0;
-  static final int END = 1;
-  static final int META = 2;
-  static final int INPUTS = 3;
-  static final int DATA = 4;
-  static final int EXTRA = 5;
-  private static final int ROW_LONGS = 6;
+  static final long FAILED = 1L << 4;
+  static final long CUT_OFF = 1L << 5;
+  static final long NO_BEGIN = 1L << 6;
+  static final long NO_END = 1L << 7;
+  static final long LOST_INPUT = 1L << 8;
+  static final long HANDED_ON = 1L << 9;
+  static final int MESSAGE_KIND_BITS = 6;
+  static final int RECEIVER_MASK = (1 << 24) - 1;
 
-  static final long FAILED = 1L << 48;
-  static final long CUT_OFF = 1L << 49;
-  static final long NO_BEGIN = 1L << 50;
-  static final long NO_END = 1L << 51;
-  static final long LOST_INPUT = 1L << 52;
-  static final long HANDED_ON = 1L << 53;
-  static final int MESSAGE_KIND_SHIFT = 54;
-  static final int FIELD_MASK = (1 << 24) - 1;
-
-  /** An input is a node in its low bits, under a signed position. */
-  private static final int POSITION_SHIFT = 40;
-
+  private static final int KIND_MASK = 15;
+  private static final int THREAD_SHIFT = 10;
   private static final NodeKind[] KINDS = NodeKind.values();
 
-  private final Longs rows;
-  private final Longs inputs;
-  private long count;
+  final Longs begins;
+  final Longs ends;
+  final Longs data;
 
-  Nodes(Scratch scratch) {
-    rows = new Longs(scratch);
+  /** The nodes that are not tasks, in order. */
+  final Longs others;
+
+  /** Ends with the last node whose extra is not 0, so a run without priorities has none. */
+  private final Longs extras;
+
+  private final Longs metas;
+
+  /** Where each node's inputs start. They end where the next node's start. */
+  private final Longs firstInputs;
+
+  private final Longs inputs;
+  private final int labelShift;
+  private final int threadMask;
+  private final int positionBits;
+
+  Nodes(Trace trace, Scratch scratch) {
+    begins = new Longs(scratch);
+    ends = new Longs(scratch);
+    data = new Longs(scratch);
+    others = new Longs(scratch);
+    extras = new Longs(scratch);
+    metas = new Longs(scratch);
+    firstInputs = new Longs(scratch);
     inputs = new Longs(scratch);
+    int threadBits = bitsFor(trace.threads().size());
+    labelShift = THREAD_SHIFT + threadBits;
+    threadMask = (1 << threadBits) - 1;
+    int mostInputs =
+        trace.templates().stream().mapToInt(each -> each.inputs().size()).max().orElse(0);
+    positionBits = bitsFor(mostInputs - ExecutedGraph.INVOCATION);
   }
 
+  private static int bitsFor(int largest) {
+    return Integer.SIZE - Integer.numberOfLeadingZeros(largest);
+  }
+
+  /** Adds a node that ends as it begins. */
   @SuppressWarnings("EnumOrdinal") // Never stored beyond this process.
-  long add(NodeKind kind, TracedThread thread, long timeNs, int label) {
-    long row = rows.extend(ROW_LONGS);
-    rows.set(row + BEGIN, timeNs);
-    rows.set(row + END, timeNs);
-    rows.set(row + META, (long) kind.ordinal() << 60 | (long) thread.index() << 24 | label);
-    rows.set(row + INPUTS, inputs.size());
-    return count++;
+  long add(NodeKind kind, TracedThread thread, long timeNs, long label, long datum) {
+    long node = count();
+    begins.add(timeNs);
+    ends.add(timeNs);
+    data.add(datum);
+    metas.add(label << labelShift | (long) thread.index() << THREAD_SHIFT | kind.ordinal());
+    firstInputs.add(inputs.size());
+    if (kind != NodeKind.TASK) {
+      others.add(node);
+    }
+    return node;
   }
 
   /** Gives the newest node one more input. */
   void addInput(long node, int position) {
-    inputs.add((long) position << POSITION_SHIFT | node);
+    inputs.add(node << positionBits | (position - ExecutedGraph.INVOCATION));
   }
 
   long count() {
-    return count;
+    return metas.size();
   }
 
-  long get(long node, int column) {
-    return rows.get(node * ROW_LONGS + column);
+  long extra(long node) {
+    return node < extras.size() ? extras.get(node) : 0;
   }
 
-  void set(long node, int column, long value) {
-    rows.set(node * ROW_LONGS + column, value);
+  void setExtra(long node, long value) {
+    if (node < extras.size()) {
+      extras.set(node, value);
+    } else if (value != 0) {
+      extras.extend(node + 1 - extras.size());
+      extras.set(node, value);
+    }
   }
 
   boolean has(long node, long flags) {
-    return (get(node, META) & flags) != 0;
+    return (metas.get(node) & flags) != 0;
   }
 
   void raise(long node, long flags) {
-    set(node, META, get(node, META) | flags);
+    metas.set(node, metas.get(node) | flags);
   }
 
   void lower(long node, long flags) {
-    set(node, META, get(node, META) & ~flags);
+    metas.set(node, metas.get(node) & ~flags);
   }
 
   NodeKind kind(long node) {
-    return KINDS[(int) (get(node, META) >>> 60)];
+    return KINDS[(int) metas.get(node) & KIND_MASK];
+  }
+
+  /** {@link NodeKind#TASK} is the first kind. */
+  boolean isTask(long node) {
+    return (metas.get(node) & KIND_MASK) == 0;
   }
 
   int thread(long node) {
-    return (int) (get(node, META) >>> 24) & FIELD_MASK;
+    return (int) (metas.get(node) >>> THREAD_SHIFT) & threadMask;
   }
 
   int label(long node) {
-    return (int) get(node, META) & FIELD_MASK;
+    return (int) (metas.get(node) >>> labelShift);
+  }
+
+  long firstInput(long node) {
+    return firstInputs.get(node);
   }
 
   long inputsEnd(long node) {
-    return node + 1 < count ? get(node + 1, INPUTS) : inputs.size();
+    return node + 1 < count() ? firstInputs.get(node + 1) : inputs.size();
   }
 
   long inputNode(long input) {
-    return inputs.get(input) & ((1L << POSITION_SHIFT) - 1);
+    return inputs.get(input) >>> positionBits;
   }
 
   int inputPosition(long input) {
-    return (int) (inputs.get(input) >> POSITION_SHIFT);
+    return ((int) inputs.get(input) & ((1 << positionBits) - 1)) + ExecutedGraph.INVOCATION;
   }
 }

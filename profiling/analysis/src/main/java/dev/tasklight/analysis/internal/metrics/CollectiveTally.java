@@ -144,17 +144,17 @@ public final class CollectiveTally implements TraceVisitor {
             all.stream().mapToLong(rank -> waiting.between(rank.rank(), fromNs, toNs)).sum();
       }
     }
-    for (long node = 0; node < graph.size(); node++) {
-      if (graph.kind(node) == NodeKind.FENCE
-          && graph.beginNs(node) > graph.startNs()
-          && graph.beginNs(node) <= lastNs) {
-        sumOf(CollectiveStats.FENCE).idleNs +=
-            waiting.between(
-                graph.rank(node),
-                Math.max(graph.startNs(), graph.readyNs(node)),
-                graph.beginNs(node));
-      }
-    }
+    graph.forEach(
+        NodeKind.FENCE,
+        fence -> {
+          if (graph.beginNs(fence) > graph.startNs() && graph.beginNs(fence) <= lastNs) {
+            sumOf(CollectiveStats.FENCE).idleNs +=
+                waiting.between(
+                    graph.rank(fence),
+                    Math.max(graph.startNs(), graph.readyNs(fence)),
+                    graph.beginNs(fence));
+          }
+        });
     return sums.entrySet().stream()
         .filter(each -> each.getValue().count > 0)
         .map(each -> describe(each.getKey(), each.getValue()))

@@ -68,17 +68,17 @@ public final class MessageTally implements TraceVisitor {
 
   /** Call once, after the read. */
   public Messages result(ExecutedGraph graph, Occupancy waiting) {
-    for (long node = 0; node < graph.size(); node++) {
-      if (graph.kind(node) == NodeKind.MESSAGE) {
-        received += graph.hasEnd(node) ? 1 : 0;
-        if (graph.hasBegin(node)) {
-          add(graph, node);
-        }
-        if (graph.isWhole(node)) {
-          addFlight(graph, node, waiting);
-        }
-      }
-    }
+    graph.forEach(
+        NodeKind.MESSAGE,
+        message -> {
+          received += graph.hasEnd(message) ? 1 : 0;
+          if (graph.hasBegin(message)) {
+            add(graph, message);
+          }
+          if (graph.isWhole(message)) {
+            addFlight(graph, message, waiting);
+          }
+        });
     List<EdgeTraffic> traffic =
         edges.values().stream()
             .map(Edge::result)

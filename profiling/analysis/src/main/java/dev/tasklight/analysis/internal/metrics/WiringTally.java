@@ -4,9 +4,10 @@ import dev.tasklight.analysis.internal.graph.Dependencies;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.model.Wiring;
-import dev.tasklight.analysis.internal.store.Longs;
+import dev.tasklight.analysis.internal.store.Fingerprints;
 import dev.tasklight.analysis.internal.window.RunOutcome;
 import dev.tasklight.trace.NoteKind;
+import dev.tasklight.trace.TracedEdge;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,13 +16,21 @@ import java.util.Set;
 
 /** Finds the parts of a graph that were never used, and the keys that ran more than once. */
 public final class WiringTally {
-  private record Link(int from, int to, int input) {}
+  private record Link(int from, int to, int input) {
+    static Link of(TracedEdge edge) {
+      return new Link(edge.from().index(), edge.to().index(), edge.input());
+    }
+  }
 
   private final ExecutedGraph graph;
-  private final Set<Link> used = new HashSet<>();
+  private final Set<Link> unused = new HashSet<>();
+
+  /** For each template, how many of those lead to it. */
+  private final int[] unusedInto;
 
   private WiringTally(ExecutedGraph graph) {
     this.graph = graph;
+    unusedInto = new int[graph.trace().templates().size()];
   }
 
   public static Wiring of(ExecutedGraph graph, List<Wiring.DroppedSends> dropped) {
@@ -49,14 +58,28 @@ public final class WiringTally {
   }
 
   private List<String> unusedEdges() {
-    graph.forEachTask(this::noteInputs);
-    return graph.trace().edges().stream()
-        .filter(edge -> edge.input() >= 0 && !edge.to().sink())
-        .filter(
-            edge -> !used.contains(new Link(edge.from().index(), edge.to().index(), edge.input())))
+    List<TracedEdge> edges =
+        graph.trace().edges().stream()
+            .filter(edge -> edge.input() >= 0 && !edge.to().sink())
+            .toList();
+    edges.forEach(this::expect);
+    // Most runs have used every edge after their first few tasks.
+    for (long node = 0; node < graph.size() && !unused.isEmpty(); node++) {
+      if (graph.isTask(node) && unusedInto[graph.template(node).index()] > 0) {
+        noteInputs(node);
+      }
+    }
+    return edges.stream()
+        .filter(edge -> unused.contains(Link.of(edge)))
         .map(graph.labels()::of)
         .distinct()
         .toList();
+  }
+
+  private void expect(TracedEdge edge) {
+    if (unused.add(Link.of(edge))) {
+      unusedInto[edge.to().index()]++;
+    }
   }
 
   /** Follows a reduction through all its steps, since an edge may carry nothing but its count. */
@@ -88,30 +111,29 @@ public final class WiringTally {
 
   private void note(long source, long task, int position) {
     long producer = Dependencies.producer(graph, source);
-    if (producer != ExecutedGraph.NONE) {
-      used.add(new Link(graph.template(producer).index(), graph.template(task).index(), position));
+    int to = graph.template(task).index();
+    if (producer != ExecutedGraph.NONE
+        && unused.remove(new Link(graph.template(producer).index(), to, position))) {
+      unusedInto[to]--;
     }
   }
 
   private List<Wiring.RerunKeys> rerunKeys() {
     Map<String, Wiring.RerunKeys> reruns = new LinkedHashMap<>();
-    long[] epochs = new long[graph.graphCount()];
     long tasks = graph.trace().templates().stream().mapToLong(graph::taskCount).sum();
-    try (Longs seen = new Longs(graph.scratch(), tasks + tasks / 2 + 1)) {
-      for (long node = 0; node < graph.size(); node++) {
-        if (graph.kind(node) == NodeKind.BARRIER) {
-          epochs[graph.graphOf(node)]++;
-        } else if (graph.isTask(node)
-            && !addTo(seen, fingerprint(node, epochs[graph.graphOf(node)]))
-            && !isCut(node)) {
-          String label = graph.labels().of(graph.template(node));
-          reruns.merge(
-              label,
-              new Wiring.RerunKeys(label, 1, graph.key(node)),
-              (first, next) -> new Wiring.RerunKeys(label, first.count() + 1, first.key()));
-        }
-      }
-    }
+    Fingerprints.forEachRepeat(
+        graph.scratch(),
+        tasks,
+        this::fingerprintTasks,
+        task -> {
+          if (!isCut(task)) {
+            String label = graph.labels().of(graph.template(task));
+            reruns.merge(
+                label,
+                new Wiring.RerunKeys(label, 1, graph.key(task)),
+                (first, next) -> new Wiring.RerunKeys(label, first.count() + 1, first.key()));
+          }
+        });
     return List.copyOf(reruns.values());
   }
 
@@ -120,28 +142,16 @@ public final class WiringTally {
     return graph.key(task).toString().contains("\u2026");
   }
 
-  /** A 64-bit hash of the task's template, epoch and key. It is never 0. */
-  private long fingerprint(long task, long epoch) {
-    long hash = mix(epoch << 24 | graph.template(task).index());
-    for (byte each : graph.encodedKey(task)) {
-      hash = mix(hash + each);
+  /** Gives each task with a 64-bit hash of its template, epoch and key. */
+  private void fingerprintTasks(Fingerprints.Sink sink) {
+    long[] epochs = new long[graph.graphCount()];
+    for (long node = 0; node < graph.size(); node++) {
+      if (graph.isTask(node)) {
+        long group = epochs[graph.graphOf(node)] << 24 | graph.template(node).index();
+        sink.accept(node, Fingerprints.mix(Fingerprints.mix(group) + graph.keyHash(node)));
+      } else if (graph.kind(node) == NodeKind.BARRIER) {
+        epochs[graph.graphOf(node)]++;
+      }
     }
-    return hash == 0 ? 1 : hash;
-  }
-
-  private static long mix(long value) {
-    long product = (value + 1) * 0x9E3779B97F4A7C15L;
-    return product ^ (product >>> 29);
-  }
-
-  /** Adds to a hash set with linear probing, and returns whether the value is new. */
-  private static boolean addTo(Longs set, long value) {
-    long slot = Math.floorMod(value, set.size());
-    while (set.get(slot) != 0 && set.get(slot) != value) {
-      slot = (slot + 1) % set.size();
-    }
-    boolean isNew = set.get(slot) == 0;
-    set.set(slot, value);
-    return isNew;
   }
 }

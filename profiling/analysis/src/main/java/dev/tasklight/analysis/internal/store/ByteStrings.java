@@ -1,8 +1,8 @@
 package dev.tasklight.analysis.internal.store;
 
 /**
- * Short byte strings off the heap. A string of up to 7 bytes, as most keys are, is packed into its
- * handle and takes no storage.
+ * Short byte strings, in any number. A string of up to 7 bytes, as most keys are, is packed into
+ * its handle and takes no storage.
  */
 public final class ByteStrings {
   private static final int INLINE_BYTES = 7;
@@ -28,6 +28,19 @@ public final class ByteStrings {
 
   public int length(long handle) {
     return (int) (handle >= 0 ? handle >>> 56 : words.get(~handle));
+  }
+
+  /** A number that is equal for equal strings, and hardly ever for others. */
+  public long hash(long handle) {
+    if (handle >= 0) {
+      return handle;
+    }
+    long hash = 0;
+    long last = ~handle + (length(handle) + Long.BYTES - 1) / Long.BYTES;
+    for (long word = ~handle; word <= last; word++) {
+      hash = Fingerprints.mix(hash + words.get(word));
+    }
+    return hash;
   }
 
   public byte[] get(long handle) {

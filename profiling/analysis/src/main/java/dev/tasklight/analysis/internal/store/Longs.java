@@ -1,18 +1,24 @@
 package dev.tasklight.analysis.internal.store;
 
-import java.nio.LongBuffer;
 import java.util.Arrays;
 
-/** A growable array of longs off the heap. New elements are 0. */
+/**
+ * A growable array of longs that may be far larger than the heap. New elements are 0. One thread
+ * may write it, or many may read it.
+ *
+ * <p>An element takes 4 bytes where it and its neighbours are small, or were {@linkplain #add
+ * added} and are close to each other. So keep each kind of number in an array of its own.
+ */
 public final class Longs implements AutoCloseable {
-  private static final int SHIFT =
-      Integer.numberOfTrailingZeros(Scratch.SEGMENT_BYTES / Long.BYTES);
-  private static final int MASK = (1 << SHIFT) - 1;
+  private static final int MASK = Segment.LENGTH - 1;
 
   private final Scratch scratch;
-  private LongBuffer[] segments = new LongBuffer[8];
+  private Segment[] segments = new Segment[8];
   private int segmentCount;
   private long size;
+
+  /** Whether the unused elements of the last segment are something other than 0. */
+  private boolean lastHasBase;
 
   public Longs(Scratch scratch) {
     this.scratch = scratch;
@@ -28,11 +34,11 @@ public final class Longs implements AutoCloseable {
   }
 
   public long get(long index) {
-    return segments[(int) (index >>> SHIFT)].get((int) index & MASK);
+    return segments[(int) (index >>> Segment.SHIFT)].get((int) index & MASK);
   }
 
   public void set(long index, long value) {
-    segments[(int) (index >>> SHIFT)].put((int) index & MASK, value);
+    segments[(int) (index >>> Segment.SHIFT)].set((int) index & MASK, value);
   }
 
   /** Adds to an element and returns its new value. */
@@ -43,34 +49,49 @@ public final class Longs implements AutoCloseable {
   }
 
   public void add(long value) {
-    set(extend(1), value);
+    if ((size & MASK) == 0) {
+      addSegment(value);
+    }
+    set(size++, value);
   }
 
   /** Appends {@code count} zeros and returns the index of the first. */
   public long extend(long count) {
     long first = size;
     size += count;
-    while (size > (long) segmentCount << SHIFT) {
-      addSegment();
+    if (lastHasBase) {
+      for (long at = first; at < Math.min(size, capacity()); at++) {
+        set(at, 0);
+      }
+    }
+    while (size > capacity()) {
+      addSegment(0);
     }
     return first;
   }
 
-  private void addSegment() {
+  private long capacity() {
+    return (long) segmentCount << Segment.SHIFT;
+  }
+
+  private void addSegment(long base) {
     if (segmentCount == segments.length) {
       segments = Arrays.copyOf(segments, 2 * segmentCount);
     }
-    segments[segmentCount++] = scratch.take();
+    segments[segmentCount] = new Segment(scratch, base);
+    segmentCount++;
+    lastHasBase = base != 0;
   }
 
   /** Gives the memory back for other tables to use. */
   @Override
   public void close() {
     for (int i = 0; i < segmentCount; i++) {
-      scratch.giveBack(segments[i]);
+      segments[i].giveBack();
     }
-    segments = new LongBuffer[8];
+    segments = new Segment[8];
     segmentCount = 0;
     size = 0;
+    lastHasBase = false;
   }
 }

@@ -5,95 +5,103 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.LongBuffer;
+import java.nio.IntBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands out zeroed memory outside the heap: direct buffers up to a budget, and then pieces of a
- * temporary file that has no name, so that nothing is left behind however the process ends.
+ * Hands out zeroed memory for tables of any size: arrays up to a budget, then direct buffers up to
+ * another, and then pieces of a temporary file that has no name, so that nothing is left behind
+ * however the process ends.
  */
 public final class Scratch implements Closeable {
-  static final int SEGMENT_BYTES = 1 << 19;
-
-  /** An analysis that has used this much gets more in blocks of that size, zeroed in advance. */
-  private static final int BLOCK_BYTES = 16 << 20;
-
   private static final int MAPPING_BYTES = 64 << 20;
   private static final long MOST_DIRECT_BYTES = 4L << 30;
+  private static final int[] ZEROS = new int[Segment.LENGTH];
 
-  private final Deque<LongBuffer> returned = new ArrayDeque<>();
+  private final Deque<int[]> returnedArrays = new ArrayDeque<>();
+  private final Deque<IntBuffer> returnedBuffers = new ArrayDeque<>();
   private final Path directory;
+  private long heapBytesLeft;
   private long directBytesLeft;
   private @Nullable FileChannel file;
-  private long usedBytes;
-  private ByteBuffer block = ByteBuffer.allocate(0);
-  private @Nullable Supplier<ByteBuffer> comingBlock;
+  private ByteBuffer mapping = ByteBuffer.allocate(0);
 
-  /** The JVM allows as much direct memory as heap. Half is left to the reader and the writers. */
+  /**
+   * Segments that widen may take the arrays to twice their budget, which is then a third of the
+   * heap. The JVM allows as much direct memory as heap, and half is left to the reader and the
+   * writers.
+   */
   public Scratch() {
-    this(
-        Math.min(Runtime.getRuntime().maxMemory() / 2, MOST_DIRECT_BYTES),
-        Path.of(System.getProperty("java.io.tmpdir")));
+    this(Runtime.getRuntime().maxMemory() / 6, Runtime.getRuntime().maxMemory() / 2);
   }
 
-  /** For a table that is filled beside an analysis, and so must leave it its direct memory. */
+  /** For a table that is filled beside an analysis, and so must leave it its memory. */
   public static Scratch small() {
-    return new Scratch(
-        Math.min(Runtime.getRuntime().maxMemory() / 16, MOST_DIRECT_BYTES),
+    return new Scratch(0, Runtime.getRuntime().maxMemory() / 16);
+  }
+
+  private Scratch(long heapBytes, long directBytes) {
+    this(
+        heapBytes,
+        Math.min(directBytes, MOST_DIRECT_BYTES),
         Path.of(System.getProperty("java.io.tmpdir")));
   }
 
-  Scratch(long directBytes, Path directory) {
+  Scratch(long heapBytes, long directBytes, Path directory) {
+    this.heapBytesLeft = heapBytes;
     this.directBytesLeft = directBytes;
     this.directory = directory;
   }
 
-  synchronized LongBuffer take() {
-    LongBuffer used = returned.poll();
+  /** An array, or null once the budget for them is spent. */
+  synchronized int @Nullable [] takeArrayIfAny() {
+    return heapBytesLeft >= Segment.BYTES ? takeArray() : null;
+  }
+
+  synchronized int[] takeArray() {
+    heapBytesLeft -= Segment.BYTES;
+    int[] used = returnedArrays.poll();
+    if (used == null) {
+      return new int[Segment.LENGTH];
+    }
+    Arrays.fill(used, 0);
+    return used;
+  }
+
+  synchronized IntBuffer takeBuffer() {
+    IntBuffer used = returnedBuffers.poll();
     if (used != null) {
-      return used.put(0, new long[used.capacity()]);
+      return used.put(0, ZEROS);
     }
-    return fresh().order(ByteOrder.nativeOrder()).asLongBuffer();
+    return freshBuffer().order(ByteOrder.nativeOrder()).asIntBuffer();
   }
 
-  synchronized void giveBack(LongBuffer segment) {
-    returned.push(segment);
+  synchronized void giveBack(int[] array) {
+    heapBytesLeft += Segment.BYTES;
+    returnedArrays.push(array);
   }
 
-  private ByteBuffer fresh() {
-    if (!block.hasRemaining()) {
-      block = nextBlock();
+  synchronized void giveBack(IntBuffer buffer) {
+    returnedBuffers.push(buffer);
+  }
+
+  private ByteBuffer freshBuffer() {
+    if (directBytesLeft >= Segment.BYTES) {
+      directBytesLeft -= Segment.BYTES;
+      return ByteBuffer.allocateDirect(Segment.BYTES);
     }
-    usedBytes += SEGMENT_BYTES;
-    int start = block.position();
-    return block.position(start + SEGMENT_BYTES).slice(start, SEGMENT_BYTES);
-  }
-
-  private ByteBuffer nextBlock() {
-    ByteBuffer next;
-    if (comingBlock != null) {
-      next = comingBlock.get();
-    } else {
-      next = spend(SEGMENT_BYTES) ? ByteBuffer.allocateDirect(SEGMENT_BYTES) : mapMore();
+    if (!mapping.hasRemaining()) {
+      mapping = mapMore();
     }
-    comingBlock =
-        usedBytes >= BLOCK_BYTES && spend(BLOCK_BYTES)
-            ? Background.start(() -> ByteBuffer.allocateDirect(BLOCK_BYTES))
-            : null;
-    return next;
-  }
-
-  private boolean spend(int directBytes) {
-    boolean affordable = directBytesLeft >= directBytes;
-    directBytesLeft -= affordable ? directBytes : 0;
-    return affordable;
+    int start = mapping.position();
+    return mapping.position(start + Segment.BYTES).slice(start, Segment.BYTES);
   }
 
   private ByteBuffer mapMore() {
@@ -108,7 +116,7 @@ public final class Scratch implements Closeable {
       }
       // Written before it is mapped: on a full disk, touching a hole would crash the JVM.
       long start = file.size();
-      ByteBuffer zeros = ByteBuffer.allocate(SEGMENT_BYTES);
+      ByteBuffer zeros = ByteBuffer.allocate(Segment.BYTES);
       for (long at = 0; at < MAPPING_BYTES; ) {
         at += file.write(zeros.clear(), start + at);
       }
@@ -124,7 +132,8 @@ public final class Scratch implements Closeable {
 
   @Override
   public synchronized void close() throws IOException {
-    returned.clear();
+    returnedArrays.clear();
+    returnedBuffers.clear();
     if (file != null) {
       file.close();
     }

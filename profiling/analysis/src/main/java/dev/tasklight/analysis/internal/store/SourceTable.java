@@ -3,12 +3,12 @@ package dev.tasklight.analysis.internal.store;
 import dev.tasklight.trace.Sources;
 
 /**
- * A map off the heap from a rank's {@link Sources sources} to longs, where absent means 0.
+ * A map of any size from a rank's {@link Sources sources} to longs, where absent means 0.
  *
- * <p>Ordinals mostly come in runs, so only the page that holds 64 neighbours is hashed.
+ * <p>Ordinals mostly come in runs, so only the page that holds 128 neighbours is hashed.
  */
 public final class SourceTable {
-  private static final int PAGE_SHIFT = 6;
+  private static final int PAGE_SHIFT = 7;
   private static final int PAGE_LONGS = 1 << PAGE_SHIFT;
 
   // The fields of a slot of the directory. A series is never 0, so 0 marks a free slot.
