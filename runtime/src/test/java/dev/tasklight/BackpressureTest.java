@@ -1,13 +1,14 @@
 package dev.tasklight;
 
+import static dev.tasklight.Jobs.seedAndFence;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -206,6 +207,34 @@ class BackpressureTest {
     assertConsumed(VALUES, BOUND);
   }
 
+  /** Rank 2 is waiting in that call, but not for the sender, which has already left it. */
+  @ParameterizedTest
+  @ValueSource(strings = {"start", "fence", "barrier"})
+  void workForARankThatIsSlowToLeaveACollectiveCallWaitsAtItsSender(String call) {
+    World.Main program =
+        world -> {
+          Graph g = world.graph("g");
+          var in = consumer(g, 3).reads("in", Codecs.BYTES);
+          try (Run run = g.start()) {
+            if (!call.equals("start")) {
+              run.fence();
+            }
+            if (call.equals("barrier")) {
+              world.barrier();
+            }
+            for (long k = 0; k < 40 && world.rank() == 1; k++) {
+              run.seed(in, 2 + 3 * k, produce());
+            }
+            run.fence();
+          }
+        };
+    Jobs.withProperty(
+        "tasklight.backlog",
+        "512KiB",
+        () -> DelayedTransport.runWithLateRank(3, Duration.ofMillis(50), program));
+    assertConsumed(40, BOUND);
+  }
+
   record Document(String text) {}
 
   @ParameterizedTest
@@ -280,17 +309,6 @@ class BackpressureTest {
 
   private static void run(int ranks, World.Main main) {
     Jobs.withProperty("tasklight.backlog", "512KiB", () -> Jobs.run(ranks, 1, main));
-  }
-
-  /** Seeds once every rank has started. A rank that is still waiting in start lets more work in. */
-  private static void seedAndFence(World world, Graph graph, Consumer<Run> seeds) {
-    try (Run run = graph.start()) {
-      world.barrier();
-      if (world.rank() == 0) {
-        seeds.accept(run);
-      }
-      run.fence();
-    }
   }
 
   private static LongStream keys() {

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Random;
+import java.util.function.IntToLongFunction;
+import java.util.function.UnaryOperator;
 
 /**
  * Holds each frame back for a random time, in order for each peer, and now and then has no room.
@@ -22,20 +24,40 @@ final class DelayedTransport implements Transport {
 
   private final Transport inner;
   private final Random random;
-  private final long longestNs;
+  private final IntToLongFunction delayNsTo;
   private final Map<Integer, Queue<Frame>> held = new HashMap<>();
 
-  private DelayedTransport(Transport inner, long seed, Duration longest) {
+  private DelayedTransport(Transport inner, Random random, IntToLongFunction delayNsTo) {
     this.inner = inner;
-    random = new Random(seed * 1_000 + inner.rank());
-    longestNs = longest.toNanos();
+    this.random = random;
+    this.delayNsTo = delayNsTo;
   }
 
   static void run(int ranks, long seed, Duration longest, List<String> args, World.Main main) {
-    List<Transport> transports =
-        Transports.inProcess(ranks).stream()
-            .<Transport>map(t -> new DelayedTransport(t, seed, longest))
-            .toList();
+    run(
+        ranks,
+        inner -> {
+          Random random = new Random(seed * 1_000 + inner.rank());
+          return new DelayedTransport(
+              inner, random, peer -> random.nextBoolean() ? 0 : random.nextLong(longest.toNanos()));
+        },
+        args,
+        main);
+  }
+
+  /** Runs a job in which only the last rank hears late from rank 0. A rank has one worker. */
+  static void runWithLateRank(int ranks, Duration delay, World.Main main) {
+    IntToLongFunction delayNsTo = peer -> peer == ranks - 1 ? delay.toNanos() : 0;
+    run(
+        ranks,
+        inner -> inner.rank() == 0 ? new DelayedTransport(inner, new Random(0), delayNsTo) : inner,
+        List.of("--threads=1"),
+        main);
+  }
+
+  private static void run(
+      int ranks, UnaryOperator<Transport> wrap, List<String> args, World.Main main) {
+    List<Transport> transports = Transports.inProcess(ranks).stream().map(wrap).toList();
     InProcessJob.run(transports, Options.read(args.toArray(String[]::new)), main);
   }
 
@@ -44,7 +66,7 @@ final class DelayedTransport implements Transport {
     if (random.nextInt(8) == 0) {
       return false;
     }
-    long dueNs = System.nanoTime() + (random.nextBoolean() ? 0 : random.nextLong(longestNs));
+    long dueNs = System.nanoTime() + delayNsTo.applyAsLong(peer);
     ByteBuffer copy = ByteBuffer.wrap(Arrays.copyOfRange(bytes, offset, offset + length));
     return held.computeIfAbsent(peer, p -> new ArrayDeque<>()).add(new Frame(dueNs, tag, copy));
   }

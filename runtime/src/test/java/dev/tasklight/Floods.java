@@ -17,16 +17,6 @@ final class Floods {
 
   private Floods() {}
 
-  /** Takes a seed, and prints a line on rank 0 if all sums are right. */
-  public static void main(String[] args) {
-    try (World world = World.init(args)) {
-      run(world, Integer.parseInt(world.args()[0]));
-      if (world.rank() == 0) {
-        System.out.println("all sums are right");
-      }
-    }
-  }
-
   static void run(World world, int seed) {
     long[] sums = new long[GRAPHS];
     List<CompletableFuture<Void>> graphs =

@@ -59,6 +59,24 @@ class RandomGraphTest {
     }
   }
 
+  static IntStream shuffleSeeds() {
+    return IntStream.range(0, Math.max(1, GRAPHS / 8));
+  }
+
+  @ParameterizedTest
+  @MethodSource("shuffleSeeds")
+  void ranksThatFloodEachOtherHoldNoMoreThanTheManualSays(int seed, @TempDir Path directory) {
+    Shuffles.Shape shape = Shuffles.Shape.of(seed);
+    Jobs.withProperty(
+        "tasklight.backlog",
+        Integer.toString(shape.budget()),
+        () ->
+            Jobs.run(
+                shape.ranks(),
+                shape.threads(),
+                world -> Shuffles.run(world, seed, directory.resolve("ledger"))));
+  }
+
   @ParameterizedTest
   @CsvSource({"1,8", "1,16", "1,32", "2,32"})
   void manyWorkersGiveTheSameResults(int ranks, int threads) {

@@ -5,7 +5,6 @@ import dev.tasklight.comm.internal.message.Channel;
 import dev.tasklight.comm.internal.message.Credit;
 import dev.tasklight.comm.internal.message.FlowControl;
 import dev.tasklight.internal.schedule.Job;
-import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.internal.schedule.WorkCounter;
 import dev.tasklight.internal.schedule.Worker;
 import dev.tasklight.internal.task.Activation;
@@ -16,11 +15,10 @@ import dev.tasklight.internal.task.Topology;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Queue;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
@@ -29,20 +27,24 @@ import org.jspecify.annotations.Nullable;
  * Sets a graph's producers aside while their consumer's rank is behind, so that the workers run
  * other tasks and do not wait in a send.
  *
- * <p>A template counts as a producer for a peer once one of its tasks has left the credit with that
- * peer low. So does every template that feeds it, however indirectly, or their values would pile up
- * on this rank instead.
+ * <p>A template needs the credit with a peer once one of its tasks has left that credit low. So
+ * does every template that feeds it, however indirectly, or their values would pile up on this rank
+ * instead. A task starts only while none of the credits that its template needs is low.
  */
 public final class Throttle {
+  /** Answers to pulls give their receiver new work, as the sources of a graph do. */
+  private static final int STAGE_OF_PULLS = 0;
+
   private final Topology topology;
   private final Channel channel;
   private final WorkCounter work;
   private final FlowControl flowControl;
 
-  /** By template: the credit that its tasks need, if it has ever been low. */
-  private final AtomicReferenceArray<@Nullable Credit> needed;
+  /** By template, if it has ever needed a credit. */
+  private final AtomicReferenceArray<@Nullable HeldJobs> producers;
 
-  private final Map<Credit, HeldJobs> held = new ConcurrentHashMap<>();
+  /** The pulls that wait for their answers, by the credit with the rank that asked. */
+  private final Map<Credit, HeldJobs> pulls = new ConcurrentHashMap<>();
 
   /** By template: those that send to it. Filled at the first need, under this object's monitor. */
   private final List<List<TemplateState>> feeders = new ArrayList<>();
@@ -52,48 +54,80 @@ public final class Throttle {
     channel = status.channel;
     work = status.work;
     this.flowControl = flowControl;
-    needed = new AtomicReferenceArray<>(topology.templates.size());
+    producers = new AtomicReferenceArray<>(topology.templates.size());
   }
 
   /** Takes a task that is about to start, and returns true, if it has to wait for credit. */
   public boolean holds(Activation task, Worker worker) {
-    Credit credit = needed.get(task.template.index);
-    return credit != null && holds(task, credit, worker);
+    HeldJobs producer = producers.get(task.template.index);
+    return producer != null && producer.holds(task, worker);
   }
 
-  /** Takes a job, with its unit of work, if the credit is low. The job is run again later. */
-  boolean holds(Job job, Credit credit, Worker worker) {
-    if (!credit.isLow()) {
-      return false;
-    }
-    held.computeIfAbsent(credit, HeldJobs::new).add(job, worker);
-    return true;
+  /** Takes a pull, with its unit of work, if the credit for its answer is low. */
+  boolean holds(Job pull, Credit credit, Worker worker) {
+    return credit.isLow() && pulls.computeIfAbsent(credit, this::newPulls).holds(pull, worker);
   }
 
   /** Learns from the sends that this thread has just made for a task of the template. */
   public void noteSends(TemplateState template, Caller sender) {
     Credit low = sender.takeLowCredit(channel);
-    if (low != null && !low.equals(needed.get(template.index))) {
-      markUpstream(template, low);
+    if (low != null) {
+      HeldJobs producer = producers.get(template.index);
+      if (producer == null || !producer.needs(low)) {
+        markUpstream(template, low);
+      }
     }
   }
 
+  private HeldJobs newPulls(Credit credit) {
+    HeldJobs held = new HeldJobs(work, flowControl, () -> STAGE_OF_PULLS);
+    held.need(credit);
+    return held;
+  }
+
   private synchronized void markUpstream(TemplateState producer, Credit credit) {
+    forgetRecovered();
+    BitSet upstream = upstreamOf(producer);
+    for (int i = upstream.nextSetBit(0); i >= 0; i = upstream.nextSetBit(i + 1)) {
+      HeldJobs held = producers.get(i);
+      if (held == null) {
+        // This count grows along every edge that is not part of a cycle.
+        TemplateState template = topology.templates.get(i);
+        held = new HeldJobs(work, flowControl, () -> upstreamOf(template).cardinality());
+        producers.set(i, held);
+      }
+      held.need(credit);
+    }
+  }
+
+  /**
+   * Keeps the lists of credits short. All templates drop a credit together, since one that still
+   * had it would not tell its feeders when it is low again.
+   */
+  private void forgetRecovered() {
+    Map<Credit, Boolean> low = new HashMap<>();
+    for (int i = 0; i < producers.length(); i++) {
+      HeldJobs held = producers.get(i);
+      if (held != null) {
+        held.keepOnly(credit -> low.computeIfAbsent(credit, Credit::isLow));
+      }
+    }
+  }
+
+  /** The template, and all that feed it directly or through others. */
+  private synchronized BitSet upstreamOf(TemplateState last) {
     if (feeders.isEmpty()) {
       findFeeders();
     }
     BitSet seen = new BitSet();
-    Queue<TemplateState> open = new ArrayDeque<>(List.of(producer));
+    Queue<TemplateState> open = new ArrayDeque<>(List.of(last));
     for (TemplateState template = open.poll(); template != null; template = open.poll()) {
       if (!seen.get(template.index)) {
         seen.set(template.index);
         open.addAll(feeders.get(template.index));
-        Credit earlier = needed.get(template.index);
-        if (earlier == null || !earlier.isLow()) {
-          needed.set(template.index, credit);
-        }
       }
     }
+    return seen;
   }
 
   private void findFeeders() {
@@ -104,88 +138,6 @@ public final class Throttle {
           feeders.get(link.inlet().template.index).add(template);
         }
       }
-    }
-  }
-
-  /**
-   * The jobs that wait for one credit. While there are any, this is a job too, which either waits
-   * for the credit or is queued. Each time that it runs it releases just one, so that a little
-   * credit does not move a long list to the queues and back.
-   */
-  private final class HeldJobs extends Job implements Credit.Waiter {
-    private final Credit credit;
-    private final NavigableMap<Long, Queue<Job>> byPriority = new TreeMap<>();
-    private volatile boolean holdsBacklog;
-    private int charged;
-
-    HeldJobs(Credit credit) {
-      this.credit = credit;
-    }
-
-    synchronized void add(Job job, Worker worker) {
-      boolean first = byPriority.isEmpty();
-      byPriority.computeIfAbsent(job.priority, priority -> new ArrayDeque<>()).add(job);
-      count(job, worker, 1);
-      if (first) {
-        work.open(worker);
-        awaitCredit(worker);
-      }
-    }
-
-    @Override
-    public boolean holdsBacklog() {
-      return holdsBacklog;
-    }
-
-    @Override
-    public synchronized void onCredit(Caller caller) {
-      ThreadContext context = (ThreadContext) caller;
-      work.countSuspended(context, -1);
-      requeue(context);
-    }
-
-    @Override
-    protected synchronized @Nullable Job run(Worker worker) {
-      if (credit.isLow()) {
-        awaitCredit(worker);
-        return null;
-      }
-      Queue<Job> best = byPriority.lastEntry().getValue();
-      Job job = best.remove();
-      if (best.isEmpty()) {
-        byPriority.pollLastEntry();
-      }
-      count(job, worker, -1);
-      if (byPriority.isEmpty()) {
-        work.close(worker);
-      } else {
-        requeue(worker);
-      }
-      return job;
-    }
-
-    private void awaitCredit(Worker worker) {
-      work.countSuspended(worker, 1);
-      flowControl.callOnCredit(credit, this);
-    }
-
-    private void requeue(ThreadContext context) {
-      priority = byPriority.lastKey();
-      context.submit(this);
-    }
-
-    private void count(Job job, Worker worker, int change) {
-      work.countSuspended(worker, change);
-      if (job.bytes != 0) {
-        work.countHeldBacklog(worker, change);
-        charged += change;
-        holdsBacklog = charged > 0;
-      }
-    }
-
-    @Override
-    public String toString() {
-      return "resuming tasks that waited for credit";
     }
   }
 }

@@ -105,7 +105,13 @@ public final class Collectives {
     threads.noteCaller();
     checkFailure(call);
     try {
-      return stragglers.within(call, steps);
+      V result = stragglers.within(call, steps);
+      if (call.channel() == Failure.JOB) {
+        messenger.flowControl().countFinishedCall();
+      } else {
+        messenger.flowControl().countFinishedCall(call.channel());
+      }
+      return result;
     } catch (RuntimeException | Error e) {
       // Unless a known failure is what ended the call, the other ranks still wait in it.
       if (!call.isClose() && !failures.hasFailed(call.channel())) {

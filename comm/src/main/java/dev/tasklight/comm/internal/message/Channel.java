@@ -13,6 +13,9 @@ public final class Channel {
   final Handler handler;
   final AtomicLong received = new AtomicLong();
 
+  /** How many of its collective calls have ended on this rank. */
+  final AtomicLong finishedCalls = new AtomicLong();
+
   /** Messages carry the epoch of their sender. One of a later epoch than ours is parked. */
   volatile long epoch = -1;
 

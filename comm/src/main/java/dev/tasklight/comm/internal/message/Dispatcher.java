@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
@@ -39,6 +40,8 @@ final class Dispatcher {
   /** The channel of the last message, which spares most messages a look-up. */
   private @Nullable Channel recent;
 
+  private int highestForgotten = -1;
+
   void register(MessageKind kind, Handler handler) {
     controlHandlers.put(kind, handler);
   }
@@ -50,6 +53,16 @@ final class Dispatcher {
       bytes += channel.backlog().bytes();
     }
     return bytes;
+  }
+
+  /** Any thread may call this. */
+  Optional<Channel> findOpen(int id) {
+    return open.stream().filter(channel -> channel.id == id).findFirst();
+  }
+
+  /** Whether a channel that is not known might have closed long ago, and not be yet to open. */
+  boolean mayHaveForgotten(int id) {
+    return id <= highestForgotten;
   }
 
   boolean hasParked(int channel) {
@@ -101,7 +114,9 @@ final class Dispatcher {
     open.remove(channel);
     closed.add(channel);
     if (closed.size() > CLOSED_CHANNELS_KEPT) {
-      channels.remove(closed.remove().id);
+      int forgotten = closed.remove().id;
+      channels.remove(forgotten);
+      highestForgotten = Math.max(highestForgotten, forgotten);
     }
   }
 
