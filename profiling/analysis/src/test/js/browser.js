@@ -3,35 +3,42 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import playwright from "playwright-core";
+import { launch } from "./launch.js";
 
-// Playwright's usual driver needs its own build of Firefox. A stock one speaks WebDriver BiDi.
-const browser = process.env.FIREFOX
-  ? await playwright._bidiFirefox.launch({
-    executablePath: process.env.FIREFOX,
-    firefoxUserPrefs: { "browser.download.folderList": 2, "browser.download.dir": process.env.PAGES },
-  })
-  : await playwright.chromium.launch({
-    executablePath: process.env.CHROMIUM,
-    args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
-  });
+const browser = await launch();
 after(() => browser.close());
+
+let problems = [];
+let ownUrl = "";
+let visits = 0;
+
+async function newPage(options) {
+  const page = await browser.newPage(options);
+  page.setDefaultTimeout(20_000);
+  page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
+  page.on("pageerror", (error) => problems.push(error.stack));
+  page.on("request", (request) => !request.url().startsWith(ownUrl) && !request.url().startsWith("data:") && problems.push(request.url()));
+  return page;
+}
+
+const VIEWPORT = { width: 1366, height: 700 };
+/** A new page costs a process, so visits that need no options of their own share one for files and one for servers. */
+const shared = new Map();
 
 /** Runs steps on a page, and fails on any console error or any request to somewhere else. */
 export async function visit(name, steps, { served = false, fragment = "", starts = true, ...options } = {}) {
-  const url = served ? readFileSync(`${process.env.PAGES}/${name}.url`, "utf8") : pathToFileURL(`${process.env.PAGES}/${name}.html`).href;
-  const page = await browser.newPage({ viewport: { width: 1366, height: 700 }, offline: !served, ...options });
-  page.setDefaultTimeout(20_000);
-  const problems = [];
-  page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
-  page.on("pageerror", (error) => problems.push(error.stack));
-  page.on("request", (request) => !request.url().startsWith(url) && !request.url().startsWith("data:") && problems.push(request.url()));
-  await page.goto(url + fragment);
+  ownUrl = served ? readFileSync(`${process.env.PAGES}/${name}.url`, "utf8") : pathToFileURL(`${process.env.PAGES}/${name}.html`).href;
+  const isShared = Object.keys(options).length === 0;
+  const page = (isShared && shared.get(served)) || (await newPage({ viewport: VIEWPORT, offline: !served, ...options }));
+  if (isShared) shared.set(served, page);
+  problems = [];
   try {
+    // The query makes it a new document, even after a visit to the same one.
+    await page.goto(`${ownUrl}?visit=${++visits}${fragment}`);
     if (starts) await page.waitForSelector("#status", { state: "hidden" });
     await steps(page);
   } finally {
-    await page.close();
+    if (!isShared) await page.close();
     // Firefox itself logs the damaged data that keeps a page from starting.
     assert.deepEqual(problems.filter((problem) => starts || !problem.includes("The input data is corrupted")), []);
   }

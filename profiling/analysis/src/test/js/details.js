@@ -20,7 +20,7 @@ for (const served of [false, true]) {
   test(`a large killed run names its running task and leads to it, ${served ? "served" : "from a file"}`, () =>
     visit("large-killed", async (page) => {
       await page.locator("tr", { hasText: /^running/ }).getByRole("link").click();
-      await panel(page, /step=16000.*It never ended.*Took\s+at least .*Ended\s+cut/s);
+      await panel(page, /i=5499.*It never ended.*Took\s+at least .*Ended\s+cut/s);
     }, { served }));
 }
 
@@ -50,6 +50,8 @@ test("fences, reductions, gates, keys, priorities and counters are told as they 
     await panel(page, /seeding\s+in a fence/);
     await choose(page, "total(i=0)");
     await panel(page, /Its reduction.* from part\(i=1\), at 20\.00 µs/s);
+    await choose(page, "part(i=0)");
+    await panel(page, /Took\s+10 µs.*Awaited\s+its stage for 700 ns.*Completed\s+10\.700 µs/s);
     await choose(page, "gated");
     await panel(page, /until the release from total\(i=0\), at 31\.00 µs on rank 0, worker 0/s);
     for (const query of ["TRSM Mk[m=3, k=1]", "TRSM Mk[m=3, k=1] on rank 0", '{"m":3,"k":1}', '"{""m"":3,""k"":1}"', "TRSM(m=3, k=1)"]) {

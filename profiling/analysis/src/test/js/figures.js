@@ -136,7 +136,7 @@ function assertOverview({ figures, findings, cards, text }, report) {
 
 function assertLastActivity(card, report) {
   const rows = card?.rows ?? [];
-  const name = ({ template, key }) => `${template}(${Object.entries(key).map((field) => field.join("=")).join(", ")})`;
+  const name = ({ template, key }) => `${template}(${Object.entries(key).map((field) => field.join("=")).join(", ").replace(/^(.{297}).{4,}/s, "$1...")})`;
   const has = (what, start, ns) => assert.ok(rows.some(([label, text]) => label === what && text.startsWith(start)
     && (ns === undefined || Math.abs(figure(text.slice(start.length)) - ns) <= 0.005 * ns)), `${what} ${start} ${ns}`);
   assert.equal(rows.filter(([label]) => ["closed", "cut off", "missing"].includes(label)).length, report.last_activity.length);

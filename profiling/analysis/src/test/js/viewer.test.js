@@ -86,7 +86,7 @@ test("the graph and the heat map show counts and bytes", () =>
 test("a summary says so, and gives the options for a window", () =>
   visit("large", async (page) => {
     await openTimeline(page);
-    assert.match(await page.innerText("#summary"), /^Summary\. 200,000 tasks.*the middle/);
+    assert.match(await page.innerText("#summary"), /^Summary\. 80,000 tasks.*the middle/);
     writeFileSync(`${process.env.PAGES}/command.txt`, await page.innerText("#summary code"));
     for (let i = 0; i < 3; i++) await page.keyboard.press("w");
     await settled(page);

@@ -6,13 +6,13 @@ import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** {@code view --serve} on a thread of the test, until it is closed. */
 final class Served implements AutoCloseable {
-  final List<String> warnings = new ArrayList<>();
+  final List<String> warnings = new CopyOnWriteArrayList<>();
   final URI address;
   private final Thread thread;
 

@@ -6,15 +6,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tasklight.testing.synthetic.RingRun;
 import dev.tasklight.testing.synthetic.RingRun.Fate;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class ViewServerTest {
+  private static final FileTime LONG_AGO = FileTime.fromMillis(0);
+
   @TempDir Path directory;
 
   @Test
@@ -47,7 +52,7 @@ class ViewServerTest {
       for (String path : List.of("rank-0.tlr", "../rank-0.tlr", "%2e%2e/rank-0.tlr", "main.js")) {
         assertThat(served.get(path)).startsWith("HTTP/1.1 404");
       }
-      for (String question : List.of("node", "node?x", "between?1", "search?1&1&(")) {
+      for (String question : List.of("node", "node?x", "between?1", "search?1&1&word")) {
         assertThat(served.get(question)).startsWith("HTTP/1.1 400");
       }
       for (String question : List.of("node?-5", "node?999999", "span?999999", "between?9&-9")) {
@@ -68,42 +73,62 @@ class ViewServerTest {
   }
 
   @Test
-  @Timeout(180)
-  void theSummaryFileIsReusedRebuiltOrDoneWithout() throws IOException {
-    Path run = RingRun.write(directory, 4, 15_000, Fate.COMPLETES);
+  void theSummaryFileIsReusedOrRebuilt() throws IOException {
+    Path run = ViewedRuns.longKeys(directory, false);
     Analyses.merge(run, null, warning -> {});
+    Files.setPosixFilePermissions(
+        run.resolve("trace.tlt"), PosixFilePermissions.fromString("rw-------"));
     Path summary = run.resolve("trace.tlt.summary");
-    String page = servedPage(run);
+    List<String> answers = answers(run, 0);
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(summary)))
+        .isEqualTo("rw-------");
+    Files.setLastModifiedTime(summary, LONG_AGO);
+    assertThat(answers(run, 0)).isEqualTo(answers);
+    assertThat(Files.getLastModifiedTime(summary)).as("reused").isEqualTo(LONG_AGO);
+
     byte[] kept = Files.readAllBytes(summary);
+    assertRebuilt(run, Arrays.copyOf(kept, kept.length - 1), answers, 0);
+    // The first block holds tasks, so only a question can find that it is damaged.
+    int first = new String(kept, StandardCharsets.ISO_8859_1).indexOf('\n');
+    Arrays.fill(kept, first + 100, first + 200, (byte) 0);
+    assertRebuilt(run, kept, answers, 1);
+    Files.setLastModifiedTime(run.resolve("trace.tlt"), LONG_AGO);
+    assertRebuilt(run, Files.readAllBytes(summary), answers, 0);
+  }
 
-    FileTime longAgo = FileTime.fromMillis(0);
-    Files.setLastModifiedTime(summary, longAgo);
-    assertThat(servedPage(run)).isEqualTo(page);
-    assertThat(Files.getLastModifiedTime(summary)).as("reused").isEqualTo(longAgo);
-
-    byte[] damaged = kept.clone();
-    damaged[damaged.length / 2] ^= 1;
-    Files.write(summary, damaged);
-    assertThat(servedPage(run)).isEqualTo(page);
-    assertThat(summary).hasBinaryContent(kept);
-
-    Files.setLastModifiedTime(run.resolve("trace.tlt"), longAgo);
-    assertThat(servedPage(run)).isEqualTo(page);
-    assertThat(Files.readAllBytes(summary)).as("stale").isNotEqualTo(kept);
-
+  @Test
+  void aKilledRunKeepsASummaryTooOrDoesWithout() throws IOException {
+    Path run = ViewedRuns.longKeys(directory, true);
+    Path summary = run.resolve("trace.tlt.summary");
+    List<String> answers = answers(run, 0);
     // Root can write in a read-only directory, but not over a directory.
     Files.delete(summary);
     Files.createDirectory(summary);
-    try (Served served = new Served(run)) {
-      assertThat(served.get("")).endsWith(page);
-      assertThat(served.warnings).singleElement().asString().startsWith("cannot write " + summary);
-    }
+    assertThat(answers(run, 1)).isEqualTo(answers);
+    assertThat(run).isDirectoryNotContaining("glob:**.part");
   }
 
-  private static String servedPage(Path trace) throws IOException {
+  private static void assertRebuilt(Path run, byte[] unusable, List<String> answers, int warnings)
+      throws IOException {
+    Path summary = Files.write(run.resolve("trace.tlt.summary"), unusable);
+    Files.setLastModifiedTime(summary, LONG_AGO);
+    assertThat(answers(run, warnings)).isEqualTo(answers);
+    assertThat(Files.getLastModifiedTime(summary)).isNotEqualTo(LONG_AGO);
+  }
+
+  /** The bodies of the page and of some answers, from a server that gives so many warnings. */
+  private static List<String> answers(Path trace, int warnings) throws IOException {
+    List<String> bodies = new ArrayList<>();
     try (Served served = new Served(trace)) {
-      assertThat(served.get("node?100")).startsWith("HTTP/1.1 200");
-      return served.get("").split("\r\n\r\n", 2)[1];
+      for (String question : List.of("", "node?100", "between?0&99999999", "search?1&1&=i=77")) {
+        String response = served.get(question);
+        assertThat(response).startsWith("HTTP/1.1 200");
+        bodies.add(response.split("\r\n\r\n", 2)[1]);
+      }
+      assertThat(served.warnings)
+          .hasSize(warnings)
+          .allMatch(each -> each.contains("trace.tlt.summary"));
     }
+    return bodies;
   }
 }

@@ -44,6 +44,41 @@ final class ViewedRuns {
         });
   }
 
+  /** A short chain that is too large for a page all the same. It may be killed in its last task. */
+  static Path longKeys(Path directory, boolean killed) {
+    int tasks = 5_500;
+    List<KeyField> key =
+        List.of(
+            new KeyField("i", KeyField.Type.INTEGER, List.of()),
+            new KeyField("text", KeyField.Type.STRING, List.of()),
+            new KeyField("more", KeyField.Type.STRING, List.of()));
+    return Runs.write(
+        directory,
+        1,
+        1,
+        run -> {
+          int link =
+              run.template("link", key, List.of(new InputDefinition("in", InputKind.READS)), false);
+          SyntheticThread worker = run.worker(0, 0);
+          long input = run.rank(0).thread(ThreadRole.USER, "main").seed(link, 0, 0);
+          for (int i = 0; i < tasks; i++) {
+            long task = worker.newSource(SourceBits.TASK, true);
+            worker.writer().taskOpen(link, Sources.ordinal(task), 0);
+            worker.writer().keyLong(i);
+            worker.writer().keyString("x".repeat(1_000));
+            worker.writer().keyString("y".repeat(1_000));
+            worker.writer().input(input);
+            worker.writer().taskBegin((i + 1) * US, Sources.NONE);
+            if (killed && i == tasks - 1) {
+              run.rank(0).dieAt((i + 1) * US + 100);
+            } else {
+              worker.end((i + 1) * US + 900);
+            }
+            input = task;
+          }
+        });
+  }
+
   /** No tasks: three iterations of a loop, each with a region, on two ranks. */
   static Path regionsOnly(Path directory) {
     return Runs.write(
@@ -65,8 +100,9 @@ final class ViewedRuns {
   }
 
   /**
-   * One worker runs two producers, their reduction, a gated task and, after a long fence, a chain
-   * of further templates whose last task fails. There are 14 templates in all.
+   * One worker runs two producers, of which the first is asynchronous, their reduction, a gated
+   * task and, after a long fence, a chain of further templates whose last task fails. There are 14
+   * templates in all.
    */
   static Path oddities(Path directory) {
     return Runs.write(
@@ -80,6 +116,8 @@ final class ViewedRuns {
           long sum = worker.newSource(SourceBits.REDUCTION, true);
           long first = worker.task(part, 0, 0, 10 * US);
           worker.writer().contribution(10 * US, sum, first);
+          long stage = worker.newSource(SourceBits.FLUSH, true);
+          worker.writer().awaited(10_800, Sources.ordinal(stage), first, 10_700, false);
           long second = worker.task(part, 1, 11 * US, 20 * US);
           worker.writer().contribution(20 * US, sum, second);
           long total = worker.task(run.template("total"), 0, 21 * US, 30 * US, sum);

@@ -64,18 +64,25 @@ class ViewerTest {
         System.getProperty("firefox") == null
             ? script.env("CHROMIUM", Requires.program("chromium").toString())
             : script.env("FIREFOX", Requires.program("firefox-esr").toString());
-    Path large = RingRun.write(directory.resolve("it's large"), 4, 25_000, Fate.COMPLETES);
+    Path large = RingRun.write(directory.resolve("it's large"), 4, 10_000, Fate.COMPLETES);
     Map<String, Path> compared =
         Map.of(
-            "ring", run("ring", 6, Fate.COMPLETES),
-            "killed", run("killed", 6, Fate.LOSES_A_RANK),
-            "stuck", ViewedRuns.stuck(directory.resolve("stuck")),
-            "regions", ViewedRuns.regionsOnly(directory.resolve("regions")),
-            "wide", RingRun.write(directory.resolve("wide"), 64, 4, Fate.COMPLETES),
-            "odd", ViewedRuns.oddities(directory.resolve("odd")),
-            "large", large,
+            "ring",
+            run("ring", 6, Fate.COMPLETES),
+            "killed",
+            run("killed", 6, Fate.LOSES_A_RANK),
+            "stuck",
+            ViewedRuns.stuck(directory.resolve("stuck")),
+            "regions",
+            ViewedRuns.regionsOnly(directory.resolve("regions")),
+            "wide",
+            RingRun.write(directory.resolve("wide"), 64, 4, Fate.COMPLETES),
+            "odd",
+            ViewedRuns.oddities(directory.resolve("odd")),
+            "large",
+            large,
             "large-killed",
-                RingRun.write(directory.resolve("large-killed"), 4, 32_000, Fate.LOSES_A_RANK));
+            ViewedRuns.longKeys(directory.resolve("large-killed"), true));
     Path ring = directory.resolve("ring");
     view(ring, "window", new WindowRequest("12500ns", "47us", null, null, "1-2"));
     view(ring, "empty", new WindowRequest(null, "50ns", null, null, null));
@@ -101,8 +108,11 @@ class ViewerTest {
     } finally {
       servers.forEach(Served::close);
     }
+    assertTheOfferedCommandGivesAFullPage(large);
+  }
 
-    // The command that the summary offered, as a shell splits it, must give a full page.
+  /** The command is the one that the summary showed, as a shell splits it. */
+  private void assertTheOfferedCommandGivesAFullPage(Path large) throws IOException {
     String offered = Files.readString(directory.resolve("command.txt"));
     List<String> words =
         Command.of("sh", "-c", offered.replaceFirst("^tasklight", "printf '%s\\\\n'"))

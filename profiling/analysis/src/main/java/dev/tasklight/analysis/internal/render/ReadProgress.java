@@ -59,6 +59,13 @@ public final class ReadProgress implements TraceVisitor, AutoCloseable {
     }
   }
 
+  /** Names what follows the read, if that was long enough to be shown. */
+  public void next(String activity) {
+    if (shown) {
+      System.err.printf("\r%-30s", activity);
+    }
+  }
+
   @Override
   public void close() {
     if (shown) {

@@ -21,6 +21,7 @@ final class Annotations implements TraceVisitor {
   private final Lanes lanes;
   private final List<Mark> marks = new ArrayList<>();
   private final Map<Track, Samples> tracks = new LinkedHashMap<>();
+  private long markCount;
   private long samples;
 
   Annotations(Lanes lanes) {
@@ -31,6 +32,11 @@ final class Annotations implements TraceVisitor {
     return marks;
   }
 
+  /** Of all marks, since only the first are kept. */
+  long markCount() {
+    return markCount;
+  }
+
   List<Samples.Series> counters() {
     return tracks.entrySet().stream()
         .map(track -> track.getValue().series(track.getKey().rank(), track.getKey().counter()))
@@ -39,7 +45,7 @@ final class Annotations implements TraceVisitor {
 
   @Override
   public void mark(TracedThread thread, long timeNs, String name) {
-    if (marks.size() < MOST_MARKS) {
+    if (markCount++ < MOST_MARKS) {
       marks.add(new Mark(Wording.shortened(name, 200), lanes.of(thread), timeNs));
     }
   }

@@ -6,32 +6,37 @@ import dev.tasklight.analysis.internal.graph.CriticalTasks;
 import dev.tasklight.analysis.internal.graph.Dependencies;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeKind;
-import dev.tasklight.analysis.internal.model.Wording;
+import dev.tasklight.analysis.internal.store.Longs;
 import java.util.stream.LongStream;
 
 /** Describes single tasks, messages and dependencies for the page. */
 final class Details {
-  private static final int LONGEST_KEY = 300;
-
   private final ExecutedGraph graph;
   private final Lanes lanes;
   private final Templates templates;
   private final CriticalTasks critical;
+
+  /** For an asynchronous task, its last wait. Empty if the run has no such task. */
+  private final Longs lastAwaits;
 
   Details(ExecutedGraph graph, Lanes lanes, Templates templates) {
     this.graph = graph;
     this.lanes = lanes;
     this.templates = templates;
     critical = new CriticalTasks(graph);
-  }
-
-  /** What the page calls a task, and so what a search looks at. */
-  String name(long task) {
-    return graph.labels().of(graph.template(task)) + "(" + key(task) + ")";
+    lastAwaits = new Longs(graph.scratch());
+    for (long node = 0; node < graph.size(); node++) {
+      if (graph.kind(node) == NodeKind.AWAIT) {
+        lastAwaits.extend(graph.size() - lastAwaits.size());
+        lastAwaits.set(graph.taskOf(node), node);
+      }
+    }
   }
 
   Part.Task task(long task) {
-    long last = lastInput(task);
+    long last = graph.hasLostInput(task) ? NONE : graph.lastInput(task, true);
+    long source = last == NONE ? NONE : sourceOf(last);
+    long await = lastAwaits.size() == 0 ? 0 : lastAwaits.get(task);
     String waitedFor = last == NONE ? "UNKNOWN" : graph.kind(last).name();
     if (last != NONE && graph.taskOf(last) != NONE && last != graph.lastInput(task, false)) {
       waitedFor = "LIMIT";
@@ -39,19 +44,21 @@ final class Details {
     return new Part.Task(
         task,
         templates.place(graph.template(task)),
-        key(task),
+        new Key(graph.template(task), graph.encodedKey(task)),
         lanes.of(graph.thread(task)),
         graph.beginNs(task),
         graph.endNs(task),
-        graph.readyNs(task),
+        graph.beginNs(task) - graph.readyNs(task),
+        await == 0 ? -1 : graph.endNs(await) - graph.endNs(task),
         !graph.hasBegin(task),
         graph.ending(task),
-        Long.toString(graph.priority(task)),
+        graph.priority(task),
         critical.contains(task),
+        graph.followsRouting(task),
         waitedFor,
         last == NONE ? -1 : lanes.of(graph.thread(last)),
-        cause(task),
-        causeMessage(task));
+        source == NONE ? NONE : Dependencies.producer(graph, source),
+        source != NONE && graph.kind(source) == NodeKind.MESSAGE ? source : NONE);
   }
 
   Part.Message message(long message) {
@@ -73,28 +80,8 @@ final class Details {
     return new Part.Dependency(producer, consumer, name, message);
   }
 
-  /** The task that made a task's last input, completed its reduction or opened its gate. */
-  long cause(long task) {
-    long source = lastSource(task);
-    return source == NONE ? NONE : Dependencies.producer(graph, source);
-  }
-
-  /** The message that brought the news of that, if any did. */
-  long causeMessage(long task) {
-    long source = lastSource(task);
-    return source != NONE && graph.kind(source) == NodeKind.MESSAGE ? source : NONE;
-  }
-
-  private long lastInput(long task) {
-    return graph.hasLostInput(task) ? NONE : graph.lastInput(task, true);
-  }
-
-  /** The last input or, where that is a reduction, a gate or a pull, what set that off. */
-  private long lastSource(long task) {
-    long last = lastInput(task);
-    if (last == NONE) {
-      return NONE;
-    }
+  /** An input itself or, where it is a reduction, a gate or a pull, what set that off. */
+  private long sourceOf(long last) {
     return switch (graph.kind(last)) {
       case FOLD, RELEASE, PULL ->
           LongStream.range(graph.firstInput(last), graph.inputsEnd(last))
@@ -104,9 +91,5 @@ final class Details {
               .orElse(NONE);
       default -> last;
     };
-  }
-
-  private String key(long task) {
-    return Wording.shortened(Wording.pairs(graph.key(task)), LONGEST_KEY);
   }
 }

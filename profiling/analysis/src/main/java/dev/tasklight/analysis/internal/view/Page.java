@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
 /**
@@ -81,6 +82,22 @@ final class Page {
       JSON.writeValue(gzip, data);
     }
     return bytes.toByteArray();
+  }
+
+  /** For an answer that the user waits for, where time matters more than size. */
+  static byte[] quicklyCompressed(Part part) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream gzip = new QuickGzip(bytes)) {
+      JSON.writeValue(gzip, part);
+    }
+    return bytes.toByteArray();
+  }
+
+  private static final class QuickGzip extends GZIPOutputStream {
+    QuickGzip(OutputStream out) throws IOException {
+      super(out, 8192);
+      def.setLevel(Deflater.BEST_SPEED);
+    }
   }
 
   private static String resource(String name) throws IOException {

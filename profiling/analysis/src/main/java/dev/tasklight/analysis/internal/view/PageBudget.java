@@ -41,14 +41,19 @@ record PageBudget(long limit, long binNs, List<Long> weights, List<Long> sends) 
   }
 
   /** The weight of a task with its inputs and its key, of a message, or of a reduction's input. */
-  static long weight(ExecutedGraph graph, long node) {
+  private static long weight(ExecutedGraph graph, long node) {
     long inputs = graph.inputsEnd(node) - graph.firstInput(node);
     return switch (graph.kind(node)) {
-      case TASK -> ITEM + inputs + graph.keyBytes(node) / KEY_BYTES_PER_UNIT;
+      case TASK -> ofTask(graph.keyBytes(node)) + inputs;
       case MESSAGE -> ITEM;
       case FOLD -> 1;
       default -> 0;
     };
+  }
+
+  /** The weight of a task without its inputs. */
+  static long ofTask(int keyBytes) {
+    return (long) ITEM + keyBytes / KEY_BYTES_PER_UNIT;
   }
 
   boolean fits() {

@@ -8,6 +8,7 @@ import dev.tasklight.analysis.internal.store.Longs;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** The stretches of the critical path, in a table off the heap. The latest is the first row. */
@@ -25,7 +26,6 @@ final class PathSteps {
   private final ExecutedGraph graph;
   private final Lanes lanes;
   private final Longs rows;
-  private final TimeIndex index;
 
   @SuppressWarnings("EnumOrdinal") // Never stored beyond this process.
   PathSteps(ExecutedGraph graph, Lanes lanes) {
@@ -43,17 +43,19 @@ final class PathSteps {
           return true;
         });
     rows = table;
-    index = new TimeIndex(rows.size() / ROW_LONGS, row -> get(row, BEGIN), row -> get(row, END));
   }
 
-  /** The steps that overlap a stretch of time, latest first. */
-  Stream<Part.Step> overlapping(long fromNs, long toNs) {
-    return index.overlapping(fromNs, toNs).mapToObj(this::describe);
+  long count() {
+    return rows.size() / ROW_LONGS;
+  }
+
+  Stream<Part.Step> latestFirst() {
+    return LongStream.range(0, count()).mapToObj(this::describe);
   }
 
   List<Total> totals() {
     Map<Wait, Total> totals = new EnumMap<>(Wait.class);
-    overlapping(Long.MIN_VALUE, Long.MAX_VALUE)
+    latestFirst()
         .forEach(step -> totals.merge(step.kind(), new Total(length(step), step), PathSteps::sum));
     return List.copyOf(totals.values());
   }
@@ -67,7 +69,7 @@ final class PathSteps {
     return step.endNs() - step.beginNs();
   }
 
-  private Part.Step describe(long row) {
+  Part.Step describe(long row) {
     long own = get(row, NODE);
     // The page shows an await as its task.
     long node = graph.kind(own) == NodeKind.AWAIT ? graph.taskOf(own) : own;

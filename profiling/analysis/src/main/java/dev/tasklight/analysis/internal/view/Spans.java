@@ -21,7 +21,11 @@ final class Spans implements TraceVisitor {
     REGION,
     FENCE,
     GC,
-    PAUSE
+    PAUSE;
+
+    boolean stopsRank() {
+      return this == GC || this == PAUSE;
+    }
   }
 
   // A row: its times, its iteration or epoch, and the place of its shape in the list of shapes.
@@ -64,7 +68,7 @@ final class Spans implements TraceVisitor {
   int[] depthsByLane() {
     int[] depths = new int[lanes.threads().size()];
     for (Shape shape : shapes) {
-      if (shape.kind() == Kind.REGION || shape.kind() == Kind.FENCE) {
+      if (!shape.kind().stopsRank()) {
         depths[shape.lane()] = Math.max(depths[shape.lane()], shape.depth() + 1);
       }
     }

@@ -1,76 +1,131 @@
 package dev.tasklight.analysis.internal.view;
 
 import dev.tasklight.analysis.internal.render.Drafts;
+import dev.tasklight.analysis.internal.render.ReadProgress;
 import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.internal.merge.RunFiles;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A large trace's page data, kept beside it so that the next {@code view --serve} opens at once. It
- * is disposable: a line that identifies the trace and this program, and then gzip, whose checksum
- * shows damage.
+ * Keeps all that the server needs of a large trace in a file beside it, so that the next start
+ * reads no event. The file is disposable: its first line identifies the trace and this program, and
+ * a summary that is stale, damaged or absent is made again.
  */
 final class SummaryFile {
+  private final Selection selection;
+  private final Path trace;
+  private final Consumer<String> warnings;
   private final Path file;
   private final byte[] heading;
 
-  private SummaryFile(Path file, String heading) {
-    this.file = file;
-    this.heading = heading.getBytes(StandardCharsets.UTF_8);
+  SummaryFile(Selection selection, Path trace, Consumer<String> warnings) throws IOException {
+    this.selection = selection;
+    this.trace = trace;
+    this.warnings = warnings;
+    file = RunFiles.summaryOf(trace);
+    heading =
+        ("Tasklight summary, safe to delete: " + fingerprint() + "\n")
+            .getBytes(StandardCharsets.UTF_8);
   }
 
-  /** There is none for a window, or for a run whose files may still change. */
-  static Optional<SummaryFile> of(Selection selection, Path trace) throws IOException {
-    Path merged = Files.isDirectory(trace) ? RunFiles.mergedIn(trace) : trace;
-    boolean closed =
-        selection.ranksWhere(rank -> rank.state() != TracedRank.State.COMPLETE).isEmpty();
-    if (!selection.isWhole() || !closed || !Files.isRegularFile(merged)) {
-      return Optional.empty();
-    }
+  private UUID fingerprint() throws IOException {
+    List<Object> facts = new ArrayList<>();
     // Another build may number the nodes differently, or have other fields.
-    long builtMs = Viewer.class.getResource("Viewer.class").openConnection().getLastModified();
-    String heading =
-        "Tasklight summary, safe to delete: "
-            + List.of(
-                Files.size(merged), Files.getLastModifiedTime(merged), selection.toNs(), builtMs)
-            + "\n";
-    return Optional.of(
-        new SummaryFile(merged.resolveSibling(merged.getFileName() + ".summary"), heading));
+    facts.add(Viewer.class.getResource("Viewer.class").openConnection().getLastModified());
+    for (Path each : RunFiles.filesOf(trace)) {
+      facts.add(List.of(each.toFile().length(), each.toFile().lastModified()));
+    }
+    // A running job writes to mapped files, whose sizes and times need not change.
+    for (TracedRank rank : selection.ranks()) {
+      facts.add(List.of(rank.state(), rank.events(), rank.endNs()));
+    }
+    return UUID.nameUUIDFromBytes(facts.toString().getBytes(StandardCharsets.UTF_8));
   }
 
-  /** The compressed data, unless the file is absent, stale or damaged. */
-  Optional<byte[]> read() {
-    try (InputStream in = Files.newInputStream(file)) {
-      if (!Arrays.equals(heading, in.readNBytes(heading.length))) {
-        return Optional.empty();
+  /** What an earlier start kept, if that is of use, and otherwise a new summary. */
+  ServedParts open() throws IOException {
+    ServedParts kept = selection.isWhole() ? kept() : null;
+    return kept == null ? build() : kept;
+  }
+
+  /** For damage that only a later question found. */
+  ServedParts rebuild() throws IOException {
+    warnings.accept(file + " is damaged, so the trace is read again");
+    return build();
+  }
+
+  private @Nullable ServedParts kept() throws IOException {
+    BlockFile blocks = null;
+    try {
+      blocks = BlockFile.open(file);
+      blocks.requireHeading(heading);
+      return new ServedParts(blocks, selection.trace());
+    } catch (IOException | BlockFile.DamagedException unusable) {
+      if (blocks != null) {
+        blocks.close();
       }
-      byte[] data = in.readAllBytes();
-      new GZIPInputStream(new ByteArrayInputStream(data))
-          .transferTo(OutputStream.nullOutputStream());
-      return Optional.of(data);
-    } catch (IOException unusable) {
-      return Optional.empty();
+      return null;
     }
   }
 
-  /** Keeps the data if it can. Without the file, the next start only takes longer. */
-  void write(byte[] data, Consumer<String> warnings) {
+  /** The summary is made in a temporary file, so serving never depends on the trace's directory. */
+  private ServedParts build() throws IOException {
+    BlockFile blocks = BlockFile.temporary(heading);
+    try {
+      if (summarise(blocks)) {
+        if (selection.isWhole()) {
+          keep(blocks);
+        }
+        // Only a collection gives back the graph's scratch space, and an idle server has none.
+        System.gc();
+      }
+      return new ServedParts(blocks, selection.trace());
+    } catch (IOException | RuntimeException e) {
+      blocks.close();
+      throw e;
+    }
+  }
+
+  /** Returns whether the trace is too large for a page. */
+  private boolean summarise(BlockFile blocks) throws IOException {
+    try (ReadProgress progress = ReadProgress.onTerminal(selection);
+        Viewer viewer =
+            new Viewer(new Selection(selection.trace(), selection.window(), progress))) {
+      if (progress != null) {
+        progress.next("summarising the trace");
+      }
+      ServedParts.write(blocks, viewer.data(trace.toString()), viewer.parts());
+      return viewer.isSummary();
+    }
+  }
+
+  private void keep(BlockFile blocks) {
     try (Drafts drafts = new Drafts()) {
-      try (OutputStream out = Files.newOutputStream(drafts.of(file))) {
-        out.write(heading);
-        out.write(data);
+      Path draft = drafts.of(file);
+      draft.toFile().deleteOnExit();
+      try (FileChannel copy =
+          FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+        // It holds the trace's keys, so nobody may read it who may not read the trace.
+        for (Path each : RunFiles.filesOf(trace)) {
+          Set<PosixFilePermission> allowed = Files.getPosixFilePermissions(draft);
+          if (allowed.retainAll(Files.getPosixFilePermissions(each))) {
+            Files.setPosixFilePermissions(draft, allowed);
+          }
+        }
+        blocks.copyTo(copy);
       }
       drafts.publish();
     } catch (IOException e) {

@@ -54,6 +54,10 @@ final class Templates {
     }
   }
 
+  List<TracedTemplate> placed() {
+    return placed;
+  }
+
   int place(TracedTemplate template) {
     return places[template.index()];
   }

@@ -2,10 +2,10 @@ package dev.tasklight.analysis.internal.view;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.tasklight.analysis.internal.render.ReadProgress;
 import dev.tasklight.analysis.internal.window.BadRequestException;
 import dev.tasklight.analysis.internal.window.Selection;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -19,14 +19,13 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Serves the page of one trace on loopback, and answers its questions about parts of the timeline.
@@ -42,20 +41,23 @@ public final class ViewServer {
 
   private final String root;
   private final byte[] page;
-  private final CompletableFuture<Parts> parts = new CompletableFuture<>();
   private final Selection selection;
+  private final SummaryFile summary;
+  private volatile ServedParts parts;
 
-  private ViewServer(Selection selection, byte[] data) throws IOException {
+  private ViewServer(Selection selection, SummaryFile summary) throws IOException {
     this.selection = selection;
+    this.summary = summary;
     byte[] token = new byte[16];
     new SecureRandom().nextBytes(token);
     root = "/" + HexFormat.of().formatHex(token) + "/";
-    page = Page.html(data, true).getBytes(StandardCharsets.UTF_8);
+    parts = summary.open();
+    page = Page.html(parts.pageData(), true).getBytes(StandardCharsets.UTF_8);
   }
 
   /**
-   * Serves until the thread is interrupted. With a summary from an earlier start, the page is there
-   * at once, and only its questions wait while the trace is read.
+   * Serves until the thread is interrupted. With a summary from an earlier start, that begins at
+   * once; otherwise the trace is summarised first.
    *
    * @param port 0 for any that is free
    * @param ready takes the page's address as soon as it can be opened
@@ -63,35 +65,26 @@ public final class ViewServer {
   public static void serve(
       Selection selection, Path trace, int port, Consumer<URI> ready, Consumer<String> warnings)
       throws IOException {
-    Optional<SummaryFile> file = SummaryFile.of(selection, trace);
-    Optional<byte[]> kept = file.flatMap(SummaryFile::read);
+    // Otherwise an answer's body can wait 40 ms for the acknowledgement of its headers.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
     HttpServer http = listen(port);
     ExecutorService threads = Executors.newCachedThreadPool();
     http.setExecutor(threads);
     http.start();
+    ViewServer server = null;
     try {
-      ViewServer server =
-          kept.isPresent() ? new ViewServer(selection, kept.get()).open(http, ready) : null;
-      try (Viewer viewer = read(selection)) {
-        if (server == null) {
-          byte[] data = viewer.data(trace.toString());
-          file.filter(any -> viewer.isSummary()).ifPresent(own -> own.write(data, warnings));
-          server = new ViewServer(selection, data).open(http, ready);
-        }
-        server.parts.complete(viewer.parts());
-        // Now, so that the first click on a task need not wait for it.
-        viewer.parts().lastConsumers();
-        new CountDownLatch(1).await();
-      } finally {
-        if (server != null) {
-          server.parts.cancel(false);
-        }
-      }
+      server = new ViewServer(selection, new SummaryFile(selection, trace, warnings));
+      http.createContext("/", server::handle);
+      ready.accept(URI.create("http://127.0.0.1:" + http.getAddress().getPort() + server.root));
+      new CountDownLatch(1).await();
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
     } finally {
       http.stop(0);
       threads.shutdownNow();
+      if (server != null) {
+        server.parts.close();
+      }
     }
   }
 
@@ -103,18 +96,6 @@ public final class ViewServer {
       throw new BadRequestException(
           "cannot serve on port " + port + " (" + e.getMessage() + "); choose another with --port");
     }
-  }
-
-  private static Viewer read(Selection selection) throws IOException {
-    try (ReadProgress progress = ReadProgress.onTerminal(selection)) {
-      return new Viewer(new Selection(selection.trace(), selection.window(), progress));
-    }
-  }
-
-  private ViewServer open(HttpServer http, Consumer<URI> ready) {
-    http.createContext("/", this::handle);
-    ready.accept(URI.create("http://127.0.0.1:" + http.getAddress().getPort() + root));
-    return this;
   }
 
   private void handle(HttpExchange exchange) throws IOException {
@@ -141,7 +122,7 @@ public final class ViewServer {
   }
 
   /** A question is its name and its arguments, such as {@code between?1000&2000}. */
-  private void answer(HttpExchange exchange, String question) throws IOException {
+  private void answer(HttpExchange exchange, String name) throws IOException {
     Part part;
     try {
       List<String> arguments =
@@ -149,35 +130,57 @@ public final class ViewServer {
               .flatMap(query -> Stream.of(query.split("&")))
               .map(each -> URLDecoder.decode(each, StandardCharsets.UTF_8))
               .toList();
-      part =
-          switch (question) {
-            case "between" -> between(number(arguments, 0), number(arguments, 1));
-            case "node" -> parts.join().aroundNode(number(arguments, 0));
-            case "span" -> parts.join().aroundSpan(number(arguments, 0));
-            case "search" ->
-                parts
-                    .join()
-                    .search(
-                        number(arguments, 0),
-                        number(arguments, 1),
-                        arguments.stream().skip(2).map(ViewServer::pattern).toList());
-            default -> null;
-          };
+      ServedParts asked = parts;
+      try {
+        part = ask(asked, name, arguments);
+      } catch (BlockFile.DamagedException e) {
+        part = ask(rebuilt(asked), name, arguments);
+      }
     } catch (IllegalArgumentException | BadRequestException e) {
       refuse(exchange, 400, String.valueOf(e.getMessage()));
+      return;
+    } catch (IOException | UncheckedIOException e) {
+      refuse(exchange, 500, String.valueOf(e.getMessage()));
       return;
     }
     if (part == null) {
       refuse(exchange, 404, "This server has only one trace's page.");
     } else {
       exchange.getResponseHeaders().set("Content-Encoding", "gzip");
-      send(exchange, 200, "application/json", Page.compressed(part));
+      send(exchange, 200, "application/json", Page.quicklyCompressed(part));
     }
   }
 
-  private Part between(long fromNs, long toNs) {
-    long firstNs = Math.max(fromNs, selection.fromNs());
-    return parts.join().between(firstNs, Math.max(firstNs, Math.min(toNs, selection.toNs())));
+  /** Null if there is no such question. */
+  private @Nullable Part ask(ServedParts asked, String name, List<String> arguments) {
+    return switch (name) {
+      case "between" -> {
+        long fromNs = withinRun(number(arguments, 0));
+        yield asked.between(fromNs, Math.max(fromNs, withinRun(number(arguments, 1))));
+      }
+      case "node" -> asked.aroundNode(number(arguments, 0));
+      case "span" -> asked.aroundSpan(number(arguments, 0));
+      case "search" ->
+          asked.search(
+              number(arguments, 0),
+              number(arguments, 1),
+              arguments.stream().skip(2).map(SearchTerm::new).toList());
+      default -> null;
+    };
+  }
+
+  /** Several questions may find the same damage. The first rebuilds, and the others wait for it. */
+  @SuppressWarnings("ReferenceEquality")
+  private synchronized ServedParts rebuilt(ServedParts damaged) throws IOException {
+    if (parts == damaged) {
+      parts = summary.rebuild();
+      damaged.close();
+    }
+    return parts;
+  }
+
+  private long withinRun(long timeNs) {
+    return Math.max(selection.fromNs(), Math.min(timeNs, selection.toNs()));
   }
 
   private static long number(List<String> arguments, int place) {
@@ -185,10 +188,6 @@ public final class ViewServer {
       throw new BadRequestException("the question lacks a number");
     }
     return Long.parseLong(arguments.get(place));
-  }
-
-  private static Pattern pattern(String source) {
-    return Pattern.compile(source, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
   }
 
   private static void refuse(HttpExchange exchange, int status, String why) throws IOException {

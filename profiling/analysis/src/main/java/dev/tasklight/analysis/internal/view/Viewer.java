@@ -85,13 +85,14 @@ public final class Viewer implements Closeable {
             .map(note -> new Note(note.kind(), note.title(), note.text(), note.timeNs()))
             .toList());
     data.put("idleCauses", report.idleCauses().stream().map(IdleCause::describe).toList());
-    data.put("pathTotals", parts.pathTotals());
+    data.put("pathTotals", parts.path.totals());
     data.put("templates", templates.describe());
     data.put("stacks", stacks());
     data.put("edges", templates.edges());
     data.put("traffic", Traffic.of(report.messages()));
     data.put("lanes", lanes.describe(reporter.graph(), spans));
     data.put("marks", annotations.marks());
+    data.put("markCount", annotations.markCount());
     data.put("counters", annotations.counters());
     data.put("budget", isSummary() ? budget : null);
     data.put("whole", isSummary() ? parts.summary(report) : parts.all());

@@ -89,6 +89,7 @@ export function tooltip(event, text) {
   const tip = byId("tooltip");
   tip.hidden = !text;
   tip.textContent = text;
+  if (!text) return;
   tip.style.left = `${Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 8)}px`;
   tip.style.top = `${Math.min(event.clientY + 16, innerHeight - tip.offsetHeight - 8)}px`;
 }

@@ -5,6 +5,7 @@ import { Brush } from "./brush.js";
 import { Columns, within } from "./columns.js";
 import { quantity } from "./format.js";
 import { colourIndex, colourOf, inkOn, TEMPLATE_COLOURS } from "./palette.js";
+import { STOPS } from "./part.js";
 import { GUTTER, SPAN_HEIGHT } from "./rows.js";
 
 /** Where there are many, narrower tasks are drawn as shares of their columns. */
@@ -77,6 +78,11 @@ export function thinned(brush, items) {
 
 /** @param {Brush} brush @param {Scene} scene @param {Row} row @param {number} lane */
 export function drawSpans(brush, { part, search }, row, lane) {
+  brush.context.globalAlpha = search ? DIMMED : 1;
+  for (const depth of part.binsOfLane.get(lane)?.keys() ?? []) {
+    const offset = (row.taskHeight ?? 0) + depth * SPAN_HEIGHT;
+    if (depth >= 0 && offset < row.height) drawSpanBins(brush, part, [lane], depth, row.y + offset + 1, SPAN_HEIGHT - 1);
+  }
   for (const [depth, spans] of part.spansOfLane.get(lane) ?? []) {
     const offset = (row.taskHeight ?? 0) + depth * SPAN_HEIGHT;
     if (offset >= row.height) continue;
@@ -90,8 +96,22 @@ export function drawSpans(brush, { part, search }, row, lane) {
   brush.context.globalAlpha = 1;
 }
 
+/**
+ * A summary lists only the longest spans, so all of them are also drawn as shares of their columns.
+ * @param {Brush} brush @param {Scene["part"]} part @param {number[]} lanes @param {number} track @param {number} top @param {number} height
+ */
+function drawSpanBins(brush, part, lanes, track, top, height) {
+  const columns = new Columns(brush.fromNs, brush.toNs, Math.ceil(brush.width / SUMMARY_COLUMN_PX));
+  lanes.forEach((lane) => part.addBins(columns, lane, track));
+  const { region, line, alarm, muted } = brush.theme;
+  // In the order of Java's kinds of span.
+  brush.stacks(columns, [region, line, alarm, muted], top, height);
+}
+
 /** Collections and pauses: a tag in the heading, and a tint behind the rank. @param {Brush} brush @param {Scene} scene @param {Row} row */
-export function drawStops(brush, { part }, row) {
+export function drawStops(brush, { model, part }, row) {
+  const binned = model.lanesOfRank.get(row.rank)?.filter((lane) => part.binsOfLane.get(lane)?.has(STOPS)) ?? [];
+  if (binned.length) drawSpanBins(brush, part, binned, STOPS, row.y + 3, row.height - 4);
   const stops = (part.stopsOfRank.get(row.rank) ?? []).filter((stop) => stop.endNs >= brush.fromNs && stop.beginNs <= brush.toNs);
   for (const stop of thinned(brush, d3.sort(stops, (each) => each.endNs))) {
     const colour = stop.kind === "GC" ? brush.theme.alarm : brush.theme.muted;
@@ -104,7 +124,7 @@ export function drawStops(brush, { part }, row) {
 }
 
 /** Each column shows its peak, on a scale that fits the view. @param {Brush} brush @param {Row} row @param {Series} series */
-export function drawCounter(brush, row, { timesNs, values, unit, name }) {
+export function drawCounter(brush, row, { timesNs, values, unit, name, thinned: isThinned }) {
   let next = d3.bisectRight(timesNs, brush.fromNs);
   const peaks = d3.range(brush.width).map((column) => {
     let peak = values[next - 1];
@@ -118,5 +138,5 @@ export function drawCounter(brush, row, { timesNs, values, unit, name }) {
     if (peak) brush.fill(brush.theme.muted, GUTTER + column, y(peak), 1, y(0) - y(peak));
   });
   brush.context.globalAlpha = 1;
-  brush.text(brush.theme.muted, `${name}, up to ${quantity(most, unit)}`, GUTTER + 4, row.y + 7, brush.width);
+  brush.text(brush.theme.muted, `${name}, up to ${quantity(most, unit)}${isThinned ? " (thinned to its peaks)" : ""}`, GUTTER + 4, row.y + 7, brush.width);
 }

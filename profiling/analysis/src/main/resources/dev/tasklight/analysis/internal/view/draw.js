@@ -145,12 +145,13 @@ function drawChoice(brush, { near, rows, choice }) {
     else if (span) outline(span, row.y + (row.taskHeight ?? 0) + span.depth * SPAN_HEIGHT, SPAN_HEIGHT);
     if (!task) return;
     outline(task, row.y, row.taskHeight ?? row.height);
+    if (task.awaitNs > 0) outline({ beginNs: task.endNs, endNs: task.endNs + task.awaitNs }, rows.middleOf(task.lane) - 2, 4);
     if (task.waitedFor === "RELEASE" || task.waitedFor === "SEED") {
-      brush.arrow(task.readyNs, rows.middleOf(task.readyLane), task.beginNs, rows.middleOf(task.lane));
+      brush.arrow(task.beginNs - task.delayNs, rows.middleOf(task.readyLane), task.beginNs, rows.middleOf(task.lane));
     }
     for (const each of [near.inputs, near.outputs].flatMap((links) => links.get(task.id)?.slice(0, MOST_ARROWS) ?? [])) {
       const [from, to] = [near.task.get(each.producer), near.task.get(each.consumer)];
-      if (from && to) brush.arrow(Math.min(from.endNs, to.beginNs), rows.middleOf(from.lane), to.beginNs, rows.middleOf(to.lane));
+      if (from && to) brush.arrow(Math.min(from.endNs + Math.max(0, from.awaitNs), to.beginNs), rows.middleOf(from.lane), to.beginNs, rows.middleOf(to.lane));
     }
   };
   brush.stroke(brush.theme.card, 4, 0.8, trace);

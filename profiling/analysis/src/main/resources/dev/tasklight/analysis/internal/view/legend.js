@@ -1,6 +1,7 @@
 /** @import {Data} from "./types.js" */
 /** @import {Model} from "./model.js" */
 import { el, facts, swatch } from "./dom.js";
+import { count } from "./format.js";
 import { COLOURS, TEMPLATE_COLOURS, WAITS } from "./palette.js";
 
 /** @typedef {{colour: string, label: string}[]} Key */
@@ -43,6 +44,7 @@ export function legend({ data, whole, asksServer }) {
     el("h2", "Legend"), ...(data.report.tasks.count ? ofTasks : []),
     el("h3", "On a thread"), swatches([{ colour: "var(--region)", label: "region" }, { colour: "var(--line)", label: "fence" }]),
     el("h3", "Whole rank"), swatches([{ colour: "var(--alarm)", label: "GC pause" }, { colour: "var(--muted)", label: "not recording" }]),
+    el("p.muted", data.markCount > data.marks.length ? `Only the first ${count(data.marks.length)} of ${count(data.markCount)} marks are shown.` : ""),
     el("h3", "Controls"), facts(CONTROLS),
   ];
 }

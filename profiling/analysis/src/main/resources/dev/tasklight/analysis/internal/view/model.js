@@ -1,5 +1,6 @@
 /** @import {Data, Series, Task} from "./types.js" */
 /** @import {Source} from "./source.js" */
+import { time } from "./format.js";
 import { colourOf } from "./palette.js";
 import { Part } from "./part.js";
 import { pageSource, ServerSource } from "./source.js";
@@ -36,5 +37,5 @@ function messageRate({ budget, report, fromNs }) {
   if (!budget || report.messages.sent === 0) return [];
   const timesNs = budget.sends.map((_, bin) => fromNs + bin * budget.binNs);
   const values = budget.sends.map((sends) => (sends * 1e9) / budget.binNs);
-  return [{ rank: -1, name: "Messages sent", unit: "a second", thinned: false, timesNs, values }];
+  return [{ rank: -1, name: `Messages sent, as a mean over ${time(budget.binNs)}`, unit: "a second", thinned: false, timesNs, values }];
 }

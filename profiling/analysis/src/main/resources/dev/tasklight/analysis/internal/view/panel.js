@@ -66,7 +66,7 @@ export class Panel {
       ...(counters.length ? [counted(counters.length, "counter")] : []),
     ];
     let scope = part.summary ? `A summary holds only the ${count(part.tasks.length)} longest tasks.` : "Longest first.";
-    if (part.limit && Math.max(tasks.length, spans.length) >= part.limit) scope = `The search stopped at the first ${count(part.limit)}.`;
+    if (part.omitted.results) scope = `The search stopped at the first ${count(Math.max(tasks.length, spans.length))}.`;
     return [
       el("h2", `${counts.join(", ")} found`), el("p.muted", scope),
       list(tasks, (task) => [this.taskLink(task), el("span.muted", ` ${took(task)}`)]),
@@ -89,7 +89,7 @@ export class Panel {
     return [
       el("h2", swatch(colourOf(task.template), this.model.name(task))),
       el("p.alarm", ENDINGS[task.ending] ?? ""),
-      facts([...times(task), ["On", this.thread(task.lane)], ["Priority", task.priority], ["Critical path", critical]]),
+      facts([...times(task), ...waitOf(task), ["On", this.thread(task.lane)], ["Priority", task.priority], ["Critical path", critical]]),
       el("h3", "Why it began then"), this.why(task), ...links,
     ];
   }
@@ -99,14 +99,14 @@ export class Panel {
     if (!WAITED_FOR[task.waitedFor]) return el("p", "What it waited for is not in this trace or window.");
     const cause = this.near.task.get(task.cause);
     const message = this.near.message.get(task.causeMessage);
-    const waitNs = task.beginNs - task.readyNs;
-    const place = { ...around({ beginNs: task.readyNs, endNs: Math.max(task.endNs, task.readyNs + 100) }, 0.5), pick: `task:${task.id}` };
+    const readyNs = task.beginNs - task.delayNs;
+    const place = { ...around({ beginNs: readyNs, endNs: Math.max(task.endNs, readyNs + 100) }, 0.5), pick: `task:${task.id}` };
     return el("p", WAITED_FOR[task.waitedFor],
       ...(message ? [" in a message of ", this.messageLink(message), cause ? "," : ""] : []),
       ...(cause ? [" from ", this.taskLink(cause)] : []),
-      message || cause ? ", " : " ", timelineLink(`at ${instant(task.readyNs, Math.max(waitNs, task.endNs - task.beginNs) / 100)}`, place),
+      message || cause ? ", " : " ", timelineLink(`at ${instant(readyNs, Math.max(task.delayNs, task.endNs - task.beginNs) / 100)}`, place),
       task.waitedFor === "SEED" || task.waitedFor === "RELEASE" ? ` on ${this.thread(task.readyLane)}` : "",
-      `. It then waited ${time(waitNs)} for a worker.`);
+      task.handedOn ? `. Its own worker routed that input, and began it ${time(task.delayNs)} later.` : `. It then waited ${time(task.delayNs)} for a worker.`);
   }
 
   /** @param {Span} span */
@@ -152,18 +152,18 @@ export class Panel {
         ["Latency", sent && received ? time(message.endNs - message.beginNs) : "–"],
       ]),
       el("h3", "Producer"), producer ? this.taskLink(producer) : el("p", "No task of this trace or window."),
-      ...this.dependencies("Consumers", this.near.carried.get(message.id), "consumer"),
+      // Only dependencies between two tasks are known, so a seed's consumers cannot be counted.
+      ...(producer ? this.dependencies("Consumers", this.near.carried.get(message.id), "consumer") : []),
     ];
   }
 
   /** @param {string} title @param {Dependency[] | undefined} all @param {"producer" | "consumer"} end */
   dependencies(title, all, end) {
-    const size = all?.length ?? 0;
-    const heading = el("h3", `${title} (${size > 0 && size === this.near.limit ? "at least " : ""}${count(size)})`);
-    return [heading, list(all ?? [], (each) => {
+    const size = (all?.length ?? 0) + this.near.omitted[`${end}s`];
+    return [el("h3", `${title} (${count(size)})`), list(all ?? [], (each) => {
       const [task, message] = [this.near.task.get(each[end]), this.near.message.get(each.message)];
       return [task ? this.taskLink(task) : "", el("div.muted", `input ${each.input}`, ...(message ? [", by ", this.messageLink(message)] : []))];
-    })];
+    }, size)];
   }
 
   /** @param {Task} task */
@@ -187,8 +187,13 @@ function times(item) {
   ];
 }
 
-/** @template T @param {T[]} items @param {(item: T) => Child[]} describe */
-function list(items, describe) {
-  const rest = items.length > MOST_LISTED ? el("li.muted", `and ${count(items.length - MOST_LISTED)} more`) : "";
+/** An asynchronous task goes on after its body, on no worker. @param {Task} task */
+function waitOf({ endNs, awaitNs }) {
+  return awaitNs < 0 ? [] : [["Awaited", `its stage for ${time(awaitNs)}, on no worker`], ["Completed", instant(endNs + awaitNs, awaitNs / 100)]];
+}
+
+/** @template T @param {T[]} items @param {(item: T) => Child[]} describe @param {number} size with those that are not at hand */
+function list(items, describe, size = items.length) {
+  const rest = size > MOST_LISTED ? el("li.muted", `and ${count(size - MOST_LISTED)} more`) : "";
   return el("ul", ...items.slice(0, MOST_LISTED).map((item) => el("li", ...describe(item))), rest);
 }

@@ -3,7 +3,7 @@
 /** @import {Row} from "./rows.js" */
 import { sampleAt, took } from "./choice.js";
 import { Columns, within } from "./columns.js";
-import { bytes, instant, percent, quantity, time } from "./format.js";
+import { bytes, instant, quantity, time } from "./format.js";
 import { COLOURS, WAITS, waitIndex } from "./palette.js";
 import { AXIS_HEIGHT, GUTTER, SPAN_HEIGHT, TOP } from "./rows.js";
 
@@ -64,12 +64,12 @@ function inRow(scene, { lane, series, rank, taskHeight = 0 }, y, near) {
   return { span, text: span ? `${span.name}\n${took(span)}` : "" };
 }
 
-/** What a summary knows of a place. @param {Scene} scene @param {number} lane @param {Interval} near */
+/** What a summary knows of a place. Its shares are rounded. @param {Scene} scene @param {number} lane @param {Interval} near */
 function shares({ model, part }, lane, near) {
   const column = new Columns(near.beginNs, near.endNs, 1);
   part.addLane(column, lane);
   return [...column.shares]
-    .flatMap((share, colour) => (share > 0 ? [`${colour < COLOURS - 1 ? model.data.templates[colour].name : "others"} ${percent(share, 1)}`] : []))
+    .flatMap((share, colour) => (share > 0 ? [`${colour < COLOURS - 1 ? model.data.templates[colour].name : "others"} about ${Math.round(100 * share)}%`] : []))
     .join("\n");
 }
 

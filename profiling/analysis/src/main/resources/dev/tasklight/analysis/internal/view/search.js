@@ -5,11 +5,15 @@
 /** A field of a key as the CSV export has it, in JSON. */
 const JSON_FIELD = /"([^"]+)":\s*("(?:[^"\\]|\\.)*"|\[[^\]]*\]|[^,}]*)/g;
 
-/** @param {string} text */
-const literal = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
-/** So that "m=1" matches neither m=12 nor km=1. @param {string} text */
-const whole = (text) => `(?<!\\w)${literal(text)}(?![\\w.])`;
+/**
+ * A term is "~" and any text, or "=" and a whole field, so that "=m=1" matches neither m=12 nor km=1.
+ * Java's SearchTerm reads them in the same way.
+ * @param {string} term
+ */
+function patternOf(term) {
+  const literal = term.slice(1).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  return new RegExp(term.startsWith("=") ? `(?<!\\w)${literal}(?![\\w.])` : literal, "i");
+}
 
 /** A JSON value as a key spells it on the page. @param {string} json */
 function spelled(json) {
@@ -24,23 +28,22 @@ function spelled(json) {
 /**
  * What a name must hold to match a query. Besides plain words, that may be a task as the report
  * prints it, as the runtime does in `TRSM Mk[m=3, k=1] on rank 2`, or with a key from the CSV export.
- * The patterns mean the same in Java, since the server is sent them.
  * @param {string} query
  */
-export function patternsOf(query) {
+function termsOf(query) {
   /** @type {string[]} */
   const fields = [];
   const words = (query.includes('{""') ? query.replaceAll('""', '"').replace('"{', "{").replace(/\}"/, "}") : query)
     .replace(/\{".*\}/s, (json) => {
-      for (const [, name, value] of json.matchAll(JSON_FIELD)) fields.push(whole(`${name}=${spelled(value)}`));
+      for (const [, name, value] of json.matchAll(JSON_FIELD)) fields.push(`=${name}=${spelled(value)}`);
       return " ";
     })
     .replace(/(?<=[\])]) on rank \d+/, "")
     .replace(/(\w+=)?[\w$]+\[(?=\w+=)/g, " ")
     .split(/[\s,()[\]]+/)
     .filter(Boolean)
-    .map((word) => (/^\w+=-?\d+$/.test(word) ? whole(word) : literal(word)));
-  return [...words, ...fields].map((source) => new RegExp(source, "i"));
+    .map((word) => (/^\w+=-?\d+$/.test(word) ? "=" : "~") + word);
+  return [...words, ...fields];
 }
 
 /** One query, and what it has found. */
@@ -48,7 +51,8 @@ export class Search {
   /** @param {Model} model @param {string} query */
   constructor(model, query) {
     this.model = model;
-    this.patterns = patternsOf(query);
+    this.terms = termsOf(query);
+    this.patterns = this.terms.map(patternOf);
     /** Holds the results, once they have come. @type {?Part} */
     this.part = null;
     /** @type {WeakMap<Task | Span, boolean>} */

@@ -1,11 +1,6 @@
 /** @import {Data} from "./types.js" */
 import { Part } from "./part.js";
 
-/** A summary is drawn in columns of 3 pixels, so this many bins fill a view. */
-const ENOUGH_BINS = 400;
-/** The server scans a view of this many full pages' weight in well under a second. */
-const MOST_PAGES_TO_SCAN = 10;
-
 /**
  * Where the timeline gets its items. An answer may hold more than was asked for.
  * @typedef {object} Source
@@ -13,7 +8,7 @@ const MOST_PAGES_TO_SCAN = 10;
  * @property {(fromNs: number, toNs: number) => Part} standIn what to draw until that request is answered
  * @property {(fromNs: number, toNs: number) => Promise<Part>} between
  * @property {(kind: "node" | "span", id: number) => Promise<Part>} around an item, and all that its panel names
- * @property {(patterns: RegExp[]) => Promise<Part>} search
+ * @property {(terms: string[]) => Promise<Part>} search
  */
 
 /** What the page itself holds. @param {Part} whole @returns {Source} */
@@ -36,12 +31,10 @@ export class ServerSource {
 
   /** @param {number} fromNs @param {number} toNs */
   atHand(fromNs, toNs) {
-    const { last, whole } = this;
-    const lengthNs = toNs - fromNs;
+    const { last } = this;
     const covered = last.fromNs <= fromNs && toNs <= last.toNs;
-    if (covered && (!last.part.summary || 2 * lengthNs > last.toNs - last.fromNs)) return last.part;
-    const isSharp = ENOUGH_BINS * (whole.summary?.binNs ?? 0) <= lengthNs;
-    return isSharp && this.pagesBetween(fromNs, toNs) > MOST_PAGES_TO_SCAN ? whole : null;
+    const isComplete = !last.part.summary && !last.part.omitted.messages;
+    return covered && (isComplete || 2 * (toNs - fromNs) > last.toNs - last.fromNs) ? last.part : null;
   }
 
   /** @param {number} fromNs @param {number} toNs */
@@ -63,17 +56,9 @@ export class ServerSource {
     return this.ask(kind, [id]);
   }
 
-  /** @param {RegExp[]} patterns */
-  search(patterns) {
-    return this.ask("search", [this.page, ++this.searches, ...patterns.map((pattern) => pattern.source)]);
-  }
-
-  /** @param {number} fromNs @param {number} toNs */
-  pagesBetween(fromNs, toNs) {
-    const { budget } = this.data;
-    if (!budget) return 0;
-    const [first, last] = [fromNs, toNs].map((ns) => Math.max(0, (ns - this.data.fromNs) / budget.binNs));
-    return d3.sum(budget.weights.slice(first, last + 1)) / budget.limit;
+  /** @param {string[]} terms */
+  search(terms) {
+    return this.ask("search", [this.page, ++this.searches, ...terms]);
   }
 
   /** @param {string} question @param {(string | number)[]} words */

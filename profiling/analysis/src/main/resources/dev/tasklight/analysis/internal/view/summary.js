@@ -47,11 +47,12 @@ export function summaryNotice(data, budget, summary, fromNs, toNs) {
 
 /**
  * Says how much of a served view is shown.
- * @param {?Summary} summary @param {boolean} asking @param {string} trouble why the last request failed, if it did
+ * @param {import("./part.js").Part} part @param {boolean} asking @param {string} trouble why the last request failed, if it did
  */
-export function servedNotice(summary, asking, trouble) {
+export function servedNotice({ summary, omitted }, asking, trouble) {
   if (trouble) return [el("b.alarm", "The server did not answer. "), `Is 'tasklight view --serve' still running? ${trouble}`];
   const waiting = asking ? " Asking the server…" : "";
+  if (omitted.messages) return [el("b", "No arrows. "), `Every task in view is here, but too many messages are under way to draw. A task's panel has its own.${waiting}`];
   if (!summary) return [el("b", "In full. "), `Every task in view is here.${waiting}`];
   return [el("b", "Summary. "), `Bins of ${time(summary.binNs)}; a colour's height is its template's share of the time. Zoom in for single tasks.${waiting}`];
 }

@@ -82,7 +82,7 @@ export class Timeline {
     this.update();
     if (!search) return;
     try {
-      search.part = await this.model.source.search(search.patterns);
+      search.part = await this.model.source.search(search.terms);
       if (search === this.scene.search && !itemOf(this.scene.choice)) this.update();
     } catch (error) {
       if (search === this.scene.search) this.complain(error);
@@ -104,12 +104,15 @@ export class Timeline {
   /** Shows the address's choice. @param {boolean} reveal whether to move the view to it */
   async pick(reveal) {
     const name = address.get("pick");
+    byId("panel").setAttribute("aria-busy", "true");
     try {
       const found = await resolve(this.model, name);
       if (name !== address.get("pick")) return;
       Object.assign(this.scene, found);
     } catch (error) {
       return this.complain(error);
+    } finally {
+      if (name === address.get("pick")) byId("panel").setAttribute("aria-busy", "false");
     }
     const item = itemOf(this.scene.choice);
     if (reveal && item) this.reveal(item);
@@ -199,7 +202,7 @@ export class Timeline {
     this.arrows = drawScene(new Brush(this.canvas, this.viewport.x), this.scene);
     const stepNs = (endNs - beginNs) / 100;
     byId("range").textContent = `${instant(beginNs, stepNs)} to ${instant(endNs, stepNs)} (${time(endNs - beginNs)})`;
-    if (asksServer) byId("summary").replaceChildren(...servedNotice(part.summary, this.asking, this.trouble));
+    if (asksServer) byId("summary").replaceChildren(...servedNotice(part, this.asking, this.trouble));
     else if (part.summary && data.budget) byId("summary").replaceChildren(...summaryNotice(data, data.budget, part.summary, beginNs, endNs));
   }
 }

@@ -18,6 +18,7 @@
  * @property {{ranks: number, group: number, cells: Cell[], busiest: Cell[]}} traffic
  * @property {Lane[]} lanes
  * @property {{name: string, lane: number, timeNs: number}[]} marks
+ * @property {number} markCount of all marks, since only the first are listed
  * @property {Series[]} counters
  * @property {?Budget} budget only if `whole` is a summary
  * @property {PartData} whole
@@ -115,7 +116,7 @@
  * @property {Step[]} path
  * @property {Span[]} spans
  * @property {?Summary} summary
- * @property {number} limit if not 0, a list of results, producers or consumers stops at this length
+ * @property {{results: boolean, messages: boolean, producers: number, consumers: number}} omitted what a server left out
  */
 
 /**
@@ -126,11 +127,13 @@
  * @property {number} lane
  * @property {number} beginNs
  * @property {number} endNs
- * @property {number} readyNs
+ * @property {number} delayNs from its last input until it began
+ * @property {number} awaitNs from the end of an asynchronous body until its stage completed
  * @property {boolean} beginIsCut
  * @property {string} ending
  * @property {string} priority
  * @property {boolean} critical
+ * @property {boolean} handedOn whether its own worker made its last input, and did nothing else since
  * @property {string} waitedFor
  * @property {number} readyLane
  * @property {number} cause
@@ -156,9 +159,7 @@
  * @property {number} fromNs
  * @property {number} binNs
  * @property {number} bins
- * @property {number[]} rowOfLane
- * @property {number} pathRow
- * @property {string} shares
+ * @property {{lane: number, track: number, colour: number, shares: string}[]} rows in Base64, each bin's share of 255
  */
 
 /** @typedef {{beginNs: number, endNs: number}} Interval */

@@ -66,7 +66,7 @@ final class EarlierRun {
   private static boolean isOfARun(Path file) throws IOException {
     try {
       if (!hasOurName(file)) {
-        return isPage(file);
+        return isPage(file) || file.endsWith(FileNames.MERGED + FileNames.SUMMARY_SUFFIX);
       }
       if (!FileNames.isOursOrEmpty(file) && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
         throw new ProfileException(

@@ -331,9 +331,11 @@ class RecorderTest {
         dir.resolve("trace.html"),
         "<!doctype html><meta name=\"generator\" content=\"Tasklight\">");
     Files.writeString(dir.resolve("trace-window.html"), "<!doctype html><title>mine</title>");
+    Files.writeString(dir.resolve("trace.tlt.summary"), "Tasklight summary");
     Runs.finish(Runs.start(dir, "trace(dir=DIR)"));
     assertThat(Runs.files(dir)).containsExactly("earlier", "trace-window.html", "trace.tlt");
-    assertThat(Runs.files(dir.resolve("earlier"))).containsExactly("trace.html", "trace.tlt");
+    assertThat(Runs.files(dir.resolve("earlier")))
+        .containsExactly("trace.html", "trace.tlt", "trace.tlt.summary");
   }
 
   @Test

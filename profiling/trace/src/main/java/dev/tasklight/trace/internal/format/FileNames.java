@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 /** The names of the files in a run's directory. */
 public final class FileNames {
   public static final String MERGED = "trace.tlt";
+  public static final String SUMMARY_SUFFIX = ".summary";
   private static final String RANK_PREFIX = "rank-";
   private static final String PART_SUFFIX = ".tlr";
   private static final String COPY = "copy";

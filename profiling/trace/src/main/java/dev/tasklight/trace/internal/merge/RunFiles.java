@@ -2,6 +2,7 @@ package dev.tasklight.trace.internal.merge;
 
 import dev.tasklight.trace.internal.format.FileNames;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,6 +14,19 @@ public final class RunFiles {
   /** Where the merged trace of a run's directory belongs. */
   public static Path mergedIn(Path directory) {
     return directory.resolve(FileNames.MERGED);
+  }
+
+  /** Where the viewer keeps its summary of a trace, which is a file or a run's directory. */
+  public static Path summaryOf(Path trace) {
+    Path merged = Files.isDirectory(trace) ? mergedIn(trace) : trace;
+    return merged.resolveSibling(merged.getFileName() + FileNames.SUMMARY_SUFFIX);
+  }
+
+  /** The files that make up a trace, by name. */
+  public static List<Path> filesOf(Path trace) {
+    return Files.isDirectory(trace)
+        ? entries(trace).filter(RunFiles::isOfARun).sorted().toList()
+        : List.of(trace);
   }
 
   /** Whether a file is meant to be a trace: it starts as one does, or is named as one is. */
@@ -28,12 +42,11 @@ public final class RunFiles {
   }
 
   private static boolean holdsARun(Path directory) {
-    return entries(directory)
-        .anyMatch(
-            file ->
-                file.endsWith(FileNames.MERGED)
-                    || FileNames.isPart(file)
-                    || FileNames.isRing(file));
+    return entries(directory).anyMatch(RunFiles::isOfARun);
+  }
+
+  private static boolean isOfARun(Path file) {
+    return file.endsWith(FileNames.MERGED) || FileNames.isPart(file) || FileNames.isRing(file);
   }
 
   /** Nothing, unless it is a directory that can be read. */
