@@ -13,10 +13,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What the launcher told this process about its place in the job. */
@@ -34,7 +34,8 @@ public final class Launch implements Bootstrap {
   /** The way to ask all ranks where they run, once the job has one. */
   private @Nullable AllGather allGather;
 
-  private @Nullable List<Seat> seats;
+  private @Nullable Seat ownSeat;
+  private @Nullable List<BitSet> masksOnHost;
 
   /** As {@link Exchange#allGather}. */
   interface AllGather {
@@ -290,35 +291,30 @@ public final class Launch implements Bootstrap {
   }
 
   private Seat ownSeat() {
-    return seats().get(rank());
+    if (ownSeat == null) {
+      ownSeat = Seat.ofThisProcess();
+    }
+    return ownSeat;
   }
 
   private List<BitSet> masksOnHost() {
-    String host = ownSeat().host();
-    return seats().stream().filter(seat -> seat.host().equals(host)).map(Seat::cores).toList();
-  }
-
-  private List<Seat> seats() {
-    if (seats == null) {
+    if (masksOnHost == null) {
       try {
-        seats = askForSeats(Seat.ofThisProcess());
+        masksOnHost = askForMasks();
       } catch (IOException e) {
         throw new TransportException(
             "the ranks cannot tell each other their hosts: " + e.getMessage(), e);
       }
     }
-    return seats;
+    return masksOnHost;
   }
 
-  private List<Seat> askForSeats(Seat own) throws IOException {
+  private List<BitSet> askForMasks() throws IOException {
     if (allGather != null) {
-      return allGather.of(own.toWord()).stream().map(Seat::parse).toList();
+      return new Survey(allGather, rank()).masksOnHost(ownSeat(), placement.localRanks());
     }
     // A job of one rank, or MPJ's, whose ranks are either threads of this JVM or elsewhere.
     boolean together = placement.localRanks().orElse(1) == ranks();
-    Seat elsewhere = new Seat("", own.cores());
-    return IntStream.range(0, ranks())
-        .mapToObj(peer -> together || peer == rank() ? own : elsewhere)
-        .toList();
+    return Collections.nCopies(together ? ranks() : 1, ownSeat().cores());
   }
 }

@@ -10,7 +10,7 @@ import dev.tasklight.comm.internal.transport.tcp.TcpTransport;
 import dev.tasklight.trace.internal.support.Launcher;
 import dev.tasklight.trace.internal.support.Log;
 import java.io.IOException;
-import java.util.List;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  * entered MPI_Init would wait for ever for one that could not.
  */
 final class MpiOrTcp {
-  private static final String YES = "mpi";
-  private static final String NO = "none";
-
   private final Launch launch;
   private @Nullable MpiLibrary library;
   private String problem = "";
@@ -50,8 +47,7 @@ final class MpiOrTcp {
       throw new TransportException(
           problem + (mayFallBack ? "; for tcp, " + e.getMessage() : ""), e);
     }
-    List<String> votes = vote(exchange);
-    int firstWithout = votes.indexOf(NO);
+    int firstWithout = vote(exchange).orElse(-1);
     if (firstWithout < 0 && library != null) {
       return openMpi(library, exchange::finishAfterMpi);
     }
@@ -83,9 +79,10 @@ final class MpiOrTcp {
     return launch.launcher() != Launcher.SRUN;
   }
 
-  private List<String> vote(Exchange exchange) throws IOException {
+  /** Returns the first rank that has no libmpi. */
+  private OptionalInt vote(Exchange exchange) throws IOException {
     try {
-      return exchange.allGather(library == null ? NO : YES);
+      return new Survey(exchange::allGather, launch.rank()).firstToObject(library == null);
     } catch (IOException e) {
       if (library != null) {
         throw e;

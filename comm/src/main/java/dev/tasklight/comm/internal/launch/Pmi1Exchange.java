@@ -7,7 +7,6 @@ import com.sun.jna.NativeLibrary;
 import dev.tasklight.comm.internal.transport.Exchange;
 import dev.tasklight.comm.internal.transport.Libc;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -40,11 +39,7 @@ final class Pmi1Exchange implements Exchange {
     String key = " kvsname=" + store + " key=tasklight-" + round++ + "-";
     ask("cmd=put" + key + rank + " value=" + word);
     ask("cmd=barrier_in");
-    List<String> words = new ArrayList<>();
-    for (int peer = 0; peer < ranks; peer++) {
-      words.add(ask("cmd=get" + key + peer).field("value"));
-    }
-    return words;
+    return new FetchedWords(ranks, peer -> ask("cmd=get" + key + peer).field("value"));
   }
 
   @Override

@@ -7,7 +7,6 @@ import com.sun.jna.Pointer;
 import dev.tasklight.comm.internal.transport.Exchange;
 import dev.tasklight.comm.internal.transport.Libc;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -68,12 +67,7 @@ final class PmixExchange implements Exchange {
       collect.setByte(INFO_VALUE + VALUE_DATA, (byte) 1);
       call("PMIx_Fence", 0L, 0L, collect, 1L);
     }
-    List<String> words = new ArrayList<>();
-    int ranks = ranks();
-    for (int peer = 0; peer < ranks; peer++) {
-      words.add(text(key, peer));
-    }
-    return words;
+    return new FetchedWords(ranks(), peer -> text(key, peer));
   }
 
   @Override

@@ -8,7 +8,9 @@ public interface Exchange {
   int LONGEST_WORD = 200;
 
   /**
-   * Gives every rank's word, in rank order. Blocks until all ranks have called it.
+   * Gives every rank's word, in rank order. Blocks until all ranks have called it. A word may be
+   * fetched from the launcher only when it is first read, so read no more than you need. Reading
+   * can throw an {@link java.io.UncheckedIOException}, and is for one thread at a time.
    *
    * @param word up to {@link #LONGEST_WORD} ASCII characters, with no space and no equals sign
    */

@@ -3,6 +3,7 @@ package dev.tasklight.comm.internal.transport.tcp;
 import dev.tasklight.comm.internal.transport.Transport;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -203,14 +204,16 @@ final class Link implements Connection.Reader {
   }
 
   private void dial() {
-    InetSocketAddress address = mesh.addresses.get(peer);
     try {
+      InetSocketAddress address = mesh.addresses.get(peer);
       Connection attempt = new Connection(Channels.dialling(address.getAddress()));
       dial = attempt;
       attempt.open(mesh.loop, new OutgoingCall(this, attempt, mesh.newHandshake()));
       attempt.connect(address);
     } catch (IOException e) {
       onClosed("no socket could be opened to it (" + e.getMessage() + ")");
+    } catch (UncheckedIOException e) {
+      onClosed("its address could not be looked up (" + e.getMessage() + ")");
     }
   }
 

@@ -12,8 +12,6 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -56,14 +54,13 @@ public final class TcpTransport implements Transport {
     try {
       Listener listener = new Listener(loop, own);
       String secret = bootstrap.rank() == 0 ? JobSecret.invent(random) : "";
-      List<BusinessCard> cards = new ArrayList<>();
-      for (String word :
-          exchange.allGather(
-              new BusinessCard(new InetSocketAddress(own, listener.port()), secret).toWord())) {
-        cards.add(BusinessCard.parse(word));
-      }
-      List<InetSocketAddress> addresses = cards.stream().map(BusinessCard::address).toList();
-      JobSecret shared = cards.get(0).jobSecret(random);
+      AddressBook addresses =
+          new AddressBook(
+              exchange.allGather(
+                  new BusinessCard(new InetSocketAddress(own, listener.port()), secret).toWord()));
+      JobSecret shared = addresses.cardOf(0).jobSecret(random);
+      // If some rank uses another transport, the one before it finds out here.
+      addresses.cardOf((bootstrap.rank() + 1) % addresses.size());
       return new TcpTransport(
           new Mesh(loop, bootstrap.rank(), addresses, shared, timeout), listener, exchange);
     } catch (IOException | RuntimeException e) {
