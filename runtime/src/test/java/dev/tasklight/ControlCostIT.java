@@ -2,6 +2,7 @@ package dev.tasklight;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.comm.internal.transport.Transport;
 import dev.tasklight.internal.world.InProcessJob;
@@ -12,13 +13,14 @@ import java.lang.reflect.Proxy;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /**
  * Counts what a job's own upkeep costs its busiest rank, from its start through a fence to its end.
  */
 class ControlCostIT {
-  record Cost(int ranks, int peers, int frames, long bytes, long heapPerRank) {}
+  record Cost(int ranks, int peers, int frames, long bytes, long heapPerRank, long startUpBytes) {}
 
   @Test
   void controlTrafficGrowsWithTheLogarithmOfTheRanksAndMemoryByAFewWordsForEachPeer() {
@@ -32,16 +34,21 @@ class ControlCostIT {
     assertThat(thousand.frames()).isLessThan(3 * hundred.frames());
     assertThat(thousand.bytes()).isLessThan(3 * hundred.bytes());
     assertThat((thousand.heapPerRank() - hundred.heapPerRank()) / 900).isLessThan(8 * Long.BYTES);
+    assertThat((thousand.startUpBytes() - hundred.startUpBytes()) / 900).isLessThan(8 * Long.BYTES);
   }
 
   private static Cost costOf(int ranks) {
     long heapBefore = usedHeap();
     List<Tap> taps = Transports.inProcess(ranks).stream().map(Tap::new).toList();
     AtomicLong heap = new AtomicLong();
+    long[] startUpBytes = new long[ranks];
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     InProcessJob.run(
         taps.stream().map(Tap::transport).toList(),
         Options.read(new String[] {"--threads=1"}),
         world -> {
+          // This thread has done nothing yet but join the job, so this measures that work.
+          startUpBytes[world.rank()] = threads.getCurrentThreadAllocatedBytes();
           Graph g = world.graph("g");
           var task = g.longTemplate("task").keymap(k -> (int) k);
           task.body((k, t) -> {});
@@ -59,7 +66,8 @@ class ControlCostIT {
         taps.stream().mapToInt(tap -> tap.peers.cardinality()).max().orElseThrow(),
         taps.stream().mapToInt(tap -> tap.frames).max().orElseThrow(),
         taps.stream().mapToLong(tap -> tap.bytes).max().orElseThrow(),
-        heap.get() / ranks);
+        heap.get() / ranks,
+        LongStream.of(startUpBytes).sum() / ranks);
   }
 
   private static long usedHeap() {

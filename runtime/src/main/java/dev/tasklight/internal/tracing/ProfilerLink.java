@@ -5,6 +5,7 @@ import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.comm.internal.message.Handler;
 import dev.tasklight.comm.internal.message.Message;
 import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.comm.internal.message.RankTree;
 import dev.tasklight.comm.internal.message.Traffic;
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.internal.run.ThreadContexts;
@@ -24,7 +25,11 @@ import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Carries the profilers' questions and answers as control messages. */
+/**
+ * Carries the profilers' questions and answers as control messages: source, destination, length and
+ * bytes. Those that gather the trace are relayed along the tree of ranks, so that rank 0 needs no
+ * connection to every rank. The others go straight, since they must get past a rank that hangs.
+ */
 public final class ProfilerLink implements Handler {
   /** A quicker rank may ask before this one has its recorder. */
   private final List<Consumer<Session>> early = new ArrayList<>();
@@ -47,12 +52,16 @@ public final class ProfilerLink implements Handler {
   @Override
   public synchronized void onMessage(
       Caller caller, MessageKind kind, int peer, long source, WireReader payload) {
+    int from = (int) payload.readVarint();
+    int to = (int) payload.readVarint();
     byte[] bytes = new byte[payload.readCount(1)];
     payload.readBytes(bytes, 0, bytes.length);
-    if (session == null) {
-      early.add(ready -> ready.receive(peer, bytes));
+    if (to != messenger.rank()) {
+      post(messenger, caller, kind, from, to, bytes);
+    } else if (session == null) {
+      early.add(ready -> ready.receive(from, bytes));
     } else {
-      session.receive(peer, bytes);
+      session.receive(from, bytes);
     }
   }
 
@@ -80,6 +89,18 @@ public final class ProfilerLink implements Handler {
     }
   }
 
+  private static void post(
+      Messenger messenger, Caller caller, MessageKind kind, int from, int to, byte[] bytes) {
+    Message message = caller.control(kind);
+    message.head().writeVarint(from);
+    message.head().writeVarint(to);
+    message.head().writeVarint(bytes.length);
+    message.head().writeBytes(bytes, 0, bytes.length);
+    boolean relayed = kind == MessageKind.TRACE_GATHER;
+    int next = relayed ? RankTree.nextHop(messenger.rank(), to, messenger.ranks()) : to;
+    messenger.sendMsg(caller, next, message);
+  }
+
   /** A count of the messages that carry work, by peer. */
   private IntToLongFunction ofWork(Traffic.Count count) {
     return peer ->
@@ -94,10 +115,7 @@ public final class ProfilerLink implements Handler {
     @Override
     public void send(int rank, MessageKind kind, byte[] bytes) {
       ThreadContext context = contexts.any();
-      Message message = context.control(kind);
-      message.head().writeVarint(bytes.length);
-      message.head().writeBytes(bytes, 0, bytes.length);
-      messenger.sendMsg(context, rank, message);
+      post(messenger, context, kind, messenger.rank(), rank, bytes);
       messenger.flush(context);
     }
 

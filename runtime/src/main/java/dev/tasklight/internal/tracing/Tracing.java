@@ -37,6 +37,10 @@ public final class Tracing {
   public final ProfilerLink link;
   private final Messenger messenger;
   private final Collectives collectives;
+  private final boolean ownClock;
+
+  /** Whether the job is profiled, and some rank reads another clock than rank 0. */
+  private volatile boolean clocksDiffer;
 
   private Tracing(
       Messenger messenger,
@@ -49,7 +53,12 @@ public final class Tracing {
     this.collectives = collectives;
     this.session = session;
     recorder = session.recorder();
-    clock = new ClockProbes(messenger, recorder, ownClock);
+    this.ownClock = ownClock;
+    clock =
+        new ClockProbes(
+            messenger,
+            recorder::clockProbe,
+            new ClockProbes.Clock(Recorder.clockId(), !ownClock, System::nanoTime));
     messenger.register(MessageKind.CLOCK, clock);
   }
 
@@ -95,10 +104,12 @@ public final class Tracing {
   /** Begins to count messages, once every rank has a context that can record them. */
   public void begin(ThreadContext context, Failures failures) {
     if (recorder.isEnabled()) {
-      collectives.barrier(context, SET_UP);
+      clocksDiffer = collectives.sum(context, SET_UP, ownClock ? 1 : 0)[0] > 0;
     }
     messenger.setCounting(true);
-    clock.measure(context, () -> failures.find(Failure.JOB) != null);
+    if (clocksDiffer) {
+      clock.measure(context, ClockProbes.Occasion.START, () -> failures.find(Failure.JOB) != null);
+    }
   }
 
   /** Ends the trace with every counted message received, and merges it. All ranks call this. */
@@ -110,7 +121,9 @@ public final class Tracing {
       collectives.barrier(context, Call.CLOSE);
       return;
     }
-    clock.measure(context, failures::isRankLost);
+    if (clocksDiffer) {
+      clock.measure(context, ClockProbes.Occasion.END, failures::isRankLost);
+    }
     session.finishServices();
     collectives.barrier(context, Call.CLOSE);
     messenger.setCounting(false);

@@ -44,27 +44,35 @@ class ProfilerAcrossProcessesTest {
         .run();
   }
 
+  /** Rank 3 reaches rank 0 only through rank 2, with its clock probes and with its files. */
   @Test
-  void aRankWithItsOwnClockAndDiskIsGatheredAndAlignedWithWhatItDidBeforeItJoined()
+  void ranksWithTheirOwnClocksAndDisksAreGatheredAndAlignedWithWhatTheyDidBeforeTheyJoined()
       throws IOException {
     requireNamespaces();
     Path out = Files.createDirectory(dir.resolve("out"));
     String elsewhere =
-        "[ $OMPI_COMM_WORLD_RANK = 0 ] && exec \"$@\"; exec unshare --mount --time --monotonic 1000 --fork"
+        "[ $OMPI_COMM_WORLD_RANK = 0 ] && exec \"$@\"; exec unshare --mount --time --fork"
+            + " --monotonic ${OMPI_COMM_WORLD_RANK}000"
             + " sh -c 'mount -t tmpfs none out && \"$@\" && echo left: $(ls out).' sh \"$@\"";
     Command.Result result =
-        run(Mpirun.OPEN_MPI.ranks(2).with("sh", "-c", elsewhere, "sh"), "trace(dir=out),report");
+        run(Mpirun.OPEN_MPI.ranks(4).with("sh", "-c", elsewhere, "sh"), "trace(dir=out),report");
 
-    assertThat(result.outOrFail()).contains("left: .");
-    assertThat(result.err()).containsPattern("\nreading .* 2\n");
+    assertThat(result.outOrFail().lines()).filteredOn("left: ."::equals).hasSize(3);
+    assertThat(result.err()).containsPattern("\nreading .* 4\n");
     assertThat(out.toFile().list()).containsExactly("trace.tlt");
     JsonNode check = ProfiledJobs.json("check", out);
     assertThat(check.get("receives_before_send").asLong()).isZero();
-    assertThat(check.at("/clocks/1/offset_ns").asLong())
-        .isCloseTo(1_000_000_000_000L, within(check.at("/clocks/1/uncertainty_ns").asLong()));
+    for (int rank = 1; rank < 4; rank++) {
+      JsonNode clock = check.get("clocks").get(rank);
+      long uncertaintyNs = clock.get("uncertainty_ns").asLong();
+      assertThat(uncertaintyNs).as("known better than by the wall clock").isLessThan(1_000_000_000);
+      assertThat(clock.get("offset_ns").asLong())
+          .isCloseTo(rank * 1_000_000_000_000L, within(uncertaintyNs));
+    }
+    System.out.println(check.get("clocks"));
     assertThat(ProfiledJobs.json("report", out).at("/tasks/count").asLong())
         .isEqualTo(2 * Program.HOPS);
-    assertThat(ranksWithRegion(out)).containsExactlyInAnyOrder(0, 1);
+    assertThat(ranksWithRegion(out)).containsExactlyInAnyOrder(0, 1, 2, 3);
   }
 
   @Test

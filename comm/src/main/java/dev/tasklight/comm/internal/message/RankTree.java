@@ -19,6 +19,12 @@ public record RankTree(int parent, List<Integer> children) {
     return new RankTree(rank == 0 ? NO_PARENT : rank - span, List.copyOf(children));
   }
 
+  /** The neighbour through which a message goes from one rank to another along the tree. */
+  public static int nextHop(int from, int to, int ranks) {
+    int span = from == 0 ? ranks : Integer.lowestOneBit(from);
+    return to > from && to - from < span ? from + Integer.highestOneBit(to - from) : from - span;
+  }
+
   public List<Integer> neighbours() {
     List<Integer> all = new ArrayList<>(children);
     if (parent != NO_PARENT) {

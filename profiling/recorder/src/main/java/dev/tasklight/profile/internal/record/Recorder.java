@@ -147,7 +147,7 @@ public final class Recorder {
     }
   }
 
-  /** One ping-pong with rank 0. */
+  /** Notes that rank 0's clock showed a time between two readings of this rank's. */
   public void clockProbe(long sentNs, long rankZeroNs, long receivedNs) {
     definitions.probe(sentNs, rankZeroNs, receivedNs);
   }

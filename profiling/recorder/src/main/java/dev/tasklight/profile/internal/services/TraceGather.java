@@ -13,40 +13,73 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 
 /** Brings the files of ranks that share no file system with rank 0 into its directory. */
 record TraceGather(Path directory, Peers peers) {
-  private static final int PIECE_BYTES = 1 << 20;
+  private static final int PIECE_BYTES = 256 << 10;
+
+  /** So many ranks are asked at once, so that the round trips and the reads of files overlap. */
+  private static final int RANKS_AT_ONCE = 8;
 
   /**
    * On rank 0, once all have closed their files. The originals are deleted only after a complete
    * merge.
    */
   void gatherAnd(Runnable merge) {
-    List<Integer> fetched = new ArrayList<>();
-    for (int rank = 1; rank < peers.ranks(); rank++) {
-      try {
-        if (!Files.exists(directory.resolve(FileNames.rankFile(rank)))) {
-          fetch(rank);
-          fetched.add(rank);
-        }
-      } catch (IOException | IllegalStateException | OutOfMemoryError e) {
-        Log.warn(
-            "the trace of rank "
-                + rank
-                + " stays in "
-                + directory
-                + " on its host: "
-                + ProfileException.reason(e));
-      }
-    }
+    List<Integer> unseen =
+        IntStream.range(1, peers.ranks())
+            .filter(rank -> !Files.exists(directory.resolve(FileNames.rankFile(rank))))
+            .boxed()
+            .toList();
+    Set<Integer> fetched = ConcurrentHashMap.newKeySet();
+    forEach(unseen, rank -> fetchOrWarn(rank, fetched));
     merge.run();
-    for (int rank : fetched) {
-      if (Files.exists(directory.resolve(FileNames.MERGED)) && !Files.exists(copy(rank, 0))) {
-        peers.ask(rank, Request.REMOVE_FILES, new FieldWriter());
-      }
+    forEach(
+        fetched,
+        rank -> {
+          if (Files.exists(directory.resolve(FileNames.MERGED)) && !Files.exists(copy(rank, 0))) {
+            peers.ask(rank, Request.REMOVE_FILES, new FieldWriter());
+          }
+        });
+  }
+
+  /** Acts for a few ranks at a time, and returns when all are done, even after an interrupt. */
+  private static void forEach(Collection<Integer> ranks, IntConsumer action) {
+    ExecutorService threads =
+        Executors.newFixedThreadPool(RANKS_AT_ONCE, work -> new Thread(work, "tasklight-gather"));
+    try {
+      CompletableFuture.allOf(
+              ranks.stream()
+                  .map(rank -> CompletableFuture.runAsync(() -> action.accept(rank), threads))
+                  .toArray(CompletableFuture<?>[]::new))
+          .join();
+    } catch (CompletionException e) {
+      Throwable cause = Objects.requireNonNull(e.getCause());
+      throw new IllegalStateException(cause.getMessage(), cause);
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  private void fetchOrWarn(int rank, Set<Integer> fetched) {
+    try {
+      fetch(rank);
+      fetched.add(rank);
+    } catch (IOException | IllegalStateException | OutOfMemoryError e) {
+      Log.warn(
+          ("the trace of rank " + rank + " stays in " + directory)
+              + (" on its host: " + ProfileException.reason(e)));
     }
   }
 
