@@ -140,7 +140,7 @@ class EverydayTypesTest {
     assertThat(shared.get(0).get(0).orElseThrow()).isNotSameAs(shared.get(1).get(0).orElseThrow());
     List<Map<Integer, Optional<long[]>>> apart =
         List.of(Map.of(0, Optional.of(part)), Map.of(0, Optional.of(new long[1])));
-    assertThat(deliver(1, codec, apart).get(0)).isSameAs(apart.get(0));
+    assertThat(deliver(1, codec, apart).get(0).get(0).orElseThrow()).isSameAs(part);
   }
 
   @Test

@@ -114,7 +114,7 @@ public final class FoldState {
 
   private Object fold(Activation send, Object value, ThreadContext context) {
     // The result may keep any part of the value, and whoever gets the result may change it.
-    Object own = send.owned ? value : Ownership.copy(send, value, context);
+    Object own = send.owned ? send.inlet.changeable(value) : Ownership.copy(send, value, context);
     if (send.inlet.spec.fold == null || received == 0) {
       return own;
     }

@@ -63,7 +63,8 @@ final class SinkState {
       arrivedChecks.put(Thread.currentThread(), () -> sealed.open(send));
       value = sealed.seal().value();
     }
-    if (fenced.containsKey(send.key) || arrived.put(send.key, value) != null) {
+    if (fenced.containsKey(send.key)
+        || arrived.put(send.key, send.inlet.changeable(value)) != null) {
       throw Fault.of(send, "got a second value before the first was taken from the sink");
     }
   }

@@ -14,6 +14,7 @@ import dev.tasklight.internal.schedule.WorkCounter;
 import dev.tasklight.internal.schedule.Worker;
 import dev.tasklight.internal.task.Activation;
 import dev.tasklight.internal.task.Inlet;
+import dev.tasklight.internal.task.Ownership;
 import dev.tasklight.internal.task.RunStatus;
 import dev.tasklight.internal.task.TemplateState;
 import dev.tasklight.internal.task.Topology;
@@ -128,6 +129,9 @@ final class TaskRunner implements Activation.Runner {
     }
     if (template.sampler != null && template.sampler.picksNext()) {
       worker.check = MutationCheck.begin(task);
+    }
+    if (template.takesCollections) {
+      Ownership.makeInputsChangeable(task);
     }
   }
 

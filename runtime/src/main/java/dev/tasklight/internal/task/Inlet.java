@@ -6,6 +6,7 @@ import dev.tasklight.internal.codec.Derivation;
 import dev.tasklight.internal.codec.Mutability;
 import dev.tasklight.internal.codec.PartWalker;
 import dev.tasklight.internal.codec.ScalarCodec;
+import dev.tasklight.internal.codec.Thawer;
 import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.model.TemplateSpec;
 import dev.tasklight.profile.internal.measure.StepTimer;
@@ -58,6 +59,9 @@ public final class Inlet {
 
   private final int usualSlot;
 
+  /** Null unless its task owns the values, and they can hold collections. */
+  private final @Nullable Thawer thawer;
+
   Inlet(TemplateState template, int id, InputSpec spec) {
     this.template = template;
     this.id = id;
@@ -73,6 +77,7 @@ public final class Inlet {
     folds = kind != InputKind.GATHERS && !isSingle(spec);
     open = kind == InputKind.REDUCES && spec.count == null && !template.spec.sink;
     mode = invokes ? Mode.GENERAL : modeOf(template.spec);
+    thawer = isReadOnly() ? null : Thawer.of(codec);
     usualSlot =
         switch (kind) {
           case AWAITS -> invokes ? Slot.INVOKE : Slot.SIGNAL;
@@ -98,6 +103,16 @@ public final class Inlet {
 
   public boolean isReadOnly() {
     return kind == InputKind.READS || kind == InputKind.GATHERS || kind == InputKind.PULLS;
+  }
+
+  /** Returns a value that has moved here, in a form whose collections its owner can change. */
+  public Object changeable(Object owned) {
+    return thawer == null ? owned : thawer.thaw(owned);
+  }
+
+  /** Whether it is taken, and {@link #changeable} may have something to do. */
+  public boolean takesCollections() {
+    return thawer != null && kind == InputKind.TAKES;
   }
 
   /** Throws unless this kind of input takes that kind of send. */

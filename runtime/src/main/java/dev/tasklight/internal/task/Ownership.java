@@ -45,6 +45,16 @@ public final class Ownership {
     return false;
   }
 
+  /** Lets a task that is about to run change the collections in the inputs that it takes. */
+  public static void makeInputsChangeable(Activation task) {
+    for (Inlet inlet : task.template.inlets) {
+      if (inlet.takesCollections()) {
+        Object value = Objects.requireNonNull(task.value(inlet.index));
+        task.set(inlet.index, inlet.changeable(value), task.source(inlet.index));
+      }
+    }
+  }
+
   public static Object copy(Activation send, Object value, ThreadContext context) {
     if (!send.inlet.isMutable()) {
       return value;

@@ -46,6 +46,8 @@ public final class TemplateState {
   /** Whether an input's values can change, and so may arrive sealed with a checksum. */
   public final boolean hasMutableInputs;
 
+  public final boolean takesCollections;
+
   /** Null if its tasks neither read nor send anything that can change. */
   public final @Nullable MutationSampler sampler;
 
@@ -91,6 +93,7 @@ public final class TemplateState {
     }
     invoker = new Inlet(this, allInlets.size(), spec.invocation);
     allInlets.add(invoker);
+    takesCollections = Arrays.stream(inlets).anyMatch(Inlet::takesCollections);
     hasMutableInputs = Arrays.stream(inlets).anyMatch(Inlet::isMutable);
     sampler = readsOrSendsMutables() ? new MutationSampler(checkEveryTask) : null;
   }
