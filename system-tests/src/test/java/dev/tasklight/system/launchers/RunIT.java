@@ -153,6 +153,21 @@ class RunIT {
     assertThat(directory.resolve("tasklight-demo/trace.html")).content().contains("<html");
   }
 
+  /** JDK 17 once crashed here, on a generated class in the archive that the script had made. */
+  @Test
+  void aSampledJobDerivesACodecUnderTheClassArchive() {
+    Path trace = directory.resolve("sampled");
+    Command.Result job =
+        Command.of(TASKLIGHT, "run", "-np", 1, "--launcher", "local")
+            .with(
+                "--jvm-opt=-XX:+PrintCommandLineFlags", "--profile=trace(dir=" + trace + "),sample")
+            .with("--example", "cholesky", "--n", 8, "--tile", 4)
+            .run();
+
+    assertThat(job.outOrFail()).contains("-XX:SharedArchiveFile=", "logdet");
+    assertThat(job.err()).doesNotContain("without samples");
+  }
+
   @Test
   void aProgramsUsageErrorIsTheJobs() {
     Command.Result job = run("local").with("--example", "chain", "--n", "many").run();

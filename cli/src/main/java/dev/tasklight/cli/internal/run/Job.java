@@ -64,6 +64,8 @@ record Job(
         .find()) {
       line.addAll(List.of("-XX:+UseParallelGC", "-XX:+UseCondCardMark"));
     }
+    // Without this, Flight Recorder drops nearly all samples of a compiled loop that calls nothing.
+    line.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"));
     return joined(line, users);
   }
 

@@ -3,6 +3,7 @@ package dev.tasklight.profile.internal.measure;
 import dev.tasklight.trace.Measurement.Frame;
 import dev.tasklight.trace.internal.format.EventWriter;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -62,6 +63,10 @@ public final class StackSampler {
           recordingFromNs = System.nanoTime();
           recording = new FlightRecording(periodNs);
         }
+        if (!seesInsideLoops()) {
+          warnings.accept(
+              "sample misses most of the time in compiled loops that call nothing, unless java is given -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints");
+        }
         return RANKS.add(this);
       } catch (LinkageError noModule) {
         warnings.accept(
@@ -71,6 +76,13 @@ public final class StackSampler {
       }
       return false;
     }
+  }
+
+  /** This can be set only when the JVM starts, as {@code tasklight run} does. */
+  private static boolean seesInsideLoops() {
+    return ManagementFactory.getRuntimeMXBean()
+        .getInputArguments()
+        .contains("-XX:+DebugNonSafepoints");
   }
 
   /** Has the samples of a thread copied, as those of this stream. */
