@@ -70,7 +70,7 @@ class CountersTest {
                       world,
                       "/arithmetics/divide@/user{locality#0}/items,/tasks{locality#0}/executed"))
               .containsExactly(4.5);
-          assertThat(values(world, "/threads/idle-rate").get(0)).isBetween(0.0, 100.5);
+          assertThat(values(world, "/threads/idle-rate").get(0)).isBetween(0.0, 100.0);
           List<String> names =
               world.counters("/*").read(false).stream().map(CounterValue::name).toList();
           assertThat(Stream.of(CounterType.values()))
@@ -78,6 +78,19 @@ class CountersTest {
                   type ->
                       assertThat(names)
                           .anyMatch(name -> CounterType.matching(name).contains(type)));
+        });
+  }
+
+  @Test
+  void theIdleRateStaysAPercentageHoweverOftenItIsRead() {
+    World.inProcess(
+        1,
+        new String[] {"--threads", "2"},
+        world -> {
+          var rates = world.counters("/threads{locality#0/worker-thread#*}/idle-rate");
+          for (int i = 0; i < 200; i++) {
+            assertThat(rates.read(true)).allMatch(rate -> rate.value() >= 0 && rate.value() <= 100);
+          }
         });
   }
 

@@ -96,12 +96,18 @@ record BuiltInCounters(Recorder recorder) implements Consumer<CounterRegistry> {
 
   private CounterSource idleRate(int from, int to) {
     AttachedThreads threads = recorder.threads();
+    long[] last = new long[2];
     return CounterSource.average(
         CounterType.IDLE_RATE.unit,
         () -> {
           long idleNs =
               IntStream.range(from, to).mapToLong(worker -> threads.load(worker).idleNs()).sum();
-          return new double[] {100.0 * idleNs, (double) threads.idleClock().nowNs() * (to - from)};
+          long totalNs = threads.idleClock().nowNs() * (to - from);
+          // The workers and the clock are not read at one instant. So idle time is kept from
+          // growing faster than all time, and what is cut off here counts in the next reading.
+          last[0] += Math.max(0, Math.min(idleNs - last[0], totalNs - last[1]));
+          last[1] = totalNs;
+          return new double[] {100.0 * last[0], (double) totalNs};
         });
   }
 }
