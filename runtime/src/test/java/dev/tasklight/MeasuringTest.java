@@ -1,6 +1,7 @@
 package dev.tasklight;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import dev.tasklight.profile.Counter;
 import dev.tasklight.profile.Region;
@@ -230,6 +231,33 @@ class MeasuringTest implements TraceVisitor {
     List<Measurement.LimitWait> waits = all(Measurement.LimitWait.class);
     assertThat(waits).hasSize(2).allMatch(wait -> Sources.kind(wait.cause()) == Sources.Kind.SEED);
     assertThat(waits.get(1).heldNs()).isGreaterThan(40 * MS);
+  }
+
+  @Test
+  void aProducerThatFlowControlHoldsSaysForWhichRank() {
+    World.Main pipeline =
+        world -> {
+          Graph g = world.graph("g");
+          LongTemplate read = g.longTemplate("read").keymap(k -> 0);
+          LongTemplate use = g.longTemplate("use").keymap(k -> 1);
+          var blocks = read.edgeTo(use.reads("block", Codecs.BYTES));
+          read.body((k, t) -> blocks.send(t, k, new byte[40_000]));
+          use.body((k, t) -> Thread.sleep(5));
+          Jobs.seedAndFence(
+              world,
+              g,
+              run ->
+                  LongStream.range(0, world.rank() == 0 ? 40 : 0)
+                      .forEach(k -> run.invoke(read, k)));
+        };
+    Jobs.withProperty(
+        "tasklight.backlog",
+        "64KiB",
+        () -> assertThatNoException().isThrownBy(() -> trace(2, 1, pipeline)));
+
+    assertThat(all(Measurement.CreditWait.class))
+        .isNotEmpty()
+        .allMatch(wait -> wait.peer() == 1 && wait.waitedNs() > 0);
   }
 
   @Test

@@ -23,7 +23,9 @@ public interface Measurement {
   /** What a trace may or may not have measured. */
   enum Kind {
     TASK_TIME,
-    /** Whether {@link TaskTime} tells waiting for a core from being blocked. It needs Linux. */
+    /**
+     * {@link CoreWait}, and whether {@link TaskTime} tells that from being blocked. It needs Linux.
+     */
     CORE_WAIT,
     STEPS,
     BACKLOG,
@@ -31,6 +33,7 @@ public interface Measurement {
     COLLECTIVES,
     DROPPED_SENDS,
     LIMIT_WAITS,
+    CREDIT_WAITS,
     REGION_COUNTERS,
     /** Only under {@code sample}. */
     STACKS
@@ -60,6 +63,14 @@ public interface Measurement {
       return cpuNs + starvedNs + lockNs + blockedNs + gcNs;
     }
   }
+
+  /**
+   * A sum of the time that the rank's workers could run, but had no core, outside their tasks.
+   *
+   * @param betweenNs on their way from one task to the next
+   * @param idleNs in the gaps between tasks in which they were idle for a while
+   */
+  record CoreWait(long betweenNs, long idleNs) implements Measurement {}
 
   /**
    * A sum over steps of one kind, or else a single step of 100 us or more, which is in no sum.
@@ -124,6 +135,15 @@ public interface Measurement {
    *     the limit
    */
   record LimitWait(long heldNs, long cause) implements Measurement {}
+
+  /**
+   * Flow control has just stopped holding back a send, a seed or the producing tasks of this rank.
+   *
+   * @param peer the rank that had not yet taken up what was sent to it before
+   * @param inSend whether the thread itself stood still in a send or a seed. If not, tasks were set
+   *     aside, and the workers were free for others
+   */
+  record CreditWait(int peer, long waitedNs, boolean inSend) implements Measurement {}
 
   /**
    * What the thread has added to a counter in its innermost open region, and in none inside that.

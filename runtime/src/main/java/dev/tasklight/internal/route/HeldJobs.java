@@ -37,6 +37,8 @@ final class HeldJobs extends Job implements Credit.Waiter {
 
   private volatile boolean holdsBacklog;
   private int charged;
+  private int awaitedPeer;
+  private long waitingSinceNs;
 
   HeldJobs(WorkCounter work, FlowControl flowControl, IntSupplier findStage) {
     this.work = work;
@@ -85,6 +87,7 @@ final class HeldJobs extends Job implements Credit.Waiter {
   @Override
   public synchronized void onCredit(Caller caller) {
     ThreadContext context = (ThreadContext) caller;
+    context.recorder.creditWait(awaitedPeer, waitingSinceNs, false);
     work.countSuspended(context, -1);
     requeue(context);
   }
@@ -130,6 +133,8 @@ final class HeldJobs extends Job implements Credit.Waiter {
   }
 
   private void await(Credit credit, Worker worker) {
+    awaitedPeer = credit.peer;
+    waitingSinceNs = System.nanoTime();
     work.countSuspended(worker, 1);
     flowControl.callOnCredit(credit, this);
   }

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -50,6 +51,20 @@ class FormatOneTest {
   void itsReportHasTheSameFigures(String path) throws IOException {
     JsonNode expected = new ObjectMapper().readTree(FILES.resolve("report.json").toFile());
     assertHolds(InProcess.report(FILES.resolve(path), List.of()), expected, "");
+  }
+
+  @Test
+  void itsReportSaysWhatWasNotMeasured() throws IOException {
+    JsonNode report = InProcess.report(FILES.resolve("trace.tlt"), List.of());
+
+    assertThat(report.path("caveats").toString()).contains("did not measure CPU time");
+    assertThat(report.path("templates").findValues("cpu_ns"))
+        .isNotEmpty()
+        .allMatch(JsonNode::isNull);
+    assertThat(report.path("findings").findValuesAsText("kind"))
+        .isSubsetOf("gc", "seeding", "serial", "communication");
+    assertThat(report.path("findings").findValuesAsText("evidence"))
+        .contains("This trace did not measure who allocates.");
   }
 
   /** Later versions may add keys. */

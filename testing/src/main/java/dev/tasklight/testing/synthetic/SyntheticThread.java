@@ -197,6 +197,14 @@ public final class SyntheticThread {
     writer.limitWait(readyNs, cause);
   }
 
+  public void coreWait(long timeNs, long betweenNs, long idleNs) {
+    writer.coreWait(timeNs, betweenNs, idleNs);
+  }
+
+  public void creditWait(long beginNs, long endNs, int peer) {
+    writer.creditWait(beginNs, endNs, peer, false);
+  }
+
   /** A sample of another thread's stack, whose methods are given from the outermost on. */
   public void stack(
       long timeNs, SyntheticThread of, String lock, long waitedNs, String... methods) {

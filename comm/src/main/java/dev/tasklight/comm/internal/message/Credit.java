@@ -45,7 +45,7 @@ public final class Credit {
   static final int NO_STAGE = -1;
 
   final Channel channel;
-  final int peer;
+  public final int peer;
 
   /** The channel's credit that was made before this one. */
   final @Nullable Credit earlier;

@@ -384,7 +384,9 @@ public final class Messenger {
       awaitRoom(caller, () -> channel.isClosed() || outbox.hasRoomFor(bytes));
     }
     if (!credit.allows(kind)) {
+      long sinceNs = System.nanoTime();
       flowControl.await(caller, credit, kind);
+      caller.recorder.creditWait(credit.peer, sinceNs, true);
     }
     return !channel.isClosed();
   }

@@ -2,6 +2,7 @@ package dev.tasklight.analysis.internal.diagnose;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.metrics.BodyTimes;
+import dev.tasklight.analysis.internal.metrics.Occupancy;
 import dev.tasklight.analysis.internal.metrics.ProcessTally;
 import dev.tasklight.analysis.internal.model.Finding;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
@@ -12,6 +13,7 @@ import dev.tasklight.analysis.internal.model.WorkerTime;
 import dev.tasklight.analysis.internal.replay.Losses;
 import dev.tasklight.analysis.internal.replay.ReplayPlan;
 import dev.tasklight.analysis.internal.replay.Scenario;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.support.Units;
 import java.util.ArrayList;
@@ -34,6 +36,7 @@ final class Diagnosis implements AutoCloseable {
   /** Below this, the runtime's share is likely to be its fixed cost for each task. */
   private static final long SMALL_TASK_NS = 50_000;
 
+  private static final long QUICK_SEED_NS = 2_000;
   private static final long SMALL_MESSAGE_BYTES = 4096;
 
   /** A finding that a rule is putting together. */
@@ -41,6 +44,7 @@ final class Diagnosis implements AutoCloseable {
     private final Kind kind;
     private final double share;
     private double weight;
+    private double discount;
     private @Nullable String template;
     private @Nullable String input;
     private @Nullable Integer rank;
@@ -68,12 +72,19 @@ final class Diagnosis implements AutoCloseable {
       return this;
     }
 
+    /** Ranks it lower by this much, since that part may be a symptom, but keeps it all the same. */
+    Draft rankedLowerBy(double share) {
+      discount = share;
+      return this;
+    }
+
     /** Keeps the finding if it weighs enough. */
     void add(String text, String evidence, String advice) {
       if (weight >= LEAST_SHARE) {
         found.add(
             new Weighed(
                 weight,
+                Math.max(LEAST_SHARE, weight - discount),
                 new Finding(
                     kind, Math.min(1, share), text, advice, evidence, template, input, rank)));
       }
@@ -88,14 +99,14 @@ final class Diagnosis implements AutoCloseable {
    */
   record Trial(Scenario mended, long mendedNs, double share, double added) {}
 
-  private record Weighed(double weight, Finding finding) {}
+  private record Weighed(double weight, double precedence, Finding finding) {}
 
   final Report report;
   final WorkerTime time;
   final ExecutedGraph graph;
   final BodyTimes bodies;
   final ProcessTally process;
-
+  final Occupancy idle;
   private final List<Weighed> found = new ArrayList<>();
   private final Scenario measured;
   private Scenario mended;
@@ -103,12 +114,15 @@ final class Diagnosis implements AutoCloseable {
   private long replayedNs;
   private long mendedNs;
   private @Nullable Losses losses;
+  private @Nullable Losses lossesAlone;
 
-  Diagnosis(Report report, ExecutedGraph graph, BodyTimes bodies, ProcessTally process) {
+  Diagnosis(
+      Report report, ExecutedGraph graph, BodyTimes bodies, ProcessTally process, Occupancy idle) {
     this.report = report;
     this.graph = graph;
     this.bodies = bodies;
     this.process = process;
+    this.idle = idle;
     time = report.workerTime();
     measured = new Scenario(graph);
     mended = measured;
@@ -154,6 +168,15 @@ final class Diagnosis implements AutoCloseable {
     return losses;
   }
 
+  /** What each obstacle costs in the run as it was. */
+  Losses lossesAlone() {
+    if (lossesAlone == null) {
+      lossesAlone =
+          mended.equals(measured) ? losses() : Losses.of(plan(), measured, report.wallNs());
+    }
+    return lossesAlone;
+  }
+
   /** Most reports need no replay, so the plan is made at first use. */
   private ReplayPlan plan() {
     if (plan == null) {
@@ -181,7 +204,7 @@ final class Diagnosis implements AutoCloseable {
 
   long idleNs(Cause cause) {
     return report.idleCauses().stream()
-        .filter(idle -> idle.cause() == cause)
+        .filter(each -> each.cause() == cause)
         .mapToLong(IdleCause::ns)
         .sum();
   }
@@ -205,6 +228,39 @@ final class Diagnosis implements AutoCloseable {
         && report.messages().bytes() <= SMALL_MESSAGE_BYTES * report.messages().sent();
   }
 
+  /**
+   * Whether tasks follow each other so fast that a thread which seeds them has time for little but
+   * the runtime's fixed cost for each seed.
+   */
+  boolean seedingIsPerTask() {
+    return tasksAreSmall() && report.wallNs() / report.tasks().count() < QUICK_SEED_NS;
+  }
+
+  /** The time that workers were idle, or waited in a send, because of flow control. */
+  long heldBackNs() {
+    return idleNs(Cause.FLOW_CONTROL) + graph.creditWaits.inSendsNs();
+  }
+
+  /** Whether the trace measured callbacks, copies and codecs. */
+  boolean timedSteps() {
+    return graph.trace().measured().contains(Measurement.Kind.STEPS);
+  }
+
+  /** The JIT's time during the run. */
+  long compileNs() {
+    return process.compileNs(graph.startNs(), graph.startNs() + graph.wallNs());
+  }
+
+  /** The time of workers that were neither in a task nor idle. */
+  long betweenNs() {
+    return time.runtimeNs() + time.commNs();
+  }
+
+  /** The part of that time for which they had a core. */
+  double onCoreBetweenTasks() {
+    return Math.max(0, 1 - (double) bodies.starvedBetweenNs() / Math.max(1, betweenNs()));
+  }
+
   String label(TracedTemplate template) {
     return graph.labels().of(template);
   }
@@ -217,7 +273,7 @@ final class Diagnosis implements AutoCloseable {
   /** The weightiest comes first. */
   List<Finding> findings() {
     return found.stream()
-        .sorted(Comparator.comparingDouble(Weighed::weight).reversed())
+        .sorted(Comparator.comparingDouble(Weighed::precedence).reversed())
         .map(Weighed::finding)
         .toList();
   }

@@ -14,29 +14,31 @@ final class Findings {
 
   static List<Finding> in(Diagnosis run, StepTally steps) {
     MemoryFindings memory = new MemoryFindings(run);
-    memory.backlog();
     if (run.report.tasks().count() > 0 && run.report.workerTime().totalNs() > 0) {
       BodyFindings bodies = new BodyFindings(run);
       StepFindings between = new StepFindings(run, steps);
       OrderFindings order = new OrderFindings(run);
+      CollectiveFinding collectives = new CollectiveFinding(run);
       WaitFindings waits = new WaitFindings(run);
 
       memory.collections();
       bodies.lock();
-      bodies.warmUp();
-      bodies.starved();
+      new WarmUpFinding(run).add(steps);
+      new StarvedFinding(run).add();
       between.callbacksAndCopies();
-      waits.collectives();
+      memory.heldSenders();
+      collectives.add();
       between.overhead();
       if (run.share(run.time.idleNs() + run.time.commNs()) >= Diagnosis.LEAST_SHARE) {
         order.order();
         order.stragglers();
-        waits.waiting();
-        waits.wakeUp();
+        waits.waiting(collectives.inCalls());
+        waits.wakeUp(collectives.inRestarts());
       }
       bodies.blocked();
       HotMethodFinding.add(run);
     }
+    memory.backlog();
     return run.findings();
   }
 }

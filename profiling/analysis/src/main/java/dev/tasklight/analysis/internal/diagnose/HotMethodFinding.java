@@ -13,6 +13,9 @@ final class HotMethodFinding {
   private static final double LEAST_SHARE = 0.30;
   private static final long FEWEST_SAMPLES = 20;
 
+  /** Deeper calls are the business of the library that the method uses. */
+  private static final int MOST_CALLS = 3;
+
   private record Candidate(TemplateStats template, HotMethod method, long samples, long ns) {}
 
   private HotMethodFinding() {}
@@ -41,7 +44,9 @@ final class HotMethodFinding {
     String calls =
         method.calls().isEmpty()
             ? ""
-            : " Most of that is in its call of " + String.join(" > ", method.calls()) + ".";
+            : " Most of that is in its call of "
+                + String.join(" > ", method.calls().stream().limit(MOST_CALLS).toList())
+                + ".";
     // Every program that computes has a hottest method, so any other finding comes first.
     run.draft(Kind.HOT_METHOD, run.share(hottest.ns))
         .weighing(Diagnosis.LEAST_SHARE)

@@ -17,12 +17,16 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Charges each idle instant of a worker to what the next task of its rank was waiting for then. */
 final class IdleCauses {
   private record Key(Cause cause, int template, int rank) {}
 
   private static final Key NO_WORK = new Key(Cause.NO_WORK, -1, -1);
+
+  /** What a task or a seed that flow control holds back looks like in the graph. */
+  private static final Set<Cause> MAY_BE_HELD = Set.of(Cause.WAKE_UP, Cause.ROUTING, Cause.SEEDING);
 
   private final ExecutedGraph graph;
   private final Occupancy idle;
@@ -97,13 +101,32 @@ final class IdleCauses {
   }
 
   private boolean blame(Wait wait, long node, long fromNs, long toNs) {
-    charge(keyOf(wait, node), fromNs, toNs);
+    Key key = keyOf(wait, node);
+    if (!graph.creditWaits.isEmpty() && MAY_BE_HELD.contains(key.cause())) {
+      chargeUnlessHeld(key, fromNs, toNs);
+    } else {
+      charge(key, fromNs, toNs);
+    }
     if (graph.kind(node) == NodeKind.BARRIER) {
       // What lies before is an earlier epoch, in which this rank had nothing left to begin.
       chargeAfterLastTask(sinceNs, fromNs);
       return false;
     }
     return true;
+  }
+
+  private void chargeUnlessHeld(Key key, long fromNs, long toNs) {
+    long[] chargedNs = {fromNs};
+    graph.creditWaits.forEach(
+        idleRank,
+        fromNs,
+        toNs,
+        (peer, heldNs, freedNs) -> {
+          charge(key, chargedNs[0], heldNs);
+          charge(new Key(Cause.FLOW_CONTROL, -1, peer), heldNs, freedNs);
+          chargedNs[0] = freedNs;
+        });
+    charge(key, chargedNs[0], toNs);
   }
 
   private Key keyOf(Wait wait, long node) {

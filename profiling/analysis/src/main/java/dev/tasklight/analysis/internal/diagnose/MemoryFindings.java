@@ -7,9 +7,12 @@ import dev.tasklight.analysis.internal.model.Finding.Kind;
 import dev.tasklight.analysis.internal.model.IdleCause.Cause;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.trace.Measurement;
+import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.support.Units;
 import java.util.Comparator;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** The findings on the heap: what fills it, and what collecting it costs. */
 final class MemoryFindings {
@@ -23,9 +26,62 @@ final class MemoryFindings {
   }
 
   void backlog() {
+    if (run.explainedBy(Kind.BACKLOG) == 0) {
+      run.process.peaks().stream()
+          .max(Comparator.comparingDouble(this::heapShare))
+          .ifPresent(this::backlog);
+    }
+  }
+
+  /** A backlog that fills its rank's budget, so that flow control stops the ranks that feed it. */
+  void heldSenders() {
+    Map<Integer, Long> heldNsByPeer = new TreeMap<>();
+    long startNs = run.graph.startNs();
+    for (TracedRank rank : run.graph.selection().ranks()) {
+      run.graph.creditWaits.forEach(
+          rank.rank(),
+          startNs,
+          startNs + run.graph.wallNs(),
+          (peer, fromNs, toNs) -> heldNsByPeer.merge(peer, toNs - fromNs, Long::sum));
+    }
     run.process.peaks().stream()
-        .max(Comparator.comparingDouble(this::heapShare))
-        .ifPresent(this::backlog);
+        .filter(peak -> heldNsByPeer.containsKey(peak.rank()) && isBusy(peak.rank()))
+        .filter(peak -> peak.backlog().ready() > 0)
+        .max(Comparator.comparingLong(peak -> peak.backlog().bytes()))
+        .ifPresent(peak -> heldSenders(peak, heldNsByPeer.getOrDefault(peak.rank(), 0L)));
+  }
+
+  /** Senders also wait for a rank that is short of work, if the link or a codec is slow. */
+  private boolean isBusy(int rank) {
+    return run.report.balance().ranks().stream()
+        .anyMatch(load -> load.rank() == rank && 2 * load.time().taskNs() > load.time().totalNs());
+  }
+
+  private void heldSenders(ProcessTally.Peak peak, long heldNs) {
+    Measurement.Backlog held = peak.backlog();
+    String template = run.label(held.template());
+    String input = Labels.inputOf(held.template(), held.input());
+    double lost = run.share(run.heldBackNs());
+    if (lost < Diagnosis.LEAST_SHARE) {
+      return;
+    }
+    run.draft(Kind.BACKLOG, heapShare(peak))
+        .weighing(lost)
+        .about(template, input)
+        .onRank(peak.rank())
+        .add(
+            String.format(
+                "Tasks of %s pile up on rank %s faster than it runs them, until flow control stops their senders. That leaves workers waiting for %s of their time.",
+                template, peak.rank(), Units.percent(lost, 1)),
+            String.format(
+                "At the peak %s were ready, and their values%s held %s. Other ranks waited %s for it to catch up.",
+                Units.count(held.ready()),
+                input == null ? "" : ", mostly of '" + input + "',",
+                Units.bytes(held.bytes()),
+                Units.time(heldNs)),
+            "Spread "
+                + template
+                + " over more ranks with its keymap, or make it faster. A larger TASKLIGHT_BACKLOG would only let more pile up.");
   }
 
   private void backlog(ProcessTally.Peak peak) {
@@ -77,13 +133,15 @@ final class MemoryFindings {
                 Units.count(gc.pauses(), "pause"),
                 Units.time(gc.totalNs()),
                 Units.time(gc.longestNs())),
-            bytes == 0
-                ? "The trace shows no allocation in tasks."
-                : String.format(
-                    "Tasks allocated %s, and %s of that in %s.",
-                    Units.bytes(run.bodies.total().allocatedBytes()),
-                    Units.bytes(bytes),
-                    run.label(most)),
+            run.bodies.total().tasks() == 0
+                ? "This trace did not measure who allocates."
+                : bytes == 0
+                    ? "The trace shows no allocation in tasks."
+                    : String.format(
+                        "Tasks allocated %s, and %s of that in %s.",
+                        Units.bytes(run.bodies.total().allocatedBytes()),
+                        Units.bytes(bytes),
+                        run.label(most)),
             "Allocate less in tasks (a 'takes' input can be changed in place), or give the JVM more heap with -Xmx.");
   }
 }

@@ -139,6 +139,6 @@ final class OrderFindings {
             "Replayed with the median in their place, the run takes "
                 + run.timeAfter(trial.share())
                 + ".",
-            "Find out what makes that key slow, or split its work into several tasks.");
+            "Find out what makes that key slow. If its work is needed, split it into several tasks, which saves less but lets the workers share it.");
   }
 }

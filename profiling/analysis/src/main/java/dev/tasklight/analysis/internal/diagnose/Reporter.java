@@ -91,7 +91,7 @@ public final class Reporter implements Closeable {
     // Findings are drawn from the report's other figures, so their list is filled last.
     List<Finding> findings = new ArrayList<>();
     report = measure(Collections.unmodifiableList(findings));
-    try (Diagnosis diagnosis = new Diagnosis(report, graph, bodies, process)) {
+    try (Diagnosis diagnosis = new Diagnosis(report, graph, bodies, process, clocks.idle())) {
       findings.addAll(Findings.in(diagnosis, steps));
     }
   }

@@ -1,5 +1,7 @@
 package dev.tasklight.analysis.internal.diagnose;
 
+import dev.tasklight.analysis.internal.graph.Dependencies;
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.metrics.CoreGroup;
 import dev.tasklight.analysis.internal.metrics.StepTally;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
@@ -8,13 +10,15 @@ import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.RuntimeStep;
 import dev.tasklight.analysis.internal.model.TemplateStats;
 import dev.tasklight.analysis.internal.replay.Losses;
-import dev.tasklight.trace.Measurement;
+import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.support.Units;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** The findings on the time between tasks: the program's callbacks, its values, and the runtime. */
 final class StepFindings {
@@ -25,6 +29,10 @@ final class StepFindings {
   private static final long SLOW_NS_PER_BYTE = 20;
 
   private static final Set<String> CODEC_STEPS = Set.of("encode", "decode");
+
+  /** These run under the lock of their task's stripe, where the rank's other workers may wait. */
+  private static final Set<String> UNDER_LOCK = Set.of("fold", "count");
+
   private static final Set<String> DETAILS = Set.of("set_input", "broadcast");
 
   private final Diagnosis run;
@@ -55,10 +63,13 @@ final class StepFindings {
   }
 
   private void callback(RuntimeStep step) {
-    double share = shareOf(step.totalNs());
+    double workersOfRank = (double) run.report.workers() / run.report.ranks();
+    double heldUp = UNDER_LOCK.contains(step.kind()) ? workersOfRank : 1;
+    double share = shareOf(step.totalNs(), heldUp, run::lossesAlone);
     boolean codec = CODEC_STEPS.contains(step.kind());
     String what = codec ? "codec's " + step.kind() : step.kind().replace('_', ' ');
     run.draft(Kind.CALLBACK, share)
+        .weighing(shareOf(step.totalNs(), heldUp, run::losses))
         .about(step.template(), step.input())
         .add(
             String.format(
@@ -85,9 +96,10 @@ final class StepFindings {
 
   private void copies(List<RuntimeStep> copies) {
     long totalNs = copies.stream().mapToLong(RuntimeStep::totalNs).sum();
-    double share = shareOf(totalNs);
+    double share = shareOf(totalNs, 1, run::lossesAlone);
     RuntimeStep most = copies.get(0);
     run.draft(Kind.COPY, share)
+        .weighing(shareOf(totalNs, 1, run::losses))
         .about(most.template(), most.input())
         .add(
             String.format(
@@ -102,27 +114,29 @@ final class StepFindings {
                 + run.timeAfter(share)
                 + ".",
             most.kind().equals("copy")
-                ? "A task that takes a value gets a copy if others hold it too. Use 'reads' if it changes nothing, or send each taker only its part."
+                ? "A value is copied by 'share' and by a seed, and for a task that takes it while others hold it too. Send it from a task instead, use 'reads' where nothing is changed, or send each taker only its part."
                 : "Send fewer bytes, or choose a keymap that keeps those values on their rank.");
   }
 
   /**
    * The part of the run that some steps cost. A replay tells what all time between tasks costs, and
    * the steps get their part of that, but never more than they took.
+   *
+   * @param heldUp how many workers each step can keep from their tasks
    */
-  private double shareOf(long stepsNs) {
+  private double shareOf(long stepsNs, double heldUp, Supplier<Losses> replays) {
     if (run.ofWall(stepsNs) < Diagnosis.LEAST_SHARE) {
       return 0;
     }
-    Losses losses = run.losses();
-    long betweenNs = run.time.runtimeNs() + run.time.commNs();
-    double gainNs =
-        (double) (losses.transferNs() + losses.runtimeNs())
-            * stepsNs
-            / Math.max(stepsNs, betweenNs);
-    // What the workers' time between tasks cannot hold ran in bodies, or on the thread that seeds.
-    long elsewhereNs = Math.max(0, stepsNs - betweenNs);
+    Losses losses = replays.get();
+    long betweenNs = run.betweenNs();
     long inBodiesNs = Math.min(stepsNs, steps.inTasksNs());
+    // A wait for a core goes away with the work that the core was needed for.
+    double onCoreNs = betweenNs * run.onCoreBetweenTasks();
+    double part = Math.min(1, heldUp * (stepsNs - inBodiesNs) / Math.max(1, onCoreNs));
+    double gainNs = part * (losses.transferNs() + losses.runtimeNs());
+    // What the workers' time between tasks cannot hold ran in bodies, or on the thread that seeds.
+    long elsewhereNs = Math.max(0, stepsNs - inBodiesNs - betweenNs);
     gainNs +=
         (double) inBodiesNs
             / Math.max(1, run.time.taskNs())
@@ -143,34 +157,68 @@ final class StepFindings {
     long pausedNs = Math.max(0, run.report.gc().workerNs() - run.bodies.total().gcNs());
     long betweenNs =
         run.time.runtimeNs()
-            + (run.commIsPerTask() ? run.time.commNs() : 0)
+            + (run.commIsPerTask() ? run.time.commNs() - run.graph.creditWaits.inSendsNs() : 0)
             - tracerNs
             - (run.explainedBy(Kind.GC) > 0 && run.bodies.total().tasks() > 0 ? pausedNs : 0);
-    double share =
-        (run.share(betweenNs) - run.explainedBy(Kind.CALLBACK, Kind.COPY, Kind.COLLECTIVE))
-            * (1 - run.explainedBy(Kind.STARVED));
+    double explained = run.explainedBy(Kind.CALLBACK, Kind.COPY);
     if (run.tasksAreSmall()) {
-      smallTasks(share, betweenNs / tasks);
+      long seedingNs = run.seedingIsPerTask() ? run.idleNs(Cause.SEEDING) : 0;
+      double share = run.share(betweenNs + seedingNs) - explained;
+      smallTasks(share * (1 - run.explainedBy(Kind.STARVED)), betweenNs / tasks);
       return;
     }
-    // Only bodies are timed for the lack of a core, but workers that lack one do so between tasks
-    // too.
-    if (run.explainedBy(Kind.STARVED) > 0) {
-      return;
+    long timedNs =
+        run.report.runtimeSteps().stream()
+            .filter(step -> !DETAILS.contains(step.kind()))
+            .mapToLong(RuntimeStep::totalNs)
+            .sum();
+    double timed = Math.max(explained, run.share(timedNs - steps.inTasksNs()));
+    double share = run.share(betweenNs - run.bodies.starvedBetweenNs()) - timed;
+    if (share >= Diagnosis.LEAST_SHARE) {
+      runtime(share, betweenNs / tasks);
     }
-    boolean timed = run.graph.trace().measured().contains(Measurement.Kind.STEPS);
-    long compileNs =
-        run.process.compileNs(run.graph.startNs(), run.graph.startNs() + run.graph.wallNs());
+  }
+
+  /** Names the template after whose tasks the workers were busy longest. */
+  private void runtime(double share, long eachNs) {
+    ExecutedGraph graph = run.graph;
+    long[] afterNs = new long[graph.trace().templates().size()];
+    long[] previous = new long[graph.trace().threads().size()];
+    Arrays.fill(previous, ExecutedGraph.NONE);
+    graph.forEachTask(
+        task -> {
+          long before = previous[graph.thread(task).index()];
+          if (before != ExecutedGraph.NONE) {
+            long idleNs =
+                run.idle.between(graph.rank(task), graph.endNs(before), graph.beginNs(task));
+            afterNs[graph.template(before).index()] +=
+                Math.max(0, graph.beginNs(task) - graph.endNs(before) - idleNs);
+          }
+          previous[graph.thread(task).index()] = task;
+        });
+    TracedTemplate worst = run.templateWithMost(template -> afterNs[template.index()]);
+    long[] sends = {0};
+    Dependencies.forEach(
+        graph,
+        (producer, consumer, input, message) ->
+            sends[0] += graph.template(producer).index() == worst.index() ? 1 : 0);
+    String label = run.label(worst);
+    boolean timed = run.timedSteps();
     run.draft(Kind.RUNTIME, share)
+        .about(label, null)
         .add(
-            "Workers spend " + Units.time(betweenNs / tasks) + " between tasks, for each task.",
+            String.format(
+                "Workers spend %s between tasks, for each task. The largest part follows those of %s, which make %s each.",
+                Units.time(eachNs),
+                label,
+                Units.count(sends[0] / Math.max(1, graph.taskCount(worst)), "send")),
             timed
-                ? "The timed callbacks, copies and codecs do not explain this part. The JIT compiled for "
-                    + Units.time(compileNs)
+                ? "Callbacks, copies, codecs and waits for a core were timed, and do not explain this part. The JIT compiled for "
+                    + Units.time(run.compileNs())
                     + " meanwhile."
                 : "This trace does not show what they did then.",
             timed
-                ? "Run with --profile='trace(detail)', and the report will also time each delivery and broadcast."
+                ? "That is when a task's sends are delivered, so make them fewer, and their keys short. With --profile='trace(detail)' the report also times each delivery and broadcast."
                 : "Record the run again with this version, which times callbacks, copies and codecs.");
   }
 
@@ -185,8 +233,13 @@ final class StepFindings {
                 "Tasks are too small: they take %s on average, and the runtime spends %s on each.",
                 Units.time(tasks.totalNs() / tasks.count()), Units.time(overheadNs)),
             String.format(
-                "%s of the %s are of %s. The tracer's own time is not counted.",
-                Units.count(most.count()), Units.count(tasks.count(), "task"), most.label()),
+                "%s of the %s are of %s. The tracer's own time is not counted.%s",
+                Units.count(most.count()),
+                Units.count(tasks.count(), "task"),
+                most.label(),
+                run.timedSteps()
+                    ? ""
+                    : " This trace cannot tell the runtime's time from that of callbacks."),
             String.format(
                 "Give each task of %s more work. About %s would bring the overhead down to 5%%.",
                 most.label(), Units.time(20 * overheadNs)));

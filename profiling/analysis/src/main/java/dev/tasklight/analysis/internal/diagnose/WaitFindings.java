@@ -3,7 +3,6 @@ package dev.tasklight.analysis.internal.diagnose;
 import dev.tasklight.analysis.internal.metrics.CoreGroup;
 import dev.tasklight.analysis.internal.metrics.Place;
 import dev.tasklight.analysis.internal.model.Balance;
-import dev.tasklight.analysis.internal.model.CollectiveStats;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
 import dev.tasklight.analysis.internal.model.IdleCause;
 import dev.tasklight.analysis.internal.model.IdleCause.Cause;
@@ -11,6 +10,7 @@ import dev.tasklight.analysis.internal.model.LongestPath;
 import dev.tasklight.analysis.internal.model.Messages;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.replay.Losses;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.support.Units;
 import java.util.Collections;
@@ -31,89 +31,48 @@ final class WaitFindings {
   /** A graph that offers less parallelism than this is a chain. */
   private static final double CHAIN = 1.5;
 
-  /** Collectives of at least this many bytes each are slow because of their size. */
-  private static final long LARGE_BYTES = 64 * 1024;
-
   private final Diagnosis run;
   private final Report report;
-
-  /** The part of the collective finding that idle causes charge to the program's thread. */
-  private double inCollectives;
 
   WaitFindings(Diagnosis run) {
     this.run = run;
     report = run.report;
   }
 
-  void collectives() {
-    if (report.collectives().isEmpty()) {
-      return;
-    }
-    CollectiveStats worst =
-        Collections.max(report.collectives(), Comparator.comparingLong(CollectiveStats::idleNs));
-    long idleNs = report.collectives().stream().mapToLong(CollectiveStats::idleNs).sum();
-    double share = run.share(idleNs) - run.explainedBy(Kind.CALLBACK);
-    if (share >= Diagnosis.LEAST_SHARE) {
-      inCollectives =
-          run.share(
-              report.collectives().stream()
-                  .filter(call -> !call.kind().equals(CollectiveStats.FENCE))
-                  .mapToLong(CollectiveStats::idleNs)
-                  .sum());
-    }
-    String calls = Units.count(worst.count(), "call") + " of " + worst.kind();
-    String evidence =
-        "Workers had no task for " + Units.time(worst.idleNs()) + " while they lasted.";
-    Diagnosis.Draft draft = run.draft(Kind.COLLECTIVE, share);
-    if (worst.lateRank() != null && 2 * worst.lateNs() > worst.totalNs()) {
-      draft
-          .onRank(worst.lateRank())
-          .add(
-              String.format(
-                  "Rank %s comes late: %s took %s, and the others waited for it for %s of that.",
-                  worst.lateRank(), calls, Units.time(worst.totalNs()), Units.time(worst.lateNs())),
-              evidence,
-              "Its own thread is busy before that call. Move that work into tasks, or share it among the ranks.");
-    } else if (worst.bytes() >= LARGE_BYTES * worst.count()) {
-      draft.add(
-          String.format(
-              "Collectives move much data: %s sent %s and took %s.",
-              calls, Units.bytes(worst.bytes()), Units.time(worst.totalNs())),
-          evidence,
-          "Send less, or send it along edges so that it overlaps with tasks.");
-    } else {
-      draft.add(
-          String.format(
-              "The program waits in %s, for %s each.",
-              calls, Units.time(worst.idleNs() / Math.max(1, worst.count() * report.workers()))),
-          evidence,
-          "Do more work between them, or replace them by edges between the tasks that depend on each other.");
-    }
-  }
-
-  void wakeUp() {
+  /** {@code inRestarts} is the part of this idle time that the finding on fences has taken. */
+  void wakeUp(double inRestarts) {
     long idleNs = run.idleNs(Cause.WAKE_UP);
-    if (run.explainedBy(Kind.STARVED) == 0) {
-      run.draft(
-              Kind.WAKE_UP,
-              run.share(idleNs)
-                  - run.explainedBy(
-                      Kind.CALLBACK,
-                      Kind.COPY,
-                      Kind.SMALL_TASKS,
-                      Kind.RUNTIME,
-                      Kind.IMBALANCE,
-                      Kind.SERIAL))
-          .add(
-              "Workers stay idle though a task has its inputs on their rank, for "
-                  + Units.time(idleNs)
-                  + " in all.",
-              "The trace does not show whether they lacked a core, or flow control held the tasks back for a slower rank.",
-              "Run again with fewer --threads. If that is no slower, they had no free core to wake on.");
+    // Idle workers also give their core away while no task is ready, so this is an upper bound.
+    long starvedNs = Math.min(idleNs, run.bodies.starvedIdleNs());
+    String evidence = "This trace does not show whether they lacked a core.";
+    String advice = "Record the run again with this version, on Linux, which measures that.";
+    if (run.graph.trace().measured().contains(Measurement.Kind.CORE_WAIT)) {
+      evidence = "Idle workers waited " + Units.time(run.bodies.starvedIdleNs()) + " for a core.";
+      advice =
+          2 * starvedNs > idleNs
+              ? "Leave them a core to wake on: have the program's other threads block instead of polling, or use fewer --threads."
+              : "Waking a worker takes long beside these tasks. Give each task more work, or make more of them ready at once.";
     }
+    double explained =
+        run.explainedBy(
+            Kind.CALLBACK,
+            Kind.COPY,
+            Kind.SMALL_TASKS,
+            Kind.RUNTIME,
+            Kind.IMBALANCE,
+            Kind.SERIAL,
+            Kind.STARVED);
+    run.draft(Kind.WAKE_UP, run.share(idleNs) - inRestarts - explained)
+        .add(
+            "Workers stay idle though a task has its inputs on their rank, for "
+                + Units.time(idleNs)
+                + " in all.",
+            evidence,
+            advice);
   }
 
-  void waiting() {
+  /** {@code inCollectives} is the idle time that looks like seeding, but is in collective calls. */
+  void waiting(double inCollectives) {
     Losses losses = run.losses();
     // A replay keeps pauses inside tasks, where they look like uneven work.
     double notGc = 1 - (double) run.idleNs(Cause.GC) / Math.max(1, run.time.idleNs());
@@ -122,10 +81,10 @@ final class WaitFindings {
         lostNs -> Math.min(run.share(run.time.idleNs()), notGc * run.ofWall(lostNs));
     communication(
         share.applyAsDouble(losses.transferNs())
-            + (run.commIsPerTask() ? 0 : run.share(run.time.commNs()))
-            - run.explainedBy(Kind.CALLBACK, Kind.COPY, Kind.COLLECTIVE));
+            + (run.commIsPerTask() ? 0 : run.share(run.time.commNs()) * run.onCoreBetweenTasks())
+            - run.explainedBy(Kind.CALLBACK, Kind.COPY, Kind.COLLECTIVE, Kind.BACKLOG));
     imbalance(share.applyAsDouble(losses.imbalanceNs()));
-    serial(share.applyAsDouble(losses.serialNs()) - inCollectives);
+    serial(share.applyAsDouble(losses.serialNs()) - inCollectives, inCollectives);
   }
 
   private void communication(double share) {
@@ -147,8 +106,13 @@ final class WaitFindings {
                 Units.bytes(edge.bytes() / edge.count()),
                 Units.time(edge.latency().p50Ns())),
             String.format(
-                "They were idle for %s while a message was on its way, and computation hides %s of the transfers.",
-                Units.time(run.idleNs(Cause.MESSAGE)), Units.percent(messages.hidden(), 1)),
+                "They were idle for %s while a message was on its way, and spent %s on sending and receiving. Computation hides %s of the transfers.%s",
+                Units.time(run.idleNs(Cause.MESSAGE)),
+                Units.time(run.time.commNs()),
+                Units.percent(messages.hidden(), 1),
+                run.timedSteps()
+                    ? ""
+                    : " This trace cannot tell the network's time from that of pulls and codecs."),
             "Choose a keymap that keeps both ends of that edge on one rank, or give each rank more independent tasks to run meanwhile.");
   }
 
@@ -165,7 +129,8 @@ final class WaitFindings {
     if (share < Diagnosis.LEAST_SHARE) {
       return;
     }
-    Diagnosis.Draft draft = run.draft(Kind.IMBALANCE, share);
+    Diagnosis.Draft draft =
+        run.draft(Kind.IMBALANCE, share).rankedLowerBy(run.explainedBy(Kind.BACKLOG));
     String evidence =
         "Replayed with ranks that share their work evenly, the run is "
             + Units.time(Math.round(share * report.wallNs()))
@@ -218,20 +183,22 @@ final class WaitFindings {
   }
 
   /** Too few tasks can run at once: because of the user's thread, a gate, or the graph's shape. */
-  private void serial(double share) {
+  private void serial(double share, double inCollectives) {
     double seeding =
         Math.max(0, Math.min(share, run.share(run.idleNs(Cause.SEEDING)) - inCollectives));
     double gates = Math.max(0, Math.min(share - seeding, run.share(run.idleNs(Cause.GATE))));
     String seeded = heldUpBy(Cause.SEEDING);
     String gated = heldUpBy(Cause.GATE);
-    run.draft(Kind.SEEDING, seeding - run.explainedBy(Kind.CALLBACK, Kind.COPY))
+    run.draft(
+            Kind.SEEDING,
+            run.seedingIsPerTask() ? 0 : seeding - run.explainedBy(Kind.CALLBACK, Kind.COPY))
         .about(seeded, null)
         .add(
             "Workers wait for the program's own thread, before its seeds and between fences, for "
                 + Units.time(run.idleNs(Cause.SEEDING))
                 + " in all.",
             "The next task, mostly of " + seeded + ", needed a seed that had not been made yet.",
-            "Move that work into tasks, or seed from every rank.");
+            "Make that work cheaper, or move it into tasks so that the workers share it, or seed from every rank.");
     run.draft(Kind.GATE, gates)
         .about(gated, null)
         .add(
@@ -274,8 +241,11 @@ final class WaitFindings {
     long awaitsNs = span.lengthNs() - span.byTemplate().values().stream().mapToLong(ns -> ns).sum();
     String evidence =
         String.format(
-            "The graph can keep %s of the %s busy.",
-            Units.digits(span.parallelism()), Units.count(report.workers(), "worker"));
+            span.parallelism() < report.workers()
+                ? "The graph can keep %s of the %s busy."
+                : "On average the graph offers work for %s, but at times for fewer than the %s.",
+            Units.digits(span.parallelism()),
+            Units.count(report.workers(), "worker"));
     if (awaitsNs > span.lengthNs() / 2) {
       run.draft(Kind.SERIAL, lostShare)
           .about(heldUpBy(Cause.AWAIT), null)

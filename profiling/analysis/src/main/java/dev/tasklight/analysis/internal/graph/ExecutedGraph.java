@@ -41,6 +41,8 @@ public final class ExecutedGraph implements Closeable {
   /** The position of the seed or message that invoked a task. */
   public static final int INVOCATION = -2;
 
+  public final CreditWaits creditWaits = new CreditWaits();
+
   final Nodes nodes;
   final SourceTable bySource;
   final ByteStrings keys;

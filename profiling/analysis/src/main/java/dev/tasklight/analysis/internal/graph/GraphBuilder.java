@@ -88,6 +88,8 @@ final class GraphBuilder implements TraceVisitor {
       if (cause == Sources.Kind.SEED || cause == Sources.Kind.MESSAGE) {
         link(task, thread, wait.cause(), INVOCATION);
       }
+    } else if (measurement instanceof Measurement.CreditWait wait) {
+      graph.creditWaits.add(thread, timeNs, wait);
     }
   }
 

@@ -22,6 +22,9 @@ public final class BodyTimes implements TraceVisitor {
 
   private final Map<Place, Long> flowWaitNs = new HashMap<>();
 
+  private long starvedBetweenNs;
+  private long starvedIdleNs;
+
   /** For each thread, the template of the task that it runs. */
   private final @Nullable TracedTemplate[] running;
 
@@ -65,7 +68,10 @@ public final class BodyTimes implements TraceVisitor {
 
   @Override
   public void measurement(TracedThread thread, long timeNs, Measurement measurement) {
-    if (measurement instanceof Measurement.TaskTime sum) {
+    if (measurement instanceof Measurement.CoreWait wait) {
+      starvedBetweenNs += wait.betweenNs();
+      starvedIdleNs += wait.idleNs();
+    } else if (measurement instanceof Measurement.TaskTime sum) {
       int template = sum.template().index();
       BodyTime time =
           new BodyTime(
@@ -85,6 +91,16 @@ public final class BodyTimes implements TraceVisitor {
             .merge(sum.lock(), sum.lockNs(), Long::sum);
       }
     }
+  }
+
+  /** How long workers waited for a core on their way from one task to the next. */
+  public long starvedBetweenNs() {
+    return starvedBetweenNs;
+  }
+
+  /** The same for the gaps between tasks in which they were idle for a while. */
+  public long starvedIdleNs() {
+    return starvedIdleNs;
   }
 
   public BodyTime at(Place place) {

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The pass that follows each JVM's memory and compiler, and each template's backlog. */
@@ -20,7 +21,8 @@ public final class ProcessTally implements TraceVisitor {
   public record Peak(int rank, Measurement.Backlog backlog) {}
 
   private final Trace trace;
-  private final Map<String, NavigableMap<Long, Long>> compileNsOfJvm = new HashMap<>();
+  private final Map<String, NavigableMap<Long, Measurement.ProcessUse>> readingsOfJvm =
+      new HashMap<>();
   private final Map<Integer, Peak> largest = new TreeMap<>();
   private final long[] peakReady;
   private final long[] peakWaiting;
@@ -49,10 +51,10 @@ public final class ProcessTally implements TraceVisitor {
               Math.max(most.peakHeapBytes(), use.heapBytes()),
               Math.max(most.peakLiveBytes(), use.liveBytes()),
               Math.max(most.peakResidentBytes(), use.residentBytes()));
-      compileNsOfJvm
+      readingsOfJvm
           .computeIfAbsent(
               CoreGroup.jvmOf(trace.ranks().get(thread.rank())), fresh -> new TreeMap<>())
-          .put(timeNs, use.compileNs());
+          .put(timeNs, use);
     }
   }
 
@@ -79,14 +81,21 @@ public final class ProcessTally implements TraceVisitor {
 
   /** The time of all JVMs' compilers, between the readings on either side of a stretch. */
   public long compileNs(long fromNs, long toNs) {
-    long totalNs = 0;
-    for (NavigableMap<Long, Long> readings : compileNsOfJvm.values()) {
-      Map.Entry<Long, Long> first =
-          Objects.requireNonNullElse(readings.floorEntry(fromNs), readings.firstEntry());
-      Map.Entry<Long, Long> last =
-          Objects.requireNonNullElse(readings.ceilingEntry(toNs), readings.lastEntry());
-      totalNs += last.getValue() - first.getValue();
+    return growth(Measurement.ProcessUse::compileNs, fromNs, toNs);
+  }
+
+  /** The same for the CPU time of all their threads. */
+  public long cpuNs(long fromNs, long toNs) {
+    return growth(Measurement.ProcessUse::cpuNs, fromNs, toNs);
+  }
+
+  private long growth(ToLongFunction<Measurement.ProcessUse> figure, long fromNs, long toNs) {
+    long total = 0;
+    for (NavigableMap<Long, Measurement.ProcessUse> readings : readingsOfJvm.values()) {
+      var first = Objects.requireNonNullElse(readings.floorEntry(fromNs), readings.firstEntry());
+      var last = Objects.requireNonNullElse(readings.ceilingEntry(toNs), readings.lastEntry());
+      total += figure.applyAsLong(last.getValue()) - figure.applyAsLong(first.getValue());
     }
-    return totalNs;
+    return total;
   }
 }

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param template what was waited for: the producer, or the template that a message, a seed or a
  *     gate held up
- * @param rank where the producer, the sender or the garbage collection was
+ * @param rank where the producer, the sender or the garbage collection was, or the rank that flow
+ *     control waited for
  */
 public record IdleCause(Cause cause, @Nullable String template, @Nullable Integer rank, long ns) {
   /** The cause in words. */
@@ -16,10 +17,12 @@ public record IdleCause(Cause cause, @Nullable String template, @Nullable Intege
       case PRODUCER -> template + " was still running on rank " + rank;
       case PRODUCER_QUEUED -> template + " was waiting for a worker on rank " + rank;
       case AWAIT -> template + " was waiting for its stage on rank " + rank;
-      case ROUTING -> "the last input of " + template + " was being routed or folded";
+      case ROUTING ->
+          "the last input of " + template + " was being routed or folded on rank " + rank;
       case MESSAGE -> "a message for " + template + " was on its way from rank " + rank;
       case SEEDING -> "the program had not yet made the seed that " + template + " needed";
       case GATE -> "a gate or a limit held " + template + " back";
+      case FLOW_CONTROL -> "flow control held work back until rank " + rank + " caught up";
       case GC -> "rank " + rank + " was collecting garbage";
       case NO_WORK -> "no work was left on the rank";
       case FENCE -> "all tasks had ended, and the fence had not yet returned";
@@ -41,6 +44,8 @@ public record IdleCause(Cause cause, @Nullable String template, @Nullable Intege
     MESSAGE,
     SEEDING,
     GATE,
+    /** Tasks or seeds were held back, since a rank had not taken up what it was sent before. */
+    FLOW_CONTROL,
     GC,
     /** The rank had begun its last task of the epoch. */
     NO_WORK,

@@ -121,7 +121,11 @@ final class Replay implements AutoCloseable {
       long task = readyTasks[rank];
       readyTasks[rank] = queues.removeFirst(task);
       freeWorkers[rank]--;
-      begin(task, scenario.dispatchFree ? nowNs : nowNs + plan.delayNs(task));
+      begin(
+          task,
+          scenario.dispatchFree
+              ? nowNs
+              : after(nowNs, scenario.dispatchFactor * plan.delayNs(task)));
     }
   }
 

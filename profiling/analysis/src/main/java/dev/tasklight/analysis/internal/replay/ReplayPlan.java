@@ -5,7 +5,9 @@ import static dev.tasklight.analysis.internal.graph.ExecutedGraph.NONE;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.store.Longs;
+import dev.tasklight.trace.TracedRank;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.function.LongToDoubleFunction;
 
 /** What all replays of a graph share: its edges turned forwards, and the delay before each node. */
@@ -100,16 +102,37 @@ public final class ReplayPlan implements AutoCloseable {
     Longs measured = new Longs(graph.scratch());
     long[] freeSinceNs = new long[graph.trace().threads().size()];
     Arrays.fill(freeSinceNs, graph.startNs());
+    BitSet busy = graph.creditWaits.isEmpty() ? new BitSet() : busyRanks();
     for (long node = 0; node < graph.size(); node++) {
       long couldBeginNs = readyNs(node);
       if (graph.isTask(node)) {
         int worker = graph.thread(node).index();
         couldBeginNs = Math.max(couldBeginNs, freeSinceNs[worker]);
         freeSinceNs[worker] = graph.endNs(node);
+        if (!busy.isEmpty()) {
+          couldBeginNs +=
+              graph.creditWaits.between(
+                  graph.rank(node), couldBeginNs, graph.beginNs(node), busy::get);
+        }
       }
       measured.add(Math.max(0, graph.beginNs(node) - couldBeginNs));
     }
     return measured;
+  }
+
+  /**
+   * The ranks that ran tasks for most of the time. A wait for credit from one of those was due to
+   * its tasks, so a replay leaves it out and lets the tasks set the pace. Any other wait for credit
+   * stays, since it may be all that shows a slow link.
+   */
+  private BitSet busyRanks() {
+    long[] taskNs = new long[graph.trace().ranks().size()];
+    graph.forEachTask(task -> taskNs[graph.rank(task)] += graph.durationNs(task));
+    BitSet busy = new BitSet();
+    for (TracedRank rank : graph.selection().ranks()) {
+      busy.set(rank.rank(), 2.0 * taskNs[rank.rank()] > (double) rank.workers() * graph.wallNs());
+    }
+    return busy;
   }
 
   @Override

@@ -19,6 +19,9 @@ public final class Scenario {
   /** Whether the runtime's time before each task is left out. */
   boolean dispatchFree;
 
+  /** What is left of that time, if it is not. */
+  double dispatchFactor = 1;
+
   /** Whether the longest path to the end replaces the tasks' priorities. */
   boolean longestPathFirst;
 
@@ -38,6 +41,7 @@ public final class Scenario {
     workers = other.workers;
     pooled = other.pooled;
     dispatchFree = other.dispatchFree;
+    dispatchFactor = other.dispatchFactor;
     longestPathFirst = other.longestPathFirst;
     network = other.network;
     taskNs = other.taskNs;
@@ -57,6 +61,11 @@ public final class Scenario {
   public Scenario scaled(LongToDoubleFunction factor) {
     return with(
         copy -> copy.taskNs = task -> taskNs.applyAsDouble(task) * factor.applyAsDouble(task));
+  }
+
+  /** Multiplies the runtime's time before each task by a factor. */
+  public Scenario withDispatchScaled(double factor) {
+    return with(copy -> copy.dispatchFactor *= factor);
   }
 
   /** Shortens each task to a limit of its own, if it is longer. */

@@ -8,6 +8,7 @@ import dev.tasklight.analysis.internal.Runs;
 import dev.tasklight.analysis.internal.model.CollectiveStats;
 import dev.tasklight.analysis.internal.model.Finding;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
+import dev.tasklight.analysis.internal.model.IdleCause;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.Wiring;
 import dev.tasklight.analysis.internal.replay.WhatIf;
@@ -15,6 +16,7 @@ import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.testing.synthetic.SyntheticThread;
 import dev.tasklight.testing.synthetic.SyntheticTrace;
 import dev.tasklight.trace.Measurement;
+import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.Step;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
@@ -286,6 +288,93 @@ class MeasuredFindingsTest {
     assertThat(report.templates().get(0).peakReady()).isEqualTo(60);
     assertThat(report.wiring().droppedSends())
         .containsExactly(new Wiring.DroppedSends("use.loose", 3));
+  }
+
+  /** One worker runs 100 tasks of 1 ms, with a gap of 1 ms after each. */
+  private void gapsBetweenTasks(long starvedMs) {
+    write(
+        1,
+        1,
+        1,
+        run -> {
+          int work = run.template("work");
+          for (long i = 0; i < 100; i++) {
+            run.worker(0, 0).task(work, i, 2 * i * MS, (2 * i + 1) * MS);
+          }
+          SyntheticThread sums = run.rank(0).measurements();
+          sums.taskTime(199 * MS, work, 100, 100 * MS, 0, 0, 0, 0, 0, "");
+          sums.coreWait(199 * MS, starvedMs * MS, 0);
+        });
+  }
+
+  @Test
+  void gapsOnACoreAreTheRuntimesAndNameTheTemplateBefore() throws IOException {
+    gapsBetweenTasks(0);
+
+    assertThat(only(Kind.RUNTIME, 0.5).template()).isEqualTo("work");
+  }
+
+  @Test
+  void gapsWithoutACoreAreNot() throws IOException {
+    gapsBetweenTasks(99);
+
+    only(Kind.STARVED, 0.5);
+  }
+
+  @Test
+  void workersThatQueueBehindAFoldArePartOfItsCost() throws IOException {
+    write(
+        1,
+        2,
+        2,
+        run -> {
+          int map = run.template("map");
+          for (long i = 0; i < 100; i++) {
+            long beginNs = i < 2 ? 0 : 9 * (i - 1) * MS + MS;
+            SyntheticThread worker = run.worker(0, (int) (i % 2));
+            worker.task(map, i, beginNs, beginNs + MS);
+            worker.slowStep((9 * i + 1) * MS, (9 * i + 10) * MS, Step.FOLD, map, 0, 0);
+          }
+        });
+
+    only(Kind.CALLBACK, 0.94);
+  }
+
+  /** Rank 0 makes a value in 1 ms, and is then held for 9 ms while rank 1 uses it. */
+  @Test
+  void aSenderThatFlowControlHoldsIsTheBacklogOfItsReceiver() throws IOException {
+    write(
+        2,
+        1,
+        2,
+        run -> {
+          int read = run.template("read");
+          int use = run.template("use");
+          int edge = run.edge(read, use, 0);
+          SyntheticThread zero = run.worker(0, 0);
+          SyntheticThread one = run.worker(1, 0).idle(0, MS);
+          long last = Sources.NONE;
+          for (long i = 0; i < 20; i++) {
+            long sentNs = (10 * i + 1) * MS;
+            last = zero.task(read, i, sentNs - MS, sentNs, last);
+            var value = zero.send(1, sentNs, 1000, edge, last);
+            zero.idle(sentNs, sentNs + 9 * MS).creditWait(sentNs, sentNs + 9 * MS, 1);
+            one.task(use, i, sentNs, sentNs + 10 * MS, one.receive(value, sentNs));
+          }
+          run.rank(1).measurements().backlog(50 * MS, use, 1, 0, 1000, 0);
+        });
+
+    Report report = Runs.report(directory);
+    assertThat(report.idleCauses().get(0))
+        .isEqualTo(new IdleCause(IdleCause.Cause.FLOW_CONTROL, null, 1, 19 * 9 * MS));
+    assertThat(report.findings().get(0))
+        .extracting(Finding::kind, Finding::template, Finding::rank)
+        .containsExactly(Kind.BACKLOG, "use", 1);
+    assertThat(report.findings()).extracting(Finding::kind).doesNotContain(Kind.WAKE_UP);
+    try (Trace trace = Trace.open(directory)) {
+      WhatIf faster = new WhatIf(null, null, Map.of("use", 2.0), null, null, false, false);
+      assertThat(faster.predict(Selection.all(trace)).predictedNs()).isEqualTo(101 * MS);
+    }
   }
 
   @Test

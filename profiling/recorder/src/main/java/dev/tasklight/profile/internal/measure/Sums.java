@@ -69,6 +69,7 @@ final class Sums {
   private void write(EventWriter out, long nowNs, Tally.Subject of, long[] sum) {
     switch (of.what()) {
       case Tally.TASKS -> writeTaskTime(out, nowNs, of.template(), sum);
+      case Tally.GAPS -> out.coreWait(nowNs, sum[0], sum[1]);
       case Tally.DROPPED_SENDS -> out.droppedSends(nowNs, of.template(), of.part(), sum[0]);
       default ->
           out.steps(
@@ -79,18 +80,24 @@ final class Sums {
   private void writeTaskTime(EventWriter out, long nowNs, int template, long[] sum) {
     Waits waits = waitsOf(template);
     long asleepNs = sum[TaskTally.ASLEEP];
-    long lockNs = waits.lockNs(asleepNs, sum[TaskTally.WALL]);
-    long cpuNs = sum[TaskTally.WALL] - sum[TaskTally.STARVED] - sum[TaskTally.GC] - asleepNs;
-    int lock = lockNs == 0 ? EventWriter.NO_LOCK : names.applyAsInt(waits.lock());
+    long starvedNs = sum[TaskTally.STARVED];
+    long cpuNs = sum[TaskTally.WALL] - starvedNs - sum[TaskTally.GC] - asleepNs;
+    long asleepForLockNs = waits.lockNs(asleepNs, sum[TaskTally.WALL]);
+    long awakeForLockNs =
+        Math.max(0, Math.min(cpuNs + starvedNs, waits.leastLockNs(sum[TaskTally.WALL]) - asleepNs));
+    long spinningNs = (long) ((double) awakeForLockNs * cpuNs / Math.max(1, cpuNs + starvedNs));
+    long wokenNs = Math.min(starvedNs, awakeForLockNs - spinningNs);
+    long lockNs = asleepForLockNs + spinningNs + wokenNs;
+    String lock = lockNs == 0 ? "" : waits.lock();
     out.taskTime(
         nowNs,
         template,
-        lock,
+        lock.isEmpty() ? EventWriter.NO_LOCK : names.applyAsInt(lock),
         sum[TaskTally.COUNT],
-        cpuNs,
-        sum[TaskTally.STARVED],
+        cpuNs - spinningNs,
+        starvedNs - wokenNs,
         lockNs,
-        asleepNs - lockNs,
+        asleepNs - asleepForLockNs,
         sum[TaskTally.GC],
         sum[TaskTally.ALLOCATED]);
   }

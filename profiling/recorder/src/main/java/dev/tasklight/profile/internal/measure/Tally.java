@@ -10,13 +10,14 @@ abstract class Tally {
   /**
    * What is counted.
    *
-   * @param what {@link #TASKS}, {@link #DROPPED_SENDS}, or the ordinal of a step
+   * @param what {@link #TASKS}, {@link #DROPPED_SENDS}, {@link #GAPS}, or the ordinal of a step
    * @param part the input of a step, or the id of the name of an output
    */
   record Subject(int what, int template, int part) {}
 
   static final int TASKS = -1;
   static final int DROPPED_SENDS = -2;
+  static final int GAPS = -3;
 
   /** Whether {@link Sums} is going to look at this again, or else has to be told of a change. */
   volatile boolean watched;
@@ -50,7 +51,7 @@ abstract class Tally {
     }
   }
 
-  /** Returns what each total has gained since the last call. The first total is a count. */
+  /** Returns what each total has gained since the last call. */
   abstract long[] takeGains();
 
   /** Subtracts what was taken before from the totals, and notes the rest as taken. */

@@ -34,9 +34,12 @@ final class Waits {
     if (state != Thread.State.RUNNABLE) {
       String lock = state == Thread.State.BLOCKED ? monitorOf(thread) : lockOf(thread);
       if (!lock.isEmpty()) {
-        lockLooks++;
         looksByLock.merge(lock, 1.0, Double::sum);
-      } else if (state != Thread.State.BLOCKED) {
+      }
+      // A short wait for a monitor is often over before its class is known.
+      if (!lock.isEmpty() || state == Thread.State.BLOCKED) {
+        lockLooks++;
+      } else {
         otherWaitLooks++;
       }
     }
@@ -57,6 +60,14 @@ final class Waits {
     // time than its share of all looks, with two standard deviations to spare.
     double mostNs = wallNs * (lockLooks + 2 * Math.sqrt(lockLooks)) / looks;
     return (long) Math.min(mostNs, asleepNs * (lockLooks / (lockLooks + otherWaitLooks)));
+  }
+
+  /**
+   * The least that tasks which took {@code wallNs} spent on getting locks. It can be more than they
+   * slept, since a waiter first spins, and once it is woken may have to wait for a core.
+   */
+  long leastLockNs(long wallNs) {
+    return (long) (wallNs * Math.max(0, lockLooks - Math.sqrt(lockLooks)) / Math.max(1, looks));
   }
 
   /** The class of the lock that was seen most. */

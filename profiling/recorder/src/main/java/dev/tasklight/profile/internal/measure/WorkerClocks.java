@@ -22,6 +22,11 @@ final class WorkerClocks {
   private static final long MS = 1_000_000;
 
   final RunQueueClock runQueue = new RunQueueClock();
+
+  /** Whether the worker has been idle since its clocks were last read. */
+  boolean idled;
+
+  private final GapTally gaps;
   private final List<TaskTally> unsettled = new ArrayList<>();
   private long cpuNs = Jvm.THREADS.getCurrentThreadCpuTime();
   private long waitedNs = runQueue.waitedNs();
@@ -33,6 +38,10 @@ final class WorkerClocks {
   // The shares of the time off the CPU in the stretch that is being settled.
   private double starvedShare;
   private double gcShare;
+
+  WorkerClocks(GapTally gaps) {
+    this.gaps = gaps;
+  }
 
   /** Returns the time at which the task begins, which is later if the clocks had to be read. */
   long beforeTask(long nowNs) {
@@ -61,7 +70,7 @@ final class WorkerClocks {
 
   private void settle(long nowNs, @Nullable TaskTally longTask, long longNs) {
     long wallNs = nowNs - readNs;
-    long offNs = readOffCpuNs(wallNs);
+    long offNs = readOffCpuNs(wallNs, nowNs);
     readNs = nowNs;
     long shortNs = 0;
     for (int i = 0; i < unsettled.size(); i++) {
@@ -70,6 +79,9 @@ final class WorkerClocks {
     if (longTask != null) {
       charge(longTask, Math.min(offNs, longNs));
     }
+    long inGapsNs = Math.min(offNs - longNs, wallNs - longNs - shortNs);
+    gaps.add((long) (inGapsNs * starvedShare), idled);
+    idled = false;
     double shortShare = Math.max(0, offNs - (wallNs - shortNs)) / (double) shortNs;
     for (int i = 0; i < unsettled.size(); i++) {
       TaskTally tally = unsettled.get(i);
@@ -80,7 +92,7 @@ final class WorkerClocks {
   }
 
   /** Reads the clocks, returns the time off the CPU, and sets the shares of its causes. */
-  private long readOffCpuNs(long wallNs) {
+  private long readOffCpuNs(long wallNs, long endNs) {
     long cpuBeforeNs = cpuNs;
     cpuNs = Jvm.THREADS.getCurrentThreadCpuTime();
     long offNs = wallNs - (cpuNs - cpuBeforeNs);
@@ -91,6 +103,12 @@ final class WorkerClocks {
     long waitedBeforeNs = waitedNs;
     waitedNs = runQueue.waitedNs();
     long starvedNs = Math.min(offNs, waitedNs - waitedBeforeNs);
+    // Reading the CPU clock is when Linux notices that a time slice is over. So much of the waiting
+    // for a core happens right here, after the stretch that is being settled.
+    long laterNs = waitedNs - waitedBeforeNs - starvedNs;
+    if (laterNs > 0) {
+      gaps.add(Math.min(laterNs, System.nanoTime() - endNs), false);
+    }
     starvedShare = (double) starvedNs / offNs;
     gcShare = (double) Math.min(offNs - starvedNs, readGcNs()) / offNs;
     return offNs;

@@ -8,7 +8,7 @@ public final class WorkerMeter extends ThreadMeter {
   static final int NO_TASK = -1;
 
   final Thread thread = Thread.currentThread();
-  final WorkerClocks clocks = new WorkerClocks();
+  final WorkerClocks clocks;
 
   /** The template of the running task. The ticker may see it a moment late. */
   int running = NO_TASK;
@@ -18,6 +18,11 @@ public final class WorkerMeter extends ThreadMeter {
 
   WorkerMeter(Queue<Tally> changes, EventWriter writer) {
     super(changes, writer);
+    clocks = new WorkerClocks(new GapTally(changes));
+  }
+
+  public void idleBegin() {
+    clocks.idled = true;
   }
 
   /** Returns the time at which a task may begin, which is later if clocks had to be read. */

@@ -157,6 +157,13 @@ public final class ThreadRecorder {
     writer.limitWait(readyNs, cause);
   }
 
+  /** Records that flow control has held work for a peer back until now. */
+  public void creditWait(int peer, long sinceNs, boolean inSend) {
+    if (recording.on) {
+      writer.creditWait(sinceNs, System.nanoTime(), peer, inSend);
+    }
+  }
+
   /** Begins a step for a template. {@code input} is -1 for a function of the key. */
   public StepTimer beginStep(Step step, RecordedTemplate template, int input) {
     ThreadMeter own = recording.on && !template.excluded() ? meter() : null;
@@ -255,6 +262,9 @@ public final class ThreadRecorder {
   public void begin(Activity activity) {
     if (activity == Activity.IDLE) {
       load.beginIdle();
+      if (workerMeter != null) {
+        workerMeter.idleBegin();
+      }
     }
     if (hasStream) {
       beginOwnSpan(activity, Tags.ACTIVITY, activity.ordinal(), 0);

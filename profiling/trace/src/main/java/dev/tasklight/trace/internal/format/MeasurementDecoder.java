@@ -12,8 +12,7 @@ record MeasurementDecoder(FieldReader in, Definitions definitions) {
 
   static boolean knows(int tag) {
     return (tag >= Tags.TASK_TIME && tag <= Tags.LIMIT_WAIT)
-        || tag == Tags.REGION_COUNTER
-        || tag == Tags.STACK;
+        || (tag >= Tags.REGION_COUNTER && tag <= Tags.CORE_WAIT);
   }
 
   /** The last two arguments are what a source is relative to. */
@@ -37,6 +36,8 @@ record MeasurementDecoder(FieldReader in, Definitions definitions) {
           new Measurement.ProcessUse(amount(), amount(), amount(), amount(), amount());
       case Tags.COLLECTIVE -> new Measurement.Collective(name(), amount(), amount(), amount());
       case Tags.LIMIT_WAIT -> new Measurement.LimitWait(amount(), in.source(ownTasks, lastOrdinal));
+      case Tags.CREDIT_WAIT -> new Measurement.CreditWait(in.id(), amount(), in.flag());
+      case Tags.CORE_WAIT -> new Measurement.CoreWait(amount(), amount());
       case Tags.STACK -> stack(in.id(), lock(), amount());
       default -> new Measurement.RegionCounter(definitions.counters.get(in.id()), in.signed());
     };

@@ -66,6 +66,17 @@ public abstract class MeasurementWriter extends SpanWriter {
     commit(Tags.LIMIT_WAIT, lastNs(), fields.source(cause, ownTasks, lastOrdinal));
   }
 
+  public final void creditWait(long beginNs, long endNs, int peer, boolean inSend) {
+    commit(
+        Tags.CREDIT_WAIT,
+        endNs,
+        fields.clear().unsigned(peer).unsigned(endNs - beginNs).flag(inSend));
+  }
+
+  public final void coreWait(long timeNs, long betweenNs, long idleNs) {
+    commit(Tags.CORE_WAIT, timeNs, fields.clear().unsigned(betweenNs).unsigned(idleNs));
+  }
+
   public final void regionCounter(long timeNs, int counter, long amount) {
     commit(Tags.REGION_COUNTER, timeNs, fields.clear().unsigned(counter).signed(amount));
   }

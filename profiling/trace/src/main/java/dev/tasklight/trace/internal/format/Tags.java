@@ -40,6 +40,8 @@ public final class Tags {
   public static final int AWAITED = 36;
   public static final int REGION_COUNTER = 37;
   public static final int STACK = 38;
+  public static final int CREDIT_WAIT = 39;
+  public static final int CORE_WAIT = 40;
 
   /** From here on, the tag less this is the template of a task with nothing unusual about it. */
   public static final int PLAIN_TASK = 128;
@@ -88,6 +90,8 @@ public final class Tags {
       36 awaited u:ordinal r:previous u:age u:failed
       37 region_counter u:counter s:amount
       38 stack u:stream s:lock_class u:waited t:frames
+      39 credit_wait u:peer u:duration u:in_send
+      40 core_wait u:between u:idle
       """;
 
   private Tags() {}

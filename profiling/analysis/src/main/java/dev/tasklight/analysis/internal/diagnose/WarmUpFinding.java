@@ -1,0 +1,107 @@
+package dev.tasklight.analysis.internal.diagnose;
+
+import dev.tasklight.analysis.internal.diagnose.Diagnosis.Trial;
+import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.metrics.BodyTime;
+import dev.tasklight.analysis.internal.metrics.StepTally;
+import dev.tasklight.analysis.internal.model.Finding.Kind;
+import dev.tasklight.analysis.internal.model.TemplateStats;
+import dev.tasklight.trace.TracedTemplate;
+import dev.tasklight.trace.internal.support.Units;
+import java.util.Collections;
+import java.util.Comparator;
+
+/**
+ * The finding that a template's early tasks were slow because their code was not yet compiled. Keys
+ * that simply have more work look much the same, so the JIT must have been busy for as long as the
+ * tasks were slow.
+ */
+final class WarmUpFinding {
+  private static final int PARTS = 5;
+
+  /** A fifth of the tasks is slow if it takes this many times as long as the last fifth. */
+  private static final double SLOW = 1.25;
+
+  /** The JIT must have compiled for this part of the time in which the tasks were slow. */
+  private static final double LEAST_COMPILING = 0.6;
+
+  private final Diagnosis run;
+  private final ExecutedGraph graph;
+  private final TemplateStats stats;
+  private final TracedTemplate template;
+  private final long[] partNs = new long[PARTS];
+  private final long[] lastTask = new long[PARTS];
+  private long firstBeginNs;
+  private long seen;
+  private int slowParts;
+
+  WarmUpFinding(Diagnosis run) {
+    this.run = run;
+    graph = run.graph;
+    stats =
+        Collections.max(run.report.templates(), Comparator.comparingLong(TemplateStats::warmUpNs));
+    template = run.templateWithMost(each -> run.label(each).equals(stats.label()) ? 1 : 0);
+  }
+
+  void add(StepTally steps) {
+    BodyTime body = run.bodies.of(template);
+    // A body that mostly copies values is slow at first because the heap's pages are new.
+    if (run.ofWall(stats.warmUpNs()) < Diagnosis.LEAST_SHARE
+        || body.fraction(each -> each.cpuNs() + each.starvedNs()) < 0.5
+        || 2 * steps.inTasksNs() > stats.totalNs()) {
+      return;
+    }
+    graph.forEachTask(this::count);
+    while (slowParts < PARTS - 1 && partNs[slowParts] > SLOW * partNs[PARTS - 1]) {
+      slowParts++;
+    }
+    while (slowParts > 0 && compileNs() < LEAST_COMPILING * (slowUntilNs() - firstBeginNs)) {
+      slowParts--;
+    }
+    if (slowParts > 0 && partNs[0] > 2 * partNs[slowParts]) {
+      run.attempt(scenario -> scenario.scaled(this::factorOnceWarm), 0).ifPresent(this::add);
+    }
+  }
+
+  private void count(long task) {
+    if (graph.template(task).index() == template.index()) {
+      firstBeginNs = seen == 0 ? graph.beginNs(task) : firstBeginNs;
+      int part = (int) (PARTS * seen++ / stats.count());
+      partNs[part] += graph.durationNs(task);
+      lastTask[part] = task;
+    }
+  }
+
+  private long slowUntilNs() {
+    return graph.endNs(lastTask[slowParts - 1]);
+  }
+
+  private long compileNs() {
+    return run.process.compileNs(firstBeginNs, slowUntilNs());
+  }
+
+  private double factorOnceWarm(long task) {
+    if (graph.template(task).index() == template.index()) {
+      for (int part = 0; part < slowParts; part++) {
+        if (task <= lastTask[part]) {
+          return Math.min(1, (double) partNs[slowParts] / partNs[part]);
+        }
+      }
+    }
+    return 1;
+  }
+
+  private void add(Trial trial) {
+    long each = stats.count() / PARTS;
+    run.accept(Kind.WARM_UP, trial)
+        .about(stats.label(), null)
+        .add(
+            String.format(
+                "Early tasks are slow: the first fifth of %s took %s each, and later ones %s.",
+                stats.label(), Units.time(partNs[0] / each), Units.time(partNs[slowParts] / each)),
+            String.format(
+                "They were slow for %s, and the JIT compiled for %s meanwhile.",
+                Units.time(slowUntilNs() - firstBeginNs), Units.time(compileNs())),
+            "Run for longer, or leave the start out with --from or --epochs.");
+  }
+}
