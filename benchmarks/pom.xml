@@ -36,6 +36,10 @@
       <artifactId>tasklight-trace</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tasklight</groupId>
+      <artifactId>tasklight-analysis</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>

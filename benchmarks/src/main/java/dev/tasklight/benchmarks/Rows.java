@@ -45,6 +45,8 @@ final class Rows {
     rows.put("join", this::join);
     rows.put("objects", this::objects);
     rows.put("tracing", this::tracing);
+    rows.put("traced-hop", () -> new TracingRows(lab, rounds).hop());
+    rows.put("sampling", () -> new TracingRows(lab, rounds).sampling());
     rows.put("allocation", this::allocation);
     rows.put("flat", this::flat);
     rows.put("regions", () -> new JmhRows(lab).regions(rounds));
@@ -120,7 +122,10 @@ final class Rows {
     long n = lab.side(1000, 2);
     Side both =
         lab.oursTraced(
-            "extra-time --threads 1 --turns " + lab.count(21) + " --n " + lab.side(500, 2));
+            "extra-time --threads 1 --turns "
+                + lab.count(21)
+                + " --job wavefront,--n,"
+                + lab.side(500, 2));
     Side.interleave(rounds, both);
     Side traced = lab.oursTraced(onWorkers(1, "wavefront", n));
     Side.interleave(1, traced); // A size does not depend on how fast the machine is.

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tasklight.benchmarks.analysis.corpus.Corpus;
+import dev.tasklight.benchmarks.analysis.corpus.Corpus.Trait;
+import dev.tasklight.profile.internal.measure.ProcessMeter;
 import dev.tasklight.testing.Command;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,18 +48,22 @@ final class Bench {
         wrapper, ranks, 1, program, settings.isEmpty() ? new Object[0] : settings.split(" ", -1));
   }
 
-  /** Runs a program of the corpus, in a heap that its backlogs fill well. */
-  Job corpus(Corpus program, boolean faulty) {
-    List<String> words =
-        List.of(
-            "--launcher",
-            "local",
-            "--jvm-opt=-Xmx256m",
-            "-cp",
-            ownClasses(),
-            Corpus.class.getName());
-    Object[] args = {program, faulty ? "faulty" : "mended"};
-    return run(List.of(), program.ranks(), program.workers(faulty), words, args);
+  /** Runs a program of the corpus, in a heap that its backlogs fill well, and returns its trace. */
+  Path corpus(Corpus program, boolean faulty) {
+    Path trace = freshDirectory();
+    boolean oneCore =
+        program.has(Trait.ONE_CORE) || (faulty && program.has(Trait.ONE_CORE_IF_FAULTY));
+    String cpu = ProcessMeter.cpus().orElse("0").split("[-,]", 2)[0];
+    String samples = program.has(Trait.SAMPLED) ? ",sample(period=2ms)" : "";
+    Command.of(oneCore ? new Object[] {"taskset", "-c", cpu, SCRIPT} : new Object[] {SCRIPT})
+        .with("run", "--launcher", "local", "-np", program.ranks(), "--threads", program.workers())
+        .with("--profile=trace(dir=" + trace + ")" + samples, "--jvm-opt=-Xmx256m")
+        .with("-cp", ownClasses(), Corpus.class.getName(), program, faulty ? "faulty" : "mended")
+        .env("TASKLIGHT_SHM", program.has(Trait.WITHOUT_SHARED_MEMORY) ? "off" : "on")
+        .within(LONGEST)
+        .run()
+        .outOrFail();
+    return trace;
   }
 
   private Job run(List<?> wrapper, int ranks, int threads, List<String> program, Object[] args) {

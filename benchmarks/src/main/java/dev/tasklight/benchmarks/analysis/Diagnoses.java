@@ -1,7 +1,6 @@
 package dev.tasklight.benchmarks.analysis;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tasklight.benchmarks.analysis.corpus.Corpus;
 import dev.tasklight.testing.Command;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,33 +50,6 @@ final class Diagnoses {
         findings.path(0).path("kind").asText("none").equals(kind),
         "first finding of " + fault,
         all.toString());
-  }
-
-  static void corpus(Bench bench) {
-    for (Corpus program : Corpus.values()) {
-      JsonNode faulty = bench.ask("report", bench.corpus(program, true).trace());
-      JsonNode mended = bench.ask("report", bench.corpus(program, false).trace());
-      bench.judge(
-          kinds(faulty).indexOf(program.kind()) == 0,
-          program + " is " + program.kind(),
-          kinds(faulty).toString());
-      bench.judge(
-          !kinds(mended).contains(program.kind()),
-          program + ", mended, is not",
-          kinds(mended).toString());
-      if (program.showsSaving()) {
-        double stated = faulty.at("/findings/0/share").asDouble();
-        double saved = 1 - mended.path("wall_ns").asDouble() / faulty.path("wall_ns").asDouble();
-        bench.judge(
-            Math.abs(stated - saved) <= 0.1,
-            program + " saves what was stated",
-            String.format(Locale.ROOT, "%.0f%% against %.0f%%", 100 * saved, 100 * stated));
-      }
-    }
-  }
-
-  static List<String> kinds(JsonNode report) {
-    return report.path("findings").findValuesAsText("kind");
   }
 
   static void scaling(Bench bench) {

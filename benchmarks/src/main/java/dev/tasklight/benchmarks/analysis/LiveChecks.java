@@ -1,6 +1,7 @@
 package dev.tasklight.benchmarks.analysis;
 
 import dev.tasklight.benchmarks.FileTrees;
+import dev.tasklight.benchmarks.analysis.corpus.Corpus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,14 +13,29 @@ import java.util.stream.Stream;
 
 /** {@code benchmarks/analyses [PART...] [WORKFLOW.json...]}. Exits 1 if a claim does not hold. */
 public final class LiveChecks {
+  /** How often each program of the corpus runs. */
+  private static final String RUNS = "--runs=[1-9][0-9]{0,3}";
+
   private LiveChecks() {}
 
   public static void main(String[] args) throws IOException {
     List<Path> workflows =
         Stream.of(args).filter(arg -> arg.contains(".json")).map(Path::of).toList();
+    List<Corpus> programs =
+        Stream.of(Corpus.values()).filter(each -> List.of(args).contains(each.name())).toList();
+    int runs =
+        Stream.of(args)
+            .filter(arg -> arg.matches(RUNS))
+            .mapToInt(arg -> Integer.parseInt(arg.substring(arg.indexOf('=') + 1)))
+            .findFirst()
+            .orElse(5);
     Map<String, Consumer<Bench>> parts = new LinkedHashMap<>();
     parts.put("findings", Diagnoses::findings);
-    parts.put("corpus", Diagnoses::corpus);
+    parts.put(
+        "corpus",
+        bench ->
+            CorpusCheck.check(
+                bench, programs.isEmpty() ? List.of(Corpus.values()) : programs, runs));
     parts.put("scaling", Diagnoses::scaling);
     parts.put("diff", Diagnoses::diff);
     parts.put("clock", Diagnoses::clock);
@@ -29,14 +45,19 @@ public final class LiveChecks {
         "workers", bench -> workflows.forEach(workflow -> Predictions.workers(bench, workflow)));
     parts.put("events", Capacity::events);
     parts.put("ranks", Capacity::ranks);
-    List<String> chosen = Stream.of(args).filter(arg -> !arg.contains(".json")).toList();
+    List<String> chosen =
+        Stream.of(args)
+            .filter(arg -> !arg.contains(".json") && !arg.matches(RUNS))
+            .map(
+                arg -> programs.stream().anyMatch(each -> each.name().equals(arg)) ? "corpus" : arg)
+            .toList();
     if (!parts.keySet().containsAll(chosen)
         || (workflows.isEmpty() && (chosen.contains("span") || chosen.contains("workers")))) {
-      System.err.println("usage: benchmarks/analyses [PART...] [WORKFLOW.json...]");
+      System.err.println("usage: benchmarks/analyses [--runs=N] [PART...] [WORKFLOW.json...]");
       System.err.println(
           "The parts are "
               + String.join(", ", parts.keySet())
-              + ". span and workers need WfFormat files.");
+              + ", and each program of the corpus. span and workers need WfFormat files.");
       System.exit(2);
     }
     if (!chosen.isEmpty()) {

@@ -8,13 +8,16 @@ import java.util.Arrays;
 import picocli.CommandLine.Option;
 
 /**
- * What the recorder adds to a task of the wavefront, beside the two clock reads that any tracer
- * needs. Traced and untraced runs take turns, since the machine's speed drifts.
+ * What the recorder adds to each task of a job, beside the clock reads that any tracer needs.
+ * Traced and untraced runs take turns, since the machine's speed drifts.
  */
 final class ExtraTime implements Program {
-  @Option(names = "--n")
-  @Between(min = 1, max = 1_000_000)
-  private int n = 1000;
+  @Option(names = "--job", paramLabel = "WORD,WORD...")
+  private String job = "";
+
+  @Option(names = "--reads")
+  @Between(min = 1, max = 100)
+  private int clockReads = 2;
 
   @Option(names = "--turns")
   @Between(min = 1, max = 100_000)
@@ -26,14 +29,13 @@ final class ExtraTime implements Program {
     double[] clock = new double[turns];
     for (int turn = 0; turn < turns; turn++) {
       ours[turn] = nsPerTask(world, true) - nsPerTask(world, false);
-      clock[turn] = 2 * nsPerClockRead();
+      clock[turn] = clockReads * nsPerClockRead();
     }
     return new Results(0, 0).put("ours_ns", median(ours)).put("clock_ns", median(clock));
   }
 
   private double nsPerTask(World world, boolean recording) {
-    return OnAndOff.measure(
-        world, recording, "ns_per_task", new String[] {"wavefront", "--n=" + n});
+    return OnAndOff.measure(world, recording, "ns_per_task", job.split(",", -1));
   }
 
   private static double nsPerClockRead() {

@@ -13,10 +13,10 @@ class CorpusIT {
   @TempDir Path directory;
 
   @ParameterizedTest
-  @EnumSource(names = {"FOLD", "LATE_HALVES", "TOO_MANY_WORKERS"})
+  @EnumSource(names = {"FOLD", "LATE_HALVES", "SHARED_CORE"})
   void theReportNamesTheCause(Corpus program) {
     Bench bench = new Bench(directory);
-    assertThat(Diagnoses.kinds(bench.ask("report", bench.corpus(program, true).trace())))
+    assertThat(CorpusCheck.Outcome.of(bench.corpus(program, true)).kinds())
         .contains(program.kind());
   }
 }

@@ -2,10 +2,10 @@ package dev.tasklight.benchmarks.analysis.corpus;
 
 import dev.tasklight.Codecs;
 import dev.tasklight.Graph;
-import dev.tasklight.Run;
 import dev.tasklight.World;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /**
  * Programs whose cause lies between their tasks. With {@code faulty} off, each has the advised fix.
@@ -21,7 +21,7 @@ final class BetweenTasks {
         map.edgeTo(
             total.reduces(
                 "terms", Codecs.LONG, (a, b) -> a + b + Work.compute(faulty ? 4 : 0), k -> 150));
-    map.body((k, t) -> add.send(t, 0, Work.compute(3)));
+    map.body((k, t) -> add.send(t, 0, Work.compute(2)));
     total.body((k, t) -> {});
     Work.invokeAll(world, graph, map, 150);
   }
@@ -32,7 +32,7 @@ final class BetweenTasks {
     var child = visit.edgeTo(visit.awaits("parent", k -> k == 0 ? 0 : 1));
     visit.body(
         (k, t) -> {
-          Work.compute(2);
+          Work.compute(1);
           if (k < 127) {
             child.signal(t, 2 * k + 1);
             child.signal(t, 2 * k + 2);
@@ -50,13 +50,13 @@ final class BetweenTasks {
     var out = make.edgeTo(table);
     make.body(
         (k, t) -> {
-          double[] values = new double[1 << 20];
+          double[] values = new double[1 << 19];
           for (int i = 0; i < 8; i++) {
             out.send(t, 8 * k + i, values);
           }
         });
-    scan.body((k, t) -> Work.keep(table.get(t).length + Work.compute(1)));
-    Work.invokeAll(world, graph, make, 40);
+    scan.body((k, t) -> Work.keep(table.get(t).length + Work.compute(0.5)));
+    Work.invokeAll(world, graph, make, 50);
   }
 
   /** Producers send long lists of strings to the other rank, where their lengths would do. */
@@ -70,16 +70,16 @@ final class BetweenTasks {
         Collections.nCopies(faulty ? 20_000 : 1, "a line of ordinary text, forty-odd bytes long");
     read.body(
         (k, t) -> {
-          Work.compute(faulty ? 1 : 5);
+          Work.compute(2);
           out.send(t, k, page);
         });
     count.body((k, t) -> Work.keep(words.get(t).size()));
-    Work.invokeAll(world, graph, read, 300);
+    Work.invokeAll(world, graph, read, 200);
   }
 
   /** A binary tree that does the same work in many leaves or in few. */
   static void tree(World world, boolean faulty) {
-    long inner = faulty ? 1 << 20 : 1 << 8;
+    long inner = faulty ? 1 << 19 : 1 << 7;
     Graph graph = world.graph("tree");
     var node = graph.longTemplate("node");
     var child = node.edgeTo(node.awaits("parent", k -> k == 0 ? 0 : 1));
@@ -96,7 +96,7 @@ final class BetweenTasks {
   }
 
   static void lanes(World world, boolean faulty) {
-    long tasks = faulty ? 2_000_000 : 1000;
+    long tasks = faulty ? 1_000_000 : 500;
     Graph graph = world.graph("lanes");
     var step = graph.longTemplate("step");
     var next = step.edgeTo(step.awaits("turn", k -> k < 16 ? 0 : 1));
@@ -112,31 +112,49 @@ final class BetweenTasks {
     Work.invokeAll(world, graph, step, 16);
   }
 
-  static void lateRank(World world, boolean faulty) {
-    rounds(
-        world,
-        () -> {
-          Work.compute(faulty && world.rank() == 1 ? 30 : 0);
-          world.barrier();
+  /** Each task sends its terms one by one, or adds them up first. */
+  static void manySends(World world, boolean faulty) {
+    int tasks = 400;
+    long sends = faulty ? 2000 : 1;
+    Graph graph = world.graph("terms");
+    var make = graph.longTemplate("make");
+    var total = graph.longTemplate("total");
+    var add = make.edgeTo(total.reduces("terms", Codecs.LONG, Long::sum, k -> tasks * sends));
+    make.body(
+        (k, t) -> {
+          Work.compute(0.8);
+          for (int i = 0; i < sends; i++) {
+            add.send(t, 0, 2000 / sends);
+          }
         });
+    total.body((k, t) -> {});
+    Work.invokeAll(world, graph, make, tasks);
   }
 
-  static void largeReduction(World world, boolean faulty) {
-    double[] gradient = new double[faulty ? 2_000_000 : 1];
-    rounds(world, () -> world.allReduce(gradient, Codecs.DOUBLES, (a, b) -> a));
-  }
-
-  private static void rounds(World world, Runnable between) {
-    Graph graph = world.graph("rounds");
-    var work = graph.longTemplate("work").keymap(k -> (int) k);
-    work.body((k, t) -> Work.compute(25));
-    try (Run run = graph.start()) {
-      for (int round = 0; round < 20; round++) {
-        run.invoke(work, world.rank());
-        run.fence();
-        between.run();
-      }
-    }
+  /** Every task of one stage signals every task of the next, or else one task in between does. */
+  static void allToAll(World world, boolean faulty) {
+    int before = 400;
+    int after = 2000;
+    Graph graph = world.graph("stages");
+    var first = graph.longTemplate("first");
+    var join = graph.longTemplate("join");
+    var second = graph.longTemplate("second");
+    var go = second.awaits("go", k -> faulty ? before : 1);
+    var direct = first.edgeTo(go);
+    var done = first.edgeTo(join.awaits("done", k -> before));
+    var onward = join.edgeTo(go);
+    first.body(
+        (k, t) -> {
+          Work.compute(0.4);
+          if (faulty) {
+            LongStream.range(0, after).forEach(key -> direct.signal(t, key));
+          } else {
+            done.signal(t, 0);
+          }
+        });
+    join.body((k, t) -> LongStream.range(0, after).forEach(key -> onward.signal(t, key)));
+    second.body((k, t) -> Work.compute(0.08));
+    Work.invokeAll(world, graph, first, before);
   }
 
   /** Blocks are all read before any is used, unless their consumer has the higher priority. */

@@ -42,7 +42,7 @@ final class IdleWorkers {
   }
 
   static void oneHeavyKey(World world, boolean faulty) {
-    Work.bag(world, 100, (k, t) -> Work.compute(faulty && k == 0 ? 700 : 4));
+    Work.bag(world, 100, (k, t) -> Work.compute(faulty && k == 0 ? 650 : 4));
   }
 
   static void heavyKeyEachRound(World world, boolean faulty) {
@@ -55,21 +55,6 @@ final class IdleWorkers {
         run.fence();
       }
     }
-  }
-
-  static void skewedKeymap(World world, boolean faulty) {
-    Graph graph = world.graph("skew");
-    var work = graph.longTemplate("work").keymap(k -> k % (faulty ? 10 : 2) == 0 ? 1 : 0);
-    work.body((k, t) -> Work.compute(4));
-    Work.invokeAll(world, graph, work, 200);
-  }
-
-  /** The rows of a triangular matrix, in two blocks or dealt in turn. */
-  static void triangle(World world, boolean faulty) {
-    Graph graph = world.graph("triangle");
-    var row = graph.longTemplate("row").keymap(k -> (int) (faulty ? k / 100 : k % 2));
-    row.body((k, t) -> Work.compute(k / 20.0));
-    Work.invokeAll(world, graph, row, 200);
   }
 
   /** One chain, or four side by side. */
