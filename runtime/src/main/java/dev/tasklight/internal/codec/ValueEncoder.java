@@ -18,6 +18,17 @@ public final class ValueEncoder extends WireWriter implements Encoder {
     super(pool);
   }
 
+  /**
+   * Lets the large arrays of the next value be copied while its message leaves, and not before.
+   * That takes ready-made codecs, since one of the program's may refill an array that it has
+   * written.
+   */
+  public void prepareToStream(Mutability mutability) {
+    if (mutability != Mutability.CUSTOM) {
+      deferAll();
+    }
+  }
+
   /** The bytes so far. An encoder that is not ours always gives 0. */
   static long written(Encoder out) {
     return out instanceof WireWriter wire ? wire.size() : 0;

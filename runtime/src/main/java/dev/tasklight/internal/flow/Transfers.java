@@ -109,6 +109,9 @@ final class Transfers implements Handler {
       try {
         out.writeVarint(number);
         out.writeLong(hash);
+        if (!worker.recorder.isRecording()) {
+          out.prepareToStream(datum.family.mutability);
+        }
         datum.family.codec.encode(version.value(), out);
         Message message = worker.work(MessageKind.VALUE, run.status.channel, edge, version.source);
         run.services.messenger().sendMsg(worker, peer, message.body(out));
@@ -151,7 +154,7 @@ final class Transfers implements Handler {
       run.backlog.charge(messageBytes);
       Expectation known = expectation;
       // The program's own codec may be slow, and a handler holds up all of the rank's messages.
-      if (known != null && known.datum.family.mutability != Mutability.CUSTOM) {
+      if (known != null && known.datum.family.mutability != Mutability.CUSTOM && in.isWhole()) {
         decode(known, in, context);
         return;
       }
@@ -169,8 +172,10 @@ final class Transfers implements Handler {
       payload = null;
       worker.recorder.begin(Activity.ROUTE);
       try {
+        worker.awaitPiecesOf(in, run.status::hasEnded);
         decode(Objects.requireNonNull(expectation), in, worker);
       } finally {
+        in.release();
         worker.recorder.end(Activity.ROUTE);
       }
     }

@@ -206,6 +206,9 @@ public final class Inbound implements Handler {
         worker.leave();
       } else {
         worker.recorder.begin(Activity.RECEIVE);
+        if (!in.isWhole()) {
+          worker.awaitPiecesOf(in, status::hasEnded);
+        }
         try {
           ready = deliver(in, worker);
         } catch (RuntimeException | Error e) {

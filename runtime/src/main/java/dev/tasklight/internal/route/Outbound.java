@@ -5,6 +5,7 @@ import dev.tasklight.comm.internal.message.Message;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.comm.internal.wire.WireWriter;
 import dev.tasklight.internal.codec.ValueEncoder;
+import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.internal.task.Activation;
 import dev.tasklight.internal.task.DetailTimer;
@@ -121,13 +122,21 @@ public final class Outbound {
   private static void writeTarget(Activation send, WireWriter out) {
     out.writeVarint(send.inlet.id);
     out.writeSignedVarint(send.slot);
-    send.template.keyType.write(send.key, send.bits, out);
+    KeyType keyType = send.template.keyType;
+    if (keyType.isUnboxed()) {
+      out.writeSignedVarint(send.bits);
+    } else {
+      keyType.write(send.key, send.bits, out);
+    }
   }
 
   private static void encode(ThreadContext context, Activation send, ValueEncoder out) {
     long beginNs = DetailTimer.begin(context);
     long before = out.size();
     StepTimer timer = send.inlet.begin(Step.ENCODE, context);
+    if (send.inlet.isMutable() && !context.recorder.isRecording()) { // Or the timer would miss it.
+      out.prepareToStream(send.inlet.mutability);
+    }
     try {
       send.inlet.codecFor(send.slot).encode(send.carried(), out);
     } catch (RuntimeException | Error e) {

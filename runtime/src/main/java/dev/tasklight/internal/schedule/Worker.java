@@ -2,9 +2,11 @@ package dev.tasklight.internal.schedule;
 
 import dev.tasklight.comm.internal.message.Backoff;
 import dev.tasklight.comm.internal.message.Messenger;
+import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.profile.internal.record.ThreadRecorder;
 import dev.tasklight.trace.Activity;
 import java.lang.invoke.VarHandle;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,13 +50,17 @@ public abstract class Worker extends ThreadContext {
   private int jobsPerSlice = 1;
   private long lastUnflushed;
   private boolean idle;
+
+  /** The first job that this worker has received while idle, which it runs without queueing it. */
+  private @Nullable Job received;
+
   private boolean deliveryYields;
   private TimeSlice slice = new TimeSlice();
 
-  /** Guards changes to {@link #graph}, so that an interrupt reaches only that graph's bodies. */
+  /** Guards leaving a {@link #graph}, so that an interrupt reaches only that graph's bodies. */
   private final Object graphLock = new Object();
 
-  private @Nullable WorkCounter graph;
+  private volatile @Nullable WorkCounter graph;
 
   protected Worker(Scheduler scheduler, ThreadRecorder recorder, int index) {
     super(scheduler, recorder, index);
@@ -69,6 +75,27 @@ public abstract class Worker extends ThreadContext {
 
   @Override
   public final void submit(Job job) {
+    if (!keeps(job)) {
+      enqueue(job);
+    }
+  }
+
+  @Override
+  public final void submitDelivery(Job job) {
+    if (!keeps(job)) {
+      super.submitDelivery(job);
+    }
+  }
+
+  private boolean keeps(Job job) {
+    if (!idle || received != null) {
+      return false;
+    }
+    received = job;
+    return true;
+  }
+
+  private void enqueue(Job job) {
     if (job.priority == 0) {
       deque.push(job);
     } else {
@@ -89,6 +116,16 @@ public abstract class Worker extends ThreadContext {
     return true;
   }
 
+  @Override
+  protected final boolean isIdleWorker() {
+    return idle && received == null;
+  }
+
+  /** Has this worker drive the transport while the reader lacks a piece, until it may give up. */
+  public final void awaitPiecesOf(WireReader in, BooleanSupplier givesUp) {
+    in.waitWith(come -> messenger.await(this, () -> come.getAsBoolean() || givesUp.getAsBoolean()));
+  }
+
   /** How many jobs of priority 0 this worker has queued. Others may be stealing some. */
   public long queuedJobs() {
     return deque.size();
@@ -104,7 +141,10 @@ public abstract class Worker extends ThreadContext {
    * has not ended only after this, so whoever ends it either stops the body or sees the worker.
    */
   public void enter(WorkCounter newGraph) {
-    if (graph != newGraph) {
+    if (graph == null) { // Then no interrupt can be on its way, so the lock is not needed.
+      Thread.interrupted();
+      graph = newGraph;
+    } else if (graph != newGraph) {
       switchTo(newGraph);
     }
   }
@@ -147,11 +187,12 @@ public abstract class Worker extends ThreadContext {
       if (next == null) {
         next = queues.take(index, true);
       }
-      if (next == null) {
+      boolean waits = next == null;
+      if (waits) {
         next = idleUntilJob();
       }
       if (next != null) {
-        next = shareTurns(runTimedSlice(next));
+        next = shareTurns(runTimedSlice(next, waits ? backoff.recentNs() : System.nanoTime()));
       }
     }
   }
@@ -181,8 +222,7 @@ public abstract class Worker extends ThreadContext {
   }
 
   /** Fits the next slice to how long jobs take, so that tiny ones share one look at the clock. */
-  private @Nullable Job runTimedSlice(Job first) {
-    long beginNs = System.nanoTime();
+  private @Nullable Job runTimedSlice(Job first, long beginNs) {
     Job next = runSlice(first);
     if (next != null) {
       long endNs = System.nanoTime();
@@ -281,13 +321,14 @@ public abstract class Worker extends ThreadContext {
   /** Polls the transport and the queues, ever less often, until there is a job or a stop. */
   private @Nullable Job search() {
     backoff.reset();
-    Job job = null;
-    while (job == null && !scheduler.isStopped()) {
-      boolean moved = receive();
-      job = queues.take(index, true);
-      if (moved) {
+    while (!scheduler.isStopped()) {
+      boolean moved = (!backoff.isSpinning() || messenger.mayHaveArrivals()) && receive();
+      Job job = takeReceivedOrQueued();
+      if (job != null) {
+        return job;
+      } else if (moved) {
         backoff.reset();
-      } else if (job == null) {
+      } else {
         long parkNs = backoff.spinOrYield();
         if (backoff.hasWaited(LULL_NS)) {
           scheduler.counters.forEach(WorkCounter::wakeIfInLull);
@@ -298,6 +339,18 @@ public abstract class Worker extends ThreadContext {
         }
       }
     }
-    return job;
+    return null;
+  }
+
+  private @Nullable Job takeReceivedOrQueued() {
+    Job job = received;
+    if (job != null) {
+      received = null;
+      if (!queues.hasBetter(index, job.priority, true)) {
+        return job;
+      }
+      enqueue(job);
+    }
+    return queues.take(index, true);
   }
 }

@@ -1,6 +1,8 @@
 package dev.tasklight.comm.internal.message;
 
+import dev.tasklight.comm.internal.transport.Affinity;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one thread waits: it spins, then yields, then parks for a share of the time that it has
@@ -8,7 +10,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class Backoff {
   private static final long SPIN_NS = 10_000;
-  private static final int SPINS_PER_CLOCK_READ = 8;
+  private static final int SPINS_PER_CLOCK_READ = 16;
 
   // A yield that takes between these two times has let another waiting thread run. A shorter one
   // ran nothing, and a longer one ran a thread that computes.
@@ -27,6 +29,9 @@ public final class Backoff {
   /** Whether what this thread waits for probably needs its core, which spinning would withhold. */
   private boolean takingTurns;
 
+  /** Null unless this is a worker, on a host that has a core for each. */
+  private @Nullable SharedCore sharedCore;
+
   Backoff(long yieldUntilNs, long leastParkNs, long longestParkNs, int parkShare) {
     this.leastParkNs = leastParkNs;
     this.parkShare = parkShare;
@@ -34,8 +39,23 @@ public final class Backoff {
     this.longestParkNs = longestParkNs;
   }
 
+  void seekOwnCore() {
+    sharedCore = new SharedCore();
+  }
+
   public void reset() {
     waiting = false;
+    spinsLeft = 0;
+  }
+
+  /** Whether it is between two looks at the clock, which are less than a microsecond apart. */
+  public boolean isSpinning() {
+    return spinsLeft > 0;
+  }
+
+  /** About the time now, which a thread that is spinning gets without reading the clock. */
+  public long recentNs() {
+    return isSpinning() ? sinceNs + waitedNs : System.nanoTime();
   }
 
   /** As of its last look at the clock. */
@@ -73,6 +93,11 @@ public final class Backoff {
       Thread.yield();
       long awayNs = System.nanoTime() - nowNs;
       takingTurns = awayNs > SHORTEST_TURN_NS && awayNs < LONGEST_TURN_NS;
+      if (sharedCore != null
+          && awayNs > SHORTEST_TURN_NS
+          && sharedCore.noteLoss(nowNs, nowNs + awayNs)) {
+        Affinity.moveToIdleCore();
+      }
     }
     return 0;
   }

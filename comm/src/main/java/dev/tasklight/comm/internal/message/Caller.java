@@ -37,6 +37,11 @@ public class Caller {
     return false;
   }
 
+  /** Whether this is a worker that has no job, and would run the next that a handler gives it. */
+  protected boolean isIdleWorker() {
+    return false;
+  }
+
   /**
    * Returns a credit of the channel that this thread's sends have left low since the last call, if
    * any.

@@ -13,7 +13,8 @@ public interface Handler {
    * Handles one message.
    *
    * @param source the message's identity, for the trace
-   * @param payload valid only during the call
+   * @param payload valid only during the call. Of a large message of work, the rest may be yet to
+   *     come: see {@link WireReader#isWhole}
    */
   void onMessage(Caller caller, MessageKind kind, int peer, long source, WireReader payload);
 }

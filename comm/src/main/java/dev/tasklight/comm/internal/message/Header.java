@@ -14,6 +14,9 @@ import dev.tasklight.trace.MessageKind;
  * +----------+---------+------+----------+---------+-------+--------+   byte
  *                                        \ work messages only /
  *
+ * A message that has the next sequence number, and is otherwise like the one before it in its
+ * batch, has a short header: the byte 0x3F, then the length.
+ *
  * BATCH     header payload header payload ...
  * ANNOUNCE  header                            its payload follows in PIECE frames,
  * PIECE     part of a payload                 between which batches may pass
@@ -32,6 +35,10 @@ final class Header {
   private static final int RECORDED = 0x80;
   private static final int COUNTED = 0x40;
   private static final int KIND = 0x3F;
+  private static final int LIKE_THE_LAST = 0x3F;
+
+  /** The first byte of the last full header that was written. */
+  private int written;
 
   MessageKind kind = MessageKind.VALUE;
   boolean recorded;
@@ -44,28 +51,55 @@ final class Header {
   long epoch;
   long length;
 
-  static void write(
-      WireWriter out, Message message, long sequence, boolean counted, boolean recorded) {
-    int flags = (recorded ? RECORDED : 0) | (counted ? COUNTED : 0);
-    out.writeByte((byte) (flags | message.kind.code()));
-    out.writeVarint(sequence);
-    Channel channel = message.channel;
-    if (channel != null) {
-      out.writeVarint(channel.id);
-      out.writeVarint(channel.epoch);
-    }
-    out.writeVarint(message.size());
+  static int flags(boolean counted, boolean recorded) {
+    return (recorded ? RECORDED : 0) | (counted ? COUNTED : 0);
   }
 
-  void read(WireReader in) {
+  /** Writes a message's header. Any header already in {@code out} was written by this object. */
+  void write(WireWriter out, Message message, long bytes, long newSequence, int flags) {
+    int first = flags | message.kind.code();
+    Channel work = message.channel;
+    int newChannel = work == null ? 0 : work.id;
+    long newEpoch = work == null ? 0 : work.epoch;
+    if (out.size() > 0
+        && first == written
+        && newSequence == sequence + 1
+        && newChannel == channel
+        && newEpoch == epoch) {
+      out.writeByte((byte) LIKE_THE_LAST);
+    } else {
+      written = first;
+      channel = newChannel;
+      epoch = newEpoch;
+      out.writeByte((byte) first);
+      out.writeVarint(newSequence);
+      if (work != null) {
+        out.writeVarint(newChannel);
+        out.writeVarint(newEpoch);
+      }
+    }
+    sequence = newSequence;
+    out.writeVarint(bytes);
+  }
+
+  /**
+   * Reads a header.
+   *
+   * @param follows whether this object holds the header of the message before it in its frame
+   */
+  void read(WireReader in, boolean follows) {
     int first = in.readByte();
-    kind = MessageKind.ofCode(first & KIND);
-    recorded = (first & RECORDED) != 0;
-    counted = (first & COUNTED) != 0;
-    sequence = in.readVarint();
-    if (kind.isWork()) {
-      channel = (int) in.readVarint();
-      epoch = in.readVarint();
+    if (first == LIKE_THE_LAST && follows) {
+      sequence++;
+    } else {
+      kind = MessageKind.ofCode(first & KIND);
+      recorded = (first & RECORDED) != 0;
+      counted = (first & COUNTED) != 0;
+      sequence = in.readVarint();
+      if (kind.isWork()) {
+        channel = (int) in.readVarint();
+        epoch = in.readVarint();
+      }
     }
     length = in.readVarint();
     if ((kind.isWork() && channel < 0) || length < 0 || length > MAX_LENGTH) {

@@ -33,8 +33,12 @@ public record IdlePolicy(int crowding, boolean doorbell) {
 
   /** For a worker with no job. It is woken when there is one. */
   public Backoff ofIdleWorker() {
-    return backoff(
-        400_000, wokenParkNs(), 20 * MILLISECOND_NS * (doorbell ? crowding : slowdown()));
+    Backoff backoff =
+        backoff(400_000, wokenParkNs(), 20 * MILLISECOND_NS * (doorbell ? crowding : slowdown()));
+    if (crowding == 1) {
+      backoff.seekOwnCore();
+    }
+    return backoff;
   }
 
   /** For a thread that waits for a message, or for something else that will unpark it. */

@@ -2,26 +2,37 @@ package dev.tasklight.comm.internal.message;
 
 import dev.tasklight.comm.internal.transport.Block;
 import dev.tasklight.comm.internal.transport.Transport;
+import dev.tasklight.comm.internal.wire.Inflow;
 import dev.tasklight.comm.internal.wire.Segment;
 import dev.tasklight.comm.internal.wire.WireReader;
+import dev.tasklight.comm.internal.wire.WireWriter;
 import dev.tasklight.profile.internal.record.Source;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.MessageKind;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The one way into a rank: turns frames into messages, and records and counts each of them. */
 final class Inbox implements Transport.Receiver {
+  // An idle worker starts to decode a large message before all of it is here, and then cannot take
+  // other jobs. So it does that only if the rest is short and is coming about as fast as a copy.
+  private static final long MOST_AWAITED_BYTES = 4 << 20;
+  private static final long LEAST_BYTES_PER_NS = 1;
+
   /** A large message of which pieces are still to come. */
   private static final class Assembly {
-    final Header header = new Header();
-    final List<Segment> pieces = new ArrayList<>();
-    long bytes;
+    final Header header;
+    final Inflow pieces;
+    final long announcedNs = System.nanoTime();
+    boolean dispatched;
+
+    Assembly(Header header) {
+      this.header = header;
+      pieces = new Inflow(header.length);
+    }
   }
 
   private final Messenger messenger;
@@ -69,7 +80,7 @@ final class Inbox implements Transport.Receiver {
         default -> throw new IllegalStateException("a frame has the unknown tag " + tag);
       }
     } catch (RuntimeException | Error e) {
-      assemblies.remove(peer);
+      abandon(assemblies.remove(peer));
       messenger.listener().onError(caller, "receiving a message", e);
     } finally {
       caller.recorder.end(Activity.RECEIVE);
@@ -79,6 +90,19 @@ final class Inbox implements Transport.Receiver {
   @Override
   public void onPeerLost(int peer, String reason) {
     messenger.listener().onPeerLost(Objects.requireNonNull(polling), peer, reason);
+    abandon(assemblies.remove(peer));
+  }
+
+  /** Ends the waits for pieces, once the transport has closed. */
+  void abandonAll() {
+    assemblies.values().forEach(Inbox::abandon);
+    assemblies.clear();
+  }
+
+  private static void abandon(@Nullable Assembly assembly) {
+    if (assembly != null) {
+      assembly.pieces.abandon();
+    }
   }
 
   private void receiveMsg(Caller caller, int peer, Header message, WireReader payload) {
@@ -97,8 +121,8 @@ final class Inbox implements Transport.Receiver {
 
   private void unpackBatch(Caller caller, int peer, ByteBuffer frame) {
     load(frame);
-    while (frameReader.remaining() > 0) {
-      header.read(frameReader);
+    for (boolean follows = false; frameReader.remaining() > 0; follows = true) {
+      header.read(frameReader, follows);
       frameReader.lend(header.length, payloadReader);
       receiveMsg(caller, peer, header, payloadReader);
     }
@@ -106,9 +130,9 @@ final class Inbox implements Transport.Receiver {
 
   private void beginAssembly(int peer, ByteBuffer frame) {
     load(frame);
-    Assembly assembly = new Assembly();
-    assembly.header.read(frameReader);
-    assemblies.put(peer, assembly);
+    Header announced = new Header();
+    announced.read(frameReader, false);
+    abandon(assemblies.put(peer, new Assembly(announced)));
   }
 
   private void addPiece(Caller caller, int peer, ByteBuffer frame, @Nullable Block block) {
@@ -116,22 +140,40 @@ final class Inbox implements Transport.Receiver {
     if (assembly == null) {
       return; // The rest of a message whose loss has already failed the job.
     }
-    assembly.bytes += frame.remaining();
-    if (assembly.bytes > assembly.header.length) {
+    Inflow pieces = assembly.pieces;
+    if (frame.remaining() > pieces.missingBytes()) {
       throw new IllegalStateException("a message is longer than its header says");
     }
     // Control messages are copied, since their handlers may keep them and never release them.
     if (block == null || !assembly.header.kind.isWork()) {
-      assembly.pieces.add(messenger.pool().copyOf(frame));
+      pieces.append(messenger.pool().copyOf(frame));
     } else {
       block.retain();
-      assembly.pieces.add(new Segment(block, frame.remaining()));
+      pieces.append(new Segment(block, frame.remaining()));
     }
-    if (assembly.bytes == assembly.header.length) {
+    if (!assembly.dispatched && (pieces.missingBytes() == 0 || mayStartEarly(caller, assembly))) {
+      assembly.dispatched = true;
+      receiveMsg(caller, peer, assembly.header, new WireReader(pieces));
+    }
+    if (pieces.missingBytes() == 0) {
       assemblies.remove(peer);
-      receiveMsg(caller, peer, assembly.header, new WireReader(assembly.pieces));
-      assembly.pieces.forEach(Segment::release);
+      pieces.release();
     }
+  }
+
+  /** Never in a trace, which has to tell the time in transit from the time of decoding. */
+  private boolean mayStartEarly(Caller caller, Assembly assembly) {
+    Header message = assembly.header;
+    long missing = assembly.pieces.missingBytes();
+    long arrived = message.length - missing;
+    return message.kind.isWork()
+        && !message.recorded
+        && !caller.recorder.isRecording()
+        && caller.isIdleWorker()
+        && messenger.idlePolicy().crowding() == 1
+        && arrived >= WireWriter.LARGE_BYTES
+        && missing <= MOST_AWAITED_BYTES
+        && arrived >= LEAST_BYTES_PER_NS * (System.nanoTime() - assembly.announcedNs);
   }
 
   private void load(ByteBuffer frame) {

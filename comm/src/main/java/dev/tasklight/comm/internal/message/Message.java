@@ -1,7 +1,9 @@
 package dev.tasklight.comm.internal.message;
 
+import dev.tasklight.comm.internal.wire.Segment;
 import dev.tasklight.comm.internal.wire.WireWriter;
 import dev.tasklight.trace.MessageKind;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A message being put together: a head of its own, then a body that many messages can share. */
@@ -32,6 +34,22 @@ public final class Message {
   public Message body(WireWriter bytes) {
     body = bytes;
     return this;
+  }
+
+  void copyTo(WireWriter out) {
+    if (head.size() > 0) {
+      out.append(head);
+    }
+    if (body != null) {
+      out.append(body);
+    }
+  }
+
+  void stream(Consumer<Segment> to) {
+    head.stream(to);
+    if (body != null) {
+      body.stream(to);
+    }
   }
 
   long size() {

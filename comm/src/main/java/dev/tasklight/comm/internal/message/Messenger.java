@@ -7,7 +7,6 @@ import dev.tasklight.trace.MessageKind;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +31,7 @@ public final class Messenger {
 
   private final Transport transport;
   private final IdlePolicy idlePolicy;
-
-  /** Null until a peer's first message, since most ranks of a large job talk to few others. */
-  private final AtomicReferenceArray<@Nullable Outbox> outboxes;
-
+  private final Outboxes outboxes;
   private final Doorbell doorbell = new Doorbell();
   private final Transmitter transmitter;
   private final Dispatcher dispatcher = new Dispatcher();
@@ -57,7 +53,7 @@ public final class Messenger {
     this.transport = transport;
     pool = new SegmentPool(transport);
     int ranks = transport.ranks();
-    outboxes = new AtomicReferenceArray<>(ranks);
+    outboxes = new Outboxes(ranks, pool);
     lock = new ProgressLock(idlePolicy);
     transmitter = new Transmitter(transport, doorbell);
     traffic = new Traffic(ranks);
@@ -75,7 +71,7 @@ public final class Messenger {
    * The message then leaves with the next {@link #flush} or {@link #progress} of any thread.
    */
   public void sendMsg(Caller caller, int peer, Message message) {
-    Outbox outbox = outbox(peer);
+    Outbox outbox = outboxes.of(peer);
     MessageKind kind = message.kind;
     Channel channel = message.channel;
     long bytes = message.size();
@@ -83,22 +79,10 @@ public final class Messenger {
     if (credit != null && !admit(caller, credit, outbox, kind, bytes)) {
       return;
     }
-    boolean atOnce;
     try {
-      synchronized (outbox) {
-        if (credit != null) {
-          credit.spend(bytes);
-        }
-        long sequence = outbox.takeSequence();
-        boolean counted = counting;
-        boolean recorded = false;
-        if (counted) {
-          traffic.countSent(peer, kind, bytes);
-          recorded =
-              caller.recorder.messageSent(kind, peer, sequence, bytes, message.edge, message.cause);
-        }
-        outbox.add(message, sequence, counted, recorded);
-        atOnce = sendAtOnceOrList(caller, peer, outbox);
+      FrameQueue pieces = enqueue(caller, peer, outbox, credit, message, bytes);
+      if (pieces != null) {
+        addPieces(caller, message, pieces);
       }
     } catch (OutOfMemoryError e) {
       // The message is counted but will never arrive, so the job cannot close in good order.
@@ -106,9 +90,6 @@ public final class Messenger {
         listener().onError(caller, "sending a message", e);
       }
       throw e;
-    }
-    if (atOnce) {
-      transmitListed(caller); // For whoever found the lock held meanwhile.
     }
     message.body = null;
     if (credit != null && credit.isLow()) {
@@ -126,9 +107,18 @@ public final class Messenger {
     return Math.max(0, tryProgress(caller));
   }
 
+  /**
+   * Whether {@link #progress} might find a frame. Asking takes no lock and writes nothing, so a
+   * thread can spin on it. That thread must still call {@code progress} every microsecond or so.
+   */
+  public boolean mayHaveArrivals() {
+    return transport.mayHaveArrivals();
+  }
+
   /** Like {@link #progress}, but returns -1 if another thread holds the transport. */
   int tryProgress(Caller caller) {
     if (!lock.tryHold(caller)) {
+      lock.noteWanted(caller);
       return -1;
     }
     int frames = 0;
@@ -156,15 +146,25 @@ public final class Messenger {
   }
 
   private void transmitListed(Caller caller) {
-    while (transmitter.hasNewlyListed() && lock.tryHold(caller)) {
-      try {
-        transmitter.transmit(caller.recorder);
-      } catch (RuntimeException | Error e) {
-        transportFailed(caller, e);
-      } finally {
-        lock.release(caller);
-      }
+    boolean free = true;
+    while (free && transmitter.hasNewlyListed()) {
+      free = transmit(caller);
     }
+  }
+
+  /** Returns false if another thread holds the progress lock. */
+  private boolean transmit(Caller caller) {
+    if (!lock.tryHold(caller)) {
+      return false;
+    }
+    try {
+      transmitter.transmit(caller.recorder);
+    } catch (RuntimeException | Error e) {
+      transportFailed(caller, e);
+    } finally {
+      lock.release(caller);
+    }
+    return true;
   }
 
   /** Flushes, unless this thread is sending so fast that more is sure to follow. */
@@ -261,6 +261,7 @@ public final class Messenger {
         caller,
         () -> {
           lock.end();
+          inbox.abandonAll();
           if (orderly) {
             transport.close();
           } else {
@@ -285,7 +286,7 @@ public final class Messenger {
   public void setCounting(boolean on) {
     counting = on;
     for (int peer = 0; peer < ranks(); peer++) {
-      // Taking the outbox's monitor waits for any send that still saw the old setting.
+      // Taking the outbox's lock waits for any send that still saw the old setting.
       queuedBytes(peer);
     }
   }
@@ -308,13 +309,7 @@ public final class Messenger {
   }
 
   public long queuedBytes(int peer) {
-    Outbox outbox = outboxes.get(peer);
-    if (outbox == null) {
-      return 0;
-    }
-    synchronized (outbox) {
-      return outbox.queuedBytes();
-    }
+    return outboxes.queuedBytes(peer);
   }
 
   public int rank() {
@@ -322,7 +317,7 @@ public final class Messenger {
   }
 
   public int ranks() {
-    return outboxes.length();
+    return transport.ranks();
   }
 
   public String transportName() {
@@ -341,40 +336,72 @@ public final class Messenger {
     return polls.get();
   }
 
+  ProgressLock lock() {
+    return lock;
+  }
+
   Doorbell doorbell() {
     return doorbell;
   }
 
   /**
-   * The first message since a flush skips the queue, if it goes through shared memory. Those that
-   * follow it gather into a batch. Returns whether this took the progress lock.
+   * Counts, records and queues a message. Of a large one it queues only the header, and returns the
+   * queue for its pieces.
    */
-  private boolean sendAtOnceOrList(Caller caller, int peer, Outbox outbox) {
-    boolean atOnce =
-        caller.unflushedBytes == 0
-            && !outbox.listed
-            && transport.sendsThroughMemoryTo(peer)
-            && lock.tryHold(caller);
-    if (atOnce) {
-      try {
-        outbox.transmit(transport);
-      } finally {
-        lock.release(caller);
+  private @Nullable FrameQueue enqueue(
+      Caller caller,
+      int peer,
+      Outbox outbox,
+      @Nullable Credit credit,
+      Message message,
+      long bytes) {
+    outbox.lock();
+    try {
+      if (credit != null) {
+        credit.spend(bytes);
       }
+      long sequence = outbox.takeSequence();
+      int flags = counting ? count(caller, peer, message, sequence, bytes) : 0;
+      if (Outbox.isLarge(bytes)) {
+        transmitter.list(outbox);
+        return outbox.announce(message, bytes, sequence, flags);
+      }
+      outbox.addSmall(message, bytes, sequence, flags);
+      // A thread's first message since its last flush skips the queue, if it goes through shared
+      // memory. Those that follow it gather into a batch.
+      if (!outbox.listed
+          && (caller.unflushedBytes > 0 || lock.hasEnded() || !outbox.trySendAtOnce(transport))) {
+        transmitter.list(outbox);
+      }
+      return null;
+    } finally {
+      outbox.unlock();
     }
-    if (outbox.queuedBytes() > 0) {
-      transmitter.list(outbox);
-    }
-    return atOnce;
   }
 
-  private Outbox outbox(int peer) {
-    Outbox outbox = outboxes.get(peer);
-    if (outbox != null) {
-      return outbox;
+  private int count(Caller caller, int peer, Message message, long sequence, long bytes) {
+    MessageKind kind = message.kind;
+    traffic.countSent(peer, kind, bytes);
+    return Header.flags(
+        true,
+        caller.recorder.messageSent(kind, peer, sequence, bytes, message.edge, message.cause));
+  }
+
+  /**
+   * Each piece leaves as soon as it is full, so that the peer can copy it while we fill the next.
+   */
+  private void addPieces(Caller caller, Message message, FrameQueue pieces) {
+    try {
+      message.stream(
+          piece -> {
+            pieces.add(Header.PIECE, piece);
+            transmit(caller);
+          });
+    } finally {
+      pieces.close();
     }
-    outboxes.compareAndSet(peer, null, new Outbox(peer, pool));
-    return Objects.requireNonNull(outboxes.get(peer));
+    transmitter.noteRefilled();
+    transmitListed(caller);
   }
 
   /** Waits until a message of work may be queued. Returns false if its channel has closed. */

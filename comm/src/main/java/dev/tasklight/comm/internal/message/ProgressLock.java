@@ -7,6 +7,7 @@ final class ProgressLock {
   private final IdlePolicy idlePolicy;
   private final AtomicBoolean held = new AtomicBoolean();
   private volatile boolean ended;
+  private volatile boolean wanted;
 
   ProgressLock(IdlePolicy idlePolicy) {
     this.idlePolicy = idlePolicy;
@@ -28,6 +29,22 @@ final class ProgressLock {
     caller.handling = false;
     // A full fence, so that our next flush sees the outbox of a sender that found the lock held.
     held.set(false);
+  }
+
+  /** Notes that the caller would have polled the transport, had the lock been free. */
+  void noteWanted(Caller caller) {
+    if (!wanted && caller.isWorker()) {
+      wanted = true;
+    }
+  }
+
+  /** Whether a worker has found the lock held since the last call. */
+  boolean takeWanted() {
+    boolean was = wanted;
+    if (was) {
+      wanted = false;
+    }
+    return was;
   }
 
   /** Waits for the lock and acts while holding it. After {@link #end}, it does nothing. */

@@ -59,7 +59,8 @@ public final class ProgressLoop {
       chores.accept(caller);
       long pollsOfOthers = messenger.polls() - seenPolls;
       busyWakings = pollsOfOthers >= BUSY_POLLS ? busyWakings + 1 : 0;
-      boolean othersDrive = pollsOfOthers != 0;
+      // During a flood this loop could hold the lock so often that no worker ever got to poll.
+      boolean othersDrive = messenger.lock().takeWanted() || pollsOfOthers != 0;
       boolean moved = !othersDrive && messenger.progress(caller) > 0;
       seenPolls = messenger.polls();
       long nowNs = System.nanoTime();

@@ -18,13 +18,16 @@ final class Transmitter {
   private final Queue<Outbox> unfinished = new ArrayDeque<>();
   private boolean wasMoving;
 
+  /** Whether an unfinished outbox has got more since the transport took all that it had. */
+  private volatile boolean refilled;
+
   Transmitter(Transport transport, Doorbell doorbell) {
     this.doorbell = doorbell;
     this.transport = transport;
     newlyListed = new MpscVarHandleArrayQueue<>(Math.max(2, transport.ranks()));
   }
 
-  /** Notes that the outbox, whose monitor the caller holds, has something to send. */
+  /** Notes that the outbox, whose lock the caller holds, has something to send. */
   void list(Outbox outbox) {
     if (!outbox.listed) {
       outbox.listed = true;
@@ -32,8 +35,13 @@ final class Transmitter {
     }
   }
 
+  /** Notes that an outbox which is already listed has got more. */
+  void noteRefilled() {
+    refilled = true;
+  }
+
   boolean hasNewlyListed() {
-    return !newlyListed.isEmpty();
+    return refilled || !newlyListed.isEmpty();
   }
 
   boolean isDrained() {
@@ -65,20 +73,20 @@ final class Transmitter {
   }
 
   private int transmitAll() {
+    if (refilled) {
+      refilled = false;
+    }
     for (Outbox outbox = newlyListed.poll(); outbox != null; outbox = newlyListed.poll()) {
       unfinished.add(outbox);
     }
     int frames = 0;
     for (int turns = unfinished.size(); turns > 0; turns--) {
       Outbox outbox = unfinished.remove();
-      synchronized (outbox) {
-        try {
-          frames += outbox.transmit(transport);
-        } finally { // After an error too, or the failure notice could never leave.
-          outbox.listed = outbox.queuedBytes() > 0;
-          if (outbox.listed) {
-            unfinished.add(outbox);
-          }
+      try {
+        frames += outbox.transmit(transport);
+      } finally { // After an error too, or the failure notice could never leave.
+        if (outbox.staysListed(this)) {
+          unfinished.add(outbox);
         }
       }
     }

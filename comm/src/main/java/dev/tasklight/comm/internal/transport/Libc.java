@@ -11,7 +11,14 @@ public final class Libc {
   private static final int RTLD_GLOBAL = 0x100;
   private static final int RTLD_NODELETE = 0x1000;
 
+  private static volatile boolean loaded;
+
   private Libc() {}
+
+  /** Whether JNA has started, so that a call costs no start-up and prints no warning. */
+  static boolean isLoaded() {
+    return loaded;
+  }
 
   /**
    * The global namespace. Ask for it before any other use of JNA.
@@ -19,10 +26,15 @@ public final class Libc {
    * @throws LinkageError if JNA cannot run here
    */
   public static NativeLibrary process() {
+    if (loaded) {
+      return NativeLibrary.getProcess();
+    }
     // Unless this is set, JNA starts by running ldconfig; dlopen knows the same directories.
     boolean unset = System.getProperties().putIfAbsent(SEARCH_PATH, "") == null;
     try {
-      return NativeLibrary.getProcess();
+      NativeLibrary process = NativeLibrary.getProcess();
+      loaded = true;
+      return process;
     } finally {
       if (unset) {
         System.clearProperty(SEARCH_PATH);

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  * Carries frames between the ranks of one job: reliably, and in order between any two ranks.
  *
  * <p>One thread at a time may call a transport, though not always the same one; the caller's lock
- * orders the calls. Only {@link #close} and {@link #abort} may block, and a transport has no thread
- * of its own.
+ * orders the calls, except where a method says otherwise. Only {@link #close} and {@link #abort}
+ * may block, and a transport has no thread of its own.
  */
 public interface Transport {
   /** The largest frame. */
@@ -70,6 +70,22 @@ public interface Transport {
    */
   default boolean sendsThroughMemoryTo(int peer) {
     return false;
+  }
+
+  /**
+   * Like {@link #trySend}, but only where that is a short copy into shared memory. It may overlap
+   * any other call, except one that sends to the same peer.
+   */
+  default boolean trySendAtOnce(int peer, int tag, byte[] bytes, int length) {
+    return false;
+  }
+
+  /**
+   * Whether {@link #poll} might find a frame. Any thread may ask at any time. It is only a hint, so
+   * callers must poll now and then whatever it says.
+   */
+  default boolean mayHaveArrivals() {
+    return true;
   }
 
   /** Asks to hear of a peer's loss even if no frame has passed yet, where losses are reported. */

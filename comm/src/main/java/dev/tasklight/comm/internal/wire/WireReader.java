@@ -36,6 +36,12 @@ public class WireReader {
     }
   }
 
+  /** Reads a message of which pieces may still be on their way; see {@link #waitWith}. */
+  public WireReader(Inflow pieces) {
+    segments = pieces;
+    laterBytes = pieces.length;
+  }
+
   /** Reads on from where the other reader stands, without moving it. */
   public WireReader(WireReader other) {
     bytes = other.bytes;
@@ -62,7 +68,9 @@ public class WireReader {
    */
   public final WireReader keep() {
     WireReader kept = new WireReader(this);
-    if (segments.isEmpty()) {
+    if (segments instanceof Inflow pieces) {
+      pieces.retain();
+    } else if (segments.isEmpty()) {
       kept.borrow(Arrays.copyOfRange(bytes, position, limit), 0, limit - position);
     } else {
       segments.forEach(Segment::retain);
@@ -72,7 +80,23 @@ public class WireReader {
 
   /** Hands back the arrays of a reader that {@link #keep} made. It must not be read afterwards. */
   public final void release() {
-    segments.forEach(Segment::release);
+    if (segments instanceof Inflow pieces) {
+      pieces.release();
+    } else if (!segments.isEmpty()) {
+      segments.forEach(Segment::release);
+    }
+  }
+
+  /** Whether all the bytes are here. If not, a handler may read only the first few. */
+  public final boolean isWhole() {
+    return !(segments instanceof Inflow pieces) || pieces.missingBytes() == 0;
+  }
+
+  /** Names how this reader and its copies wait for bytes that have not yet arrived. */
+  public final void waitWith(Inflow.Waiter waiter) {
+    if (segments instanceof Inflow pieces) {
+      pieces.waiter = waiter;
+    }
   }
 
   public final long remaining() {

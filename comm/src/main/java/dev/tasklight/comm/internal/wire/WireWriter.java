@@ -1,18 +1,24 @@
 package dev.tasklight.comm.internal.wire;
 
 import dev.tasklight.comm.internal.transport.Block;
+import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reusable room for one thread to write a message in. Its bytes are the sealed segments, then the
  * open block, then the array. Single numbers go to the array. Once the message is large, arrays of
  * numbers go straight into blocks of the transport's, as long as it has any.
+ *
+ * <p>The copying of a large array that is known to stay as it is can be put off until {@link
+ * #stream}. The length of the message is then known before its first piece leaves. Such deferred
+ * runs lie between the open block and the array.
  */
 public class WireWriter {
   /** The most that one message can carry. */
@@ -27,16 +33,23 @@ public class WireWriter {
   private static final int SEGMENT_BYTES = SegmentPool.ARRAY_BYTES;
   private static final int FIRST_BYTES = 128;
 
+  /** A shorter array would be too few pieces for their copies to overlap. */
+  private static final int LEAST_DEFERRED_BYTES = 2 * SEGMENT_BYTES;
+
+  private record Run(int offset, int count, int width, ByteViews.BulkCopy bulk) {}
+
   private final @Nullable SegmentPool pool;
   private final List<Segment> sealed = new ArrayList<>();
 
-  /** The bytes before the array: those of the sealed segments and of the open block. */
+  /** The bytes before the array: those of the sealed segments, the open block and deferred runs. */
   private long sealedBytes;
 
   private @Nullable Block block;
   private int blockBytes;
   private byte[] bytes = new byte[FIRST_BYTES];
   private int position;
+  private boolean defers;
+  private @Nullable List<Run> deferred;
 
   public WireWriter() {
     pool = null;
@@ -57,12 +70,42 @@ public class WireWriter {
       sealed.forEach(Segment::release);
       sealed.clear();
       sealedBytes = 0;
+      deferred = null;
     }
+    defers = false;
     position = 0;
+  }
+
+  /** Promises that no array written from now on will change before {@link #reset}. */
+  public final void deferAll() {
+    defers = true;
+  }
+
+  /** Like {@link #segments}, but hands each over as soon as it is full. */
+  public final void stream(Consumer<Segment> to) {
+    int[] handed = {0};
+    Runnable handOver =
+        () -> {
+          while (handed[0] < sealed.size()) {
+            Segment segment = sealed.get(handed[0]++);
+            segment.retain();
+            to.accept(segment);
+          }
+        };
+    copyDeferred(handOver);
+    sealAll();
+    handOver.run();
   }
 
   /** Returns all that was written, in segments that the caller then holds too. */
   public final List<Segment> segments() {
+    copyDeferred();
+    sealAll();
+    sealed.forEach(Segment::retain);
+    return List.copyOf(sealed);
+  }
+
+  private void sealAll() {
     if (block != null && position <= SEGMENT_BYTES - blockBytes) {
       moveArrayToBlock();
     }
@@ -70,8 +113,6 @@ public class WireWriter {
     if (position > 0) {
       seal(FIRST_BYTES);
     }
-    sealed.forEach(Segment::retain);
-    return List.copyOf(sealed);
   }
 
   /** The array that holds the last bytes written: all of them, if they fit one frame. */
@@ -82,6 +123,7 @@ public class WireWriter {
   /** Appends a copy of all that the other writer holds, to the array. */
   public final void append(WireWriter other) {
     if (other.sealedBytes > 0) {
+      other.copyDeferred();
       other.sealBlock();
       for (Segment segment : other.sealed) {
         writeToArray(
@@ -166,7 +208,7 @@ public class WireWriter {
     if (count < LEAST_IN_PLACE_BYTES) {
       copyToArray(values, offset, count);
     } else {
-      writeBulk(offset, count, 1, (to, at, n) -> to.put(values, at, n));
+      writeArray(values, offset, count, 1, (to, at, n) -> to.put(values, at, n));
     }
   }
 
@@ -186,19 +228,67 @@ public class WireWriter {
   }
 
   public final void writeInts(int[] values, int offset, int count) {
-    writeBulk(offset, count, Integer.BYTES, (to, at, n) -> to.asIntBuffer().put(values, at, n));
+    writeArray(
+        values, offset, count, Integer.BYTES, (to, at, n) -> to.asIntBuffer().put(values, at, n));
   }
 
   public final void writeLongs(long[] values, int offset, int count) {
-    writeBulk(offset, count, Long.BYTES, (to, at, n) -> to.asLongBuffer().put(values, at, n));
+    writeArray(
+        values, offset, count, Long.BYTES, (to, at, n) -> to.asLongBuffer().put(values, at, n));
   }
 
   public final void writeFloats(float[] values, int offset, int count) {
-    writeBulk(offset, count, Float.BYTES, (to, at, n) -> to.asFloatBuffer().put(values, at, n));
+    writeArray(
+        values, offset, count, Float.BYTES, (to, at, n) -> to.asFloatBuffer().put(values, at, n));
   }
 
   public final void writeDoubles(double[] values, int offset, int count) {
-    writeBulk(offset, count, Double.BYTES, (to, at, n) -> to.asDoubleBuffer().put(values, at, n));
+    writeArray(
+        values, offset, count, Double.BYTES, (to, at, n) -> to.asDoubleBuffer().put(values, at, n));
+  }
+
+  private void writeArray(Object array, int offset, int count, int width, ByteViews.BulkCopy bulk) {
+    long length = (long) count * width;
+    if (!defers
+        || pool == null
+        || length < (deferred == null ? LEAST_DEFERRED_BYTES : LEAST_IN_PLACE_BYTES)) {
+      writeBulk(offset, count, width, bulk);
+      return;
+    }
+    Objects.checkFromIndexSize(offset, count, Array.getLength(array));
+    checkLimit(length);
+    byte[] before = Arrays.copyOf(bytes, position);
+    if (deferred == null) {
+      deferred = new ArrayList<>();
+    }
+    deferred.add(new Run(0, before.length, 1, (to, at, n) -> to.put(before, at, n)));
+    deferred.add(new Run(offset, count, width, bulk));
+    sealedBytes += position + length;
+    position = 0;
+  }
+
+  private void copyDeferred() {
+    copyDeferred(() -> {});
+  }
+
+  private void copyDeferred(Runnable afterEachPiece) {
+    List<Run> runs = deferred;
+    if (runs == null) {
+      return;
+    }
+    deferred = null;
+    byte[] after = Arrays.copyOf(bytes, position);
+    position = 0;
+    runs.forEach(run -> sealedBytes -= (long) run.count * run.width);
+    for (Run run : runs) {
+      for (int done = 0, now; done < run.count; done += now) {
+        now = Math.min(run.count - done, SEGMENT_BYTES / run.width);
+        int inPlace = writeInPlace(run.offset + done, now, run.width, run.bulk);
+        writeToArray(run.offset + done + inPlace, now - inPlace, run.width, run.bulk);
+        afterEachPiece.run();
+      }
+    }
+    copyToArray(after, 0, after.length);
   }
 
   private void writeBulk(int offset, int count, int width, ByteViews.BulkCopy bulk) {
@@ -207,6 +297,7 @@ public class WireWriter {
     int done = 0;
     if (pool != null && length >= LEAST_IN_PLACE_BYTES && size() + length >= LARGE_BYTES) {
       checkLimit(length);
+      copyDeferred();
       done = writeInPlace(offset, count, width, bulk);
     }
     writeToArray(offset + done, count - done, width, bulk);
@@ -303,6 +394,7 @@ public class WireWriter {
   }
 
   private void seal(int nextLength) {
+    copyDeferred();
     byte[] next = pool != null ? pool.take() : new byte[nextLength];
     sealBlock();
     sealed.add(new Segment(new HeapBlock(bytes, pool), position));

@@ -1,5 +1,6 @@
 package dev.tasklight.comm.internal.message;
 
+import static java.util.concurrent.CompletableFuture.runAsync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.comm.internal.transport.Transport;
@@ -14,7 +15,9 @@ import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -162,13 +165,41 @@ class MessengerTest {
     assertThat(flaky.isDrained(caller)).isTrue();
   }
 
+  @Test
+  void aThreadCanSendWhileAnotherIsInTheTransportAndThatOneTakesItsMessageAlong() {
+    AtomicReference<Messenger> slow = new AtomicReference<>();
+    Runnable sendOne =
+        () -> {
+          Caller own = newCaller();
+          Message message = own.work(MessageKind.VALUE, outgoing, Message.NO_EDGE, Source.NONE);
+          slow.get().sendMsg(own, 1, message);
+          slow.get().flush(own);
+        };
+    slow.set(
+        interruptedOnceIn(
+            "trySend", () -> runAsync(sendOne).orTimeout(20, TimeUnit.SECONDS).join()));
+    receiver.openEpoch(caller, incoming, 0);
+    sendOne.run();
+    receiver.progress(caller);
+    assertThat(errors).isEmpty();
+    assertThat(receivedSizes).containsExactly(0L, 0L);
+  }
+
   private Messenger throwingOnceIn(String call) {
+    return interruptedOnceIn(
+        call,
+        () -> {
+          throw new InternalError("planted");
+        });
+  }
+
+  private Messenger interruptedOnceIn(String call, Runnable action) {
     AtomicBoolean broken = new AtomicBoolean(true);
     Transport real = transports.get(0);
     InvocationHandler failOnce =
         (proxy, method, arguments) -> {
           if (method.getName().equals(call) && broken.getAndSet(false)) {
-            throw new InternalError("planted");
+            action.run();
           }
           return method.invoke(real, arguments);
         };

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tasklight.comm.internal.transport.Block;
 import dev.tasklight.comm.internal.transport.Transport;
+import dev.tasklight.comm.internal.transport.local.LocalTransport;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -25,6 +27,72 @@ class WireTest {
     List<Consumer<WireReader>> checks = writeMixture(out);
     check(checks, new WireReader(recut(out, segmentBytes, false)));
     check(checks, new WireReader(recut(out, segmentBytes, true)));
+  }
+
+  @Test
+  void deferredArraysKeepTheirPlaceAmongOtherValues() {
+    WireWriter out = new WireWriter(new SegmentPool(LocalTransport.connect(1).get(0)));
+    out.deferAll();
+    List<Consumer<WireReader>> checks = new ArrayList<>();
+    for (int i = 0; i < 3; i++) {
+      long[] large = random.longs(40_000 + i).toArray();
+      out.writeLongs(large, 1, large.length - 1);
+      checks.add(
+          in -> {
+            long[] read = new long[large.length];
+            read[0] = large[0];
+            in.readLongs(read, 1, large.length - 1);
+            assertThat(Arrays.mismatch(read, large)).isEqualTo(-1);
+          });
+      if (i < 2) {
+        checks.addAll(writeMixture(out));
+      }
+    }
+    long size = out.size();
+    List<Segment> streamed = new ArrayList<>();
+    out.stream(streamed::add);
+    assertThat(out.size()).isEqualTo(size);
+    check(checks, new WireReader(streamed));
+    check(checks, new WireReader(out.segments()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void onlyADeferredArraysFirstPieceLeavesBeforeItsEndIsRead(boolean deferred) {
+    WireWriter out = new WireWriter(new SegmentPool(LocalTransport.connect(1).get(0)));
+    if (deferred) {
+      out.deferAll();
+    }
+    byte[] array = new byte[1 << 20];
+    out.writeBytes(array, 0, array.length);
+    List<Segment> streamed = new ArrayList<>();
+    out.stream(
+        piece -> {
+          array[array.length - 1] = 1;
+          streamed.add(piece);
+        });
+    byte[] read = new byte[array.length];
+    new WireReader(streamed).readBytes(read, 0, read.length);
+    assertThat(read[read.length - 1] == 1).isEqualTo(deferred);
+  }
+
+  @Test
+  void aReaderWaitsForEachPieceAndFailsIfTheRestNeverComes() {
+    Inflow pieces = new Inflow(12);
+    CountedBlock block = new CountedBlock(ByteBuffer.allocateDirect(4).put(0, (byte) 1));
+    pieces.append(new Segment(block, 4));
+    WireReader in = new WireReader(pieces).keep();
+    assertThat(in.isWhole()).isFalse();
+    assertThat(in.remaining()).isEqualTo(12);
+
+    in.waitWith(come -> pieces.append(new Segment(new byte[] {2, 0, 0, 0}, 4)));
+    assertThat(in.readLong()).isEqualTo(2L << 32 | 1);
+
+    in.waitWith(come -> pieces.abandon());
+    assertThatThrownBy(in::readInt).hasMessageContaining("has not arrived");
+    assertThat(block.holders).isOne();
+    in.release();
+    assertThat(block.holders).isZero();
   }
 
   @ParameterizedTest

@@ -42,9 +42,14 @@ final class Lane {
     }
 
     boolean trySend(int tag, byte[] bytes, int offset, int length) {
-      if (length > ring.longestPayload()) {
-        return trySendCopy(tag, bytes, offset, length);
-      } else if (!ring.hasRoomFor(length)) {
+      return length > ring.longestPayload()
+          ? trySendCopy(tag, bytes, offset, length)
+          : trySendInRing(tag, bytes, offset, length);
+    }
+
+    /** Touches nothing that other lanes use. */
+    boolean trySendInRing(int tag, byte[] bytes, int offset, int length) {
+      if (length > ring.longestPayload() || !ring.hasRoomFor(length)) {
         return false;
       }
       ring.write(IN_RING | tag, bytes, offset, length);
@@ -105,8 +110,11 @@ final class Lane {
   static final class In {
     private static final int FRAMES_PER_POLL = 32;
 
-    /** Enough to take all that the largest ring can hold. */
-    static final int POLLS_TO_EMPTY = 1 + Layout.MOST_RING_BYTES / Ring.LINE / FRAMES_PER_POLL;
+    /** The tasks that this many bytes of small messages become still fit the core's cache. */
+    private static final int COPIED_BYTES_PER_POLL = 16 << 10;
+
+    /** Enough to take all that the largest ring can hold, even at one frame a poll. */
+    static final int POLLS_TO_EMPTY = Layout.MOST_RING_BYTES / Ring.LINE;
 
     private final int peer;
     private final SharedFile file;
@@ -126,22 +134,35 @@ final class Lane {
     int poll(Transport.Receiver receiver) {
       int limit = streaming ? FRAMES_PER_POLL : 1;
       int frames = 0;
-      for (int label; frames < limit && (label = ring.next()) != 0; frames++) {
+      for (int copied = 0; frames < limit && copied < COPIED_BYTES_PER_POLL; frames++) {
+        int label = ring.next();
+        if (label == 0) {
+          streaming = false;
+          return frames;
+        }
         try {
-          deliver(label, receiver);
+          copied += deliver(label, receiver);
         } finally {
           ring.remove();
         }
       }
-      streaming = frames == limit;
+      streaming = true;
       return frames;
     }
 
-    private void deliver(int label, Transport.Receiver receiver) {
+    /** A hint, for any thread. */
+    boolean mayHaveFrame() {
+      return ring.mayHaveRecord();
+    }
+
+    /** Returns how many bytes the receiver had to deal with at once. */
+    private int deliver(int label, Transport.Receiver receiver) {
       int tag = label & BYTE;
       if ((label & CARRIER) == IN_RING) {
-        receiver.onFrame(peer, tag, ring.payload());
-        return;
+        ByteBuffer frame = ring.payload();
+        int length = frame.remaining();
+        receiver.onFrame(peer, tag, frame);
+        return length;
       }
       SharedBlock block = file.blocks[label >>> BLOCK_SHIFT & BYTE];
       int length = ring.payload().getInt();
@@ -151,6 +172,7 @@ final class Lane {
         receiver.onFrame(peer, tag, block.bytes().slice(0, length));
       }
       block.release();
+      return (label & CARRIER) == LENT ? 0 : length;
     }
   }
 }

@@ -134,6 +134,11 @@ abstract class Ring {
       return (int) (header >>> Integer.SIZE);
     }
 
+    /** For any thread. One that is not the reader may look at an old position, and be wrong. */
+    boolean mayHaveRecord() {
+      return (long) WORD.getOpaque(memory, offsetOf(position)) != 0;
+    }
+
     /** The payload of the record that {@link #next} found, valid until {@link #remove}. */
     ByteBuffer payload() {
       int start = offsetOf(position) + Long.BYTES;

@@ -46,7 +46,7 @@ public final class ShmTransport implements Transport {
   /** What is known of a rank that this one has talked to. */
   private static final class Peer {
     final int rank;
-    Lane.@Nullable Out out;
+    volatile Lane.@Nullable Out out;
     Lane.@Nullable In in;
     @Nullable SharedFile file;
     boolean greeted;
@@ -67,7 +67,10 @@ public final class ShmTransport implements Transport {
   private final Lane.Out[] copyUsers;
   private final List<Peer> owed = new ArrayList<>();
   private final FromNetwork fromNetwork = new FromNetwork();
-  private Lane.In[] lanes = {};
+
+  @SuppressWarnings("AvoidVolatileArray") // Each array is complete before it is stored here.
+  private volatile Lane.In[] lanes = {};
+
   private int ringsUsed;
 
   /** The directions of pairs whose frames use the network, plus one if the job spans hosts. */
@@ -122,6 +125,23 @@ public final class ShmTransport implements Transport {
   public boolean sendsThroughMemoryTo(int rank) {
     Peer peer = peers[rank];
     return peer != null && peer.out != null;
+  }
+
+  @Override
+  public boolean trySendAtOnce(int rank, int tag, byte[] bytes, int length) {
+    Peer peer = peers[rank];
+    Lane.Out out = peer == null ? null : peer.out;
+    return out != null && out.trySendInRing(tag, bytes, 0, length);
+  }
+
+  @Override
+  public boolean mayHaveArrivals() {
+    for (Lane.In lane : lanes) {
+      if (lane.mayHaveFrame()) {
+        return true;
+      }
+    }
+    return networkUsers > 0;
   }
 
   @Override
@@ -358,8 +378,9 @@ public final class ShmTransport implements Transport {
         owed.add(peer);
       } else {
         peer.in = new Lane.In(peer.rank, Objects.requireNonNull(peer.file), frame.getInt());
-        lanes = Arrays.copyOf(lanes, lanes.length + 1);
-        lanes[lanes.length - 1] = peer.in;
+        Lane.In[] more = Arrays.copyOf(lanes, lanes.length + 1);
+        more[more.length - 1] = peer.in;
+        lanes = more;
         networkUsers--;
       }
     }

@@ -248,6 +248,10 @@ public final class ThreadRecorder {
     return on;
   }
 
+  public boolean isRecording() {
+    return recording.on;
+  }
+
   /** A recorded send always gets its receive, even during a pause. */
   public long messageReceived(
       MessageKind kind, int peer, long sequence, long bytes, boolean sendRecorded) {
