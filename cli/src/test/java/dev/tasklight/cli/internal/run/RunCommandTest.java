@@ -94,16 +94,34 @@ class RunCommandTest {
   @CsvSource({"PRTE_MCA_prte_default_hostfile", "I_MPI_HYDRA_HOST_FILE", "HYDRA_HOST_FILE"})
   void aUsersDefaultHostFileTakesTheJobOffLoopback(String variable) throws IOException {
     Path hosts = Files.writeString(directory.resolve("hosts"), "localhost slots=2\n");
-    Job job =
-        new Job(
-            2,
-            Program.example(List.of()),
-            List.of(),
-            List.of(),
-            Map.of(variable, hosts.toString()));
+    Job job = jobIn(Map.of(variable, hosts.toString()));
     assertThat(Hosts.areOnlyThisOne(job, directory)).isTrue();
     Files.writeString(hosts, "localhost\nb\n");
     assertThat(Hosts.areOnlyThisOne(job, directory)).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"PRTE_MCA_prte_default_dash_host", "OMPI_MCA_orte_default_dash_host"})
+  void aDefaultListOfHostsCountsToo(String variable) {
+    assertThat(Hosts.areOnlyThisOne(jobIn(Map.of(variable, "localhost")), directory)).isTrue();
+    assertThat(Hosts.areOnlyThisOne(jobIn(Map.of(variable, "localhost,b")), directory)).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({".openmpi/mca-params.conf", ".prte/mca-params.conf", "etc/prte-mca-params.conf"})
+  void soDoesAFileOfParameters(String name) throws IOException {
+    Path hosts = Files.writeString(directory.resolve("hosts"), "b slots=2\n");
+    Path parameters = directory.resolve(name);
+    Files.createDirectories(parameters.getParent());
+    Job job = jobIn(Map.of("HOME", directory.toString()));
+    Files.writeString(parameters, "btl = ^openib\n# prte_default_hostfile = " + hosts);
+    assertThat(Hosts.areOnlyThisOne(job, directory)).isTrue();
+    Files.writeString(parameters, "btl = ^openib\nprte_default_hostfile = " + hosts + " \n");
+    assertThat(Hosts.areOnlyThisOne(job, directory)).isFalse();
+  }
+
+  private static Job jobIn(Map<String, String> env) {
+    return new Job(2, Program.example(List.of()), List.of(), List.of(), env);
   }
 
   @ParameterizedTest
