@@ -125,13 +125,17 @@ class EveryMpiIT {
     assertThat(libraries).allMatch(file -> file.startsWith(mpi.prefix()));
     assertThat(libraries.stream().anyMatch(file -> file.contains("/libmpi")))
         .isEqualTo(transport.equals("mpi"));
-    // The launcher's own port cannot be confined, and Hydra's ranks inherit that socket.
+    assertOnLoopback(out);
+    Launching.assertWhole(trace);
+  }
+
+  /** The launcher's own port cannot be confined, and Hydra's ranks inherit that socket. */
+  private static void assertOnLoopback(String out) {
     List<String> ports = out.lines().filter(line -> line.startsWith("LISTEN")).toList();
     assertThat(ports).isNotEmpty();
     assertThat(ports)
         .filteredOn(line -> !line.matches(".*\"(mpirun|mpiexec|prterun|hydra_pmi_proxy).*"))
         .allMatch(line -> line.contains(" 127.0.0.1:"));
-    Launching.assertWhole(trace);
   }
 
   @ParameterizedTest
@@ -163,8 +167,22 @@ class EveryMpiIT {
   void ranksOnNamedHostsSizeTheirHeapsWhereTheyRun() {
     Requires.program("mpirun.openmpi");
     Command job =
-        run("mpirun.openmpi").with("--launcher-opt", "--host", "--launcher-opt", "node0:2");
+        run("mpirun.openmpi").with("--launcher-opt", "--host", "--launcher-opt", "10.9.0.1:2");
     assertThat(job.with(program(Inspects.class)).run().outOrFail()).contains("4 workers, 768 MiB");
+  }
+
+  @ParameterizedTest
+  @MethodSource("mpis")
+  void aJobThatNamesOnlyItsOwnHostStaysOnLoopback(Mpi mpi) {
+    Command job = run(mpi.mpirun()).with("--launcher-opt", "-host", "--launcher-opt", "node0:2");
+    assertOnLoopback(job.with(program(Inspects.class)).run().outOrFail());
+  }
+
+  @Test
+  void anAnalysisTakesHalfOfTheJobsMemory() {
+    Command report = inside(TASKLIGHT, "report", "--help");
+    assertThat(report.env("TASKLIGHT_JAVA_OPTS", "-XX:+PrintFlagsFinal").run().outOrFail())
+        .containsPattern(" MaxHeapSize += " + (1 << 30) + " ");
   }
 
   @Test

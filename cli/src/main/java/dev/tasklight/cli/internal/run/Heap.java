@@ -24,9 +24,6 @@ public final class Heap {
   /** From about here the JVM gives up compressed pointers, which our class archive needs. */
   private static final long LARGEST_HEAP_FOR_ARCHIVE = 31L << 30;
 
-  /** This JDK deprecates {@code -XX:MaxRAM}, and finds a parent group's limit by itself. */
-  private static final int JDK_WITHOUT_MAX_RAM = 26;
-
   private static final Pattern USERS_LIMIT = Pattern.compile("-Xmx([0-9]{1,18})([kKmMgGtT]?)");
 
   private Heap() {}
@@ -49,11 +46,7 @@ public final class Heap {
   }
 
   static List<String> options(Memory memory, int jvms, List<String> usersOptions) {
-    List<String> options = new ArrayList<>();
-    if (memory.allowed() < memory.installed()
-        && Runtime.version().feature() < JDK_WITHOUT_MAX_RAM) {
-      options.add("-XX:MaxRAM=" + memory.allowed());
-    }
+    List<String> options = new ArrayList<>(memory.jvmOptions());
     BigDecimal percent =
         BigDecimal.valueOf(PERCENT_FOR_ALL_RANKS)
             .divide(BigDecimal.valueOf(jvms), 2, RoundingMode.DOWN);

@@ -13,6 +13,20 @@ import java.util.List;
  *     Slurm puts a job's limit on a parent, which JDK 17 and 21 do not read.
  */
 record Memory(long installed, long allowed) {
+  /** This JDK deprecates {@code -XX:MaxRAM}, and finds a parent group's limit by itself. */
+  private static final int JDK_WITHOUT_MAX_RAM = 26;
+
+  /** Prints this host's {@link #jvmOptions}, for the script to start the command's own JVM with. */
+  public static void main(String[] args) {
+    System.out.println(String.join(" ", read(Path.of("/")).jvmOptions()));
+  }
+
+  /** What makes a JVM take its percentages of the allowed memory, and not of the installed. */
+  List<String> jvmOptions() {
+    boolean needed = allowed < installed && Runtime.version().feature() < JDK_WITHOUT_MAX_RAM;
+    return needed ? List.of("-XX:MaxRAM=" + allowed) : List.of();
+  }
+
   /** Reads {@code proc} and {@code sys} under this root. */
   static Memory read(Path root) {
     long installed = 0;
