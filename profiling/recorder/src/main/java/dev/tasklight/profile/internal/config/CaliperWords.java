@@ -12,6 +12,12 @@ final class CaliperWords {
       TRACE_THEN + "report DIR`, which shows messages, fences and collectives";
   private static final Map<String, String> NEAREST =
       Map.of(
+          "include_branches",
+          "regions are chosen by their own names, so list each one in include_regions=",
+          "hatchet-sample-profile",
+          "use 'sample', and then `tasklight export DIR --format flamegraph`",
+          "trace.mpi",
+          "'trace' always records the messages between ranks",
           "mem.highwatermark",
           "memory is measured by rank and not by region, so use 'trace', or counters(print=/statistics{/runtime/memory/heap}/max@100)",
           "profile.mpi",

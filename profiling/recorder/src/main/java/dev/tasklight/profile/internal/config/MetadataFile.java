@@ -102,10 +102,29 @@ final class MetadataFile {
     }
     if (elements.keySet().stream()
         .allMatch(name -> name.substring(key.length()).matches("[.0-9]+"))) {
-      into.put(key, text.substring(start, at));
+      into.put(key, evenlySpaced(text.substring(start, at)));
     } else {
       into.putAll(elements);
     }
+  }
+
+  /** Two runs' lists must compare equal, however their files were indented. */
+  private static String evenlySpaced(String list) {
+    StringBuilder even = new StringBuilder();
+    boolean inString = false;
+    for (int i = 0; i < list.length(); i++) {
+      char c = list.charAt(i);
+      inString ^= c == '"';
+      if (inString || !UserText.isBlank(c)) {
+        even.append(c);
+      }
+      if (c == '\\') {
+        even.append(list.charAt(++i));
+      } else if (c == ',' && !inString) {
+        even.append(' ');
+      }
+    }
+    return even.toString();
   }
 
   private String restOfString() throws IOException {

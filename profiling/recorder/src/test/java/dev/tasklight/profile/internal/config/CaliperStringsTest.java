@@ -39,6 +39,7 @@ class CaliperStringsTest {
       mpi-report                                       | collectives
       loop-report(iteration_interval=5)                | iterations
       hatchet-region-profile                           | --format hatchet
+      runtime-report,include_branches=main             | their own names
       include_regions="regex(.*a)"                     | include=GLOB
       include_regions="startswith(a"                   | startswith(PREFIX
       trace,report(exclude_regions=a)                  | share one filter
@@ -57,15 +58,17 @@ class CaliperStringsTest {
         Files.writeString(
             dir.resolve("run.json"),
             """
-            {"case": "a\\t\\"\\u0041", "mesh": {"n": -1.5e3, "dims": [2, 3]},
+            {"case": "a\\t\\"\\u0041", "mesh": {"n": -1.5e3, "dims": [
+              2,3 ]}, "tags": [ "a  b,c" , [] ],
              "hosts": [{"up": true}], "meshes": 2}
             """);
     assertThat(
             ProfileConfig.parse("metadata(file=" + file + ",keys='mesh.n, hosts',x=1)").metadata())
         .containsExactly(entry("mesh.n", "-1.5e3"), entry("hosts.0.up", "true"), entry("x", "1"));
     assertThat(ProfileConfig.parse("metadata(file=" + file + ")").metadata())
-        .hasSize(5)
-        .contains(entry("case", "a\t\"A"), entry("mesh.dims", "[2, 3]"));
+        .hasSize(6)
+        .contains(entry("case", "a\t\"A"), entry("mesh.dims", "[2, 3]"))
+        .contains(entry("tags", "[\"a  b,c\", []]"));
     assertThatThrownBy(() -> ProfileConfig.parse("metadata(file=" + file + ",keys=cas)"))
         .hasMessageContaining("did you mean 'case'");
   }
