@@ -13,6 +13,9 @@ import dev.tasklight.testing.exports.DuckDb;
 import dev.tasklight.testing.exports.ReadBack;
 import dev.tasklight.testing.exports.ToolReaders;
 import dev.tasklight.testing.synthetic.RingRun;
+import dev.tasklight.testing.synthetic.SyntheticThread;
+import dev.tasklight.testing.synthetic.SyntheticTrace;
+import dev.tasklight.trace.TracedRegion;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -208,8 +211,31 @@ class ExportDetailsTest {
         .containsExactly(TEMPLATE, REGION, "consume");
     assertThat(profile.at("/nodes/1/parent").asInt(-1)).isZero();
     assertThat(profile.at("/data/0").valueStream().map(JsonNode::asDouble))
-        .containsExactly(0.0, 0.0, 2.0, 6e-6, 8e-6, 2.0 * RingRun.FLOPS);
+        .containsExactly(0.0, 0.0, 2.0, 6e-6, 8e-6, 2.0 * RingRun.FLOPS, 2.0 * RingRun.FLOPS);
     assertThat(profile.at("/columns/5").asText()).isEqualTo("counter.flops");
     assertThat(profile.path("setup.workers").asText()).isEqualTo("2");
+  }
+
+  @Test
+  void hatchetDividesACounterAmongATaskAndItsRegions() throws Exception {
+    Path trace = directory.resolve("run");
+    try (SyntheticTrace run = new SyntheticTrace(trace, 1, 1)) {
+      int flops = run.counter("flops", "flop");
+      SyntheticThread worker = run.worker(0, 0);
+      int task = run.template("task");
+      worker.taskBegin(task, 0, 2000, worker.seed(task, -1, 1000));
+      worker.regionBegin(run.region("outer", TracedRegion.Kind.REGION), 3000);
+      worker.regionBegin(run.region("inner", TracedRegion.Kind.REGION), 4000);
+      worker.writer().regionCounter(5000, flops, 1);
+      worker.end(5000).writer().regionCounter(6000, flops, 20);
+      worker.end(6000).writer().counterDelta(flops, 321);
+      worker.end(7000);
+    }
+    Path file = Exports.export(trace, "hatchet", directory.resolve("out"), WHOLE);
+    JsonNode profile = new ObjectMapper().readTree(file.toFile());
+
+    assertThat(profile.at("/columns/6").asText()).isEqualTo("counter.flops (inc)");
+    assertThat(profile.path("data").valueStream().map(row -> row.get(5) + " " + row.get(6)))
+        .containsExactly("300.0 321.0", "20.0 21.0", "1.0 1.0");
   }
 }

@@ -6,6 +6,7 @@ import dev.tasklight.analysis.internal.timeline.Slice;
 import dev.tasklight.analysis.internal.timeline.TimelineSink;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedThread;
 import dev.tasklight.trace.internal.support.CallTree;
@@ -37,6 +38,31 @@ public final class HatchetExporter implements Exporter {
 
   private record Row(int node, int rank) {}
 
+  /** What was added to a counter. Doubles, since a sum may pass 2^63. */
+  private record Sum(double exclusive, double inclusive) {
+    static final Sum ZERO = new Sum(0, 0);
+
+    Sum plus(Sum other) {
+      return new Sum(exclusive + other.exclusive, inclusive + other.inclusive);
+    }
+  }
+
+  /** An open task or region, with what has been added to each counter in it so far. */
+  private static final class Call {
+    final CallTree<Name>.Node node;
+    final Map<String, Sum> sums = new HashMap<>();
+
+    Call(CallTree<Name>.Node node) {
+      this.node = node;
+    }
+
+    /** The trace gives only a task's total, so its own part is what its regions leave of that. */
+    void setTotal(String counter, Number total) {
+      double inRegions = sums.getOrDefault(counter, Sum.ZERO).inclusive();
+      sums.put(counter, new Sum(total.doubleValue() - inRegions, total.doubleValue()));
+    }
+  }
+
   @Override
   public void write(ExportDriver driver, Path output) throws IOException {
     Trace trace = driver.selection().trace();
@@ -48,7 +74,10 @@ public final class HatchetExporter implements Exporter {
     document.putAll(trace.metadata());
     document.put("mpi.world.size", trace.ranks().size());
     List<String> columns = new ArrayList<>(COLUMNS);
-    calls.added.keySet().forEach(counter -> columns.add("counter." + counter));
+    for (String counter : calls.added.keySet()) {
+      // Hatchet knows an inclusive column by this ending.
+      columns.addAll(List.of("counter." + counter, "counter." + counter + " (inc)"));
+    }
     document.put("columns", columns);
     document.put(
         "column_metadata",
@@ -87,12 +116,12 @@ public final class HatchetExporter implements Exporter {
   }
 
   private static final class Calls implements TimelineSink {
-    /** For each counter, what the tasks of each row added. Doubles, since a sum may pass 2^63. */
-    final Map<String, Map<Row, Double>> added = new TreeMap<>();
+    /** For each counter, what the calls of each row added. */
+    final Map<String, Map<Row, Sum>> added = new TreeMap<>();
 
     private final CallTree<Name> tree;
     private final List<CallTree<Name>.Cursor> cursors;
-    private final List<Deque<CallTree<Name>.Node>> paths = new ArrayList<>();
+    private final List<Deque<Call>> paths = new ArrayList<>();
 
     Calls(Trace trace, CallTree<Name> tree) {
       this.tree = tree;
@@ -104,21 +133,34 @@ public final class HatchetExporter implements Exporter {
     public void begin(TracedThread thread, Slice slice) {
       Name name = new Name(slice.name(), slice.kind());
       cursors.get(thread.index()).enter(name, slice.beginNs());
-      Deque<CallTree<Name>.Node> path = paths.get(thread.index());
-      path.push(tree.child(path.peek(), name));
+      Deque<Call> path = paths.get(thread.index());
+      path.push(new Call(tree.child(path.isEmpty() ? null : path.element().node, name)));
+    }
+
+    @Override
+    public void addedInRegion(TracedThread thread, TracedCounter counter, long amount) {
+      Call innermost = paths.get(thread.index()).peek();
+      if (innermost != null) {
+        innermost.sums.merge(counter.name(), new Sum(amount, amount), Sum::plus);
+      }
     }
 
     @Override
     public void end(TracedThread thread, long timeNs, Slice slice, Ending ending) {
       cursors.get(thread.index()).leave(timeNs);
-      Row row = new Row(paths.get(thread.index()).pop().index(), thread.rank());
+      Call call = paths.get(thread.index()).pop();
       if (slice.kind() == Slice.Kind.TASK) {
-        for (Map.Entry<String, Object> each : slice.results().entrySet()) {
-          added
-              .computeIfAbsent(each.getKey(), counter -> new HashMap<>())
-              .merge(row, ((Number) each.getValue()).doubleValue(), Double::sum);
-        }
+        slice.results().forEach((counter, total) -> call.setTotal(counter, (Number) total));
       }
+      Row row = new Row(call.node.index(), thread.rank());
+      Call outer = paths.get(thread.index()).peek();
+      call.sums.forEach(
+          (counter, sum) -> {
+            added.computeIfAbsent(counter, fresh -> new HashMap<>()).merge(row, sum, Sum::plus);
+            if (outer != null) {
+              outer.sums.merge(counter, new Sum(0, sum.inclusive()), Sum::plus);
+            }
+          });
     }
 
     Stream<List<Number>> rows(CallTree<Name>.Node node) {
@@ -129,9 +171,10 @@ public final class HatchetExporter implements Exporter {
       List<Number> cells = new ArrayList<>(List.of(node.index(), rank, node.calls(rank)));
       cells.add(BigDecimal.valueOf(node.exclusiveNs(rank), 9));
       cells.add(BigDecimal.valueOf(node.inclusiveNs(rank), 9));
-      added
-          .values()
-          .forEach(sums -> cells.add(sums.getOrDefault(new Row(node.index(), rank), 0.0)));
+      for (Map<Row, Sum> sums : added.values()) {
+        Sum sum = sums.getOrDefault(new Row(node.index(), rank), Sum.ZERO);
+        cells.addAll(List.of(sum.exclusive(), sum.inclusive()));
+      }
       return cells;
     }
   }

@@ -6,6 +6,7 @@ import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Ending;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
@@ -180,6 +181,13 @@ public final class Timeline implements TraceVisitor {
   public void counterSample(TracedThread thread, long timeNs, TracedCounter counter, double value) {
     if (Double.isFinite(value)) {
       write(() -> sink.sample(thread, timeNs, counter, value));
+    }
+  }
+
+  @Override
+  public void measurement(TracedThread thread, long timeNs, Measurement measurement) {
+    if (measurement instanceof Measurement.RegionCounter added) {
+      sink.addedInRegion(thread, added.counter(), added.amount());
     }
   }
 

@@ -16,6 +16,9 @@ public interface TimelineSink {
 
   default void mark(TracedThread thread, long timeNs, String name) throws IOException {}
 
+  /** The thread adds to a counter in its innermost region, and in none inside that. */
+  default void addedInRegion(TracedThread thread, TracedCounter counter, long amount) {}
+
   /** The value is finite. */
   default void sample(TracedThread thread, long timeNs, TracedCounter counter, double value)
       throws IOException {}
