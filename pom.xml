@@ -34,6 +34,8 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- Two mpiruns that share a session directory race to make and remove it. -->
     <mpi.sessions>${java.io.tmpdir}/tasklight-test-${user.name}</mpi.sessions>
+    <!-- Tagged tests that belong to commands of their own; CONTRIBUTING.md names those. -->
+    <excludedGroups>slow,conda</excludedGroups>
     <netty.version>4.2.21.Final</netty.version>
   </properties>
 
@@ -258,6 +260,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>slow</id>
+      <activation>
+        <property>
+          <name>slow</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups>conda</excludedGroups>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given, so that a first run of the launcher need not fetch linters. -->
     <profile>
       <id>lint</id>

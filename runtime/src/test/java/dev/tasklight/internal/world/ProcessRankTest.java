@@ -1,7 +1,6 @@
 package dev.tasklight.internal.world;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tasklight.UsageException;
 import dev.tasklight.World;
@@ -14,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ProcessRankTest {
   @Test
   void aRankThatIsBoundToFewerCoresThanItHasWorkersWarns() {
-    assumeTrue(Runtime.getRuntime().availableProcessors() > 1, "one core cannot be too few");
+    Requires.that(Runtime.getRuntime().availableProcessors() > 1, "one core cannot be too few");
     Command.Result job =
         Command.of(Requires.program("mpirun.mpich"), "-hosts", "127.0.0.1", "-iface", "lo")
             .with(

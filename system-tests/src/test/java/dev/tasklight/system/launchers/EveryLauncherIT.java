@@ -10,6 +10,7 @@ import dev.tasklight.system.support.UserPrograms;
 import dev.tasklight.testing.Command;
 import dev.tasklight.testing.Jdk;
 import dev.tasklight.testing.Requires;
+import dev.tasklight.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -71,12 +71,11 @@ class EveryLauncherIT {
 
   /** The JDKs take turns, except among the slow tests, where each runs every pair. */
   static Stream<Arguments> pairsAndJdks() {
-    boolean all = System.getProperty(Launching.SLOW) != null;
     return PAIRS.stream()
         .flatMap(
             pair ->
                 Stream.of(Jdk.values())
-                    .filter(jdk -> all || jdk.ordinal() == PAIRS.indexOf(pair) % 2)
+                    .filter(jdk -> Slow.WANTED || jdk.ordinal() == PAIRS.indexOf(pair) % 2)
                     .map(jdk -> Arguments.of(pair, jdk)));
   }
 
@@ -196,10 +195,7 @@ class EveryLauncherIT {
   }
 
   @Test
-  @EnabledIfSystemProperty(
-      named = Launching.SLOW,
-      matches = ".*",
-      disabledReason = "Slurm's shortest limit is a minute")
+  @Slow("Slurm's shortest limit is a minute")
   void aJobEndedByItsTimeLimitMergesWithoutItsSpool() throws IOException {
     Path spool = Files.createDirectory(directory.resolve("node-local"));
     Files.writeString(

@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -32,7 +32,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class EveryMpiIT {
   private static final String CONDA = "launchers";
-  private static final String NEEDS_CONDA = "system-tests/launchers runs this";
+
+  /** Tags the tests of launchers that Debian lacks, which only that script runs. */
+  private static final String ONLY_CONDA = "conda";
 
   /** Has each rank count 8 cores in its mask, so that a share shows on a small machine too. */
   private static final String JVM = Launching.QUICK_JVM + " -XX:ActiveProcessorCount=8";
@@ -203,7 +205,7 @@ class EveryMpiIT {
 
   @ParameterizedTest
   @CsvSource({"mpi", "tcp"})
-  @EnabledIfSystemProperty(named = CONDA, matches = ".+", disabledReason = NEEDS_CONDA)
+  @Tag(ONLY_CONDA)
   void prterunTellsTheSizeThroughPmix(String transport) {
     Command job = run(conda("openmpi/bin/prterun")).with("--transport", transport);
     assertThat(job.with(program(Inspects.class)).run().outOrFail())
@@ -212,7 +214,7 @@ class EveryMpiIT {
 
   /** Like Flux, gforker sets only PMI_FD, PMI_RANK and PMI_SIZE. */
   @Test
-  @EnabledIfSystemProperty(named = CONDA, matches = ".+", disabledReason = NEEDS_CONDA)
+  @Tag(ONLY_CONDA)
   void ranksThatAreNotToldOfTheirNeighboursFindThem() {
     String out =
         inside(conda("mpich/bin/mpiexec.gforker"), "-n", 2, Command.javaLine())

@@ -7,15 +7,12 @@ import dev.tasklight.system.support.Launching;
 import dev.tasklight.system.support.UserPrograms;
 import dev.tasklight.testing.Command;
 import dev.tasklight.testing.Requires;
+import dev.tasklight.testing.Slow;
 import java.time.Duration;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@EnabledIfSystemProperty(
-    named = Launching.SLOW,
-    matches = ".*",
-    disabledReason = "starts 16 JVMs at once")
+@Slow("starts 16 JVMs at once")
 class ManyRanksIT {
   private static Command sixteen(String launcher) {
     if (!launcher.equals("local")) {

@@ -15,9 +15,6 @@ import java.util.function.BooleanSupplier;
 public final class Launching {
   public static final Path TASKLIGHT = Command.checkout().resolve("tasklight");
 
-  /** The slow tests run only with {@code mvn verify -Dcluster}. */
-  public static final String SLOW = "cluster";
-
   /** Halves the start-up of a JVM that lives for a second. */
   public static final String QUICK_JVM = "-XX:TieredStopAtLevel=1";
 

@@ -88,6 +88,7 @@ class PlainProgramTest {
     try (Command.Running running =
         program("trace(dir=out),report(output=times.json),counters(output=counts)", "plain")
             .env("PMI_RANK", "1")
+            .env("PMI_SIZE", "2")
             .start()) {
       pid = running.process().pid();
       running.await().outOrFail();

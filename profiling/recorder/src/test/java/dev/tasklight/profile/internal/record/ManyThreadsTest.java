@@ -6,6 +6,7 @@ import dev.tasklight.profile.Region;
 import dev.tasklight.profile.internal.config.ReportOptions.Layout;
 import dev.tasklight.profile.internal.lifecycle.Runs;
 import dev.tasklight.testing.Command;
+import dev.tasklight.testing.Jdk;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
@@ -28,8 +29,6 @@ import java.util.concurrent.Phaser;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.io.TempDir;
 
 class ManyThreadsTest {
@@ -53,10 +52,10 @@ class ManyThreadsTest {
   }
 
   @Test
-  @EnabledForJreRange(min = JRE.JAVA_21, disabledReason = "needs virtual threads")
   void fiftyThousandVirtualThreadsAreTracedAndReportedIn256MiB() throws IOException {
     String profile = "-Dtasklight.profile=trace(dir=" + dir + "),report(output=stdout)";
-    Command.Result result = Command.java("-Xmx256m", profile, Requests.class.getName()).run();
+    Command.Result result =
+        Command.of(Jdk.JDK_25.javaLine(), "-Xmx256m", profile, Requests.class.getName()).run();
 
     assertThat(result.exitCode()).as(result.err()).isZero();
     assertThat(result.out()).containsPattern("request .* " + AT_ONCE);
