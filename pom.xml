@@ -36,6 +36,10 @@
     <mpi.sessions>${java.io.tmpdir}/tasklight-test-${user.name}</mpi.sessions>
     <!-- Tagged tests that belong to commands of their own; CONTRIBUTING.md names those. -->
     <excludedGroups>slow,conda</excludedGroups>
+    <!-- Many tests wait for time-outs or for other processes, so two classes run at a time. -->
+    <forkCount>2</forkCount>
+    <!-- For tests too short to repay the optimising compiler, in modules that race no threads. -->
+    <quick.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</quick.jvm>
     <netty.version>4.2.21.Final</netty.version>
   </properties>
 

@@ -15,6 +15,8 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <!-- The corpus is judged by what its threads waited for, so it must have the cores to itself. -->
+    <forkCount>1</forkCount>
     <jmh.version>1.37</jmh.version>
   </properties>
 

@@ -13,6 +13,10 @@
   <artifactId>tasklight-cli</artifactId>
   <description>The tasklight command</description>
 
+  <properties>
+    <argLine>${quick.jvm}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tasklight</groupId>

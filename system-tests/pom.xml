@@ -14,8 +14,7 @@
   <description>Tests of the whole product: launchers, the manual, planted faults and old formats</description>
 
   <properties>
-    <!-- Many of these tests wait for timeouts or other processes, so two classes run at a time. -->
-    <forkCount>2</forkCount>
+    <argLine>${quick.jvm}</argLine>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -83,8 +82,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- These JVMs only start jobs and read small traces. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- These tests wait for launchers most of all. -->
+          <forkCount>3</forkCount>
         </configuration>
       </plugin>
     </plugins>

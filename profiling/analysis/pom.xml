@@ -14,6 +14,10 @@
   <artifactId>tasklight-analysis</artifactId>
   <description>Checks, reports and exports of traces</description>
 
+  <properties>
+    <argLine>${quick.jvm}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tasklight</groupId>

@@ -16,6 +16,7 @@
 
   <properties>
     <maven.javadoc.skip>false</maven.javadoc.skip>
+    <argLine>${quick.jvm}</argLine>
   </properties>
 
   <build>

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.testing.Command;
 import dev.tasklight.testing.Mpirun;
+import dev.tasklight.testing.Slow;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -17,16 +18,19 @@ import org.junit.jupiter.api.Test;
 /** Jobs whose point is the size of their heaps, and so have JVMs of their own. */
 class LargeJobIT {
   @Test
-  void fiftyMillionSeedsForARankThatStallsRunInSmallHeaps() {
+  void seedsForARankThatStallsRunInSmallHeaps() {
+    long seeds = Slow.WANTED ? 50_000_000 : 12_500_000;
+    String heap = Slow.WANTED ? "-Xmx256m" : "-Xmx64m";
     Command job =
         Mpirun.OPEN_MPI
             .ranks(2)
-            .with(Command.javaLine(), "-Xmx256m", Flood.class.getName(), "--threads=1");
+            .with(Command.javaLine(), heap, Flood.class.getName(), "--threads=1", seeds);
     assertThat(job.within(Duration.ofMinutes(4)).run().outOrFail())
-        .contains("tasks 50000000 sum 1249999975000000");
+        .contains("tasks " + seeds + " sum " + seeds * (seeds - 1) / 2);
   }
 
   @Test
+  @Slow("fills several gibibytes of memory")
   void aGibibyteArrivesWholeAndAValuePastTheLimitIsRefusedByItsSender() {
     Command job =
         Mpirun.MPICH
@@ -78,6 +82,7 @@ class LargeJobIT {
   static final class Flood {
     public static void main(String[] args) {
       try (World world = World.init(args)) {
+        long seeds = Long.parseLong(world.args()[0]);
         long[] sum = {0};
         CompletableFuture<Void> stall = new CompletableFuture<>();
         Graph g = world.graph("flood");
@@ -89,8 +94,8 @@ class LargeJobIT {
               sum[0] += in.get(t);
             });
         try (Run run = g.start()) {
-          stall.completeOnTimeout(null, 5, TimeUnit.SECONDS);
-          for (long key = 0; key < 50_000_000 && world.rank() == 0; key++) {
+          stall.completeOnTimeout(null, Math.max(2, seeds / 10_000_000), TimeUnit.SECONDS);
+          for (long key = 0; key < seeds && world.rank() == 0; key++) {
             run.seed(in, key, key);
           }
           run.fence();

@@ -3,15 +3,18 @@ package dev.tasklight;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.testing.Command;
+import dev.tasklight.testing.Slow;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** A flow's memory does not grow with the length of its loop. */
 class LongFlowIT {
   @Test
-  void tenMillionTasksOnTwoRanksFitInOneSmallHeap() {
-    assertThat(Command.java("-Xmx256m", Loop.class.getName()).run().outOrFail())
-        .isEqualToIgnoringWhitespace("10000000");
+  void millionsOfTasksOnTwoRanksFitInOneSmallHeap() {
+    String tasks = Slow.WANTED ? "10000000" : "2500000";
+    String heap = Slow.WANTED ? "-Xmx256m" : "-Xmx64m";
+    assertThat(Command.java(heap, Loop.class.getName(), tasks).run().outOrFail())
+        .isEqualToIgnoringWhitespace(tasks);
   }
 
   @Test
@@ -23,16 +26,16 @@ class LongFlowIT {
   /** Every task reads a datum that is never updated, and some read one from the other rank. */
   static final class Loop {
     public static void main(String[] args) {
-      Jobs.run(2, 1, Loop::count);
+      Jobs.run(2, 1, world -> count(world, Integer.parseInt(args[0])));
     }
 
-    private static void count(World world) {
+    private static void count(World world, int tasks) {
       try (Flow flow = world.flow("long")) {
         var x =
             flow.data(
                 "x", Integer.class, Codecs.LONGS, i -> i % 2, i -> new long[] {i == 64 ? 1 : 0});
         var one = x.at(64);
-        for (int i = 0; i < 10_000_000; i++) {
+        for (int i = 0; i < tasks; i++) {
           var own = x.at(i % 64);
           Flow.TaskBuilder task = flow.task("add", i).reads(one).updates(own);
           if (i % 101 == 0) {

@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tasklight.testing.Requires;
+import dev.tasklight.testing.Slow;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,35 +20,48 @@ import picocli.CommandLine;
 
 /** Keeps every row working. At this size the figures mean nothing, and none is judged. */
 class BenchmarksIT {
+  @TempDir Path directory;
+
   @Test
-  void everyRowRunsBesideItsPeer(@TempDir Path directory) throws Exception {
-    Path json = directory.resolve("figures.json");
+  void aRowOnOneRankAndARowOnTwoRunBesideTheirPeers() throws IOException {
+    assertThat(rowsThatRan("objects", "mpi")).containsOnly("objects", "mpi");
+  }
+
+  @Test
+  @Slow("compiles every peer, and starts dozens of JVMs")
+  void everyRowRunsBesideItsPeer() throws Exception {
     Path svg = directory.resolve("metg.svg");
+    try (Lab lab = new Lab(1, List.of())) {
+      assertThat(rowsThatRan("--svg=" + svg))
+          .hasSameElementsAs(new Rows(lab, 1, Optional.empty()).byName().keySet());
+    }
+    var chart = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(svg.toFile());
+    assertThat(chart.getElementsByTagName("polyline").getLength()).isEqualTo(3);
+  }
+
+  /** Runs the command, and checks that each line has a figure for both sides. */
+  private List<String> rowsThatRan(String... words) throws IOException {
+    Path json = directory.resolve("figures.json");
     StringWriter out = new StringWriter();
     CommandLine command = new CommandLine(new Benchmarks()).setOut(new PrintWriter(out, true));
 
-    int exitCode =
-        command.execute(
+    Stream<String> options =
+        Stream.of(
             "--rounds=1",
             "--scale=0.0002",
             "--json=" + json,
-            "--svg=" + svg,
             "--jvm-opt=-XX:TieredStopAtLevel=1",
             "--jvm-opt=-XX:+UseSerialGC");
+    int exitCode = command.execute(Stream.concat(options, Stream.of(words)).toArray(String[]::new));
 
     assertThat(exitCode).isZero();
     Requires.that(!out.toString().contains("skipped"), "a peer is missing:\n" + out);
     JsonNode lines = new ObjectMapper().readTree(json.toFile()).get("comparisons");
-    try (Lab lab = new Lab(1, List.of())) {
-      assertThat(lines.findValuesAsText("row"))
-          .hasSameElementsAs(new Rows(lab, 1, Optional.empty()).byName().keySet());
-    }
     for (JsonNode line : lines) {
       assertThat(line.at("/ours/rounds/0").isNumber()).as("%s", line).isTrue();
       assertThat(line.at("/peer/rounds/0").isNumber()).as("%s", line).isTrue();
       assertThat(out.toString()).contains("| " + line.get("workload").asText());
     }
-    var chart = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(svg.toFile());
-    assertThat(chart.getElementsByTagName("polyline").getLength()).isEqualTo(3);
+    return lines.findValuesAsText("row");
   }
 }

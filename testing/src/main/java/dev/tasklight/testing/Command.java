@@ -37,6 +37,11 @@ public final class Command {
     return of(javaLine()).with(words);
   }
 
+  /** The same for a JVM that lives for a moment, and so starts sooner without the full JIT. */
+  public static Command quickJava(Object... words) {
+    return java("-XX:TieredStopAtLevel=1").with(words);
+  }
+
   public static List<String> javaLine() {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     return List.of(java, "-cp", System.getProperty("java.class.path"));

@@ -55,7 +55,7 @@ class UsageTest {
       String command, int exitCode, @TempDir Path dir) throws IOException {
     Path earlier = Files.createFile(Files.createDirectory(dir.resolve("out")).resolve("trace.tlt"));
     Command.Result result =
-        Command.java(Workloads.class.getName(), List.of(command.split(" ")))
+        Command.quickJava(Workloads.class.getName(), List.of(command.split(" ")))
             .in(dir)
             .env("TASKLIGHT_PROFILE", "trace(dir=out)")
             .run();

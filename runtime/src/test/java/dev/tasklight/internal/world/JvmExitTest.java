@@ -37,7 +37,7 @@ class JvmExitTest {
   @Test
   void anExitWithAFullHeapStillReachesTheOtherRanks() {
     Command.Result job =
-        Command.java(
+        Command.quickJava(
                 "-Xmx8m",
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
@@ -49,7 +49,7 @@ class JvmExitTest {
   @Test
   void aSignalLeavesTheRecordThatTheAnalysesLookFor(@TempDir Path dir) throws IOException {
     Command.Result job =
-        Command.java(Signalled.class.getName(), "--profile=trace(dir=" + dir + ")").run();
+        Command.quickJava(Signalled.class.getName(), "--profile=trace(dir=" + dir + ")").run();
     try (Trace trace = Trace.open(dir)) {
       assertThat(trace.signals()).as(job.err()).extracting(Signal::name).containsExactly("SIGTERM");
       assertThat(trace.notes()).extracting(Note::text).containsOnlyOnce("the process got SIGTERM");

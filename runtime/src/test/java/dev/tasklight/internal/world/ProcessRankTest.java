@@ -32,7 +32,7 @@ class ProcessRankTest {
   @Test
   void aWrongSettingOfTheOnlyTransportIsAUsageError(@TempDir Path rendezvous) {
     Command.Result job =
-        Command.java(Joiner.class.getName())
+        Command.quickJava(Joiner.class.getName())
             .env("TASKLIGHT_RANK", "0")
             .env("TASKLIGHT_RANKS", "2")
             .env("TASKLIGHT_RENDEZVOUS", rendezvous.toString())

@@ -149,7 +149,7 @@ class EveryLauncherIT {
         slurm
             .command(
                 "srun", "--mpi=pmi2", "--kill-on-bad-exit", "-n", 2, "sh", "-c", onRankOne, "sh")
-            .with(Command.javaLine(), UserPrograms.Sums.class.getName())
+            .with(Command.javaLine(), Launching.QUICK_JVM, UserPrograms.Sums.class.getName())
             .run();
     assertThat(job.exitCode()).isNotZero();
     assertThat(job.err()).contains("/nowhere.so", "--transport tcp");
@@ -161,7 +161,7 @@ class EveryLauncherIT {
         slurm
             .command(
                 "srun", "--mpi=none", "-n", 2, "sh", "-c", "[ $SLURM_PROCID = 1 ] || \"$@\"", "sh")
-            .with(Command.javaLine(), UserPrograms.Sums.class.getName())
+            .with(Command.javaLine(), Launching.QUICK_JVM, UserPrograms.Sums.class.getName())
             .env("TASKLIGHT_START_TIMEOUT", "1")
             .run();
     assertThat(job.err())
@@ -188,6 +188,7 @@ class EveryLauncherIT {
                 "-n",
                 2,
                 Command.javaLine(),
+                Launching.QUICK_JVM,
                 UserPrograms.Sums.class.getName())
             .run();
     assertThat(job.outOrFail()).isEqualTo("4950 on 2 ranks over tcp []\n");

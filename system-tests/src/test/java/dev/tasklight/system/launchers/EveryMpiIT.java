@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class EveryMpiIT {
   private static final String CONDA = "launchers";
 
-  /** Tags the tests of launchers that Debian lacks, which only that script runs. */
+  /** Tags the tests that only that script runs. */
   private static final String ONLY_CONDA = "conda";
 
   /** Has each rank count 8 cores in its mask, so that a share shows on a small machine too. */
@@ -175,6 +175,7 @@ class EveryMpiIT {
 
   @ParameterizedTest
   @MethodSource("mpis")
+  @Tag(ONLY_CONDA)
   void aJobThatNamesOnlyItsOwnHostStaysOnLoopback(Mpi mpi) {
     Command job = run(mpi.mpirun()).with("--launcher-opt", "-host", "--launcher-opt", "node0:2");
     assertOnLoopback(job.with(program(Inspects.class)).run().outOrFail());

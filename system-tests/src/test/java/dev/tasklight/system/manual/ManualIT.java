@@ -3,6 +3,7 @@ package dev.tasklight.system.manual;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.testing.Command;
+import dev.tasklight.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,7 +60,9 @@ class ManualIT {
     }
     // Only the search, with its four million tasks, runs long enough to repay the full JIT.
     String jit = "-XX:TieredStopAtLevel=" + (lesson.group(2).equals("TreeSearch") ? 4 : 1);
-    new Console(lesson.group(3))
+    // Its second tree is as large again, and runs the same code.
+    boolean shortened = lesson.group(2).equals("TreeSearch") && !Slow.WANTED;
+    new Console(shortened ? lesson.group(3).split("\n\\$ ", 2)[0] : lesson.group(3))
         .follow(command -> command.in(directory).env("TASKLIGHT_JAVA_OPTS", jit));
   }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tasklight.cli.internal.Main;
 import dev.tasklight.system.support.InProcess;
+import dev.tasklight.system.support.Launching;
 import dev.tasklight.testing.Command;
 import dev.tasklight.testing.exports.ReadBack;
 import java.nio.file.Path;
@@ -24,12 +25,15 @@ class LiveExportsTest {
     Path trace = directory.resolve("run");
     Command job =
         Command.java(
+            Launching.QUICK_JVM,
             Main.class.getName(),
             "run",
             "-np",
             2,
             "--launcher",
             "local",
+            "--jvm-opt",
+            Launching.QUICK_JVM,
             "--threads",
             1,
             "--profile=trace(dir=" + trace + ")",

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tasklight.World;
 import dev.tasklight.profile.Region;
 import dev.tasklight.system.support.InProcess;
+import dev.tasklight.system.support.Launching;
 import dev.tasklight.system.support.ProfiledJobs;
 import dev.tasklight.testing.Command;
 import dev.tasklight.testing.Mpirun;
@@ -38,7 +39,7 @@ class ProfilerAcrossProcessesTest {
 
   private Command.Result run(Command command, String profile) {
     return command
-        .with(Command.javaLine(), Program.class.getName(), "--threads", 1)
+        .with(Command.javaLine(), Launching.QUICK_JVM, Program.class.getName(), "--threads", 1)
         .in(dir)
         .env("TASKLIGHT_PROFILE", profile)
         .run();

@@ -9,6 +9,7 @@ import dev.tasklight.Run;
 import dev.tasklight.World;
 import dev.tasklight.profile.Region;
 import dev.tasklight.system.support.InProcess;
+import dev.tasklight.system.support.Launching;
 import dev.tasklight.system.support.ProfiledJobs;
 import dev.tasklight.testing.Command;
 import java.io.IOException;
@@ -88,10 +89,7 @@ class SamplingTest {
   @Test
   void eachSampleIsTiedToItsTask() throws IOException {
     Command.java(
-            "-XX:TieredStopAtLevel=1",
-            PROGRAM,
-            "--threads=2",
-            "--profile=sample(period=2ms),dir=" + dir)
+            Launching.QUICK_JVM, PROGRAM, "--threads=2", "--profile=sample(period=2ms),dir=" + dir)
         .run()
         .outOrFail();
     JsonNode report = ProfiledJobs.json("report", dir);
@@ -117,7 +115,9 @@ class SamplingTest {
 
   @Test
   void aProgramWithoutAWorldIsSampledUntilItExits() throws IOException {
-    Command.java("-Dtasklight.profile=sample,dir=" + dir, PROGRAM).run().outOrFail();
+    Command.java(Launching.QUICK_JVM, "-Dtasklight.profile=sample,dir=" + dir, PROGRAM)
+        .run()
+        .outOrFail();
     assertThat(samples(flameGraph(), "[main];", ".mix")).isPositive();
   }
 
@@ -125,6 +125,7 @@ class SamplingTest {
   void aJvmWithoutFlightRecorderSaysSoAndTracesOn() throws IOException {
     Command.Result job =
         Command.java(
+                Launching.QUICK_JVM,
                 "--limit-modules",
                 "java.se,jdk.management,jdk.unsupported",
                 PROGRAM,

@@ -120,17 +120,20 @@ public final class UserPrograms {
 
   /** Leaves each rank with a few megabytes of trace. */
   public static final class ManyTasks {
-    public static final int EACH = 300_000;
+    public static final int EACH = 25_000;
+
+    /** A long key fills the trace with few tasks, which are quick to analyse. */
+    record Padded(int n, String padding) {}
 
     public static void main(String[] args) {
       try (World world = World.init(args)) {
         Graph graph = world.graph("many");
-        var task = graph.template("task", Step.class).keymap(step -> step.n() / EACH);
+        var task = graph.template("task", Padded.class).keymap(key -> key.n() / EACH);
         var input = task.reads("input", Codecs.LONG);
         task.body((step, self) -> {});
         try (Run run = graph.start()) {
           for (int n = 0; n < EACH; n++) {
-            run.seed(input, new Step(world.rank() * EACH + n), 0L);
+            run.seed(input, new Padded(world.rank() * EACH + n, "%0120d".formatted(n)), 0L);
           }
           run.fence();
         }

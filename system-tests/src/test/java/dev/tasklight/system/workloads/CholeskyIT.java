@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tasklight.system.support.ProfiledJobs;
 import dev.tasklight.testing.Command;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -62,7 +63,7 @@ class CholeskyIT {
         .containsEntry("ranks", "" + ranks)
         .containsEntry("transport", ranks == 1 ? "local" : launched.transport);
     assertThat(directory.resolve("out").toFile().list()).containsExactly("trace.tlt");
-    JsonNode report = Launched.analyse("report", directory.resolve("out"));
+    JsonNode report = ProfiledJobs.json("report", directory.resolve("out"));
     assertThat(report.at("/tasks/count").asLong()).isEqualTo(TILES * (TILES + 1) * (TILES + 2) / 6);
     // 7 POTRFs of 1 input, 21 TRSMs and 21 SYRKs of 2, and 35 GEMMs of 3; 28 inputs are seeds.
     assertThat(report.at("/tasks/dependencies").asLong()).isEqualTo(7 + 42 * 2 + 35 * 3 - 28);
@@ -73,7 +74,7 @@ class CholeskyIT {
         .isEqualTo(report.at("/messages/sent").asLong())
         .isEqualTo(Stream.of(messages).flatMapToInt(IntStream::of).sum());
     if (ranks == 4) {
-      JsonNode check = Launched.analyse("check", directory.resolve("out"));
+      JsonNode check = ProfiledJobs.json("check", directory.resolve("out"));
       assertThat(check.get("ok").asBoolean()).isTrue();
       assertThat(check.get("unmatched_messages").asText()).isEqualTo("0");
     }

@@ -1,10 +1,7 @@
 package dev.tasklight.system.workloads;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tasklight.testing.Command;
 import dev.tasklight.testing.Mpirun;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -51,15 +48,5 @@ enum Launched {
         .lines()
         .map(line -> line.split(": ", 2))
         .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
-  }
-
-  /** Runs {@code check} or {@code report}, which must succeed. */
-  static JsonNode analyse(String command, Path trace) throws IOException {
-    return new ObjectMapper()
-        .readTree(
-            Command.of(TASKLIGHT, command, "--json", trace)
-                .env("TASKLIGHT_JAVA_OPTS", QUICK_START)
-                .run()
-                .outOrFail());
   }
 }

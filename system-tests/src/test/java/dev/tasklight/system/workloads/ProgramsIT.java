@@ -3,6 +3,7 @@ package dev.tasklight.system.workloads;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tasklight.system.support.ProfiledJobs;
 import dev.tasklight.testing.Command;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,7 +69,7 @@ class ProgramsIT {
     assertThat(Launched.values(job.with("--profile=trace(dir=out)").in(directory)))
         .containsEntry("tasks", "" + tasks)
         .containsEntry("dependencies", "" + dependencies);
-    JsonNode report = Launched.analyse("report", directory.resolve("out"));
+    JsonNode report = ProfiledJobs.json("report", directory.resolve("out"));
     assertThat(report.at("/tasks/count").asInt()).isEqualTo(tasks);
     assertThat(report.at("/tasks/dependencies").asInt()).isEqualTo(dependencies);
     return report;

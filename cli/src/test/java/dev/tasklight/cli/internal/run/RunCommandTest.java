@@ -3,6 +3,7 @@ package dev.tasklight.cli.internal.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.cli.internal.Main;
+import dev.tasklight.testing.Command;
 import dev.tasklight.testing.Requires;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -74,6 +75,14 @@ class RunCommandTest {
     Requires.program("mpirun.openmpi");
     assertThat(dryRun("-np 2 --launcher mpirun.openmpi --example chain"))
         .contains("--bind-to none", "--oversubscribe", "OMPI_MCA_btl=self,vader");
+  }
+
+  @Test
+  void soDoesAJobThatNamesThisHost() {
+    Requires.program("mpirun.openmpi");
+    String host = Command.of("uname", "-n").run().outOrFail().strip();
+    String options = "--launcher mpirun.openmpi --launcher-opt --host --launcher-opt " + host;
+    assertThat(dryRun("-np 2 " + options + " --example chain")).contains("OMPI_MCA_btl=self,vader");
   }
 
   @Test

@@ -37,7 +37,9 @@ class PlainProgramTest {
   @TempDir Path dir;
 
   private Command program(String profile, String mode) {
-    return Command.java(Program.class.getName(), mode).in(dir).env("TASKLIGHT_PROFILE", profile);
+    return Command.quickJava(Program.class.getName(), mode)
+        .in(dir)
+        .env("TASKLIGHT_PROFILE", profile);
   }
 
   @Test
@@ -57,7 +59,7 @@ class PlainProgramTest {
 
   @Test
   void aLaneKeepsSpansThatWereOverBeforeTheFirstAnnotation() throws IOException {
-    Command.java(ReportsAfterwards.class.getName())
+    Command.quickJava(ReportsAfterwards.class.getName())
         .in(dir)
         .env("TASKLIGHT_PROFILE", "trace(dir=out)")
         .run()
@@ -192,7 +194,7 @@ class PlainProgramTest {
   @Test
   void collectionsAreOnTheClockOfTheTrace() throws IOException {
     String out =
-        Command.java(
+        Command.quickJava(
                 "-Xlog:gc,gc+start:file=gc.log:timenanos",
                 "-XX:+UseSerialGC",
                 Program.class.getName(),

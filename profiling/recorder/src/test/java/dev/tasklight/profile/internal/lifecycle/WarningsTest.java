@@ -24,7 +24,8 @@ class WarningsTest {
   private Command.Result run(String jvmOption, String mode) {
     // A trace always has something to say: where it is.
     String profile = mode.equals("quiet") ? "report(output=none)" : "trace(dir=out)";
-    return Command.java(jvmOption, "-Dtasklight.profile=" + profile, Program.class.getName(), mode)
+    return Command.quickJava(
+            jvmOption, "-Dtasklight.profile=" + profile, Program.class.getName(), mode)
         .in(dir)
         .run();
   }

@@ -28,8 +28,7 @@ final class ReadyTasks {
     counts = new long[graph.trace().ranks().size()];
     latestFirst = new Longs(graph.scratch());
     // Sorts the tasks by when they were ready. Nodes are in order of their begin, and a task is
-    // ready
-    // before it begins, so a heap that walks backwards only holds the tasks waiting at one time.
+    // ready before it begins, so a heap that walks backwards holds only those waiting at one time.
     PriorityQueue<Arrival> waiting =
         new PriorityQueue<>(Comparator.comparingLong(Arrival::readyNs).reversed());
     for (long node = graph.size() - 1; node >= 0; node--) {
