@@ -415,6 +415,7 @@ public final class Messenger {
       flowControl.await(caller, credit, kind);
       caller.recorder.creditWait(credit.peer, sinceNs, true);
     }
+    caller.recorder.reserve.await();
     return !channel.isClosed();
   }
 

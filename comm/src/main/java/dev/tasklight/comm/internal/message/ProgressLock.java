@@ -13,8 +13,9 @@ final class ProgressLock {
     this.idlePolicy = idlePolicy;
   }
 
+  /** A thread that might have to wait for room in its trace leaves the lock to the others. */
   boolean tryHold(Caller caller) {
-    if (held.get() || !held.compareAndSet(false, true)) {
+    if (held.get() || caller.recorder.reserve.isInUse() || !held.compareAndSet(false, true)) {
       return false;
     }
     if (ended) {

@@ -6,6 +6,7 @@ import dev.tasklight.comm.internal.launch.Launch;
 import dev.tasklight.comm.internal.launch.Transports;
 import dev.tasklight.comm.internal.transport.Endpoint;
 import dev.tasklight.testing.Command;
+import dev.tasklight.testing.Mpirun;
 import dev.tasklight.testing.Requires;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,6 +48,22 @@ class SeparateProcessesTest {
   void ranksInSeparateContainersFallBack() {
     List<Command.Result> job = run(inContainer("64m"), inContainer("64m"));
     assertThat(job).extracting(rank -> rank.outOrFail().strip()).containsOnly("network");
+  }
+
+  /** Both ranks have the right to open any file, and still must not map the other's. */
+  @Test
+  void ranksOfDifferentUsersFallBack() {
+    Requires.root();
+    String asNobody =
+        (Requires.program("setpriv") + " --reuid=65534 --regid=65534 --clear-groups")
+            + " --inh-caps=+dac_override --ambient-caps=+dac_override";
+    String script = "[ $PMI_RANK = 0 ] && exec \"$@\"; exec " + asNobody + " \"$@\"";
+    Command job =
+        Mpirun.MPICH
+            .ranks(2)
+            .with("sh", "-c", script, "sh", Command.javaLine())
+            .with("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", getClass().getName());
+    assertThat(job.run().outOrFail().lines()).containsExactly("network", "network");
   }
 
   @Test

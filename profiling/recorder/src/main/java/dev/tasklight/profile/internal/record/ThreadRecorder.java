@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ThreadRecorder {
   public final CollectiveTimer collective;
+  public final RingReserve reserve;
   final Recorder recorder;
   final CounterTotals counterTotals = new CounterTotals();
   private final RecordingSwitch recording;
@@ -71,6 +72,7 @@ public final class ThreadRecorder {
     recording = opened != null ? recorder.recording : recorder.neverRecording;
     stream = opened != null ? opened.stream() : 0;
     writer = opened != null ? opened.writer() : recorder.unusedWriter;
+    reserve = new RingReserve(hasStream ? writer.sink() : null);
     spans = new SpanStack(recorder, writer);
     TraceOptions trace = recorder.config.trace();
     detailed = trace != null && trace.detail();

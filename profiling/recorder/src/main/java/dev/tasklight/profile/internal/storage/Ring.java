@@ -15,6 +15,9 @@ final class Ring {
 
   private static final long WAIT_NS = 50_000;
 
+  /** With fewer free slots than this, or than half of a small ring's, it is nearly full. */
+  private static final int RESERVE_SLOTS = 8;
+
   final ByteBuffer memory;
   private final ByteBuffer[] slots;
   private final Runnable wakeDrainer;
@@ -26,6 +29,10 @@ final class Ring {
   private volatile boolean abandoned;
   private boolean started;
   private long waitedNs;
+  private long waitedEarlyNs;
+
+  /** False once the writer has seen room, until its next chunk. Only the writer uses this. */
+  private boolean mayBeNearlyFull;
 
   Ring(ByteBuffer memory, int slotBytes, Runnable wakeDrainer) {
     this.memory = memory;
@@ -36,7 +43,9 @@ final class Ring {
   }
 
   ByteBuffer next() {
-    waitedNs = 0;
+    waitedNs = waitedEarlyNs;
+    waitedEarlyNs = 0;
+    mayBeNearlyFull = true;
     if (abandoned) {
       return DISCARDED;
     }
@@ -51,9 +60,25 @@ final class Ring {
       while (open - drained >= slots.length && !abandoned) {
         LockSupport.parkNanos(WAIT_NS);
       }
-      waitedNs = System.nanoTime() - beginNs;
+      waitedNs += System.nanoTime() - beginNs;
     }
     return abandoned ? DISCARDED : slot(open);
+  }
+
+  boolean isNearlyFull() {
+    if (mayBeNearlyFull) {
+      int reserve = Math.min(RESERVE_SLOTS, slots.length / 2);
+      mayBeNearlyFull = sealedChunks() >= slots.length - reserve && !abandoned;
+    }
+    return mayBeNearlyFull;
+  }
+
+  void awaitRoom() {
+    long beginNs = System.nanoTime();
+    while (isNearlyFull()) {
+      LockSupport.parkNanos(WAIT_NS);
+    }
+    waitedEarlyNs += System.nanoTime() - beginNs;
   }
 
   long waitedNs() {

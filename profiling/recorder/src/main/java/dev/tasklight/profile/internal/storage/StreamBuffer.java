@@ -54,6 +54,18 @@ final class StreamBuffer implements ChunkSink {
   }
 
   @Override
+  public boolean isNearlyFull() {
+    return ring != null && ring.isNearlyFull();
+  }
+
+  @Override
+  public void awaitRoom() {
+    if (ring != null) {
+      ring.awaitRoom();
+    }
+  }
+
+  @Override
   public long waitedNs() {
     return waitedNs;
   }

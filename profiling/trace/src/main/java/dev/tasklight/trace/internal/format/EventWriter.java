@@ -7,8 +7,15 @@ import dev.tasklight.trace.MessageKind;
 public final class EventWriter extends MeasurementWriter {
   private static final int MAX_TEXT_BYTES = 1024;
 
+  private final ChunkSink sink;
+
   public EventWriter(ChunkSink sink, int stream, long startNs) {
     super(sink, stream, startNs);
+    this.sink = sink;
+  }
+
+  public ChunkSink sink() {
+    return sink;
   }
 
   /** What the running task added to a counter. Written just before its end. */
