@@ -3,6 +3,7 @@ package dev.tasklight.workloads;
 import dev.tasklight.TasklightException;
 import dev.tasklight.UsageException;
 import dev.tasklight.World;
+import dev.tasklight.workloads.internal.cholesky.Netlib;
 import dev.tasklight.workloads.internal.harness.Harness;
 import dev.tasklight.workloads.internal.programs.Catalog;
 import java.io.PrintStream;
@@ -24,6 +25,11 @@ public final class Workloads {
   /** The names that {@link #run} accepts. */
   public static List<String> names() {
     return Catalog.NAMES;
+  }
+
+  /** Whether {@code cholesky} finds a native BLAS here, and so runs several times faster. */
+  public static boolean hasNativeBlas() {
+    return Netlib.isNative();
   }
 
   /**

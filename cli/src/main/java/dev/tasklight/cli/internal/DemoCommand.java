@@ -5,6 +5,7 @@ import dev.tasklight.cli.internal.command.Subcommand;
 import dev.tasklight.cli.internal.run.ProcessSpec;
 import dev.tasklight.cli.internal.run.Tool;
 import dev.tasklight.trace.internal.merge.RunFiles;
+import dev.tasklight.workloads.Workloads;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -14,7 +15,9 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 
-@Command(name = "demo", description = "Trace a Cholesky on 2 ranks, report on it, and draw it.")
+@Command(
+    name = "demo",
+    description = "Trace and sample a Cholesky on 2 ranks, report on it, and draw it.")
 final class DemoCommand extends Subcommand {
   private static final String DIRECTORY = "tasklight-demo";
 
@@ -36,8 +39,10 @@ final class DemoCommand extends Subcommand {
     String launcher = Tool.find("mpirun", System.getenv()).isPresent() ? "mpirun" : "local";
     String dir = directory.isAbsolute() ? "\"" + directory + "\"" : directory.toString();
     List<String> run = new ArrayList<>(List.of("run", "-np", "2", "--launcher", launcher));
-    run.add("--profile=trace(dir=" + dir + ")");
-    run.addAll(List.of("--example", "cholesky", "--n", "2048", "--tile", "256"));
+    run.add("--profile=trace(dir=" + dir + "),sample");
+    // Either size computes for a few seconds, which leaves the JVM's warm-up behind.
+    String order = Workloads.hasNativeBlas() ? "7168" : "3584";
+    run.addAll(List.of("--example", "cholesky", "--n", order, "--tile", "256"));
     String trace = RunFiles.mergedIn(directory).toString();
     String page = directory.resolve("trace.html").toString();
     return List.of(run, List.of("report", trace), List.of("view", trace, "-o", page));

@@ -148,7 +148,7 @@ class RunIT {
             .outOrFail();
     assertThat(out)
         .contains("ranks: 2", "transport: tcp")
-        .containsPattern("(?s)tasklight report.*GEMM");
+        .containsPattern("(?s)tasklight report.*Hot methods.*GEMM");
     Launching.assertWhole(directory.resolve("tasklight-demo"));
     assertThat(directory.resolve("tasklight-demo/trace.html")).content().contains("<html");
   }

@@ -9,7 +9,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 
 /** The process's BLAS and LAPACK: OpenBLAS on one thread if it is installed, else pure Java. */
-record Netlib(String name, BLAS blas, LAPACK lapack) {
+public record Netlib(String name, BLAS blas, LAPACK lapack) {
   private static final String PREFIX = "dev.ludovic.netlib";
   private static final String OPENBLAS = "libopenblas.so.0";
 
@@ -17,6 +17,10 @@ record Netlib(String name, BLAS blas, LAPACK lapack) {
   private static final Logger LOG = Logger.getLogger(PREFIX);
 
   static final Netlib INSTANCE = load();
+
+  public static boolean isNative() {
+    return INSTANCE.blas instanceof NativeBLAS;
+  }
 
   private static Netlib load() {
     LOG.setLevel(Level.OFF);
