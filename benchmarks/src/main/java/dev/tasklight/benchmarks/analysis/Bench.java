@@ -58,6 +58,8 @@ final class Bench {
     Command.of(oneCore ? new Object[] {"taskset", "-c", cpu, SCRIPT} : new Object[] {SCRIPT})
         .with("run", "--launcher", "local", "-np", program.ranks(), "--threads", program.workers())
         .with("--profile=trace(dir=" + trace + ")" + samples, "--jvm-opt=-Xmx256m")
+        // Two fresh JVMs keep two cores busy with the JIT's last tier for longer than a run takes.
+        .with("--jvm-opt=-XX:TieredStopAtLevel=" + (program.ranks() > 1 ? 1 : 4))
         .with("-cp", ownClasses(), Corpus.class.getName(), program, faulty ? "faulty" : "mended")
         .env("TASKLIGHT_SHM", program.has(Trait.WITHOUT_SHARED_MEMORY) ? "off" : "on")
         .within(LONGEST)

@@ -73,18 +73,20 @@ final class IdleWorkers {
     Work.invokeAll(world, graph, step, width);
   }
 
+  /** One task loads everything before the rest can start, or ten load a part each. */
   static void serialSetUp(World world, boolean faulty) {
+    int parts = faulty ? 1 : 10;
     Graph graph = world.graph("stages");
     var load = graph.longTemplate("load");
     var solve = graph.longTemplate("solve");
-    var go = load.edgeTo(solve.awaits("go"));
+    var go = load.edgeTo(solve.awaits("go", k -> parts));
     load.body(
         (k, t) -> {
-          Work.compute(faulty ? 500 : 5);
-          LongStream.range(0, 150).forEach(key -> go.signal(t, key));
+          Work.compute(500.0 / parts);
+          LongStream.range(0, 80).forEach(key -> go.signal(t, key));
         });
     solve.body((k, t) -> Work.compute(4));
-    Work.invokeAll(world, graph, load, 1);
+    Work.invokeAll(world, graph, load, parts);
   }
 
   /** The program's thread parses each input, or leaves that to the tasks. */

@@ -195,6 +195,17 @@ final class Diagnosis implements AutoCloseable {
         .sum();
   }
 
+  /**
+   * What ranks the last of the findings so far, leaving some kinds out. It is 1 if there is none.
+   */
+  double leastPrecedenceBut(Kind... kinds) {
+    return found.stream()
+        .filter(each -> !List.of(kinds).contains(each.finding().kind()))
+        .mapToDouble(Weighed::precedence)
+        .min()
+        .orElse(1);
+  }
+
   /** The wall time after saving a share of it. */
   String timeAfter(double share) {
     return Units.time(Math.round(report.wallNs() * (1 - share)))

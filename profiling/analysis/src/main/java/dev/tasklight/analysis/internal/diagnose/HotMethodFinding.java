@@ -47,9 +47,11 @@ final class HotMethodFinding {
             : " Most of that is in its call of "
                 + String.join(" > ", method.calls().stream().limit(MOST_CALLS).toList())
                 + ".";
-    // Every program that computes has a hottest method, so any other finding comes first.
+    // Every program that computes has a hottest method, so other findings come first. Only what
+    // the JVM adds to any such program has to be half as large.
+    double others = run.leastPrecedenceBut(Kind.WARM_UP, Kind.STARVED, Kind.GC);
     run.draft(Kind.HOT_METHOD, run.share(hottest.ns))
-        .weighing(Diagnosis.LEAST_SHARE)
+        .weighing(Math.min(others, run.share(hottest.ns) / 2))
         .about(hottest.template.label(), null)
         .add(
             String.format(

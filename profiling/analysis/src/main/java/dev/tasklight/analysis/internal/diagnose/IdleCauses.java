@@ -130,7 +130,7 @@ final class IdleCauses {
   }
 
   private Key keyOf(Wait wait, long node) {
-    if (wait == Wait.QUEUE && graph.followsRouting(node)) {
+    if (wait == Wait.QUEUE && graph.followsRouting(node) && !followsStage(node)) {
       return new Key(
           Cause.ROUTING, templateOf(graph.isTask(node) ? node : awaited), graph.rank(node));
     }
@@ -148,6 +148,12 @@ final class IdleCauses {
       case FENCE -> new Key(Cause.FENCE, -1, -1);
       case UNKNOWN -> new Key(Cause.UNKNOWN, -1, -1);
     };
+  }
+
+  /** A stage completes on another thread, so its sends first wait for a worker to take them up. */
+  private boolean followsStage(long node) {
+    long input = graph.lastInput(node, true);
+    return input != ExecutedGraph.NONE && graph.kind(input) == NodeKind.AWAIT;
   }
 
   private int templateOf(long task) {

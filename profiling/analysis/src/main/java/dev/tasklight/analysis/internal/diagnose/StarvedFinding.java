@@ -89,18 +89,24 @@ final class StarvedFinding {
 
   /**
    * The part of the wait that the JIT can have caused. A compiler that takes turns with a worker
-   * has the core for half of its time. Nearly every short run has some of this.
+   * has the core for half of its time. Nearly every short run has some of this. The JIT's time
+   * includes its own waits for a core, so the job's CPU time is a limit too.
    */
   private double byCompiler() {
-    return Math.min(1, run.compileNs() / 2.0 / starvedNs);
+    return Math.min(1, Math.min(run.compileNs() / 2.0, (double) othersNs()) / starvedNs);
+  }
+
+  /** The CPU time of the job's threads, less that of its workers while they were busy. */
+  private long othersNs() {
+    long workersNs =
+        bodies.total().cpuNs() + Math.round(run.betweenNs() * run.onCoreBetweenTasks());
+    long processNs = run.process.cpuNs(graph.startNs(), graph.startNs() + graph.wallNs());
+    return Math.max(0, processNs - workersNs);
   }
 
   /** There were cores enough, so the JVM's own CPU time tells who else had them. */
   private void addWithRivals(Diagnosis.Draft draft, String observed, String evidence) {
-    long workersNs =
-        bodies.total().cpuNs() + Math.round(run.betweenNs() * run.onCoreBetweenTasks());
-    long processNs = run.process.cpuNs(graph.startNs(), graph.startNs() + graph.wallNs());
-    long othersNs = Math.max(0, processNs - workersNs);
+    long othersNs = othersNs();
     String advice =
         "The job's own threads computed too little to explain that. Look for other processes with 'top' on the host, or for a CPU quota.";
     if (byCompiler() > 0.5) {

@@ -8,6 +8,7 @@ import dev.tasklight.analysis.internal.model.Finding.Kind;
 import dev.tasklight.analysis.internal.model.TemplateStats;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.support.Units;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 
@@ -31,6 +32,7 @@ final class WarmUpFinding {
   private final TracedTemplate template;
   private final long[] partNs = new long[PARTS];
   private final long[] lastTask = new long[PARTS];
+  private final long[] endNs = new long[PARTS];
   private long firstBeginNs;
   private long seen;
   private int slowParts;
@@ -69,11 +71,12 @@ final class WarmUpFinding {
       int part = (int) (PARTS * seen++ / stats.count());
       partNs[part] += graph.durationNs(task);
       lastTask[part] = task;
+      endNs[part] = Math.max(endNs[part], graph.endNs(task));
     }
   }
 
   private long slowUntilNs() {
-    return graph.endNs(lastTask[slowParts - 1]);
+    return Arrays.stream(endNs, 0, slowParts).max().orElseThrow();
   }
 
   private long compileNs() {

@@ -244,6 +244,28 @@ class MeasuredFindingsTest {
   }
 
   @Test
+  void oneLongFirstTaskIsNoWarmUpThoughTheJitCompiledAtFirst() throws IOException {
+    write(
+        1,
+        2,
+        2,
+        run -> {
+          int t = run.template("t");
+          run.worker(0, 0).task(t, 0, 0, 100 * MS);
+          for (long i = 0; i < 100; i++) {
+            run.worker(0, 1).task(t, i + 1, i * MS, (i + 1) * MS);
+          }
+          SyntheticThread sums = run.rank(0).measurements();
+          sums.process(0, 0, 0, 0, 0, 0);
+          sums.process(20 * MS, 0, 0, 0, 0, 20 * MS);
+          sums.process(100 * MS, 0, 0, 0, 0, 20 * MS);
+          sums.taskTime(100 * MS, t, 101, 200 * MS, 0, 0, 0, 0, 0, "");
+        });
+
+    assertThat(Runs.report(directory).findings()).isEmpty();
+  }
+
+  @Test
   void aLateRankIsNamedAndIsNotSeeding() throws IOException {
     write(
         2,

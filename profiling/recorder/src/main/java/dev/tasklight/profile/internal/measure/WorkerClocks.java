@@ -24,7 +24,7 @@ final class WorkerClocks {
   final RunQueueClock runQueue = new RunQueueClock();
 
   /** Whether the worker has been idle since its clocks were last read. */
-  boolean idled;
+  private boolean idled;
 
   private final GapTally gaps;
   private final List<TaskTally> unsettled = new ArrayList<>();
@@ -51,6 +51,14 @@ final class WorkerClocks {
     settle(nowNs, null, 0);
     readNs = System.nanoTime();
     return readNs;
+  }
+
+  /** A long gap before the worker idles is settled by itself, since it was not idle in that. */
+  void idleBegin(long nowNs) {
+    if (nowNs - lastEndNs >= LONG_NS && nowNs - readNs >= LONG_NS) {
+      settle(nowNs, null, 0);
+    }
+    idled = true;
   }
 
   void afterTask(TaskTally tally, long ns, long endNs) {

@@ -21,8 +21,8 @@ public final class WorkerMeter extends ThreadMeter {
     clocks = new WorkerClocks(new GapTally(changes));
   }
 
-  public void idleBegin() {
-    clocks.idled = true;
+  public void idleBegin(long nowNs) {
+    clocks.idleBegin(nowNs);
   }
 
   /** Returns the time at which a task may begin, which is later if clocks had to be read. */

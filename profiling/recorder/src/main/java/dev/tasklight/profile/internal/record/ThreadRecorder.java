@@ -268,12 +268,12 @@ public final class ThreadRecorder {
   public void begin(Activity activity) {
     if (activity == Activity.IDLE) {
       load.beginIdle();
-      if (workerMeter != null) {
-        workerMeter.idleBegin();
-      }
     }
     if (hasStream) {
       beginOwnSpan(activity, Tags.ACTIVITY, activity.ordinal(), 0);
+      if (activity == Activity.IDLE && workerMeter != null) {
+        workerMeter.idleBegin(writer.lastNs());
+      }
     }
   }
 
