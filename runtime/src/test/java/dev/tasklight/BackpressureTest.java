@@ -209,7 +209,7 @@ class BackpressureTest {
 
   /** Rank 2 is waiting in that call, but not for the sender, which has already left it. */
   @ParameterizedTest
-  @ValueSource(strings = {"start", "fence", "barrier"})
+  @ValueSource(strings = {"fence", "barrier", "start"})
   void workForARankThatIsSlowToLeaveACollectiveCallWaitsAtItsSender(String call) {
     World.Main program =
         world -> {
@@ -222,7 +222,7 @@ class BackpressureTest {
             if (call.equals("barrier")) {
               world.barrier();
             }
-            for (long k = 0; k < 40 && world.rank() == 1; k++) {
+            for (long k = 0; k < 12 && world.rank() == 1; k++) {
               run.seed(in, 2 + 3 * k, produce());
             }
             run.fence();
@@ -230,9 +230,10 @@ class BackpressureTest {
         };
     Jobs.withProperty(
         "tasklight.backlog",
-        "512KiB",
-        () -> DelayedTransport.runWithLateRank(3, Duration.ofMillis(50), program));
-    assertConsumed(40, BOUND);
+        "1KiB",
+        () -> DelayedTransport.runWithLateRank(3, Duration.ofMillis(80), program));
+    // Two tasks that are always let in, one that runs, one on its way and one that waits to leave.
+    assertConsumed(12, 5);
   }
 
   record Document(String text) {}
