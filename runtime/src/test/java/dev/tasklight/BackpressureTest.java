@@ -258,6 +258,36 @@ class BackpressureTest {
   }
 
   @Test
+  void seedsWithACodecOfTheProgramsOwnCountByTheirSize() {
+    Codec<StringBuilder> own =
+        new Codec<>() {
+          @Override
+          public void encode(StringBuilder text, Encoder out) {
+            out.writeString(text.toString());
+          }
+
+          @Override
+          public StringBuilder decode(Decoder in) {
+            return new StringBuilder(in.readString());
+          }
+        };
+    run(
+        1,
+        world -> {
+          Graph g = world.graph("g");
+          var in = consumer(g, 1).reads("in", own);
+          seedAndFence(
+              world,
+              g,
+              run ->
+                  keys()
+                      .forEach(
+                          k -> run.seed(in, k, new StringBuilder("x".repeat(produce().length)))));
+        });
+    assertConsumed(VALUES, BOUND);
+  }
+
+  @Test
   void aGraphThatNeverRestsTakesNeitherTheCreditNorTheWorkerOfAnother() {
     AtomicBoolean done = new AtomicBoolean();
     run(

@@ -46,6 +46,19 @@ public final class Footprint {
     return ofLeaf(codec, value);
   }
 
+  /**
+   * Measures a value that has a codec of the program's own, by encoding it without keeping that.
+   */
+  public static long byEncoding(Codec<Object> codec, Object value) {
+    Checksum sum = new Checksum();
+    try {
+      codec.encode(value, sum);
+      return sum.bytes();
+    } catch (RuntimeException | AssertionError | StackOverflowError notEncodable) {
+      return of(codec, value); // A value that stays on its rank need not be encodable.
+    }
+  }
+
   private static long ofLeaf(Codec<?> codec, Object value) {
     if (value instanceof String text) {
       return (long) text.length() * Character.BYTES;

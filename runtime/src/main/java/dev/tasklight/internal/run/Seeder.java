@@ -3,6 +3,7 @@ package dev.tasklight.internal.run;
 import dev.tasklight.comm.internal.message.Credit;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.internal.codec.Footprint;
+import dev.tasklight.internal.codec.Mutability;
 import dev.tasklight.internal.match.Matcher;
 import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.route.Outbound;
@@ -70,8 +71,12 @@ final class Seeder {
   private void deliverSnapshot(ThreadContext context, Activation seed) {
     long bytes = Credit.MESSAGE_OVERHEAD_BYTES;
     if (seed.slot != Slot.EXPECT) {
-      seed.value0 = Ownership.copy(seed, seed.carried(), context);
-      bytes += Footprint.of(seed.inlet.codec, seed.carried());
+      Object original = seed.carried();
+      seed.value0 = Ownership.copy(seed, original, context);
+      bytes +=
+          seed.inlet.mutability == Mutability.CUSTOM
+              ? Footprint.byEncoding(seed.inlet.codec, original)
+              : Footprint.of(seed.inlet.codec, original);
     }
     seed.owned = true;
     seed.addBytes(bytes);
