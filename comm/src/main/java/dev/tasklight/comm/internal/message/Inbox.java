@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The one way into a rank: turns frames into messages, and records and counts each of them. */
@@ -44,11 +45,17 @@ final class Inbox implements Transport.Receiver {
   private final WireReader payloadReader = new WireReader();
   private byte[] frameBytes = new byte[1024];
   private @Nullable Caller polling;
+  private final AtomicLong workMessages = new AtomicLong();
 
   Inbox(Messenger messenger, Dispatcher dispatcher, Traffic traffic) {
     this.messenger = messenger;
     this.dispatcher = dispatcher;
     this.traffic = traffic;
+  }
+
+  /** How many messages of work have arrived. Any thread may ask. */
+  long workMessages() {
+    return workMessages.get();
   }
 
   int poll(Caller caller, Transport transport) {
@@ -112,6 +119,9 @@ final class Inbox implements Transport.Receiver {
       source =
           caller.recorder.messageReceived(
               kind, peer, message.sequence, message.length, message.recorded);
+    }
+    if (kind.isWork()) {
+      workMessages.setRelease(workMessages.getPlain() + 1);
     }
     dispatcher.dispatch(caller, message, peer, source, payload);
     if (message.counted) {

@@ -206,10 +206,15 @@ public final class Messenger {
     waitingThreads.addAndGet(programThreads);
     try {
       flush(caller);
+      long seenWork = inbox.workMessages();
       while (!done.getAsBoolean()) {
-        if (progress(caller) == 0) {
+        // While work arrives, the program's threads leave the transport to the workers. They would
+        // only take a core from them, and pile up tasks faster than those can be run.
+        long workBefore = seenWork;
+        seenWork = inbox.workMessages();
+        if ((!caller.isWorker() && seenWork != workBefore) || progress(caller) == 0) {
           backoff.idle();
-        } else if (alert) {
+        } else if (alert && (caller.isWorker() || inbox.workMessages() == seenWork)) {
           backoff.reset();
         }
         // Cleared until the wait is over, since a thread with the flag set cannot park.
