@@ -225,6 +225,8 @@
         <version>3.5.6</version>
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <!-- This order happens to start the long classes early, so that no fork ends alone. -->
+          <runOrder>reversealphabetical</runOrder>
           <useModulePath>false</useModulePath>
           <environmentVariables>
             <OMPI_MCA_orte_tmpdir_base>${mpi.sessions}-${surefire.forkNumber}</OMPI_MCA_orte_tmpdir_base>
@@ -240,6 +242,8 @@
         <version>3.5.6</version>
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <!-- Here the long classes come early in this order. -->
+          <runOrder>alphabetical</runOrder>
           <useModulePath>false</useModulePath>
           <environmentVariables>
             <OMPI_MCA_orte_tmpdir_base>${mpi.sessions}-${surefire.forkNumber}</OMPI_MCA_orte_tmpdir_base>
