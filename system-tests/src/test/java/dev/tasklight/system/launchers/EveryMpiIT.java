@@ -177,7 +177,7 @@ class EveryMpiIT {
   @MethodSource("mpis")
   @Tag(ONLY_CONDA)
   void aJobThatNamesOnlyItsOwnHostStaysOnLoopback(Mpi mpi) {
-    Command job = run(mpi.mpirun()).with("--launcher-opt", "-host", "--launcher-opt", "node0:2");
+    Command job = run(mpi.mpirun()).with("--launcher-opt", "-host", "--launcher-opt", "node0");
     assertOnLoopback(job.with(program(Inspects.class)).run().outOrFail());
   }
 
