@@ -24,13 +24,13 @@ final class LongTemplateBuilder extends SenderBuilder implements LongTemplate {
 
   @Override
   public LongTemplate keymap(LongToIntFunction rankOf) {
-    spec.edit().keymap = ofInt(rankOf);
+    spec.edit().keymap = KeyFunction.longToInt(rankOf);
     return this;
   }
 
   @Override
   public LongTemplate priority(LongUnaryOperator priorityOf) {
-    spec.edit().priority = ofLong(priorityOf);
+    spec.edit().priority = KeyFunction.longToLong(priorityOf);
     return this;
   }
 
@@ -42,7 +42,7 @@ final class LongTemplateBuilder extends SenderBuilder implements LongTemplate {
 
   @Override
   public LongTemplate constrain(Gate gate, LongUnaryOperator stepOf) {
-    addConstraint(gate, ofLong(stepOf));
+    addConstraint(gate, KeyFunction.longToLong(stepOf));
     return this;
   }
 
@@ -58,7 +58,8 @@ final class LongTemplateBuilder extends SenderBuilder implements LongTemplate {
 
   @Override
   public <V> LongGather<V> gathers(String name, Codec<V> codec, LongToIntFunction countOf) {
-    return new GatherHandle<>(input(name, InputKind.GATHERS, codec, ofInt(countOf)));
+    return new GatherHandle<>(
+        input(name, InputKind.GATHERS, codec, KeyFunction.longToInt(countOf)));
   }
 
   @Override
@@ -68,13 +69,14 @@ final class LongTemplateBuilder extends SenderBuilder implements LongTemplate {
 
   @Override
   public LongTarget<Void> awaits(String name, LongUnaryOperator countOf) {
-    return new InputHandle<>(input(name, InputKind.AWAITS, Codecs.SIGNAL, ofLong(countOf)));
+    return new InputHandle<>(
+        input(name, InputKind.AWAITS, Codecs.SIGNAL, KeyFunction.longToLong(countOf)));
   }
 
   @Override
   public <V> LongInput<V> reduces(
       String name, Codec<V> codec, BinaryOperator<V> fold, LongUnaryOperator countOf) {
-    return new InputHandle<>(fold(name, codec, fold, ofLong(countOf)));
+    return new InputHandle<>(fold(name, codec, fold, KeyFunction.longToLong(countOf)));
   }
 
   @Override
@@ -85,7 +87,7 @@ final class LongTemplateBuilder extends SenderBuilder implements LongTemplate {
   @Override
   public <V> Pull<V> pulls(
       String name, Codec<V> codec, LongToIntFunction ownerOf, LongFunction<V> valueOf) {
-    return pull(name, codec, ofInt(ownerOf), (key, bits) -> valueOf.apply(bits));
+    return pull(name, codec, KeyFunction.longToInt(ownerOf), (key, bits) -> valueOf.apply(bits));
   }
 
   @Override
@@ -97,13 +99,5 @@ final class LongTemplateBuilder extends SenderBuilder implements LongTemplate {
   public void asyncBody(AsyncBody body) {
     setBody((key, bits, task) -> ((OpenTask) task).await(body.run(bits, task)));
     spec.async = true;
-  }
-
-  private static KeyFunction ofInt(LongToIntFunction function) {
-    return (key, bits) -> function.applyAsInt(bits);
-  }
-
-  private static KeyFunction ofLong(LongUnaryOperator function) {
-    return (key, bits) -> function.applyAsLong(bits);
   }
 }

@@ -14,6 +14,7 @@ import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.model.GraphSpec;
 import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.model.Junction;
+import dev.tasklight.internal.model.KeyFunction;
 import dev.tasklight.internal.model.TemplateSpec;
 import dev.tasklight.internal.run.GraphRun;
 import dev.tasklight.trace.InputKind;
@@ -99,9 +100,8 @@ class ScopeBuilder implements Scope {
 
   private record SinkHandle<K, V>(InputSpec destination) implements Sink<K, V>, Handle {
     @Override
-    @SuppressWarnings("unchecked")
     public Sink<K, V> keymap(ToIntFunction<K> rankOf) {
-      destination.template.edit().keymap = (key, bits) -> rankOf.applyAsInt((K) key);
+      destination.template.edit().keymap = KeyFunction.objectToInt(rankOf);
       return this;
     }
   }

@@ -25,13 +25,13 @@ final class TemplateBuilder<K> extends SenderBuilder implements Template<K> {
 
   @Override
   public Template<K> keymap(ToIntFunction<K> rankOf) {
-    spec.edit().keymap = ofInt(rankOf);
+    spec.edit().keymap = KeyFunction.objectToInt(rankOf);
     return this;
   }
 
   @Override
   public Template<K> priority(ToLongFunction<K> priorityOf) {
-    spec.edit().priority = ofLong(priorityOf);
+    spec.edit().priority = KeyFunction.objectToLong(priorityOf);
     return this;
   }
 
@@ -43,7 +43,7 @@ final class TemplateBuilder<K> extends SenderBuilder implements Template<K> {
 
   @Override
   public Template<K> constrain(Gate gate, ToLongFunction<K> stepOf) {
-    addConstraint(gate, ofLong(stepOf));
+    addConstraint(gate, KeyFunction.objectToLong(stepOf));
     return this;
   }
 
@@ -59,7 +59,8 @@ final class TemplateBuilder<K> extends SenderBuilder implements Template<K> {
 
   @Override
   public <V> Gather<K, V> gathers(String name, Codec<V> codec, ToIntFunction<K> countOf) {
-    return new GatherHandle<>(input(name, InputKind.GATHERS, codec, ofInt(countOf)));
+    return new GatherHandle<>(
+        input(name, InputKind.GATHERS, codec, KeyFunction.objectToInt(countOf)));
   }
 
   @Override
@@ -69,13 +70,14 @@ final class TemplateBuilder<K> extends SenderBuilder implements Template<K> {
 
   @Override
   public Target<K, Void> awaits(String name, ToLongFunction<K> countOf) {
-    return new InputHandle<>(input(name, InputKind.AWAITS, Codecs.SIGNAL, ofLong(countOf)));
+    return new InputHandle<>(
+        input(name, InputKind.AWAITS, Codecs.SIGNAL, KeyFunction.objectToLong(countOf)));
   }
 
   @Override
   public <V> Input<K, V> reduces(
       String name, Codec<V> codec, BinaryOperator<V> fold, ToLongFunction<K> countOf) {
-    return new InputHandle<>(fold(name, codec, fold, ofLong(countOf)));
+    return new InputHandle<>(fold(name, codec, fold, KeyFunction.objectToLong(countOf)));
   }
 
   @Override
@@ -86,7 +88,8 @@ final class TemplateBuilder<K> extends SenderBuilder implements Template<K> {
   @Override
   public <V> Pull<V> pulls(
       String name, Codec<V> codec, ToIntFunction<K> ownerOf, Function<K, V> valueOf) {
-    return pull(name, codec, ofInt(ownerOf), (key, bits) -> valueOf.apply((K) key));
+    return pull(
+        name, codec, KeyFunction.objectToInt(ownerOf), (key, bits) -> valueOf.apply((K) key));
   }
 
   @Override
@@ -98,13 +101,5 @@ final class TemplateBuilder<K> extends SenderBuilder implements Template<K> {
   public void asyncBody(AsyncBody<K> body) {
     setBody((key, bits, task) -> ((OpenTask) task).await(body.run((K) key, task)));
     spec.async = true;
-  }
-
-  private KeyFunction ofInt(ToIntFunction<K> function) {
-    return (key, bits) -> function.applyAsInt((K) key);
-  }
-
-  private KeyFunction ofLong(ToLongFunction<K> function) {
-    return (key, bits) -> function.applyAsLong((K) key);
   }
 }

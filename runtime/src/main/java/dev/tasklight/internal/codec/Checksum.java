@@ -66,19 +66,19 @@ final class Checksum implements Encoder {
 
   @Override
   public void writeFloat(float value) {
-    writeLong(Float.floatToRawIntBits(value));
+    writeLong(bits(value));
   }
 
   @Override
   public void writeDouble(double value) {
-    writeLong(Double.doubleToRawLongBits(value));
+    writeLong(bits(value));
   }
 
   @Override
   public void writeString(String value) {
     long sum = absorb(hash, value.length());
     for (int i = 0; i < value.length(); i++) {
-      sum += mix(value.charAt(i), i);
+      sum = absorb(sum, value.charAt(i));
     }
     end(sum, value.length());
   }
@@ -86,12 +86,18 @@ final class Checksum implements Encoder {
   @Override
   public void writeBytes(byte[] values, int offset, int count) {
     long sum = absorb(hash, count);
-    int i = 0;
-    for (; i <= count - Long.BYTES; i += Long.BYTES) {
-      sum += mix((long) EIGHT_BYTES.get(values, offset + i), i);
+    int i = offset;
+    for (; i < offset + count - 31; i += 32) {
+      sum =
+          absorb(
+              sum,
+              word(values, i),
+              word(values, i + 8),
+              word(values, i + 16),
+              word(values, i + 24));
     }
-    for (; i < count; i++) {
-      sum += mix(values[offset + i], i);
+    for (; i < offset + count; i++) {
+      sum = absorb(sum, values[i]);
     }
     end(sum, count);
   }
@@ -99,8 +105,12 @@ final class Checksum implements Encoder {
   @Override
   public void writeInts(int[] values, int offset, int count) {
     long sum = absorb(hash, count);
-    for (int i = 0; i < count; i++) {
-      sum += mix(values[offset + i], i);
+    int i = offset;
+    for (; i < offset + count - 3; i += 4) {
+      sum = absorb(sum, values[i], values[i + 1], values[i + 2], values[i + 3]);
+    }
+    for (; i < offset + count; i++) {
+      sum = absorb(sum, values[i]);
     }
     end(sum, (long) count * Integer.BYTES);
   }
@@ -108,8 +118,12 @@ final class Checksum implements Encoder {
   @Override
   public void writeLongs(long[] values, int offset, int count) {
     long sum = absorb(hash, count);
-    for (int i = 0; i < count; i++) {
-      sum += mix(values[offset + i], i);
+    int i = offset;
+    for (; i < offset + count - 3; i += 4) {
+      sum = absorb(sum, values[i], values[i + 1], values[i + 2], values[i + 3]);
+    }
+    for (; i < offset + count; i++) {
+      sum = absorb(sum, values[i]);
     }
     end(sum, (long) count * Long.BYTES);
   }
@@ -117,8 +131,14 @@ final class Checksum implements Encoder {
   @Override
   public void writeFloats(float[] values, int offset, int count) {
     long sum = absorb(hash, count);
-    for (int i = 0; i < count; i++) {
-      sum += mix(Float.floatToRawIntBits(values[offset + i]), i);
+    int i = offset;
+    for (; i < offset + count - 3; i += 4) {
+      sum =
+          absorb(
+              sum, bits(values[i]), bits(values[i + 1]), bits(values[i + 2]), bits(values[i + 3]));
+    }
+    for (; i < offset + count; i++) {
+      sum = absorb(sum, bits(values[i]));
     }
     end(sum, (long) count * Float.BYTES);
   }
@@ -126,8 +146,14 @@ final class Checksum implements Encoder {
   @Override
   public void writeDoubles(double[] values, int offset, int count) {
     long sum = absorb(hash, count);
-    for (int i = 0; i < count; i++) {
-      sum += mix(Double.doubleToRawLongBits(values[offset + i]), i);
+    int i = offset;
+    for (; i < offset + count - 3; i += 4) {
+      sum =
+          absorb(
+              sum, bits(values[i]), bits(values[i + 1]), bits(values[i + 2]), bits(values[i + 3]));
+    }
+    for (; i < offset + count; i++) {
+      sum = absorb(sum, bits(values[i]));
     }
     end(sum, (long) count * Double.BYTES);
   }
@@ -142,13 +168,20 @@ final class Checksum implements Encoder {
     return (Long.rotateLeft(sum, 29) + value) * ODD;
   }
 
-  /**
-   * Scrambles an array's element with its index. Adding these up is quicker than absorbing them,
-   * since no multiplication has to wait for the one before.
-   */
-  private static long mix(long value, int index) {
-    long bits = value + index * ODD;
-    bits = (bits ^ bits >>> 32) * ODD;
-    return bits ^ bits >>> 32;
+  /** Quicker than four steps in a row, since only the last has to wait for the sum. */
+  private static long absorb(long sum, long a, long b, long c, long d) {
+    return absorb(sum, absorb(absorb(absorb(a * ODD, b), c), d));
+  }
+
+  private static long word(byte[] values, int at) {
+    return (long) EIGHT_BYTES.get(values, at);
+  }
+
+  private static long bits(float value) {
+    return Float.floatToRawIntBits(value);
+  }
+
+  private static long bits(double value) {
+    return Double.doubleToRawLongBits(value);
   }
 }

@@ -3,7 +3,6 @@ package dev.tasklight.internal.match;
 import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.task.Activation;
 import dev.tasklight.internal.task.Topology;
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +17,6 @@ final class MatchTable {
   private static final int STRIPES_PER_WORKER = 16;
   private static final int ROW_BITS = 5;
   private static final int ROW_LENGTH = 1 << ROW_BITS;
-  private static final VarHandle ROW = MethodHandles.arrayElementVarHandle(Stripe[][].class);
-  private static final VarHandle STRIPE = MethodHandles.arrayElementVarHandle(Stripe[].class);
 
   /** A link in the list of the stripes that exist. */
   private record Made(Stripe stripe, @Nullable Made earlier) {}
@@ -41,9 +38,9 @@ final class MatchTable {
 
   Stripe stripeOf(Activation task) {
     int index = (int) ((keyType.neighbourhood(task.bits) * 0x9E3779B97F4A7C15L) >>> shift);
-    // Both reads pair with the writes in make.
-    Stripe[] row = (Stripe[]) ROW.getAcquire(rows, index >>> ROW_BITS);
-    Stripe stripe = row == null ? null : (Stripe) STRIPE.getAcquire(row, index & (ROW_LENGTH - 1));
+    Stripe[] row = rows[index >>> ROW_BITS];
+    Stripe stripe = row == null ? null : row[index & (ROW_LENGTH - 1)];
+    VarHandle.acquireFence(); // Pairs with the fence in make.
     return stripe != null ? stripe : make(index >>> ROW_BITS, index & (ROW_LENGTH - 1));
   }
 
@@ -95,12 +92,13 @@ final class MatchTable {
 
   private synchronized Stripe make(int row, int column) {
     if (rows[row] == null) {
-      ROW.setRelease(rows, row, new Stripe[ROW_LENGTH]);
+      rows[row] = new Stripe[ROW_LENGTH];
     }
     if (rows[row][column] == null) {
       Stripe stripe = new Stripe(topology, keyType, PackedTasks.PACKING_THRESHOLD / stripes);
       latest = new Made(stripe, latest);
-      STRIPE.setRelease(rows[row], column, stripe);
+      VarHandle.releaseFence();
+      rows[row][column] = stripe;
     }
     return rows[row][column];
   }

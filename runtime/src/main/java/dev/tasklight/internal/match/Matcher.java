@@ -72,7 +72,10 @@ public final class Matcher {
       sink(template).add(send, context);
     }
     DetailTimer.end(context, Detail.SET_INPUT, template, beginNs, 1);
-    return complete == null ? null : admission.admit(complete, context);
+    if (complete == null || (template.needsNoAdmission && complete.bytes == 0)) {
+      return complete;
+    }
+    return admission.admit(complete, context);
   }
 
   /** Counts the tasks that lack an input or stand at a gate. Exact only if the graph is quiet. */
@@ -115,14 +118,17 @@ public final class Matcher {
     Object value = send.value0;
     long source = send.source0;
     Stripe stripe = tables[send.template.index].stripeOf(send);
+    int hash = Stripe.hash(send);
     stripe.lock();
     try {
-      int position = stripe.find(send);
+      int position = stripe.find(send, hash);
       if (position < 0) {
-        send.value0 = null;
-        send.set(input, value, source);
+        if (input != 0) {
+          send.value0 = null;
+          send.set(input, value, source);
+        }
         send.missing = send.template.inlets.length - 1;
-        stripe.addFresh(send);
+        stripe.addFresh(send, hash);
         return null;
       }
       Activation task = stripe.claim(position, send);

@@ -14,6 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @param sender null for a pulled value, and for the result of a fold
  */
 public record SealedValue(Seal seal, @Nullable Activation sender, Inlet inlet) {
+  /** A quick test that spares most tasks {@link #openInputs}, since few values are sealed. */
+  public static boolean mayBeAmongInputs(Activation task) {
+    return task.extras != null || mayBeSealed(task.value(0)) || mayBeSealed(task.value(1));
+  }
+
+  private static boolean mayBeSealed(@Nullable Object value) {
+    return value instanceof SealedValue || value instanceof GatherState;
+  }
+
   /** Verifies a task's sealed inputs, and puts the values in their place. */
   public static void openInputs(Activation task) {
     for (Inlet inlet : task.template.inlets) {

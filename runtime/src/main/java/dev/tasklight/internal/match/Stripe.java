@@ -84,7 +84,10 @@ final class Stripe {
 
   /** Returns the position of the task with the same key, or a negative number. */
   int find(Activation like) {
-    int hash = hash(like);
+    return find(like, hash(like));
+  }
+
+  int find(Activation like, int hash) {
     int mask = slots.length - 1;
     for (int at = hash & mask; slots[at] != 0; at = (at + STEP) & mask) {
       if (hashIn(slots[at]) == hash && matches(indexIn(slots[at]), like)) {
@@ -109,18 +112,18 @@ final class Stripe {
   void add(Activation task) {
     int index = freeIndex();
     tasks[index] = task;
-    enter(task, index);
+    enter(hash(task), index);
   }
 
   /** Adds a task that has one input and that nothing else refers to, so that it may be packed. */
-  void addFresh(Activation task) {
-    if (size < packingThreshold) {
-      add(task);
-      return;
-    }
+  void addFresh(Activation task, int hash) {
     int index = freeIndex();
-    packed().put(index, task);
-    enter(task, index);
+    if (size < packingThreshold) {
+      tasks[index] = task;
+    } else {
+      packed().put(index, task);
+    }
+    enter(hash, index);
   }
 
   void remove(int position) {
@@ -191,9 +194,9 @@ final class Stripe {
     return free[size];
   }
 
-  private void enter(Activation task, int index) {
+  private void enter(int hash, int index) {
     size++;
-    place(slots, ((long) hash(task) << Integer.SIZE) | (index + 1));
+    place(slots, ((long) hash << Integer.SIZE) | (index + 1));
   }
 
   private void grow() {
@@ -229,7 +232,7 @@ final class Stripe {
    * Keys that follow one another get slots that do, so that a sweep over a large table misses the
    * cache less often.
    */
-  private static int hash(Activation task) {
+  static int hash(Activation task) {
     return (int) (KeyType.mix(task.bits >>> RUN_BITS) + (task.bits & ~(-1 << RUN_BITS)));
   }
 

@@ -46,7 +46,7 @@ final class Aliasing {
 
   /** Whether a task's only send of an object can move it, as far as can be told with no search. */
   static boolean isPlainlyUnshared(Activation task, Activation send) {
-    if (!readsObjects(task)) {
+    if (!task.template.readsMutables) {
       return !send.inlet.mayRepeatParts;
     }
     return isFlatArray(send.value0, send.inlet.mutability)
@@ -90,7 +90,9 @@ final class Aliasing {
       }
     }
     if (candidate == null
-        || (staying == 1 && candidate.mutability() != Mutability.NESTED && !readsObjects(task))) {
+        || (staying == 1
+            && candidate.mutability() != Mutability.NESTED
+            && !task.template.readsMutables)) {
       return;
     }
     if (allFlatArrays && readsOnlyFlatArrays(task)) {
@@ -121,16 +123,6 @@ final class Aliasing {
   private static boolean isReadOnlyInput(Activation task, Object value) {
     for (Inlet inlet : task.template.inlets) {
       if (inlet.isReadOnly() && task.value(inlet.index) == value) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static boolean readsObjects(Activation task) {
-    for (Inlet inlet : task.template.inlets) {
-      // The list of a gathering input is read-only even if its elements are immutable.
-      if ((inlet.isReadOnly() && inlet.isMutable()) || inlet.kind == InputKind.GATHERS) {
         return true;
       }
     }

@@ -6,7 +6,6 @@ import dev.tasklight.internal.schedule.Worker;
 import dev.tasklight.internal.task.Activation;
 import dev.tasklight.internal.task.Slot;
 import dev.tasklight.trace.Activity;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each staged send to the rank that its keymap names: to the matcher, or into a message. */
@@ -39,23 +38,40 @@ public final class Router {
         new SendGroups(task, worker, outbound, ownRank).dispatch(source, movable);
       }
     }
-    Activation send = task.takeStaged();
+    Activation newest = task.next;
+    if (newest != null && newest.next == null) {
+      task.next = null;
+      return routeOne(newest, worker, source);
+    }
+    return routeEach(task, worker, source);
+  }
+
+  private @Nullable Activation routeEach(Activation task, TaskWorker worker, long source) {
     Activation best = null;
-    while (send != null) {
+    for (Activation send = task.takeStaged(); send != null; ) {
       Activation following = send.next;
-      if (following != null) { // Saves a write barrier for a task's only send.
-        send.next = null;
-      }
-      send.source0 = source;
-      int rank = send.placed ? ownRank : send.template.rankOf(send);
-      if (rank != ownRank) {
-        sendAway(send, rank, worker);
-      } else {
-        best = keepBetter(best, matcher.arrive(send, worker), worker);
+      send.next = null;
+      Activation ready = routeOne(send, worker, source);
+      if (ready != null) {
+        best = best == null ? ready : keepBetter(best, ready, worker);
       }
       send = following;
     }
     return best;
+  }
+
+  /** Returns the task on this rank that the send has made ready, if any. */
+  private @Nullable Activation routeOne(Activation send, TaskWorker worker, long source) {
+    send.source0 = source;
+    int rank = send.placed ? ownRank : send.template.rankOf(send);
+    if (rank != ownRank) {
+      sendAway(send, rank, worker);
+      return null;
+    }
+    // A trace with detail counts every value that reaches the matcher.
+    return send.inlet.startsTask && !worker.recorder.wantsDetail()
+        ? send
+        : matcher.arrive(send, worker);
   }
 
   /**
@@ -63,20 +79,17 @@ public final class Router {
    * false, having changed nothing, if the sends need {@link SendGroups}.
    */
   private static boolean settleSoleObject(Activation task, TaskWorker worker) {
-    Activation last = task.next;
-    if (last == null || worker.check != null || worker.hasLentValues) {
+    if (worker.check != null || worker.hasLentValues) {
       return false;
     }
     Activation sole = null;
-    Activation send = last;
-    do {
-      send = Objects.requireNonNull(send.next);
+    for (Activation send = task.next; send != null; send = send.next) {
       if (send.slot == Slot.FINISH || (send.grouped && sole != null)) {
         return false;
       }
       sole = send.grouped ? send : sole;
-    } while (send != last);
-    if (sole == null || sole.owned || !sole.inlet.isMutable() || sole.inlet.isReadOnly()) {
+    }
+    if (sole == null || sole.owned || !sole.inlet.needsOwnership) {
       return true;
     }
     sole.owned = Aliasing.isPlainlyUnshared(task, sole);
@@ -97,11 +110,7 @@ public final class Router {
   }
 
   /** Returns the task with the higher priority, and submits the other. */
-  private @Nullable Activation keepBetter(
-      @Nullable Activation kept, @Nullable Activation ready, Worker worker) {
-    if (kept == null || ready == null) {
-      return kept == null ? ready : kept;
-    }
+  private Activation keepBetter(Activation kept, Activation ready, Worker worker) {
     boolean better = ready.priority > kept.priority;
     work.submit(better ? kept : ready, worker);
     return better ? ready : kept;

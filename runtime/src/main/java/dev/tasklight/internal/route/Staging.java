@@ -31,7 +31,12 @@ public final class Staging {
       return;
     }
     TaskWorker worker = workerOf(sender, edge);
-    for (Link link : linksOf(sender, edge, worker)) {
+    Link[] links = linksOf(sender, edge, worker);
+    if (links.length == 1) { // The usual case, which is much quicker outside a loop.
+      sender.stage(handOver(worker, newSend(links[0], key, slot, value), manner));
+      return;
+    }
+    for (Link link : links) {
       sender.stage(handOver(worker, newSend(link, key, slot, value), manner));
     }
   }
@@ -43,7 +48,12 @@ public final class Staging {
       return;
     }
     TaskWorker worker = workerOf(sender, edge);
-    for (Link link : linksOf(sender, edge, worker)) {
+    Link[] links = linksOf(sender, edge, worker);
+    if (links.length == 1) {
+      sender.stage(handOver(worker, newLongSend(links[0], key, slot, value), manner));
+      return;
+    }
+    for (Link link : links) {
       sender.stage(handOver(worker, newLongSend(link, key, slot, value), manner));
     }
   }

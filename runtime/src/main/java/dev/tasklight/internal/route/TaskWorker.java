@@ -5,6 +5,7 @@ import dev.tasklight.internal.schedule.Worker;
 import dev.tasklight.internal.task.Activation;
 import dev.tasklight.profile.internal.record.ThreadRecorder;
 import java.lang.ref.WeakReference;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,8 @@ public final class TaskWorker extends Worker {
   /** Weak, so that it keeps no value of the program's alive. */
   private WeakReference<@Nullable KnownList> knownList = new WeakReference<>(null);
 
+  private long random = ThreadLocalRandom.current().nextLong();
+
   public TaskWorker(Scheduler scheduler, ThreadRecorder recorder, int index) {
     super(scheduler, recorder, index);
   }
@@ -51,6 +54,12 @@ public final class TaskWorker extends Worker {
       needsGrouping = false;
       hasLentValues = false;
     }
+  }
+
+  /** A linear congruential generator, since even ThreadLocalRandom shows in a tiny task's time. */
+  public int nextRandom() {
+    random = random * 6364136223846793005L + 1442695040888963407L;
+    return (int) (random >>> Integer.SIZE);
   }
 
   KnownList knownList() {

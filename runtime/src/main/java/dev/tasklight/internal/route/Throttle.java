@@ -18,6 +18,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -59,8 +60,8 @@ public final class Throttle {
 
   /** Takes a task that is about to start, and returns true, if it has to wait for credit. */
   public boolean holds(Activation task, Worker worker) {
-    HeldJobs producer = producers.get(task.template.index);
-    return producer != null && producer.holds(task, worker);
+    return task.template.throttled
+        && Objects.requireNonNull(producers.get(task.template.index)).holds(task, worker);
   }
 
   /** Takes a pull, with its unit of work, if the credit for its answer is low. */
@@ -95,6 +96,7 @@ public final class Throttle {
         TemplateState template = topology.templates.get(i);
         held = new HeldJobs(work, flowControl, () -> upstreamOf(template).cardinality());
         producers.set(i, held);
+        template.throttled = true;
       }
       held.need(credit);
     }

@@ -65,7 +65,9 @@ final class TaskRunner implements Activation.Runner {
       worker.leave();
     } else {
       try {
-        prepare(task, worker);
+        if (task.template.handlesMutables) {
+          prepare(task, worker);
+        }
         successor = finish(task, worker, runBody(task, task, worker));
       } catch (Throwable e) {
         task.takeStaged();
@@ -124,10 +126,10 @@ final class TaskRunner implements Activation.Runner {
   /** Verifies the sealed inputs of a task whose body is about to run, and may start a check. */
   static void prepare(Activation task, TaskWorker worker) {
     TemplateState template = task.template;
-    if (template.hasMutableInputs) {
+    if (template.hasMutableInputs && SealedValue.mayBeAmongInputs(task)) {
       SealedValue.openInputs(task);
     }
-    if (template.sampler != null && template.sampler.picksNext()) {
+    if (template.sampler != null && template.sampler.picksNext(worker.nextRandom())) {
       worker.check = MutationCheck.begin(task);
     }
     if (template.takesCollections) {

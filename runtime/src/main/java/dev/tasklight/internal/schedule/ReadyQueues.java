@@ -25,8 +25,11 @@ final class ReadyQueues {
   private final Queue<Job> shared = new ConcurrentLinkedQueue<>();
   private final Queue<Job> deliveries = new ConcurrentLinkedQueue<>();
 
-  /** How many heaps have a job of positive priority. While none has, nobody looks at them. */
-  private final AtomicInteger urgentHeaps = new AtomicInteger();
+  /**
+   * Counts the deliveries, and the heaps that have a job of positive priority. While it is 0,
+   * nobody looks at either.
+   */
+  private final AtomicInteger urgent = new AtomicInteger();
 
   /** A cache line or two for each worker, which only that worker writes. */
   private final AtomicLongArray steals;
@@ -35,9 +38,7 @@ final class ReadyQueues {
     steals = new AtomicLongArray((workers + 1) * STRIDE);
     deques = Stream.generate(WorkDeque::new).limit(workers).toArray(WorkDeque[]::new);
     heaps =
-        Stream.generate(() -> new PriorityHeap(urgentHeaps))
-            .limit(workers)
-            .toArray(PriorityHeap[]::new);
+        Stream.generate(() -> new PriorityHeap(urgent)).limit(workers).toArray(PriorityHeap[]::new);
   }
 
   void addFromOutside(Job job) {
@@ -49,6 +50,7 @@ final class ReadyQueues {
   }
 
   void addDelivery(Job job) {
+    urgent.incrementAndGet();
     deliveries.add(job);
   }
 
@@ -58,12 +60,16 @@ final class ReadyQueues {
    * @param compare whether to look at other workers' heaps even if the job is urgent itself
    */
   boolean hasBetter(int worker, long priority, boolean compare) {
-    if (priority < 0 || (!deliveries.isEmpty() && priority != Job.DELIVERY)) {
+    return priority < 0 || (urgent.get() > 0 && hasMoreUrgent(worker, priority, compare));
+  }
+
+  private boolean hasMoreUrgent(int worker, long priority, boolean compare) {
+    if (!deliveries.isEmpty() && priority != Job.DELIVERY) {
       return true;
     } else if (priority > 0 && !compare) {
       return heaps[worker].best() > priority;
     }
-    return urgentHeaps.get() > 0 && mostUrgent(worker).best() > priority;
+    return mostUrgent(worker).best() > priority;
   }
 
   /**
@@ -72,21 +78,28 @@ final class ReadyQueues {
    * @param compare whether to look at other workers' heaps even if its own has an urgent job
    */
   @Nullable Job take(int worker, boolean compare) {
+    Job job = urgent.get() > 0 ? takeUrgent(worker, compare) : null;
+    if (job == null) {
+      job = deques[worker].pop();
+    }
+    return job != null ? job : takeAnywhere(worker);
+  }
+
+  private @Nullable Job takeUrgent(int worker, boolean compare) {
     Job job = deliveries.poll();
-    if (job == null && !compare && heaps[worker].best() > 0) {
+    if (job != null) {
+      urgent.decrementAndGet();
+    } else if (!compare && heaps[worker].best() > 0) {
       job = heaps[worker].poll();
     }
-    while (job == null && urgentHeaps.get() > 0) {
+    while (job == null) {
       PriorityHeap heap = mostUrgent(worker);
       if (heap.best() <= 0) {
         break;
       }
       job = poll(heap, worker);
     }
-    if (job == null) {
-      job = deques[worker].pop();
-    }
-    return job != null ? job : takeAnywhere(worker);
+    return job;
   }
 
   /** Takes a job of priority 0 that has waited long. */

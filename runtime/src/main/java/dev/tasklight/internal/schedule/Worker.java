@@ -24,7 +24,7 @@ public abstract class Worker extends ThreadContext {
    * Workers that all have urgent jobs compare them after each slice, and within a slice only this
    * often. Fighting over the best one would take longer than running such tiny jobs.
    */
-  private static final int JOBS_PER_COMPARISON = 32;
+  private static final int JOBS_PER_COMPARISON = 1 << 5;
 
   private static final long LONGEST_SLICE_NS = 500_000;
 
@@ -205,7 +205,7 @@ public abstract class Worker extends ThreadContext {
     for (int left = jobsPerSlice; left > 0 && job != null; left--) {
       current.job = job;
       job = job.run(this);
-      boolean compare = left % JOBS_PER_COMPARISON == 1;
+      boolean compare = (left & (JOBS_PER_COMPARISON - 1)) == 1;
       if (job != null && queues.hasBetter(index, job.priority, compare)) {
         submit(job);
         job = null;

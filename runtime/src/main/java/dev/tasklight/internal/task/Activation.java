@@ -82,8 +82,8 @@ public final class Activation extends Job implements Task {
   public boolean running;
 
   /**
-   * In a send, the next one of its list. In a running task, the last send that it has staged, whose
-   * own link leads back to the first. That list is not kept by the worker, because storing a new
+   * In a send, the next one of its list. In a running task, the newest send that it has staged,
+   * which leads to the older ones. That list is not kept by the worker, because storing a new
    * object in a long-lived one takes the slow path of the garbage collector's write barrier.
    */
   public @Nullable Activation next;
@@ -166,26 +166,23 @@ public final class Activation extends Job implements Task {
 
   /** Appends a send to those that this task has staged. */
   public void stage(Activation send) {
-    Activation last = next;
-    if (last == null) {
-      send.next = send;
-    } else {
-      send.next = last.next;
-      last.next = send;
+    if (next != null) { // Saves a write barrier for a task's only send.
+      send.next = next;
     }
     next = send;
   }
 
-  /** Removes the staged sends, and returns the first of a list of them that ends in null. */
+  /** Removes the staged sends, and returns the oldest, which leads to the others in order. */
   public @Nullable Activation takeStaged() {
-    Activation last = next;
-    if (last == null) {
-      return null;
+    Activation oldest = null;
+    for (Activation send = next; send != null; ) {
+      Activation older = send.next;
+      send.next = oldest;
+      oldest = send;
+      send = older;
     }
-    Activation first = last.next;
-    last.next = null;
     next = null;
-    return first;
+    return oldest;
   }
 
   /** Lets go of all values, since a queue may hold on to a finished task. */

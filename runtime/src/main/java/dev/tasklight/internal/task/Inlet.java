@@ -43,6 +43,9 @@ public final class Inlet {
   public final InputSpec spec;
   public final Mode mode;
 
+  /** Whether a value here is a ready task at once: no other input, gate, limit or priority. */
+  public final boolean startsTask;
+
   /** Whether its values are boxes, strings or signals, whose sends are not worth grouping. */
   public final boolean scalar;
 
@@ -50,6 +53,9 @@ public final class Inlet {
 
   /** Whether a value could hold one part twice, which its codec would turn into two. */
   public final boolean mayRepeatParts;
+
+  /** Whether its task may change the value, and so must be the only one to have it. */
+  public final boolean needsOwnership;
 
   /** Whether it counts what arrives, as a fold or a counted signal does. */
   public final boolean folds;
@@ -73,11 +79,13 @@ public final class Inlet {
     boolean invokes = spec == template.spec.invocation;
     scalar = codec instanceof ScalarCodec;
     mutability = Mutability.of(codec);
+    needsOwnership = isMutable() && !isReadOnly();
     mayRepeatParts = PartWalker.mayRepeatParts(codec);
     folds = kind != InputKind.GATHERS && !isSingle(spec);
     open = kind == InputKind.REDUCES && spec.count == null && !template.spec.sink;
     mode = invokes ? Mode.GENERAL : modeOf(template.spec);
     thawer = isReadOnly() ? null : Thawer.of(codec);
+    startsTask = mode == Mode.SOLE && template.needsNoAdmission;
     usualSlot =
         switch (kind) {
           case AWAITS -> invokes ? Slot.INVOKE : Slot.SIGNAL;

@@ -40,8 +40,12 @@ public final class MutationSampler {
   }
 
   public boolean picksNext() {
-    int oneIn = period;
-    return oneIn == 1 || ThreadLocalRandom.current().nextInt(oneIn) == 0;
+    return picksNext(ThreadLocalRandom.current().nextInt());
+  }
+
+  /** The same for a caller that has a cheaper source of 32 random bits. */
+  public boolean picksNext(int random) {
+    return Integer.toUnsignedLong(random) * period < 1L << Integer.SIZE;
   }
 
   /** Whether to seal the next value that is pulled from this rank for a task on it. */

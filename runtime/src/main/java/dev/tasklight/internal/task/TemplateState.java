@@ -12,6 +12,7 @@ import dev.tasklight.profile.internal.record.RecordedTemplate;
 import dev.tasklight.profile.internal.record.Recorder;
 import dev.tasklight.profile.internal.record.ThreadBinding;
 import dev.tasklight.profile.internal.record.ThreadRecorder;
+import dev.tasklight.trace.InputKind;
 import dev.tasklight.trace.Step;
 import java.util.Arrays;
 import java.util.List;
@@ -41,6 +42,9 @@ public final class TemplateState {
   /** Whether a ready task may have to wait at a gate or for the limit. */
   public final boolean constrained;
 
+  /** Whether its tasks have no gate, no limit and no priority. */
+  public final boolean needsNoAdmission;
+
   public final int lazyPulls;
 
   /** Whether an input's values can change, and so may arrive sealed with a checksum. */
@@ -48,8 +52,17 @@ public final class TemplateState {
 
   public final boolean takesCollections;
 
+  /** Whether its tasks are lent anything that can change, of which they might send on a part. */
+  public final boolean readsMutables;
+
+  /** Whether its tasks have ever had to ask for credit before they start. */
+  public volatile boolean throttled;
+
   /** Null if its tasks neither read nor send anything that can change. */
   public final @Nullable MutationSampler sampler;
+
+  /** Whether anything that its tasks get or send can change. If not, they need no checks. */
+  public final boolean handlesMutables;
 
   /** The targets of each edge, filled in once all templates exist. */
   public final Link[][] outlets;
@@ -84,6 +97,7 @@ public final class TemplateState {
     priority = spec.priority;
     limited = spec.limit != TemplateSpec.UNLIMITED;
     constrained = limited || !spec.constraints.isEmpty();
+    needsNoAdmission = !constrained && priority == null;
     lazyPulls = (int) spec.inputs.stream().filter(input -> input.lazy).count();
     outlets = new Link[spec.edges.size()][];
     inlets = new Inlet[spec.inputs.size()];
@@ -95,7 +109,12 @@ public final class TemplateState {
     allInlets.add(invoker);
     takesCollections = Arrays.stream(inlets).anyMatch(Inlet::takesCollections);
     hasMutableInputs = Arrays.stream(inlets).anyMatch(Inlet::isMutable);
+    // The list of a gathering input is read-only even if its elements are immutable.
+    readsMutables =
+        Arrays.stream(inlets)
+            .anyMatch(in -> (in.isReadOnly() && in.isMutable()) || in.kind == InputKind.GATHERS);
     sampler = readsOrSendsMutables() ? new MutationSampler(checkEveryTask) : null;
+    handlesMutables = hasMutableInputs || takesCollections || sampler != null;
   }
 
   public int rankOf(Activation task) {
