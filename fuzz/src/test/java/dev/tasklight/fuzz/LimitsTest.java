@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * The limits of docs/limits.md, in this module's small heap: what is at one passes, and no more.
+ * The limits of docs/reference/limits.md, in this module's small heap: what is at one passes, and no more.
  */
 class LimitsTest {
   @TempDir Path dir;

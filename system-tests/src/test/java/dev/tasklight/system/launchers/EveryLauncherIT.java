@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs beside a real one-node Slurm, in a network that has only loopback. */
 class EveryLauncherIT {
-  /** The table of docs/clusters.md. */
+  /** The table of docs/reference/clusters.md. */
   private static final List<String> PAIRS =
       List.of(
           "local tcp",

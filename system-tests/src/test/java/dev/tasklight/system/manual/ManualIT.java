@@ -31,7 +31,7 @@ class ManualIT {
   static Stream<Named<MatchResult>> lessons() throws IOException {
     List<Named<MatchResult>> lessons = new ArrayList<>();
     for (String page :
-        List.of("README.md", "docs/tutorial.md", "docs/patterns.md", "docs/flows.md")) {
+        List.of("README.md", "docs/start/first-graph.md", "docs/how-to/patterns.md", "docs/reference/flows.md")) {
       String text = Files.readString(Command.checkout().resolve(page));
       List<MatchResult> found = LESSON.matcher(text).results().toList();
       assertThat(found).as(page).hasSize(text.split("void main\\(").length - 1).isNotEmpty();

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Follows "In a Maven project" of docs/installing.md, with a local repository of its own. */
+/** Follows "In a Maven project" of docs/start/installing.md, with a local repository of its own. */
 class MavenProjectIT {
   /** A machine that has none of Maven's default plugins yet fetches them. */
   private static final Duration PATIENCE = Duration.ofMinutes(4);
@@ -34,8 +34,8 @@ class MavenProjectIT {
     Path project = directory.resolve("paths");
     Path sources = Files.createDirectories(project.resolve("src/main/java"));
     Files.writeString(sources.resolve("Paths.java"), block("README.md", "java"));
-    Files.writeString(project.resolve("pom.xml"), block("docs/installing.md", "xml"));
-    new Console(block("docs/installing.md", "console"))
+    Files.writeString(project.resolve("pom.xml"), block("docs/start/installing.md", "xml"));
+    new Console(block("docs/start/installing.md", "console"))
         .follow(
             command ->
                 command
@@ -56,7 +56,7 @@ class MavenProjectIT {
   }
 
   private static void assertRunsFromAShadedJar(Path project, String options) throws IOException {
-    String page = Files.readString(Command.checkout().resolve("docs/installing.md"));
+    String page = Files.readString(Command.checkout().resolve("docs/start/installing.md"));
     String build = page.substring(page.indexOf("<build>"), page.indexOf("</build>")) + "</build>";
     Path pom = project.resolve("pom.xml");
     Files.writeString(pom, Files.readString(pom).replace("</project>", build + "</project>"));
