@@ -1,6 +1,8 @@
 package dev.tasklight.analysis.internal.diagnose;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeBatch;
+import dev.tasklight.analysis.internal.graph.NodeBatch.Column;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.graph.WaitChain;
 import dev.tasklight.analysis.internal.metrics.GcPauses;
@@ -37,7 +39,6 @@ final class IdleCauses {
   /** For each rank, the await that ended last among those that the sweep has passed. */
   private final Map<Integer, Long> lastAwait = new HashMap<>();
 
-  private long swept;
   private int idleRank;
   private long awaited;
   private long sinceNs;
@@ -62,29 +63,26 @@ final class IdleCauses {
   private void sweep() {
     long[] lastBeginNs = new long[graph.trace().ranks().size()];
     Arrays.fill(lastBeginNs, graph.startNs());
-    graph.forEachTask(
-        task -> {
-          noteAwaitsBefore(task);
-          idleRank = graph.rank(task);
-          awaited = task;
-          sinceNs = lastBeginNs[idleRank];
-          lastBeginNs[idleRank] = graph.beginNs(task);
-          if (idle.between(idleRank, sinceNs, graph.beginNs(task)) > 0) {
-            chain.explain(task, sinceNs);
-          }
-        });
-    noteAwaitsBefore(graph.size());
+    graph.forEachBatch(batch -> sweep(batch, lastBeginNs), Column.TIMES);
     for (TracedRank rank : graph.selection().ranks()) {
       idleRank = rank.rank();
       chargeAfterLastTask(lastBeginNs[idleRank], graph.startNs() + graph.wallNs());
     }
   }
 
-  private void noteAwaitsBefore(long node) {
-    for (; swept < node; swept++) {
-      if (graph.kind(swept) == NodeKind.AWAIT) {
+  private void sweep(NodeBatch batch, long[] lastBeginNs) {
+    for (int at = 0; at < batch.size(); at++) {
+      if (batch.isTask(at)) {
+        idleRank = batch.rank(at);
+        sinceNs = lastBeginNs[idleRank];
+        lastBeginNs[idleRank] = batch.beginNs(at);
+        if (idle.between(idleRank, sinceNs, batch.beginNs(at)) > 0) {
+          awaited = batch.node(at);
+          chain.explain(awaited, sinceNs);
+        }
+      } else if (batch.kind(at) == NodeKind.AWAIT) {
         lastAwait.merge(
-            graph.rank(swept), swept, (a, b) -> graph.endNs(a) > graph.endNs(b) ? a : b);
+            batch.rank(at), batch.node(at), (a, b) -> graph.endNs(a) > graph.endNs(b) ? a : b);
       }
     }
   }

@@ -1,6 +1,5 @@
 package dev.tasklight.analysis.internal.diagnose;
 
-import dev.tasklight.analysis.internal.graph.Dependencies;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.metrics.BodyTimes;
 import dev.tasklight.analysis.internal.metrics.CollectiveTally;
@@ -120,13 +119,12 @@ public final class Reporter implements Closeable {
     Supplier<List<TemplateStats>> templates =
         Background.start(() -> TemplateTally.of(graph, counters, bodies, process, stacks));
     Supplier<LongestPath> span = Background.start(() -> PathTally.longest(graph));
-    Supplier<Long> dependencies = Background.start(this::countDependencies);
     Supplier<Wiring> wiring = Background.start(() -> WiringTally.of(graph, steps.droppedSends()));
     Epochs epochs = EpochTally.of(graph);
     List<IdleCause> idleCauses = IdleCauses.of(graph, clocks, pauses);
     Messages traffic = messages.result(graph, clocks.waiting());
     long count = templates.get().stream().mapToLong(TemplateStats::count).sum();
-    Report.TaskTotals tasks = new Report.TaskTotals(count, graph.taskNs(), dependencies.get());
+    Report.TaskTotals tasks = new Report.TaskTotals(count, graph.taskNs(), graph.dependencyCount());
     long startNs = count > 0 ? graph.startNs() : regions.startNs();
     long wallNs = count > 0 ? graph.wallNs() : regions.wallNs();
     return new Report(
@@ -158,12 +156,6 @@ public final class Reporter implements Closeable {
         counters.result(),
         selection.notes(),
         lastActivities.result(graph));
-  }
-
-  private long countDependencies() {
-    long[] count = {0};
-    Dependencies.forEach(graph, (producer, consumer, input, message) -> count[0]++);
-    return count[0];
   }
 
   private Report.GcTotals gcTotals(long fromNs, long toNs) {

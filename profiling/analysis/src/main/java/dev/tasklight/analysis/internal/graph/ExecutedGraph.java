@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -49,9 +50,11 @@ public final class ExecutedGraph implements Closeable {
 
   final long[] tasksOfTemplate;
   final long[] tasksOfThread;
+  final TracedThread[] threads;
   final int[] graphOfTemplate;
   long firstBeginNs;
   long taskNs;
+  long dependencyCount;
   long lastTask = NONE;
 
   /** The last task to end, or the wait of an asynchronous one if a worker took that up later. */
@@ -69,7 +72,6 @@ public final class ExecutedGraph implements Closeable {
   private final List<String> graphNames = new ArrayList<>();
   private final Selection selection;
   private final Scratch scratch;
-  private final TracedThread[] threads;
   private final TracedTemplate[] templates;
   private final Labels labels;
 
@@ -136,6 +138,14 @@ public final class ExecutedGraph implements Closeable {
     }
   }
 
+  /** Gives all nodes in order, a batch at a time, with the columns that are asked for. */
+  public void forEachBatch(Consumer<NodeBatch> action, NodeBatch.Column... columns) {
+    NodeBatch batch = new NodeBatch(this, columns);
+    while (batch.next()) {
+      action.accept(batch);
+    }
+  }
+
   /** Gives the nodes of one kind other than tasks, in order. It does not look at the tasks. */
   public void forEach(NodeKind kind, LongConsumer action) {
     for (long i = 0; i < nodes.others.size(); i++) {
@@ -157,6 +167,11 @@ public final class ExecutedGraph implements Closeable {
   /** The durations of all tasks, added up. */
   public long taskNs() {
     return taskNs;
+  }
+
+  /** How many {@link Dependencies} there are. */
+  public long dependencyCount() {
+    return dependencyCount;
   }
 
   /** When the first task began, or 0 if there is none. */
@@ -215,7 +230,7 @@ public final class ExecutedGraph implements Closeable {
   }
 
   public boolean isTask(long node) {
-    return nodes.isTask(node);
+    return Nodes.isTaskIn(nodes.metas.get(node));
   }
 
   public long beginNs(long node) {
@@ -258,7 +273,7 @@ public final class ExecutedGraph implements Closeable {
    * queue: it is a fold, or a task whose own worker made that input and did nothing else since.
    */
   public boolean followsRouting(long node) {
-    return kind(node) == NodeKind.FOLD || nodes.has(node, Nodes.HANDED_ON);
+    return kind(node) == NodeKind.FOLD || (isTask(node) && nodes.wasHandedOn(node, readyNs(node)));
   }
 
   /** Whether something that it waited for is not in the graph. */
@@ -276,12 +291,12 @@ public final class ExecutedGraph implements Closeable {
   }
 
   public long inputNode(long input) {
-    return nodes.inputNode(input);
+    return nodes.nodeIn(nodes.inputs.get(input));
   }
 
   /** A place in {@link TracedTemplate#inputs}, {@link #ORDER_ONLY} or {@link #INVOCATION}. */
   public int inputPosition(long input) {
-    return nodes.inputPosition(input);
+    return nodes.positionIn(nodes.inputs.get(input));
   }
 
   /** When its last input was there. If no input is known, when it began. */
@@ -333,11 +348,6 @@ public final class ExecutedGraph implements Closeable {
   /** The bytes that {@link #key} decodes. */
   public byte[] encodedKey(long task) {
     return keys.get(nodes.data.get(task));
-  }
-
-  /** A number that is equal for equal keys of a template, and hardly ever for others. */
-  public long keyHash(long task) {
-    return keys.hash(nodes.data.get(task));
   }
 
   /** The task as a report names it. */

@@ -36,11 +36,13 @@ final class GraphBuilder implements TraceVisitor {
   /** For each thread, its first node since it last began a task or was idle. */
   private final long[] busySinceNode;
 
+  private final Dependencies.Sink<RuntimeException> dependencyCounter;
   private boolean anyTask;
 
   GraphBuilder(ExecutedGraph graph) {
     this.graph = graph;
     nodes = graph.nodes;
+    dependencyCounter = (producer, consumer, input, message) -> graph.dependencyCount++;
     Trace trace = graph.trace();
     lastTaskOfGraph = new long[graph.graphCount()];
     lastFenceOfRank = new long[trace.ranks().size()];
@@ -65,16 +67,31 @@ final class GraphBuilder implements TraceVisitor {
     if (task.isClipped()) {
       lose(node, Nodes.NO_BEGIN | Nodes.LOST_INPUT);
     }
-    for (int i = 0; i < task.sourceCount(); i++) {
-      link(node, thread, task.source(i), task.inputOf(i));
-    }
+    linkInputs(node, thread, task);
     Sources.Kind cause = Sources.kind(task.cause());
     boolean invoked = cause == Sources.Kind.SEED || cause == Sources.Kind.MESSAGE;
     link(node, thread, task.cause(), invoked ? INVOCATION : ORDER_ONLY);
     name(node, thread, task.id());
     taskOfThread[thread.index()] = node;
-    markIfHandedOn(node, thread);
     busySinceNode[thread.index()] = node;
+  }
+
+  /** Also counts the dependencies, which is quick where all inputs come straight from tasks. */
+  private void linkInputs(long node, TracedThread thread, TracedTask task) {
+    int linked = 0;
+    boolean indirect = false;
+    for (int i = 0; i < task.sourceCount(); i++) {
+      long source = task.source(i);
+      if (link(node, thread, source, task.inputOf(i))) {
+        linked++;
+        indirect |= Sources.kind(source) != Sources.Kind.TASK;
+      }
+    }
+    if (indirect) {
+      Dependencies.into(graph, node, dependencyCounter);
+    } else {
+      graph.dependencyCount += linked;
+    }
   }
 
   /**
@@ -90,23 +107,6 @@ final class GraphBuilder implements TraceVisitor {
       }
     } else if (measurement instanceof Measurement.CreditWait wait) {
       graph.creditWaits.add(thread, timeNs, wait);
-    }
-  }
-
-  /** Marks a task whose last input its own worker made, with nothing else done since. */
-  private void markIfHandedOn(long task, TracedThread thread) {
-    long readyNs = Long.MIN_VALUE;
-    long ownNs = Long.MIN_VALUE;
-    for (long input = nodes.firstInput(task), end = nodes.inputsEnd(task); input < end; input++) {
-      long source = nodes.inputNode(input);
-      long endNs = nodes.ends.get(source);
-      readyNs = Math.max(readyNs, endNs);
-      if (source >= busySinceNode[thread.index()] && nodes.thread(source) == thread.index()) {
-        ownNs = Math.max(ownNs, endNs);
-      }
-    }
-    if (ownNs == readyNs && ownNs != Long.MIN_VALUE) {
-      nodes.raise(task, Nodes.HANDED_ON);
     }
   }
 
@@ -319,20 +319,22 @@ final class GraphBuilder implements TraceVisitor {
 
   private void follow(long earlier) {
     if (earlier != NONE) {
-      nodes.addInput(earlier, 0);
+      nodes.addInput(earlier, 0, false);
     }
   }
 
-  private void link(long node, TracedThread thread, long source, int position) {
+  /** Returns whether the source is in the graph. */
+  private boolean link(long node, TracedThread thread, long source, int position) {
     if (source == Sources.NONE) {
-      return;
+      return false;
     }
     long found = graph.find(thread.rank(), source);
     if (found == NONE) {
       lose(node, Nodes.LOST_INPUT);
-    } else {
-      nodes.addInput(found, position);
+      return false;
     }
+    nodes.addInput(found, position, found >= busySinceNode[thread.index()]);
+    return true;
   }
 
   private void name(long node, TracedThread thread, long source) {

@@ -2,6 +2,7 @@ package dev.tasklight.analysis.internal.graph;
 
 import static dev.tasklight.analysis.internal.graph.ExecutedGraph.NONE;
 
+import dev.tasklight.analysis.internal.graph.NodeBatch.Column;
 import dev.tasklight.analysis.internal.store.Longs;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -20,31 +21,63 @@ public final class LongestChain implements AutoCloseable {
   private final Longs lengths;
 
   private final Map<Long, Long> longestBeforeBarrier = new HashMap<>();
+  private final long[] longestOfGraph;
+  private final long[] longestNsOfGraph;
   private long end = NONE;
 
   public LongestChain(ExecutedGraph graph) {
     this.graph = graph;
-    lengths = new Longs(graph.scratch(), graph.size());
-    long[] longestOfGraph = new long[graph.graphCount()];
+    lengths = new Longs(graph.scratch());
+    longestOfGraph = new long[graph.graphCount()];
+    longestNsOfGraph = new long[graph.graphCount()];
     Arrays.fill(longestOfGraph, NONE);
-    for (long node = 0; node < graph.size(); node++) {
-      NodeKind kind = graph.kind(node);
-      if (kind == NodeKind.BARRIER) {
-        longestBeforeBarrier.put(node, longestOfGraph[graph.graphOf(node)]);
-      }
-      long before = predecessor(node);
-      long length = lengthOf(before);
-      if (kind == NodeKind.FLUSH && before != NONE) {
-        length -= Math.max(0, graph.endNs(before) - graph.beginNs(node));
-      }
+    Arrays.fill(longestNsOfGraph, Long.MIN_VALUE);
+    graph.forEachBatch(this::add, Column.TIMES, Column.INPUTS);
+  }
 
-      boolean takesTime = kind == NodeKind.TASK || kind == NodeKind.AWAIT;
-      lengths.set(node, takesTime ? length + graph.durationNs(node) : length);
-      if (takesTime) {
-        int owner = graph.graphOf(node);
-        longestOfGraph[owner] = longer(longestOfGraph[owner], node);
-        end = longer(end, node);
+  private void add(NodeBatch batch) {
+    for (int at = 0; at < batch.size(); at++) {
+      if (batch.isTask(at)) {
+        addWork(batch.node(at), batch.graphOf(at), longestInput(batch, at) + batch.durationNs(at));
+      } else {
+        addOther(batch.node(at));
       }
+    }
+  }
+
+  /** The length of the chain that ends with a task's {@link #predecessor}. */
+  private long longestInput(NodeBatch batch, int at) {
+    long longestNs = Long.MIN_VALUE;
+    for (int input = batch.firstInput(at), last = batch.inputsEnd(at); input < last; input++) {
+      if (batch.inputPosition(input) != ExecutedGraph.ORDER_ONLY) {
+        longestNs = Math.max(longestNs, lengths.get(batch.inputNode(input)));
+      }
+    }
+    return longestNs == Long.MIN_VALUE ? 0 : longestNs;
+  }
+
+  private void addOther(long node) {
+    NodeKind kind = graph.kind(node);
+    if (kind == NodeKind.BARRIER) {
+      longestBeforeBarrier.put(node, longestOfGraph[graph.graphOf(node)]);
+    }
+    long before = predecessor(node);
+    long length = lengthOf(before);
+    if (kind == NodeKind.AWAIT) {
+      addWork(node, graph.graphOf(node), length + graph.durationNs(node));
+    } else if (kind == NodeKind.FLUSH && before != NONE) {
+      lengths.add(length - Math.max(0, graph.endNs(before) - graph.beginNs(node)));
+    } else {
+      lengths.add(length);
+    }
+  }
+
+  private void addWork(long node, int owner, long length) {
+    lengths.add(length);
+    if (length > longestNsOfGraph[owner]) {
+      longestNsOfGraph[owner] = length;
+      longestOfGraph[owner] = node;
+      end = longer(end, node);
     }
   }
 

@@ -19,11 +19,12 @@ import dev.tasklight.trace.TracedThread;
  *
  * An await has its task as data, and its graph as label.
  *
- * metas    | label | thread | flags 6 | kind 4 |
- * inputs   | node | position + 2 |
+ * metas    | label | thread | flags 5 | kind 4 |
+ * inputs   | node | position + 2 | recent 1 |
  * </pre>
  *
- * <p>A thread and a position get only as many bits as the trace needs.
+ * <p>A thread and a position get only as many bits as the trace needs. An input of a task is recent
+ * if the task's worker has neither begun another task nor been idle since that input began.
  */
 final class Nodes {
   static final long FAILED = 1L << 4;
@@ -31,12 +32,11 @@ final class Nodes {
   static final long NO_BEGIN = 1L << 6;
   static final long NO_END = 1L << 7;
   static final long LOST_INPUT = 1L << 8;
-  static final long HANDED_ON = 1L << 9;
   static final int MESSAGE_KIND_BITS = 6;
   static final int RECEIVER_MASK = (1 << 24) - 1;
 
   private static final int KIND_MASK = 15;
-  private static final int THREAD_SHIFT = 10;
+  private static final int THREAD_SHIFT = 9;
   private static final NodeKind[] KINDS = NodeKind.values();
 
   final Longs begins;
@@ -49,15 +49,15 @@ final class Nodes {
   /** Ends with the last node whose extra is not 0, so a run without priorities has none. */
   private final Longs extras;
 
-  private final Longs metas;
+  final Longs metas;
 
   /** Where each node's inputs start. They end where the next node's start. */
-  private final Longs firstInputs;
+  final Longs firstInputs;
 
-  private final Longs inputs;
+  final Longs inputs;
   private final int labelShift;
   private final int threadMask;
-  private final int positionBits;
+  private final int inputNodeShift;
 
   Nodes(Trace trace, Scratch scratch) {
     begins = new Longs(scratch);
@@ -73,7 +73,7 @@ final class Nodes {
     threadMask = (1 << threadBits) - 1;
     int mostInputs =
         trace.templates().stream().mapToInt(each -> each.inputs().size()).max().orElse(0);
-    positionBits = bitsFor(mostInputs - ExecutedGraph.INVOCATION);
+    inputNodeShift = bitsFor(mostInputs - ExecutedGraph.INVOCATION) + 1;
   }
 
   private static int bitsFor(int largest) {
@@ -96,8 +96,9 @@ final class Nodes {
   }
 
   /** Gives the newest node one more input. */
-  void addInput(long node, int position) {
-    inputs.add(node << positionBits | (position - ExecutedGraph.INVOCATION));
+  void addInput(long node, int position, boolean recent) {
+    long place = (long) (position - ExecutedGraph.INVOCATION) << 1 | (recent ? 1 : 0);
+    inputs.add(node << inputNodeShift | place);
   }
 
   long count() {
@@ -129,23 +130,6 @@ final class Nodes {
     metas.set(node, metas.get(node) & ~flags);
   }
 
-  NodeKind kind(long node) {
-    return KINDS[(int) metas.get(node) & KIND_MASK];
-  }
-
-  /** {@link NodeKind#TASK} is the first kind. */
-  boolean isTask(long node) {
-    return (metas.get(node) & KIND_MASK) == 0;
-  }
-
-  int thread(long node) {
-    return (int) (metas.get(node) >>> THREAD_SHIFT) & threadMask;
-  }
-
-  int label(long node) {
-    return (int) (metas.get(node) >>> labelShift);
-  }
-
   long firstInput(long node) {
     return firstInputs.get(node);
   }
@@ -154,11 +138,60 @@ final class Nodes {
     return node + 1 < count() ? firstInputs.get(node + 1) : inputs.size();
   }
 
-  long inputNode(long input) {
-    return inputs.get(input) >>> positionBits;
+  NodeKind kind(long node) {
+    return kindIn(metas.get(node));
   }
 
-  int inputPosition(long input) {
-    return ((int) inputs.get(input) & ((1 << positionBits) - 1)) + ExecutedGraph.INVOCATION;
+  int thread(long node) {
+    return threadIn(metas.get(node));
+  }
+
+  int label(long node) {
+    return labelIn(metas.get(node));
+  }
+
+  /** Whether a task's last input is one that its own worker made, with nothing else done since. */
+  boolean wasHandedOn(long task, long readyNs) {
+    for (long at = firstInput(task), end = inputsEnd(task); at < end; at++) {
+      long input = inputs.get(at);
+      long source = nodeIn(input);
+      if (isRecentIn(input) && thread(source) == thread(task) && ends.get(source) == readyNs) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  // The fields of an element of metas.
+
+  static NodeKind kindIn(long meta) {
+    return KINDS[(int) meta & KIND_MASK];
+  }
+
+  /** {@link NodeKind#TASK} is the first kind. */
+  static boolean isTaskIn(long meta) {
+    return (meta & KIND_MASK) == 0;
+  }
+
+  int threadIn(long meta) {
+    return (int) (meta >>> THREAD_SHIFT) & threadMask;
+  }
+
+  int labelIn(long meta) {
+    return (int) (meta >>> labelShift);
+  }
+
+  // The fields of an element of inputs.
+
+  long nodeIn(long input) {
+    return input >>> inputNodeShift;
+  }
+
+  int positionIn(long input) {
+    return (((int) input & ((1 << inputNodeShift) - 1)) >> 1) + ExecutedGraph.INVOCATION;
+  }
+
+  private static boolean isRecentIn(long input) {
+    return (input & 1) != 0;
   }
 }

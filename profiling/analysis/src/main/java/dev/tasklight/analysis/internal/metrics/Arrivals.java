@@ -1,6 +1,7 @@
 package dev.tasklight.analysis.internal.metrics;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeBatch;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.store.Longs;
 import java.util.HashMap;
@@ -31,18 +32,19 @@ final class Arrivals implements AutoCloseable {
     this.graph = graph;
   }
 
-  long ofTask(long task) {
+  long ofTask(NodeBatch batch, int at) {
     long latestNs = Long.MIN_VALUE;
-    for (long input = graph.firstInput(task); input < graph.inputsEnd(task); input++) {
-      if (graph.inputPosition(input) != ExecutedGraph.ORDER_ONLY) {
-        latestNs = Math.max(latestNs, graph.endNs(graph.inputNode(input)));
+    int first = batch.firstInput(at);
+    int end = batch.inputsEnd(at);
+    for (int input = first; input < end; input++) {
+      if (batch.inputPosition(input) != ExecutedGraph.ORDER_ONLY) {
+        latestNs = Math.max(latestNs, graph.endNs(batch.inputNode(input)));
       }
     }
     if (latestNs == Long.MIN_VALUE) {
-      latestNs =
-          graph.firstInput(task) == graph.inputsEnd(task) ? graph.beginNs(task) : invokedNs(task);
+      latestNs = first == end ? batch.beginNs(at) : invokedNs(batch.node(at));
     }
-    return Math.min(latestNs, graph.beginNs(task));
+    return Math.min(latestNs, batch.beginNs(at));
   }
 
   private long invokedNs(long task) {

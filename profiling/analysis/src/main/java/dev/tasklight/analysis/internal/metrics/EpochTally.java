@@ -3,6 +3,8 @@ package dev.tasklight.analysis.internal.metrics;
 import static org.apache.commons.statistics.descriptive.Statistic.STANDARD_DEVIATION;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeBatch;
+import dev.tasklight.analysis.internal.graph.NodeBatch.Column;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.model.Distribution;
 import dev.tasklight.analysis.internal.model.Epochs;
@@ -45,16 +47,7 @@ public final class EpochTally {
 
   public static Epochs of(ExecutedGraph graph) {
     EpochTally tally = new EpochTally(graph);
-    for (long node = 0; node < graph.size(); node++) {
-      if (graph.isTask(node)) {
-        tally.add(node);
-      } else if (graph.kind(node) == NodeKind.AWAIT) {
-        Open epoch = tally.open[graph.graphOf(node)];
-        epoch.endNs = Math.max(epoch.endNs, graph.endNs(node));
-      } else if (graph.kind(node) == NodeKind.BARRIER) {
-        tally.close(node);
-      }
-    }
+    graph.forEachBatch(tally::add, Column.TIMES);
     Map<String, Epochs.Spread> spreads = new LinkedHashMap<>();
     for (var each : tally.byTemplate.entrySet()) {
       long deviationNs = Math.round(each.getValue().getAsDouble(STANDARD_DEVIATION));
@@ -67,13 +60,22 @@ public final class EpochTally {
         tally.list);
   }
 
-  private void add(long task) {
-    Open epoch = open[graph.graphOf(task)];
-    epoch.beginNs = Math.min(epoch.beginNs, graph.beginNs(task));
-    epoch.endNs = Math.max(epoch.endNs, graph.endNs(task));
-    epoch.tasks++;
-    epoch.taskNs += graph.durationNs(task);
-    templateNs[graph.template(task).index()] += graph.durationNs(task);
+  private void add(NodeBatch batch) {
+    for (int at = 0; at < batch.size(); at++) {
+      if (batch.isTask(at)) {
+        Open epoch = open[batch.graphOf(at)];
+        epoch.beginNs = Math.min(epoch.beginNs, batch.beginNs(at));
+        epoch.endNs = Math.max(epoch.endNs, batch.endNs(at));
+        epoch.tasks++;
+        epoch.taskNs += batch.durationNs(at);
+        templateNs[batch.template(at)] += batch.durationNs(at);
+      } else if (batch.kind(at) == NodeKind.AWAIT) {
+        Open epoch = open[batch.graphOf(at)];
+        epoch.endNs = Math.max(epoch.endNs, batch.endNs(at));
+      } else if (batch.kind(at) == NodeKind.BARRIER) {
+        close(batch.node(at));
+      }
+    }
   }
 
   private void close(long barrier) {

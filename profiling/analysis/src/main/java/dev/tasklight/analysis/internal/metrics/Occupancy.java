@@ -74,9 +74,13 @@ public final class Occupancy {
     long first = firstStep[rank];
     long last = firstStep[rank + 1] - 1;
     if (last < first || timeNs <= grouped.get(2 * first)) {
+      emptyFromNs[rank] = Long.MIN_VALUE;
+      emptyToNs[rank] = last < first ? Long.MAX_VALUE : grouped.get(2 * first);
       return 0;
     }
     if (timeNs >= grouped.get(2 * last)) {
+      emptyFromNs[rank] = grouped.get(2 * last);
+      emptyToNs[rank] = Long.MAX_VALUE;
       return grouped.get(2 * last + 1);
     }
     long at = 2 * find(grouped, rank, first, last, timeNs);

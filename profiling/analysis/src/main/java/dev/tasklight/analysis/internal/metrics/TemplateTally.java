@@ -1,6 +1,8 @@
 package dev.tasklight.analysis.internal.metrics;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeBatch;
+import dev.tasklight.analysis.internal.graph.NodeBatch.Column;
 import dev.tasklight.analysis.internal.model.Distribution;
 import dev.tasklight.analysis.internal.model.TaskRef;
 import dev.tasklight.analysis.internal.model.TemplateStats;
@@ -49,7 +51,7 @@ public final class TemplateTally {
     TemplateTally[] tallies = new TemplateTally[graph.trace().templates().size()];
     ran.forEach(each -> tallies[each.index()] = new TemplateTally(graph, graph.taskCount(each)));
     try (Arrivals arrivals = new Arrivals(graph)) {
-      graph.forEachTask(task -> tallies[graph.template(task).index()].add(task, arrivals));
+      graph.forEachBatch(batch -> add(batch, tallies, arrivals), Column.TIMES, Column.INPUTS);
     }
     return ran.stream()
         .map(
@@ -60,23 +62,35 @@ public final class TemplateTally {
         .toList();
   }
 
-  private void add(long task, Arrivals arrivals) {
-    long durationNs = graph.durationNs(task);
+  private static void add(NodeBatch batch, TemplateTally[] tallies, Arrivals arrivals) {
+    for (int at = 0; at < batch.size(); at++) {
+      if (batch.isTask(at)) {
+        tallies[batch.template(at)].add(batch, at, arrivals);
+      }
+    }
+  }
+
+  private void add(NodeBatch batch, int at, Arrivals arrivals) {
+    long durationNs = batch.durationNs(at);
     totalNs += durationNs;
     if (count++ < earlyCount) {
       earlyNs += durationNs;
     }
-    if (!graph.hasLostInput(task)) {
-      delays.add(graph.beginNs(task) - arrivals.ofTask(task));
+    if (!batch.hasLostInput(at)) {
+      delays.add(batch.beginNs(at) - arrivals.ofTask(batch, at));
     }
-    if (graph.isWhole(task)) {
+    if (batch.isWhole(at)) {
       durations.add(durationNs);
       if (durationNs > shortestKeptNs) {
-        longest.add(task);
-        if (longest.size() > MOST_OUTLIERS) {
-          shortestKeptNs = graph.durationNs(longest.remove());
-        }
+        keepAmongLongest(batch.node(at));
       }
+    }
+  }
+
+  private void keepAmongLongest(long task) {
+    longest.add(task);
+    if (longest.size() > MOST_OUTLIERS) {
+      shortestKeptNs = graph.durationNs(longest.remove());
     }
   }
 

@@ -2,6 +2,8 @@ package dev.tasklight.analysis.internal.metrics;
 
 import dev.tasklight.analysis.internal.graph.Dependencies;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeBatch;
+import dev.tasklight.analysis.internal.graph.NodeBatch.Column;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.model.Wiring;
 import dev.tasklight.analysis.internal.store.Fingerprints;
@@ -63,12 +65,7 @@ public final class WiringTally {
             .filter(edge -> edge.input() >= 0 && !edge.to().sink())
             .toList();
     edges.forEach(this::expect);
-    // Most runs have used every edge after their first few tasks.
-    for (long node = 0; node < graph.size() && !unused.isEmpty(); node++) {
-      if (graph.isTask(node) && unusedInto[graph.template(node).index()] > 0) {
-        noteInputs(node);
-      }
-    }
+    graph.forEachBatch(this::noteInputs);
     return edges.stream()
         .filter(edge -> unused.contains(Link.of(edge)))
         .map(graph.labels()::of)
@@ -79,6 +76,15 @@ public final class WiringTally {
   private void expect(TracedEdge edge) {
     if (unused.add(Link.of(edge))) {
       unusedInto[edge.to().index()]++;
+    }
+  }
+
+  /** Most runs have used every edge after their first few tasks. */
+  private void noteInputs(NodeBatch batch) {
+    for (int at = 0; at < batch.size() && !unused.isEmpty(); at++) {
+      if (batch.isTask(at) && unusedInto[batch.template(at)] > 0) {
+        noteInputs(batch.node(at));
+      }
     }
   }
 
@@ -145,13 +151,25 @@ public final class WiringTally {
   /** Gives each task with a 64-bit hash of its template, epoch and key. */
   private void fingerprintTasks(Fingerprints.Sink sink) {
     long[] epochs = new long[graph.graphCount()];
-    for (long node = 0; node < graph.size(); node++) {
-      if (graph.isTask(node)) {
-        long group = epochs[graph.graphOf(node)] << 24 | graph.template(node).index();
-        sink.accept(node, Fingerprints.mix(Fingerprints.mix(group) + graph.keyHash(node)));
-      } else if (graph.kind(node) == NodeKind.BARRIER) {
-        epochs[graph.graphOf(node)]++;
+    long[] tasks = new long[NodeBatch.MOST_NODES];
+    long[] hashes = new long[NodeBatch.MOST_NODES];
+    graph.forEachBatch(
+        batch -> sink.accept(tasks, hashes, fingerprint(batch, epochs, tasks, hashes)),
+        Column.KEYS);
+  }
+
+  /** Returns the number of tasks in the batch. */
+  private static int fingerprint(NodeBatch batch, long[] epochs, long[] tasks, long[] hashes) {
+    int count = 0;
+    for (int at = 0; at < batch.size(); at++) {
+      if (batch.isTask(at)) {
+        long group = Fingerprints.mix(epochs[batch.graphOf(at)] << 24 | batch.template(at));
+        tasks[count] = batch.node(at);
+        hashes[count++] = Fingerprints.mix(group + batch.keyHash(at));
+      } else if (batch.kind(at) == NodeKind.BARRIER) {
+        epochs[batch.graphOf(at)]++;
       }
     }
+    return count;
   }
 }

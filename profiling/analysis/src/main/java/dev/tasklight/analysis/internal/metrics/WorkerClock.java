@@ -24,10 +24,12 @@ final class WorkerClock {
    */
   private static final int DOUBTFUL = 5;
 
+  private static final int STATES = 6;
+
   private final TracedThread thread;
   private final TracedRank rank;
-  private final long[] totals = new long[6];
-  private final long[] asOfLastEnd = new long[6];
+  private final long[] totals = new long[STATES];
+  private final long[] asOfLastEnd = new long[STATES];
   private long sinceNs;
   private int state = RUNTIME;
   private int openTasks;
@@ -60,7 +62,7 @@ final class WorkerClock {
   void advance(long nowNs, long lastTaskEndNs) {
     if (sinceNs <= lastTaskEndNs) {
       charge(lastTaskEndNs);
-      System.arraycopy(totals, 0, asOfLastEnd, 0, totals.length);
+      System.arraycopy(totals, 0, asOfLastEnd, 0, STATES);
     }
     charge(nowNs);
   }

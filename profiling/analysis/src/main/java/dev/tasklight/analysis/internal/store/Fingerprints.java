@@ -11,10 +11,10 @@ import java.util.function.LongConsumer;
  * these go into an exact set.
  */
 public final class Fingerprints {
-  /** Takes an item and its hash, whose bits must be well {@linkplain #mix mixed}. */
+  /** Takes the next {@code count} items and their hashes, whose bits must be well mixed. */
   @FunctionalInterface
   public interface Sink {
-    void accept(long item, long hash);
+    void accept(long[] items, long[] hashes, int count);
   }
 
   /** Gives the same items in the same order each time that it is asked. */
@@ -23,7 +23,16 @@ public final class Fingerprints {
     void forEach(Sink sink);
   }
 
-  private Fingerprints() {}
+  private final Longs suspects;
+  private final Longs keptItems;
+  private final Longs keptHashes;
+  private int[] words = new int[0];
+
+  private Fingerprints(Longs suspects, Longs keptItems, Longs keptHashes) {
+    this.suspects = suspects;
+    this.keptItems = keptItems;
+    this.keptHashes = keptHashes;
+  }
 
   /** The finaliser of SplitMix64: one to one, and each bit depends on all. */
   public static long mix(long value) {
@@ -36,15 +45,11 @@ public final class Fingerprints {
   public static void forEachRepeat(
       Scratch scratch, long count, Sequence sequence, LongConsumer repeats) {
     try (Longs suspects = new Longs(scratch);
-        Longs items = new Longs(scratch);
-        Longs hashes = new Longs(scratch)) {
+        Longs keptItems = new Longs(scratch);
+        Longs keptHashes = new Longs(scratch)) {
+      Fingerprints search = new Fingerprints(suspects, keptItems, keptHashes);
       try (Longs seen = new Longs(scratch, count / 2 + 1)) {
-        sequence.forEach(
-            (item, hash) -> {
-              if (!addToFilter(seen, hash)) {
-                suspects.add(hash);
-              }
-            });
+        sequence.forEach((items, hashes, size) -> search.noteSuspects(seen, hashes, size));
       }
       if (suspects.size() == 0) {
         return;
@@ -53,21 +58,45 @@ public final class Fingerprints {
         for (long i = 0; i < suspects.size(); i++) {
           addToFilter(wanted, suspects.get(i));
         }
-        sequence.forEach(
-            (item, hash) -> {
-              if ((bitsOf(hash) & ~wanted.get(placeOf(hash, wanted))) == 0) {
-                items.add(item);
-                hashes.add(hash);
-              }
-            });
+        sequence.forEach((items, hashes, size) -> search.keep(wanted, items, hashes, size));
       }
-      try (Longs set = new Longs(scratch, hashes.size() + hashes.size() / 2 + 1)) {
-        for (long i = 0; i < hashes.size(); i++) {
-          if (!addToSet(set, hashes.get(i))) {
-            repeats.accept(items.get(i));
+      try (Longs set = new Longs(scratch, keptHashes.size() + keptHashes.size() / 2 + 1)) {
+        for (long i = 0; i < keptHashes.size(); i++) {
+          if (!addToSet(set, keptHashes.get(i))) {
+            repeats.accept(keptItems.get(i));
           }
         }
       }
+    }
+  }
+
+  private void noteSuspects(Longs seen, long[] hashes, int count) {
+    // This only brings the words into the cache. They are read again, since two may be the same.
+    fetchWords(seen, hashes, count);
+    for (int i = 0; i < count; i++) {
+      if (!addToFilter(seen, hashes[i])) {
+        suspects.add(hashes[i]);
+      }
+    }
+  }
+
+  private void keep(Longs wanted, long[] items, long[] hashes, int count) {
+    fetchWords(wanted, hashes, count);
+    for (int i = 0; i < count; i++) {
+      if ((bitsOf(hashes[i]) & ~words[i]) == 0) {
+        keptItems.add(items[i]);
+        keptHashes.add(hashes[i]);
+      }
+    }
+  }
+
+  /** In a loop that does nothing else, the processor waits for many cache misses at once. */
+  private void fetchWords(Longs filter, long[] hashes, int count) {
+    if (words.length < count) {
+      words = new int[count];
+    }
+    for (int i = 0; i < count; i++) {
+      words[i] = (int) filter.get(placeOf(hashes[i], filter));
     }
   }
 

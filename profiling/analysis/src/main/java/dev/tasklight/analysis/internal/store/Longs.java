@@ -37,6 +37,16 @@ public final class Longs implements AutoCloseable {
     return segments[(int) (index >>> Segment.SHIFT)].get((int) index & MASK);
   }
 
+  /** Copies {@code count} elements to the start of an array. */
+  public void read(long from, long[] into, int count) {
+    for (int done = 0; done < count; ) {
+      int at = (int) (from + done) & MASK;
+      int part = Math.min(count - done, Segment.LENGTH - at);
+      segments[(int) ((from + done) >>> Segment.SHIFT)].read(at, into, done, part);
+      done += part;
+    }
+  }
+
   public void set(long index, long value) {
     segments[(int) (index >>> Segment.SHIFT)].set((int) index & MASK, value);
   }
@@ -52,7 +62,7 @@ public final class Longs implements AutoCloseable {
     if ((size & MASK) == 0) {
       addSegment(value);
     }
-    set(size++, value);
+    segments[segmentCount - 1].set((int) size++ & MASK, value);
   }
 
   /** Appends {@code count} zeros and returns the index of the first. */

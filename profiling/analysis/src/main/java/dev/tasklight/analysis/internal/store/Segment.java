@@ -46,6 +46,27 @@ final class Segment {
     return base + low[at] + (high == null ? 0 : (long) high[at] << 32);
   }
 
+  void read(int at, long[] into, int start, int count) {
+    int[] low = lowArray;
+    if (low == null) {
+      readBuffers(at, into, start, count);
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      into[start + i] = base + low[at + i];
+    }
+    int[] high = highArray;
+    for (int i = 0; high != null && i < count; i++) {
+      into[start + i] += (long) high[at + i] << 32;
+    }
+  }
+
+  private void readBuffers(int at, long[] into, int start, int count) {
+    for (int i = 0; i < count; i++) {
+      into[start + i] = getFromBuffers(at + i);
+    }
+  }
+
   void set(int at, long value) {
     long offset = value - base;
     int[] low = lowArray;

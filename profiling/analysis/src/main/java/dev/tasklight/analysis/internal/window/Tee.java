@@ -12,6 +12,7 @@ import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.TracedThread;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,15 +21,54 @@ import org.jspecify.annotations.Nullable;
 final class Tee implements TraceVisitor {
   private final TraceVisitor[] visitors;
 
-  // Most events are of tasks, so they go only to the visitors that handle them. The JIT inlines
-  // a call only if it has at most two receivers.
-  private final TraceVisitor[] ofTaskBegins;
-  private final TraceVisitor[] ofTaskEnds;
+  // Most events are of tasks, so they go only to the visitors that handle them.
+  private final Handlers ofTaskBegins;
+  private final Handlers ofTaskEnds;
+
+  /**
+   * The JIT inlines a call only if it has at most two receivers, which a call in a loop over the
+   * visitors would exceed. So each of the first four has a call of its own.
+   */
+  private record Handlers(
+      TraceVisitor first,
+      TraceVisitor second,
+      TraceVisitor third,
+      TraceVisitor fourth,
+      List<TraceVisitor> rest) {
+    static Handlers of(TraceVisitor[] visitors) {
+      List<TraceVisitor> all = new ArrayList<>(List.of(visitors));
+      while (all.size() < 4) {
+        all.add(new TraceVisitor() {});
+      }
+      return new Handlers(
+          all.get(0), all.get(1), all.get(2), all.get(3), List.copyOf(all.subList(4, all.size())));
+    }
+
+    void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
+      first.taskBegin(thread, timeNs, task);
+      second.taskBegin(thread, timeNs, task);
+      third.taskBegin(thread, timeNs, task);
+      fourth.taskBegin(thread, timeNs, task);
+      for (int i = 0; i < rest.size(); i++) {
+        rest.get(i).taskBegin(thread, timeNs, task);
+      }
+    }
+
+    void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
+      first.taskEnd(thread, timeNs, task, ending);
+      second.taskEnd(thread, timeNs, task, ending);
+      third.taskEnd(thread, timeNs, task, ending);
+      fourth.taskEnd(thread, timeNs, task, ending);
+      for (int i = 0; i < rest.size(); i++) {
+        rest.get(i).taskEnd(thread, timeNs, task, ending);
+      }
+    }
+  }
 
   Tee(List<TraceVisitor> visitors) {
     this.visitors = visitors.toArray(TraceVisitor[]::new);
-    ofTaskBegins = overriding("taskBegin", visitors);
-    ofTaskEnds = overriding("taskEnd", visitors);
+    ofTaskBegins = Handlers.of(overriding("taskBegin", visitors));
+    ofTaskEnds = Handlers.of(overriding("taskEnd", visitors));
   }
 
   private static TraceVisitor[] overriding(String event, List<TraceVisitor> visitors) {
@@ -45,16 +85,12 @@ final class Tee implements TraceVisitor {
 
   @Override
   public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
-    for (TraceVisitor visitor : ofTaskBegins) {
-      visitor.taskBegin(thread, timeNs, task);
-    }
+    ofTaskBegins.taskBegin(thread, timeNs, task);
   }
 
   @Override
   public void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
-    for (TraceVisitor visitor : ofTaskEnds) {
-      visitor.taskEnd(thread, timeNs, task, ending);
-    }
+    ofTaskEnds.taskEnd(thread, timeNs, task, ending);
   }
 
   @Override

@@ -66,6 +66,9 @@ class StoreTest {
     }
     assertThat(LongStream.range(0, longs.size()).filter(i -> longs.get(i) != expected[(int) i]))
         .isEmpty();
+    long[] part = new long[300_000];
+    longs.read(777, part, part.length);
+    assertThat(part).isEqualTo(Arrays.copyOfRange(expected, 777, 777 + part.length));
   }
 
   @Test
@@ -88,8 +91,11 @@ class StoreTest {
         new Scratch(),
         values.length,
         sink -> {
-          for (int i = 0; i < values.length; i++) {
-            sink.accept(i, Fingerprints.mix(values[i]));
+          for (int from = 0; from < values.length; from += 1000) {
+            sink.accept(
+                LongStream.range(from, from + 1000).toArray(),
+                Arrays.stream(values, from, from + 1000).map(Fingerprints::mix).toArray(),
+                1000);
           }
         },
         repeats::add);
