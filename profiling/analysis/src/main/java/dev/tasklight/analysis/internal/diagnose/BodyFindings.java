@@ -28,7 +28,8 @@ final class BodyFindings {
   }
 
   void lock() {
-    if (bodies.total().fraction(BodyTime::lockNs) >= LEAST_PART) {
+    if (bodies.total().fraction(BodyTime::lockNs) >= LEAST_PART
+        && run.mayGain(bodies.total().lockNs())) {
       Locks locks = new Locks(graph, bodies);
       run.attempt(scenario -> scenario.withoutLockWaits(locks), computingNs())
           .ifPresent(this::lock);
@@ -54,7 +55,8 @@ final class BodyFindings {
 
   /** The replay frees a blocked task's worker, so it gains only if other tasks were ready. */
   void blocked() {
-    if (bodies.total().fraction(BodyTime::blockedNs) >= LEAST_PART) {
+    if (bodies.total().fraction(BodyTime::blockedNs) >= LEAST_PART
+        && run.mayGain(bodies.total().blockedNs())) {
       run.attempt(scenario -> scenario.withOffWorker(this::blockedFraction), computingNs())
           .ifPresent(this::blocked);
     }

@@ -160,6 +160,16 @@ final class Diagnosis implements AutoCloseable {
     return Optional.of(new Trial(both, bothNs, Math.max(share, added), added));
   }
 
+  /**
+   * Whether a fix that frees this much worker time is worth a replay, which takes longer than all
+   * the rest of a report. At best the workers then share the rest of their work without a moment's
+   * wait. So in a busy run, a small fix cannot gain enough.
+   */
+  boolean mayGain(long workerNs) {
+    long leftNs = time.taskNs() + time.runtimeNs() - workerNs;
+    return !mended.equals(measured) || leftNs <= (1 - LEAST_SHARE) * time.totalNs();
+  }
+
   /** What each obstacle still costs, once the findings so far are mended. */
   Losses losses() {
     if (losses == null) {

@@ -37,7 +37,7 @@ final class StarvedFinding {
   }
 
   void add() {
-    if (run.share(starvedNs) >= LEAST_PART) {
+    if (run.share(starvedNs) >= LEAST_PART && run.mayGain(starvedNs)) {
       run.attempt(
               scenario ->
                   scenario

@@ -2,6 +2,7 @@ package dev.tasklight.analysis.internal.diagnose;
 
 import dev.tasklight.analysis.internal.diagnose.Diagnosis.Trial;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeBatch;
 import dev.tasklight.analysis.internal.metrics.BodyTime;
 import dev.tasklight.analysis.internal.metrics.StepTally;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
@@ -53,26 +54,33 @@ final class WarmUpFinding {
         || 2 * steps.inTasksNs() > stats.totalNs()) {
       return;
     }
-    graph.forEachTask(this::count);
+    graph.forEachBatch(this::count, NodeBatch.Column.TIMES);
     while (slowParts < PARTS - 1 && partNs[slowParts] > SLOW * partNs[PARTS - 1]) {
       slowParts++;
     }
     while (slowParts > 0 && compileNs() < LEAST_COMPILING * (slowUntilNs() - firstBeginNs)) {
       slowParts--;
     }
-    if (slowParts > 0 && partNs[0] > 2 * partNs[slowParts]) {
+    if (slowParts > 0 && partNs[0] > 2 * partNs[slowParts] && run.mayGain(excessNs())) {
       run.attempt(scenario -> scenario.scaled(this::factorOnceWarm), 0).ifPresent(this::add);
     }
   }
 
-  private void count(long task) {
-    if (graph.template(task).index() == template.index()) {
-      firstBeginNs = seen == 0 ? graph.beginNs(task) : firstBeginNs;
-      int part = (int) (PARTS * seen++ / stats.count());
-      partNs[part] += graph.durationNs(task);
-      lastTask[part] = task;
-      endNs[part] = Math.max(endNs[part], graph.endNs(task));
+  private void count(NodeBatch batch) {
+    for (int at = 0; at < batch.size(); at++) {
+      if (batch.isTask(at) && batch.template(at) == template.index()) {
+        firstBeginNs = seen == 0 ? batch.beginNs(at) : firstBeginNs;
+        int part = (int) (PARTS * seen++ / stats.count());
+        partNs[part] += batch.durationNs(at);
+        lastTask[part] = batch.node(at);
+        endNs[part] = Math.max(endNs[part], batch.endNs(at));
+      }
     }
+  }
+
+  /** The task time that {@link #factorOnceWarm} takes away. */
+  private long excessNs() {
+    return Arrays.stream(partNs, 0, slowParts).map(ns -> Math.max(0, ns - partNs[slowParts])).sum();
   }
 
   private long slowUntilNs() {
