@@ -332,7 +332,7 @@ final class Rows {
     Side report = lab.wallClock("report", () -> lab.tasklight().with("report", lab.trace()));
     Side.interleave(rounds, run, report);
     lab.removeTrace();
-    return List.of(wallClocks("report on a large trace", report, run, ratioAtMost(1.0)));
+    return List.of(wallClocks("report on a large trace", report, run, ratioAtMost(0.6)));
   }
 
   private List<Comparison> startup() {

@@ -5,47 +5,66 @@ import dev.tasklight.testing.Command;
 import dev.tasklight.testing.synthetic.SyntheticThread;
 import dev.tasklight.testing.synthetic.SyntheticTrace;
 import dev.tasklight.trace.Sources;
+import dev.tasklight.trace.internal.support.Units;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 
 /** Does {@code report} cope with very long and very wide traces? */
 final class Capacity {
-  private static final int RANKS = 4;
+  private static final Duration LONGEST = Duration.ofMinutes(10);
   private static final int TASKS_PER_MESSAGE = 16;
+
+  private record Cost(double nsPerTask, double bytesPerTask) {}
 
   private Capacity() {}
 
-  static void events(Bench bench) {
-    double small = nsPerEvent(bench, 25_000_000);
-    double large = nsPerEvent(bench, 100_000_000);
+  /** Reports on real wavefronts of 10, 30 and 100 million tasks, in a heap of 512 MiB. */
+  static void tasks(Bench bench) {
+    Cost small = cost(bench, 3163);
+    cost(bench, 5478);
+    Cost large = cost(bench, 10_000);
     bench.judge(
-        large < 1.5 * small,
-        "report's time grows linearly",
+        large.nsPerTask() < 1.5 * small.nsPerTask()
+            && large.bytesPerTask() < 1.5 * small.bytesPerTask(),
+        "report's time and memory grow linearly",
         String.format(
             Locale.ROOT,
-            "%.0f ns an event, against %.0f ns at a quarter of the size",
-            large,
-            small));
+            "%.0f ns and %.0f bytes a task, against %.0f and %.0f at a tenth of the size",
+            large.nsPerTask(),
+            large.bytesPerTask(),
+            small.nsPerTask(),
+            small.bytesPerTask()));
   }
 
-  private static double nsPerEvent(Bench bench, long events) {
+  /** GNU time gives the peak resident memory, which includes the mapped scratch file. */
+  private static Cost cost(Bench bench, long side) {
     Path trace = bench.freshDirectory();
-    // A task is two events, and so is a message.
-    long steps = (long) Math.ceil(events / (RANKS * (2 + 2.0 / TASKS_PER_MESSAGE)));
-    ring(trace, RANKS, steps);
-    long startNs = System.nanoTime();
-    JsonNode report =
-        Bench.json(
-            Command.of(Bench.SCRIPT, "report", trace, "--json")
-                .env("TASKLIGHT_JAVA_OPTS", "-Xmx512m"));
-    long tookNs = System.nanoTime() - startNs;
+    Command.of(Bench.SCRIPT, "example", "wavefront", "--n", side)
+        .with("--profile=trace(dir=" + trace + ")")
+        .within(LONGEST)
+        .run()
+        .outOrFail();
+    // The first analysis of an installation makes its class archive.
+    Command.of(Bench.SCRIPT, "report", "--help").within(LONGEST).run().outOrFail();
+    Command.Result result =
+        Command.of("time", "--format=%e %M", Bench.SCRIPT, "report", trace)
+            .env("TASKLIGHT_JAVA_OPTS", "-Xmx512m")
+            .within(LONGEST)
+            .run();
+    long tasks = side * side;
+    boolean countedAll = result.outOrFail().contains(Units.count(tasks, "task"));
+    List<String> lines = result.err().lines().toList();
+    String[] used = lines.get(lines.size() - 1).split(" ", -1);
+    double seconds = Double.parseDouble(used[0]);
+    long bytes = 1024 * Long.parseLong(used[1]);
     bench.judge(
-        report.at("/tasks/count").asLong() == RANKS * steps,
-        "report on " + events / 1_000_000 + " million events in a 512 MiB heap",
-        String.format(
-            Locale.ROOT, "%.1f s for %,d tasks", tookNs / 1e9, report.at("/tasks/count").asLong()));
-    return (double) tookNs / events;
+        countedAll,
+        "report on " + tasks / 1_000_000 + " million tasks in a 512 MiB heap",
+        String.format(Locale.ROOT, "%.1f s, and %s at the peak", seconds, Units.bytes(bytes)));
+    return new Cost(1e9 * seconds / tasks, (double) bytes / tasks);
   }
 
   static void ranks(Bench bench) {

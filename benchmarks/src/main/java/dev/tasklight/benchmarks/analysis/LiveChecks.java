@@ -43,7 +43,7 @@ public final class LiveChecks {
     parts.put("span", bench -> workflows.forEach(workflow -> Predictions.span(bench, workflow)));
     parts.put(
         "workers", bench -> workflows.forEach(workflow -> Predictions.workers(bench, workflow)));
-    parts.put("events", Capacity::events);
+    parts.put("tasks", Capacity::tasks);
     parts.put("ranks", Capacity::ranks);
     List<String> chosen =
         Stream.of(args)
