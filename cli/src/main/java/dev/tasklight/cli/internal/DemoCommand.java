@@ -41,7 +41,7 @@ final class DemoCommand extends Subcommand {
     List<String> run = new ArrayList<>(List.of("run", "-np", "2", "--launcher", launcher));
     run.add("--profile=trace(dir=" + dir + "),sample");
     // Either size computes for a few seconds, which leaves the JVM's warm-up behind.
-    String order = Workloads.hasNativeBlas() ? "7168" : "3584";
+    String order = Workloads.hasNativeBlas() ? "6144" : "3072";
     run.addAll(List.of("--example", "cholesky", "--n", order, "--tile", "256"));
     String trace = RunFiles.mergedIn(directory).toString();
     String page = directory.resolve("trace.html").toString();

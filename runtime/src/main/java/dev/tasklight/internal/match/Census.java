@@ -25,7 +25,14 @@ import org.jspecify.annotations.Nullable;
  * The workers go on meanwhile, which makes its figures approximate.
  */
 public final class Census {
-  private static final int SAMPLES = 16;
+  /** Enough tasks to notice that many of them share each value. */
+  static final int SAMPLES = 256;
+
+  /** Weighing a value may walk all of it, so only a few are weighed. */
+  private static final int WEIGHED = 16;
+
+  /** So many values that exactly two samples hold are no coincidence. */
+  private static final int FEWEST_PAIRS = 3;
 
   /** About what a task takes besides its values. */
   private static final long TASK_BYTES = 64;
@@ -58,13 +65,31 @@ public final class Census {
               value instanceof SealedValue sealed ? sealed.seal().value() : value, 1, Integer::sum);
         }
       }
-      // A value that several of the samples share is counted once. Any other stands for its like.
-      double bytes = 0;
+      List<Object> single = new ArrayList<>();
+      List<Object> shared = new ArrayList<>();
+      int pairs = 0;
       for (Map.Entry<Object, Integer> held : holders.entrySet()) {
-        double like = held.getValue() == 1 ? (double) tasks / samples.size() : 1;
-        bytes += like * weigh(inlet, held.getKey());
+        (held.getValue() == 1 ? single : shared).add(held.getKey());
+        pairs += held.getValue() == 2 ? 1 : 0;
       }
-      return (long) bytes;
+      // A value that several samples share is counted once, and any other stands for its like. But
+      // where sharing is common, as after broadcasts, Chao's estimator tells how many were not
+      // seen.
+      double others = (double) single.size() * tasks / Math.max(1, samples.size());
+      if (pairs >= FEWEST_PAIRS) {
+        others = Math.min(others, single.size() * (1 + single.size() / (2.0 * pairs)));
+      }
+      return Math.round(
+          others * meanBytes(inlet, single) + shared.size() * meanBytes(inlet, shared));
+    }
+
+    private static double meanBytes(Inlet inlet, List<Object> values) {
+      int count = Math.min(WEIGHED, values.size());
+      double bytes = 0;
+      for (int i = 0; i < count; i++) {
+        bytes += weigh(inlet, values.get(i));
+      }
+      return bytes / Math.max(1, count);
     }
   }
 

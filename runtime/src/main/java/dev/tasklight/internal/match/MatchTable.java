@@ -64,7 +64,7 @@ final class MatchTable {
     }
   }
 
-  /** One task of each stripe stands for all of its tasks. */
+  /** A small stripe shows all of its tasks. In a large one, a single task stands for all. */
   void addTo(Census census) {
     for (Made made = latest; made != null; made = made.earlier) {
       Activation sample;
@@ -72,7 +72,10 @@ final class MatchTable {
       made.stripe.lock();
       try {
         size = made.stripe.size();
-        sample = made.stripe.any();
+        sample = size > Census.SAMPLES ? made.stripe.any() : null;
+        if (sample == null) {
+          made.stripe.forEach(task -> census.addWaiting(task, 1));
+        }
       } finally {
         made.stripe.unlock();
       }

@@ -131,8 +131,11 @@ final class StepFindings {
     Losses losses = replays.get();
     long betweenNs = run.betweenNs();
     long inBodiesNs = Math.min(stepsNs, steps.inTasksNs());
-    // A wait for a core goes away with the work that the core was needed for.
-    double onCoreNs = betweenNs * run.onCoreBetweenTasks();
+    // A wait for a core outside the steps goes away with the work that the core was needed for.
+    double onCoreNs =
+        Math.max(
+            betweenNs * run.onCoreBetweenTasks(),
+            (double) Math.min(betweenNs, timedBetweenTasksNs()));
     double part = Math.min(1, heldUp * (stepsNs - inBodiesNs) / Math.max(1, onCoreNs));
     double gainNs = part * (losses.transferNs() + losses.runtimeNs());
     // What the workers' time between tasks cannot hold ran in bodies, or on the thread that seeds.
@@ -147,6 +150,14 @@ final class StepFindings {
             run.share(run.idleNs(Cause.SEEDING)) * run.report.wallNs());
     gainNs += Math.min((double) elsewhereNs, seedingNs);
     return Math.min(1, run.ofWall(Math.min(stepsNs, Math.round(gainNs))));
+  }
+
+  private long timedBetweenTasksNs() {
+    return run.report.runtimeSteps().stream()
+            .filter(step -> !DETAILS.contains(step.kind()))
+            .mapToLong(RuntimeStep::totalNs)
+            .sum()
+        - steps.inTasksNs();
   }
 
   /** The time between tasks that no callback, copy, collection or lack of cores explains. */
@@ -167,12 +178,7 @@ final class StepFindings {
       smallTasks(share * (1 - run.explainedBy(Kind.STARVED)), betweenNs / tasks);
       return;
     }
-    long timedNs =
-        run.report.runtimeSteps().stream()
-            .filter(step -> !DETAILS.contains(step.kind()))
-            .mapToLong(RuntimeStep::totalNs)
-            .sum();
-    double timed = Math.max(explained, run.share(timedNs - steps.inTasksNs()));
+    double timed = Math.max(explained, run.share(timedBetweenTasksNs()));
     double share = run.share(betweenNs - run.bodies.starvedBetweenNs()) - timed;
     if (share >= Diagnosis.LEAST_SHARE) {
       runtime(share, betweenNs / tasks);

@@ -170,10 +170,13 @@ public final class RankMeter {
     if (held == null) {
       return;
     }
+    long heapNowBytes = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     Set<Integer> templates = new HashSet<>();
     for (TemplateBacklog each : held) {
       templates.add(each.template());
-      out.backlog(nowNs, each.template(), each.ready(), each.waiting(), each.bytes(), each.input());
+      // The estimate for a large pile can count a shared value many times.
+      long bytes = Math.min(each.bytes(), Math.max(use.heapBytes(), heapNowBytes));
+      out.backlog(nowNs, each.template(), each.ready(), each.waiting(), bytes, each.input());
     }
     for (int template : templatesWithBacklog) {
       if (!templates.contains(template)) {
