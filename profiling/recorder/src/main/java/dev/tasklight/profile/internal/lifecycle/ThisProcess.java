@@ -63,6 +63,8 @@ final class ThisProcess {
 
   /** The main class or file, and then its arguments if it has any. */
   private static String[] command() {
-    return System.getProperty("sun.java.command", "").split(" ", 2);
+    // "java Program.java" runs the compiler's launcher, with the file as its first argument.
+    String command = System.getProperty("sun.java.command", "");
+    return command.replaceFirst("^jdk\\.compiler/\\S+ ", "").split(" ", 2);
   }
 }
