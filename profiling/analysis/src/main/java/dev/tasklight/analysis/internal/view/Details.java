@@ -25,12 +25,12 @@ final class Details {
     this.templates = templates;
     critical = new CriticalTasks(graph);
     lastAwaits = new Longs(graph.scratch());
-    for (long node = 0; node < graph.size(); node++) {
-      if (graph.kind(node) == NodeKind.AWAIT) {
-        lastAwaits.extend(graph.size() - lastAwaits.size());
-        lastAwaits.set(graph.taskOf(node), node);
-      }
-    }
+    graph.forEach(
+        NodeKind.AWAIT,
+        await -> {
+          lastAwaits.extend(graph.size() - lastAwaits.size());
+          lastAwaits.set(graph.taskOf(await), await);
+        });
   }
 
   Part.Task task(long task) {

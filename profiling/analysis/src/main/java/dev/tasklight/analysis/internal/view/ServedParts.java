@@ -63,6 +63,9 @@ final class ServedParts implements Closeable {
 
   /** A stretch of time, in full if that is light enough. It has no dependencies. */
   Part between(long fromNs, long toNs) {
+    if (tables.tasks().surelyHasMoreThan(MOST_WEIGHT / PageBudget.ITEM, fromNs, toNs)) {
+      return pyramid.between(fromNs, toNs);
+    }
     Allowance items = new Allowance();
     List<Part.Task> tasks =
         items.take(

@@ -121,6 +121,17 @@ final class Table<T> {
                     && timed.endNs() >= fromNs);
   }
 
+  /** Whether the index alone shows that more than so many rows lie within a stretch of time. */
+  boolean surelyHasMoreThan(long rows, long fromNs, long toNs) {
+    return rows
+        < index
+            .overlapping(fromNs, toNs)
+            .filter(block -> firstBeginNs[(int) block] >= fromNs && lastEndNs[(int) block] <= toNs)
+            .limit(rows + 1)
+            .map(block -> rowCounts[(int) block])
+            .sum();
+  }
+
   /** What it costs, in rows, to read the blocks that begin within a stretch of time. */
   long costOfReading(long fromNs, long toNs) {
     return index

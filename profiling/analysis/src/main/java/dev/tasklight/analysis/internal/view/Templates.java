@@ -25,7 +25,7 @@ final class Templates {
   /** A bar of a histogram. */
   record Bucket(double fromNs, double toNs, long count) {}
 
-  record Template(String name, int defined, long count, List<Bucket> histogram) {}
+  record Template(String name, int defined, boolean sink, long count, List<Bucket> histogram) {}
 
   /**
    * All that went from one template to another: values and signals, and the messages among them.
@@ -76,7 +76,8 @@ final class Templates {
 
   private Template describe(TracedTemplate template, long[] counts) {
     String name = graph.labels().of(template);
-    return new Template(name, template.index(), graph.taskCount(template), histogram(counts));
+    return new Template(
+        name, template.index(), template.sink(), graph.taskCount(template), histogram(counts));
   }
 
   List<Edge> edges() {

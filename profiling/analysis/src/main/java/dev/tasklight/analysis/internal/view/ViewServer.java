@@ -76,6 +76,7 @@ public final class ViewServer {
       server = new ViewServer(selection, new SummaryFile(selection, trace, warnings));
       http.createContext("/", server::handle);
       ready.accept(URI.create("http://127.0.0.1:" + http.getAddress().getPort() + server.root));
+      server.warmUp();
       new CountDownLatch(1).await();
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
@@ -95,6 +96,19 @@ public final class ViewServer {
     } catch (BindException e) {
       throw new BadRequestException(
           "cannot serve on port " + port + " (" + e.getMessage() + "); choose another with --port");
+    }
+  }
+
+  /** Zooms in once while the browser starts, so that the user's first view meets no cold code. */
+  private void warmUp() throws IOException {
+    long middleNs = (selection.fromNs() + selection.toNs()) / 2;
+    try {
+      for (long halfNs = middleNs - selection.fromNs(); halfNs > 0; halfNs /= 16) {
+        Page.quicklyCompressed(parts.between(middleNs - halfNs, middleNs + halfNs));
+      }
+      Page.quicklyCompressed(parts.aroundNode(0));
+    } catch (BlockFile.DamagedException leftToAQuestion) {
+      // The first question that meets the damage rebuilds the file.
     }
   }
 
