@@ -54,7 +54,8 @@ test("fences, reductions, gates, keys, priorities and counters are told as they 
     await panel(page, /Took\s+10 µs.*Awaited\s+its stage for 700 ns.*Completed\s+10\.700 µs/s);
     await choose(page, "gated");
     await panel(page, /until the release from total\(i=0\), at 31\.00 µs on rank 0, worker 0/s);
-    for (const query of ["TRSM Mk[m=3, k=1]", "TRSM Mk[m=3, k=1] on rank 0", '{"m":3,"k":1}', '"{""m"":3,""k"":1}"', "TRSM(m=3, k=1)"]) {
+    for (const query of ["TRSM Mk[m=3, k=1]", "TRSM Mk[m=3, k=1] on rank 0", "the keymap of TRSM Mk[m=3, k=1] failed on rank 0: java.lang.Error: x",
+      '{"m":3,"k":1}', '"{""m"":3,""k"":1}"', "TRSM(m=3, k=1)"]) {
       await page.fill("#search", query);
       await panel(page, /^1 task found.*TRSM\(m=3, k=1\)/s);
     }
@@ -73,6 +74,20 @@ test("a key from the CSV finds its task, however awkward its text", () =>
     await openTimeline(page);
     await page.fill("#search", JSON.stringify({ step: 2, name: process.env.KEY, rank: 1 }));
     await panel(page, /^1 task found/);
+  }));
+
+test("values that went to a sink are not counted as none, or as their messages", () =>
+  visit("sink", async (page) => {
+    assert.deepEqual(await page.locator("text.halo").allTextContents(), ["16 B"]);
+    assert.match(await page.innerText("main"), /part → total\s+–\s+1\s+16 B/);
+  }, { fragment: "#templates" }));
+
+test("a summary draws the regions that are too short to be listed", () =>
+  visit("dense", async (page) => {
+    await openTimeline(page);
+    assert.match(await page.innerText("#summary"), /^Summary\. Regions in bins/);
+    const [x, y] = await find(page, "step");
+    assert.deepEqual(await pixel(page, [x + 780, y + 3]), [0xb7, 0xdc, 0xd3, 255]);
   }));
 
 test("regions have a colour of their own, which the legend names", () =>

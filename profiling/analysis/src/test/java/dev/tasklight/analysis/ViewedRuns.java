@@ -79,6 +79,40 @@ final class ViewedRuns {
         });
   }
 
+  /** A task on rank 0 sends a value to a sink on rank 1. */
+  static Path sink(Path directory) {
+    return Runs.write(
+        directory,
+        2,
+        1,
+        run -> {
+          int part = run.template("part");
+          int total = run.sink("total");
+          SyntheticThread worker = run.worker(0, 0);
+          long task = worker.task(part, 0, 0, 10 * US);
+          run.worker(1, 0)
+              .receive(worker.send(1, 11 * US, 16, run.edge(part, total, 0), task), 12 * US);
+        });
+  }
+
+  /** More regions than a page holds. They abut, and the longest are all in the first half. */
+  static Path denseRegions(Path directory) {
+    return Runs.write(
+        directory,
+        1,
+        0,
+        run -> {
+          int step = run.region("step", TracedRegion.Kind.REGION);
+          SyntheticThread main = run.rank(0).thread(ThreadRole.USER, "main");
+          long ns = 0;
+          for (int i = 0; i < 260_000; i++) {
+            main.regionBegin(step, ns);
+            ns += i < 60_000 ? 30 : 10;
+            main.end(ns);
+          }
+        });
+  }
+
   /** No tasks: three iterations of a loop, each with a region, on two ranks. */
   static Path regionsOnly(Path directory) {
     return Runs.write(

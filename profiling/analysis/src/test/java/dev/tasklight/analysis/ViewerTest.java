@@ -88,6 +88,8 @@ class ViewerTest {
     view(ring, "empty", new WindowRequest(null, "50ns", null, null, null));
     view(run("paused", 6, Fate.PAUSES), "paused", WHOLE);
 
+    view(ViewedRuns.sink(directory.resolve("sink")), "sink", WHOLE);
+    view(ViewedRuns.denseRegions(directory.resolve("dense")), "dense", WHOLE);
     List<Served> servers = new ArrayList<>();
     try {
       for (Map.Entry<String, Path> each : compared.entrySet()) {

@@ -60,8 +60,17 @@ public final class SyntheticTrace implements AutoCloseable {
 
   public int template(
       String name, List<KeyField> key, List<InputDefinition> inputs, boolean excluded) {
-    TracedTemplate template =
-        new TracedTemplate(templates.size(), GRAPH, name, "Key", key, inputs, false, excluded);
+    return define(
+        new TracedTemplate(templates.size(), GRAPH, name, "Key", key, inputs, false, excluded));
+  }
+
+  public int sink(String name) {
+    List<InputDefinition> inputs = List.of(new InputDefinition("value", InputKind.READS));
+    return define(
+        new TracedTemplate(templates.size(), GRAPH, name, "Key", List.of(), inputs, true, false));
+  }
+
+  private int define(TracedTemplate template) {
     templates.add(template);
     defineEverywhere(definitions -> definitions.template(template));
     return template.index();

@@ -89,6 +89,7 @@ function drawAxis(brush, height) {
 
 /** @param {Brush} brush @param {Scene} scene */
 function drawPathStrip(brush, { model, part }) {
+  if (model.data.report.tasks.count === 0) return;
   const columns = new Columns(brush.fromNs, brush.toNs, brush.width);
   part.addPath(columns);
   brush.stacks(columns, WAITS.map((wait) => wait.colour), AXIS_HEIGHT, PATH_HEIGHT);

@@ -65,7 +65,7 @@ export class Panel {
       ...d3.groups(spans, (span) => span.kind).map(([kind, own]) => counted(own.length, SPAN_NOUNS[kind])),
       ...(counters.length ? [counted(counters.length, "counter")] : []),
     ];
-    let scope = part.summary ? `A summary holds only the ${count(part.tasks.length)} longest tasks.` : "Longest first.";
+    let scope = part.summary ? `A summary holds only the longest items: ${counted(part.tasks.length, "task")} and ${count(part.spans.length)} others.` : "Longest first.";
     if (part.omitted.results) scope = `The search stopped at the first ${count(Math.max(tasks.length, spans.length))}.`;
     return [
       el("h2", `${counts.join(", ")} found`), el("p.muted", scope),

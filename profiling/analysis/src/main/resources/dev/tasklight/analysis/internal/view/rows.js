@@ -86,7 +86,8 @@ export class Rows {
 
   /** @param {number} lane @param {number} workerHeight */
   addLane(lane, workerHeight) {
-    const { name, rank, worker, depths, talks } = this.model.data.lanes[lane];
+    const { name, rank, depths, talks } = this.model.data.lanes[lane];
+    const worker = this.model.data.lanes[lane].worker && this.model.data.report.tasks.count > 0;
     if (!worker && depths === 0 && !talks) return;
     const taskHeight = worker ? workerHeight : 0;
     const height = taskHeight + SPAN_HEIGHT * Math.max(worker ? 0 : 1, Math.min(DEEPEST, depths));

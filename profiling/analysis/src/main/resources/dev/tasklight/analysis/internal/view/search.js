@@ -27,7 +27,7 @@ function spelled(json) {
 
 /**
  * What a name must hold to match a query. Besides plain words, that may be a task as the report
- * prints it, as the runtime does in `TRSM Mk[m=3, k=1] on rank 2`, or with a key from the CSV export.
+ * prints it, as the runtime does in `TRSM Mk[m=3, k=1] failed on rank 2: ...`, or with a key from the CSV export.
  * @param {string} query
  */
 function termsOf(query) {
@@ -38,7 +38,7 @@ function termsOf(query) {
       for (const [, name, value] of json.matchAll(JSON_FIELD)) fields.push(`=${name}=${spelled(value)}`);
       return " ";
     })
-    .replace(/(?<=[\])]) on rank \d+/, "")
+    .replace(/^(?:the \w+ of )?(.+?)(?: failed)? on rank \d+(?::.*)?$/s, (_, task) => task.replace(/ (-?\d+)$/, " key=$1"))
     .replace(/(\w+=)?[\w$]+\[(?=\w+=)/g, " ")
     .split(/[\s,()[\]]+/)
     .filter(Boolean)

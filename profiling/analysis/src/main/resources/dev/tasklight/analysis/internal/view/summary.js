@@ -4,6 +4,7 @@ import { count, instant, time } from "./format.js";
 
 /** Leaves room for the spans that began before a window, and for rounding its times. */
 const MARGIN = 0.95;
+const HEIGHTS = "a colour's height is its share of the time.";
 
 /**
  * The part of a view, around its middle, that a page can hold in full.
@@ -36,10 +37,10 @@ export function summaryNotice(data, budget, summary, fromNs, toNs) {
   const [from, to] = fitting(budget, data.fromNs, fromNs, toNs);
   const what = from <= fromNs && to >= toNs ? "this view" : `the middle ${time(to - from)} of this view`;
   const option = (/** @type {number} */ ns) => instant(Math.max(0, ns), (to - from) / 1000).replace(" ", "").replace("µ", "u");
+  const tasks = data.report.tasks.count;
   return [
     el("b", "Summary. "),
-    `${count(data.report.tasks.count)} tasks in bins of ${time(summary.binNs)}; `,
-    `a colour's height is its template's share of the time. To see ${what} in full:\n`,
+    `${tasks ? `${count(tasks)} tasks` : "Regions"} in bins of ${time(summary.binNs)}; ${HEIGHTS} To see ${what} in full:\n`,
     el("code", `${data.command} --from ${option(from)} --to ${option(to)}`),
     "\nOr add --serve in place of the times, and zoom to any task.",
   ];
@@ -54,5 +55,5 @@ export function servedNotice({ summary, omitted }, asking, trouble) {
   const waiting = asking ? " Asking the server…" : "";
   if (omitted.messages) return [el("b", "No arrows. "), `Every task in view is here, but too many messages are under way to draw. A task's panel has its own.${waiting}`];
   if (!summary) return [el("b", "In full. "), `Every task in view is here.${waiting}`];
-  return [el("b", "Summary. "), `Bins of ${time(summary.binNs)}; a colour's height is its template's share of the time. Zoom in for single tasks.${waiting}`];
+  return [el("b", "Summary. "), `Bins of ${time(summary.binNs)}; ${HEIGHTS} Zoom in to see every item.${waiting}`];
 }

@@ -36,7 +36,7 @@ export function templateGraph({ templates, edges }) {
     const { path, label } = from === to ? loop(from, from.y > height / 2 ? 1 : -1) : curve(from, to);
     lines.append("path").attr("d", path).attr("stroke-width", thickness(edge.dependencies)).attr("marker-end", "url(#tip)");
     labels.append("text").attr("class", "halo").attr("x", label.x).attr("y", label.y)
-      .text(amount(edge.dependencies || edge.messages) + (edge.bytes ? ` · ${bytes(edge.bytes)}` : ""));
+      .text([...(edge.dependencies ? [amount(edge.dependencies)] : []), ...(edge.bytes ? [bytes(edge.bytes)] : [])].join(" · "));
   }
   for (const [place, { x, y }] of points) {
     labels.append("rect").attr("x", x - NODE.width / 2).attr("y", y - NODE.height / 2)
@@ -46,7 +46,7 @@ export function templateGraph({ templates, edges }) {
       .text(shortened(templates[place].name, 14));
   }
   const cut = used.length > shown.length ? ` The ${shown.length} largest of ${used.length} templates.` : "";
-  return [el("p.muted", `Values passed on each edge, and the bytes that crossed ranks.${cut}`), node];
+  return [el("p.muted", `Values passed from task to task, and the bytes that crossed ranks.${cut}`), node];
 }
 
 /** Where a line from a node's middle leaves its box. @param {Point} node @param {Point} towards */

@@ -39,7 +39,8 @@ export function showTemplates(page, model) {
       runtimeSteps(data.report),
       backlog(data.report),
       tableCard("Edges", ["", "values", "messages", "sent"], d3.sort(data.edges, (edge) => -edge.dependencies), (edge) =>
-        [`${data.templates[edge.from].name} → ${data.templates[edge.to].name}`, count(edge.dependencies), count(edge.messages), bytes(edge.bytes)]),
+        [`${data.templates[edge.from].name} → ${data.templates[edge.to].name}`, data.templates[edge.to].sink ? "–" : count(edge.dependencies),
+          count(edge.messages), bytes(edge.bytes)]),
     ),
   );
 }

@@ -104,6 +104,7 @@
  * @typedef {object} Template
  * @property {string} name
  * @property {number} defined its place in the order of definition
+ * @property {boolean} sink whether it only collects values, and so has no tasks
  * @property {number} count
  * @property {{fromNs: number, toNs: number, count: number}[]} histogram
  */
