@@ -28,7 +28,8 @@ const shared = new Map();
 /** Runs steps on a page, and fails on any console error or any request to somewhere else. */
 export async function visit(name, steps, { served = false, fragment = "", starts = true, ...options } = {}) {
   ownUrl = served ? readFileSync(`${process.env.PAGES}/${name}.url`, "utf8") : pathToFileURL(`${process.env.PAGES}/${name}.html`).href;
-  const isShared = Object.keys(options).length === 0;
+  // Firefox lets a key press a button only in the window that has the focus, which is its newest.
+  const isShared = Object.keys(options).length === 0 && !process.env.FIREFOX;
   const page = (isShared && shared.get(served)) || (await newPage({ viewport: VIEWPORT, offline: !served, ...options }));
   if (isShared) shared.set(served, page);
   problems = [];
