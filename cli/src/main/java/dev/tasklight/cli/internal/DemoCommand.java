@@ -17,7 +17,8 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "demo",
-    description = "Trace and sample a Cholesky on 2 ranks, report on it, and draw it.")
+    description =
+        "Trace and sample a Cholesky on 2 ranks into tasklight-demo/, report on it, and draw it.")
 final class DemoCommand extends Subcommand {
   private static final String DIRECTORY = "tasklight-demo";
 

@@ -59,7 +59,7 @@ public final class Main {
   private Main() {}
 
   /** Every subcommand, in the order of the help. */
-  private static List<Class<?>> subcommands() {
+  static List<Class<?>> subcommands() {
     return List.of(
         // Running
         DemoCommand.class,

@@ -37,7 +37,6 @@ public record Options(
     OptionalLong backlog,
     List<String> args,
     String refusal) {
-  private static final List<String> FROM_ARGUMENTS = List.of("profile", "threads", "transport");
   private static final int MOST_THREADS = 4096;
 
   /**
@@ -86,23 +85,23 @@ public record Options(
       Function<String, @Nullable String> environment) {
     List<String> rest = new ArrayList<>();
     Map<String, Given> arguments = scan(args, rest);
-    Function<String, Optional<Given>> setting =
-        name -> {
-          String property = "tasklight." + name;
-          String variable = "TASKLIGHT_" + name.toUpperCase(Locale.ROOT);
-          return Optional.ofNullable(arguments.get(name))
+    Function<RankOption, Optional<Given>> setting =
+        option -> {
+          String property = option.property();
+          String variable = option.variable();
+          return Optional.ofNullable(arguments.get(option.argument()))
               .or(() -> given("-D" + property, properties.apply(property)))
               .or(
                   () ->
                       given(variable, environment.apply(variable)).filter(g -> !g.value.isEmpty()));
         };
     return new Options(
-        setting.apply("profile").map(Given::value).orElse("off"),
-        setting.apply("threads").map(Options::threads).orElse(OptionalInt.empty()),
-        setting.apply("transport").map(Given::value).orElse(null),
-        setting.apply("checked").map(Options::flag).orElse(false),
-        setting.apply("watchdog").flatMap(Options::watchdog),
-        setting.apply("backlog").map(Options::size).orElse(OptionalLong.empty()),
+        setting.apply(RankOption.PROFILE).map(Given::value).orElse("off"),
+        setting.apply(RankOption.THREADS).map(Options::threads).orElse(OptionalInt.empty()),
+        setting.apply(RankOption.TRANSPORT).map(Given::value).orElse(null),
+        setting.apply(RankOption.CHECKED).map(Options::flag).orElse(false),
+        setting.apply(RankOption.WATCHDOG).flatMap(Options::watchdog),
+        setting.apply(RankOption.BACKLOG).map(Options::size).orElse(OptionalLong.empty()),
         List.copyOf(rest),
         "");
   }
@@ -123,11 +122,11 @@ public record Options(
       String option = equals < 0 ? word : word.substring(0, equals);
       if (word.equals("--")) {
         words.forEachRemaining(rest::add);
-      } else if (!option.startsWith("--") || !FROM_ARGUMENTS.contains(option.substring(2))) {
+      } else if (!RankOption.isArgument(option)) {
         rest.add(word);
       } else {
         String value = equals < 0 ? valueAfter(option, words) : word.substring(equals + 1);
-        found.put(option.substring(2), new Given(option, value.strip()));
+        found.put(option, new Given(option, value.strip()));
       }
     }
     return found;

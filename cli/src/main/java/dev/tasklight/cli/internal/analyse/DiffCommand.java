@@ -23,7 +23,7 @@ public final class DiffCommand extends ResultCommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "RUN",
-      description = "Traces, or files saved from 'report --json'.")
+      description = "Traces, or UTF-8 files saved from 'report --json' of any version.")
   List<Path> runs;
 
   @Option(

@@ -24,7 +24,7 @@ public final class WhatIfCommand extends ResultCommand {
   @Option(
       names = "--cores",
       paramLabel = "N",
-      description = "Cores for each rank. By default, those that the run had.")
+      description = "Cores for each rank. By default the ranks share those that the run had.")
   @Nullable Integer cores;
 
   @Option(
@@ -33,22 +33,27 @@ public final class WhatIfCommand extends ResultCommand {
       description = "Make a template F times as fast. May be repeated.")
   List<String> speedups = new ArrayList<>();
 
-  @Option(names = "--latency", paramLabel = "T", description = "One-way latency, such as 20us.")
+  @Option(
+      names = "--latency",
+      paramLabel = "T",
+      description = "The base latency of messages, fences and collectives, such as 20us.")
   @Nullable String latency;
 
   @Option(
       names = "--bandwidth",
       paramLabel = "B",
-      description = "From one rank to another, such as 12.5GB/s or 100Gbit/s.")
+      description = "The link from one rank to another, such as 12.5GB/s or 100Gbit/s.")
   @Nullable String bandwidth;
 
   @Option(
       names = "--priorities",
       paramLabel = "longest-path",
-      description = "Run first the task with the longest path to the end.")
+      description = "Run first the task with the most task time between it and the end.")
   @Nullable String priorities;
 
-  @Option(names = "--balance", description = "Let the ranks share their work evenly.")
+  @Option(
+      names = "--balance",
+      description = "Let any rank run any task. Messages stay as they were.")
   boolean balance;
 
   @Override

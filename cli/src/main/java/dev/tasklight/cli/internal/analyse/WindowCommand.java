@@ -16,28 +16,28 @@ abstract class WindowCommand extends Subcommand {
       names = "--from",
       paramLabel = "TIME|MARK",
       order = 90,
-      description = "Start at a time, such as 90s, or at a mark.")
+      description = "Start at a time, such as 90s, or at a mark's first occurrence.")
   @Nullable String from;
 
   @Option(
       names = "--to",
       paramLabel = "TIME|MARK",
       order = 91,
-      description = "End at a time or at a mark.")
+      description = "End at a time, or at a mark's last occurrence.")
   @Nullable String to;
 
   @Option(
       names = "--phase",
       paramLabel = "NAME",
       order = 92,
-      description = "Only the time of this phase.")
+      description = "Only from this phase's first begin to its last end.")
   @Nullable String phase;
 
   @Option(
       names = "--epochs",
       paramLabel = "[GRAPH:]A-B",
       order = 93,
-      description = "Only these epochs, such as 3, 2-5 or 2-.")
+      description = "Only these epochs, such as 3, 2-5, 2- or solver:2-5.")
   @Nullable String epochs;
 
   @Option(

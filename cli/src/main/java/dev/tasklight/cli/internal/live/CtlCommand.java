@@ -14,7 +14,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "ctl",
     description =
-        "Switch recording on or off, or reinitialise the counters, on all ranks of a running job.")
+        "Switch recording on or off, or reinitialise the counters, on all ranks of a running job."
+            + " Exits 1 unless every rank answers within 10 s.")
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 public final class CtlCommand extends Subcommand {
   public enum Action {

@@ -38,7 +38,7 @@ public final class DoctorCommand extends Subcommand {
       names = "--launcher-opt",
       paramLabel = "WORD",
       parameterConsumer = RawArguments.AnyWord.class,
-      description = "One more word for the launcher.")
+      description = "As for run.")
   List<String> launcherOptions = new ArrayList<>();
 
   @Override

@@ -24,7 +24,8 @@ import picocli.CommandLine.Parameters;
       "       tasklight run -np N [OPTIONS] -cp PATH CLASS [ARGS]",
       "       tasklight run -np N [OPTIONS] -jar JAR [ARGS]"
     },
-    footer = "Everything after NAME, CLASS or JAR goes to the program.",
+    footer =
+        "Everything after NAME, CLASS or JAR goes to the program. A source file may stand for CLASS, and needs no -cp.",
     sortOptions = false)
 public final class RunCommand extends Subcommand {
   private static final String NAME_ONE_PROGRAM =
@@ -39,7 +40,9 @@ public final class RunCommand extends Subcommand {
   @Option(
       names = "--launcher",
       paramLabel = "NAME",
-      description = "mpirun, srun, mpjrun or local. By default the first that suits this machine.")
+      description =
+          "mpirun, prterun, srun, mpjrun or local, or a variant or path such as mpirun.mpich."
+              + " By default srun inside a Slurm job, else mpirun if there is one, else local.")
   @Nullable String launcher;
 
   @Option(
@@ -66,17 +69,19 @@ public final class RunCommand extends Subcommand {
       names = "--jvm-opt",
       paramLabel = "WORD",
       parameterConsumer = RawArguments.AnyWord.class,
-      description = "One more word for each rank's JVM.")
+      description = "One more word for each rank's JVM. May be repeated.")
   List<String> jvmOptions = new ArrayList<>();
 
   @Option(
       names = "--launcher-opt",
       paramLabel = "WORD",
       parameterConsumer = RawArguments.AnyWord.class,
-      description = "One more word for the launcher.")
+      description = "One more word for the launcher. May be repeated.")
   List<String> launcherOptions = new ArrayList<>();
 
-  @Option(names = "--dry-run", description = "Print the commands, and start nothing.")
+  @Option(
+      names = "--dry-run",
+      description = "Print the commands, quoted for a shell, and start nothing.")
   boolean dryRun;
 
   @Option(

@@ -12,13 +12,17 @@ public record CounterOptions(
           item -> item.parse(CounterQuery::parse),
           CounterQuery.parse("/*{locality#*/total}/*"),
           "every total of every rank",
-          "repeatable");
-  private static final Option<Long> INTERVAL = Option.interval("also print them this often");
+          "which counters to print; may be repeated");
+  private static final Option<Long> INTERVAL =
+      Option.interval("also print them this often, which never delays the exit");
   private static final Option<Boolean> RESET =
       Option.flag("reset", "print what was added since the last time");
   private static final Option<String> OUTPUT = Option.output("stdout", "a file, stderr or none");
   private static final Option<String> FORMAT =
-      Option.choice("format", List.of("text", "csv"), "a line or a CSV row for each value");
+      Option.choice(
+          "format",
+          List.of("text", "csv"),
+          "for each value a line, or a row of `time_s,name,value,unit`");
 
   static final List<Option<?>> ALL = List.of(PRINT, INTERVAL, RESET, OUTPUT, FORMAT);
 

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * The one declaration of an option of the profile string. The parser and the help derive from it,
- * and a test holds the manual's tables to it.
+ * The one declaration of an option of the profile string. The parser, the help and the manual's
+ * page derive from it.
  *
  * @param argument how its value is written, such as {@code PATH}, or empty for a flag
  * @param reader reads and checks one occurrence
@@ -65,6 +65,11 @@ record Option<T>(
 
   String syntax() {
     return argument.isEmpty() ? name : name + "=" + argument;
+  }
+
+  /** The description, with the default if there is one to show. */
+  String explanation() {
+    return shownDefault.isEmpty() ? description : description + " (default: " + shownDefault + ")";
   }
 
   private static long readIntervalNs(Item item) {

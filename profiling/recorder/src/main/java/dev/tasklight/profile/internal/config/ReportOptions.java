@@ -21,14 +21,21 @@ public record ReportOptions(String output, boolean json, long intervalNs, Layout
   private static final Option<String> OUTPUT = Option.output("stderr", "a file, or stdout");
   private static final Option<String> FORMAT =
       Option.choice("format", List.of("text", "json"), "a table, or JSON");
-  private static final Option<Long> INTERVAL = Option.interval("also write it this often");
+  private static final Option<Long> INTERVAL =
+      Option.interval(
+          "also write it this often, replacing the file; open regions count until then");
   private static final Option<Boolean> INCLUSIVE =
       new Option<>(
-          "calc.inclusive", "", Item::flag, true, "true", "times per rank include nested regions");
+          "calc.inclusive",
+          "",
+          Item::flag,
+          true,
+          "true",
+          "times per rank include nested regions, unlike Caliper's default");
   private static final Option<Boolean> CALLS =
       new Option<>("region.count", "", Item::flag, true, "true", "show the number of calls");
   private static final Option<Boolean> METADATA =
-      Option.flag("print.metadata", "put the metadata above the table");
+      Option.flag("print.metadata", "put rank 0's metadata above the table");
   private static final Option<Integer> WIDTH =
       new Option<>(
           "max_column_width",
@@ -36,7 +43,7 @@ public record ReportOptions(String output, boolean json, long intervalNs, Layout
           item -> item.parse(ReportOptions::width),
           Integer.MAX_VALUE,
           "",
-          "shorten longer names");
+          "shorten longer names in the middle");
   private static final Option<Ranks> RANKS =
       new Option<>(
           "aggregate_across_ranks",

@@ -8,7 +8,12 @@ final class SampleOptions {
 
   static final Option<Long> PERIOD =
       new Option<>(
-          "period", "TIME", SampleOptions::readPeriodNs, 10 * MS, "10ms", "between two samples");
+          "period",
+          "TIME",
+          SampleOptions::readPeriodNs,
+          10 * MS,
+          "10ms",
+          "the time between two samples, at least 1ms");
 
   static final List<Option<?>> ALL = List.of(PERIOD);
 

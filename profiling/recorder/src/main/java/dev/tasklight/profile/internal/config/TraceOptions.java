@@ -15,17 +15,29 @@ public record TraceOptions(
     long maxBytes,
     boolean keepLast) {
   private static final Option<String> DIR =
-      Option.path("dir", "tasklight-PROGRAM-TIME", "where; %j is the job's id");
+      Option.path(
+          "dir",
+          "tasklight-PROGRAM-TIME",
+          "where to write; %j is the job's id, or else rank 0's process id");
   private static final Option<String> SPOOL =
-      Option.path("spool", "dir, unless it is on a network", "where the rings live");
+      Option.path(
+          "spool",
+          "dir, or the temporary directory if dir is on a network",
+          "where to keep the rings, in a subdirectory that only you can read");
   private static final Option<String> MERGE =
-      Option.choice("merge", List.of("exit", "later"), "when the ranks' files become one");
+      Option.choice(
+          "merge",
+          List.of("exit", "later"),
+          "when the ranks' files become one; later leaves that to `tasklight merge`");
   private static final Option<Boolean> DETAIL =
-      Option.flag("detail", "add inputs, broadcasts, encoding, decoding and copies");
+      Option.flag(
+          "detail", "add inputs, broadcasts, encoding, decoding and copies, with their sizes");
   private static final Option<Boolean> PAUSED =
-      Option.flag("paused", "wait for Profiler.on() or `tasklight ctl DIR on`");
-  private static final Option<Long> AFTER = Option.time("after", "start to record after, say, 90s");
-  private static final Option<Long> FOR = Option.time("for", "stop after recording this long");
+      Option.flag("paused", "wait for `Profiler.on()` or `tasklight ctl DIR on`");
+  private static final Option<Long> AFTER = Option.time("after", "start to record after this long");
+  private static final Option<Long> FOR =
+      Option.time(
+          "for", "stop after recording this long; if only paused, count from the first switch-on");
   private static final Option<Long> MAX_SIZE =
       new Option<>(
           "max-size",
@@ -33,7 +45,7 @@ public record TraceOptions(
           Item::bytes,
           -1L,
           "a twentieth of the free space",
-          "for the whole job, say 2GB");
+          "the limit for the whole job, at least 100kB a rank");
   private static final Option<String> KEEP =
       Option.choice("keep", List.of("first", "last"), "which part to keep at that size");
 
