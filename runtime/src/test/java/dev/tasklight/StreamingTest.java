@@ -3,7 +3,9 @@ package dev.tasklight;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** Large values, whose pieces are encoded, carried and decoded at the same time. */
@@ -36,6 +38,53 @@ class StreamingTest {
             return new Pair(in.readString(), Codecs.LONGS.decode(in), Codecs.LONGS.decode(in));
           }
         });
+  }
+
+  record Cells(long[] values) {}
+
+  record Tile(Cells cells, @Nullable Thread unsent) {}
+
+  @Test
+  void aCodecMayRefillAnArrayInARecordThatHasALocalPart() {
+    Codec<Cells> inHalves =
+        new Codec<>() {
+          @Override
+          public void encode(Cells cells, Encoder out) {
+            long[] scratch = new long[LENGTH];
+            for (int half = 0; half < 2; half++) {
+              System.arraycopy(cells.values(), half * LENGTH, scratch, 0, LENGTH);
+              out.writeLongs(scratch, 0, LENGTH);
+            }
+          }
+
+          @Override
+          public Cells decode(Decoder in) {
+            long[] values = new long[2 * LENGTH];
+            in.readLongs(values, 0, values.length);
+            return new Cells(values);
+          }
+        };
+    Codec<Tile> codec =
+        Codecs.record(
+            Tile.class,
+            Codecs.part(Cells.class, inHalves),
+            Codecs.part(Thread.class, Codecs.local()));
+    long[] sent = LongStream.range(0, 2 * LENGTH).toArray();
+    AtomicReference<long[]> received = new AtomicReference<>();
+    Jobs.run(
+        2,
+        1,
+        world -> {
+          Graph g = world.graph("g");
+          var source = g.longTemplate("source");
+          var reader = g.longTemplate("reader").keymap(k -> 1);
+          var in = reader.reads("in", codec);
+          var edge = source.edgeTo(in);
+          source.body((k, t) -> edge.send(t, 0, new Tile(new Cells(sent), null)));
+          reader.body((k, t) -> received.set(in.get(t).cells().values()));
+          Jobs.fromOneTask(world, g, source);
+        });
+    assertThat(Arrays.mismatch(received.get(), sent)).isEqualTo(-1);
   }
 
   private static void bounce(Codec<Pair> codec) {

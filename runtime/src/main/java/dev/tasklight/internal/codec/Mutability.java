@@ -18,6 +18,11 @@ public enum Mutability {
   /** The value or a part of it can be neither encoded nor copied. */
   LOCAL;
 
+  /** Whether no part has a codec of the program's own. A LOCAL value may have such parts too. */
+  public boolean isReadyMade() {
+    return this != CUSTOM && this != LOCAL;
+  }
+
   public static Mutability of(Codec<?> codec) {
     return codec instanceof ScalarCodec ? IMMUTABLE : of(codec, new HashSet<>());
   }

@@ -24,7 +24,7 @@ public final class ValueEncoder extends WireWriter implements Encoder {
    * written.
    */
   public void prepareToStream(Mutability mutability) {
-    if (mutability != Mutability.CUSTOM) {
+    if (mutability.isReadyMade()) {
       deferAll();
     }
   }

@@ -20,6 +20,7 @@ import java.util.function.ToIntFunction;
 public final class FlowHandle implements Flow {
   final FlowRun run;
   private final Planner planner;
+  private final Transfers transfers;
   private final Lockstep lockstep;
   private final Map<String, DataHandle<?, ?>> data = new HashMap<>();
   private final Map<String, FlowTemplate> templates = new ConcurrentHashMap<>();
@@ -28,7 +29,7 @@ public final class FlowHandle implements Flow {
   public FlowHandle(String name, Runs runs, Services services) {
     run = new FlowRun(runs.prepare(new GraphSpec(name)), services);
     lockstep = new Lockstep(run);
-    Transfers transfers = new Transfers(run);
+    transfers = new Transfers(run);
     planner = new Planner(run, transfers, lockstep);
     run.graph.handleWith(transfers);
     run.graph.open();
@@ -126,6 +127,7 @@ public final class FlowHandle implements Flow {
       run.graph.close();
     } finally {
       if (run.graph.isClosed()) {
+        transfers.dropUndecoded();
         synchronized (this) {
           data.values().forEach(family -> family.cells.clear());
         }

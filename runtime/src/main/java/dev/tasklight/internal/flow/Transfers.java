@@ -5,7 +5,6 @@ import dev.tasklight.comm.internal.message.Credit;
 import dev.tasklight.comm.internal.message.Handler;
 import dev.tasklight.comm.internal.message.Message;
 import dev.tasklight.comm.internal.wire.WireReader;
-import dev.tasklight.internal.codec.Mutability;
 import dev.tasklight.internal.codec.ValueDecoder;
 import dev.tasklight.internal.codec.ValueEncoder;
 import dev.tasklight.internal.schedule.ThreadContext;
@@ -16,6 +15,7 @@ import dev.tasklight.trace.MessageKind;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +65,15 @@ final class Transfers implements Handler {
       run.backlog.early.decrementAndGet();
       run.status.work.submit(receive, context);
     }
+  }
+
+  /**
+   * Gives the transport back the memory of the messages that were never decoded, as happens when
+   * the flow fails. The flow must be closed, so that no more arrive.
+   */
+  void dropUndecoded() {
+    halfDone.values().forEach(Receive::drop);
+    halfDone.clear();
   }
 
   @Override
@@ -139,7 +148,9 @@ final class Transfers implements Handler {
     volatile @Nullable Expectation expectation;
     private long source;
     private long messageBytes;
-    private @Nullable WireReader payload;
+
+    /** Whoever takes it out must release it: a worker, or the thread that closes the flow. */
+    private final AtomicReference<@Nullable WireReader> payload = new AtomicReference<>();
 
     Receive(Name name) {
       super(Transfers.this.run);
@@ -154,11 +165,11 @@ final class Transfers implements Handler {
       run.backlog.charge(messageBytes);
       Expectation known = expectation;
       // The program's own codec may be slow, and a handler holds up all of the rank's messages.
-      if (known != null && known.datum.family.mutability != Mutability.CUSTOM && in.isWhole()) {
+      if (known != null && known.datum.family.mutability.isReadyMade() && in.isWhole()) {
         decode(known, in, context);
         return;
       }
-      payload = in.keep();
+      payload.set(in.keep());
       if (countDown(1)) {
         run.status.work.submit(this, context);
       } else {
@@ -166,10 +177,19 @@ final class Transfers implements Handler {
       }
     }
 
+    void drop() {
+      WireReader in = payload.getAndSet(null);
+      if (in != null) {
+        in.release();
+      }
+    }
+
     @Override
     void perform(Worker worker) {
-      WireReader in = Objects.requireNonNull(payload);
-      payload = null;
+      WireReader in = payload.getAndSet(null);
+      if (in == null) {
+        return; // The flow has just been closed.
+      }
       worker.recorder.begin(Activity.ROUTE);
       try {
         worker.awaitPiecesOf(in, run.status::hasEnded);

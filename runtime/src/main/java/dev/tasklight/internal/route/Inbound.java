@@ -5,7 +5,6 @@ import dev.tasklight.comm.internal.message.Credit;
 import dev.tasklight.comm.internal.message.Handler;
 import dev.tasklight.comm.internal.wire.WireReader;
 import dev.tasklight.comm.internal.wire.WireWriter;
-import dev.tasklight.internal.codec.Mutability;
 import dev.tasklight.internal.codec.ValueDecoder;
 import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.match.Matcher;
@@ -92,7 +91,7 @@ public final class Inbound implements Handler {
 
   private boolean isInline(Inlet inlet, long bytes) {
     return bytes <= MOST_INLINE_BYTES
-        && inlet.mutability != Mutability.CUSTOM
+        && inlet.mutability.isReadyMade()
         && !callsProgram[inlet.template.index];
   }
 
