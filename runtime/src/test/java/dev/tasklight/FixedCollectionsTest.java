@@ -2,7 +2,10 @@ package dev.tasklight;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.AbstractList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,8 +77,38 @@ class FixedCollectionsTest {
     assertThat(take(1, sent, node -> node.children.clear()).data).isSameAs(sent.data);
   }
 
+  /** A fixed list whose class is public, as some libraries have them. */
+  public static final class Digits extends AbstractList<Integer> {
+    @Override
+    public Integer get(int index) {
+      return index;
+    }
+
+    @Override
+    public int size() {
+      return 10;
+    }
+  }
+
+  @Test
+  void aTakerChangesAFixedListOfTheProgramsOwn() {
+    assertThat(take(1, Codecs.list(Codecs.INT), new Digits(), list -> list.add(10))).hasSize(11);
+  }
+
+  @Test
+  void aSetThatTellsEqualElementsApartLosesNone() {
+    Set<String> words = Collections.newSetFromMap(new IdentityHashMap<>());
+    words.add("a");
+    words.add(String.valueOf(new char[] {'a'}));
+    assertThat(take(1, Codecs.set(Codecs.STRING), words, set -> {})).hasSize(2);
+  }
+
   private static Node take(int ranks, Node sent, Consumer<Node> change) {
-    AtomicReference<Node> taken = new AtomicReference<>();
+    return take(ranks, Codecs.record(Node.class), sent, change);
+  }
+
+  private static <V> V take(int ranks, Codec<V> codec, V sent, Consumer<V> change) {
+    AtomicReference<V> taken = new AtomicReference<>();
     Jobs.run(
         ranks,
         1,
@@ -83,7 +116,7 @@ class FixedCollectionsTest {
           Graph g = world.graph("g");
           var source = g.longTemplate("source");
           var taker = g.longTemplate("taker").keymap(k -> ranks - 1);
-          var in = taker.takes("in", Codecs.record(Node.class));
+          var in = taker.takes("in", codec);
           var edge = source.edgeTo(in);
           source.body((k, t) -> edge.send(t, 0, sent));
           taker.body(

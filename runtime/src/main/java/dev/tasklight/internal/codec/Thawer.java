@@ -61,7 +61,7 @@ public final class Thawer {
     } else if (codec instanceof MapCodec<?, ?> map) {
       return thawMap(map.value(), (Map<Object, Object>) value, depth);
     } else if (codec instanceof SetCodec) {
-      return isOrdinary(value) ? value : new LinkedHashSet<>((Set<?>) value);
+      return thawSet((Set<?>) value);
     } else if (codec instanceof RecordCodec record) {
       return thawRecord(record, value, depth);
     } else if (codec instanceof SealedCodec sealed) {
@@ -94,8 +94,17 @@ public final class Thawer {
     return own;
   }
 
+  /** A set that tells equal elements apart, say by identity, is kept if a copy would lose some. */
+  private static Object thawSet(Set<?> set) {
+    Set<?> own = isOrdinary(set) ? set : new LinkedHashSet<>(set);
+    return own.size() == set.size() ? own : set;
+  }
+
   private Object thawMap(Codec<?> ofValues, Map<Object, Object> map, int depth) {
     Map<Object, Object> own = isOrdinary(map) ? map : new LinkedHashMap<>(map);
+    if (own.size() != map.size()) {
+      return map; // As in thawSet.
+    }
     if (holders.contains(ofValues)) {
       own.replaceAll((key, each) -> thaw(ofValues, each, depth));
     }
@@ -113,9 +122,18 @@ public final class Thawer {
     return replaced ? codec.access.make(components) : record;
   }
 
-  /** The JDK's fixed collections and views all have classes that are not public. */
+  /**
+   * Whether it is one of the JDK's general-purpose collections, such as an {@code ArrayList}, or
+   * extends one. The JDK's fixed collections and views have classes that are not public. Any other
+   * class might be fixed too, and there is no way to ask.
+   */
   private static boolean isOrdinary(Object collection) {
-    return Modifier.isPublic(collection.getClass().getModifiers());
+    Class<?> type = collection.getClass();
+    while (type.getClassLoader() != null) {
+      type = type.getSuperclass();
+    }
+    int modifiers = type.getModifiers();
+    return type != Object.class && Modifier.isPublic(modifiers) && !Modifier.isAbstract(modifiers);
   }
 
   private static boolean isCollection(Codec<?> codec) {
