@@ -134,7 +134,8 @@ public final class Outbound {
     long beginNs = DetailTimer.begin(context);
     long before = out.size();
     StepTimer timer = send.inlet.begin(Step.ENCODE, context);
-    if (send.inlet.isMutable() && !context.recorder.isRecording()) { // Or the timer would miss it.
+    // While tracing, arrays are copied here and now, so that the timer covers all of the encoding.
+    if (send.inlet.isMutable() && !context.recorder.isRecording()) {
       out.prepareToStream(send.inlet.mutability);
     }
     try {

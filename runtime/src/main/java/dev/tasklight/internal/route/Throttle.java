@@ -92,7 +92,8 @@ public final class Throttle {
     for (int i = upstream.nextSetBit(0); i >= 0; i = upstream.nextSetBit(i + 1)) {
       HeldJobs held = producers.get(i);
       if (held == null) {
-        // This count grows along every edge that is not part of a cycle.
+        // A template's stage is the number of templates upstream of it, itself included. That
+        // number grows along every edge that is not part of a cycle.
         TemplateState template = topology.templates.get(i);
         held = new HeldJobs(work, flowControl, () -> upstreamOf(template).cardinality());
         producers.set(i, held);

@@ -41,7 +41,7 @@ public final class Credit {
   /** The stage of a thread that waits in a send. Nothing on its worker can go on before it. */
   static final int LAST_STAGE = Integer.MAX_VALUE;
 
-  /** The stage of a credit that nothing but seeds waits for. */
+  /** The stage of a credit for which only seeds are waiting. */
   static final int NO_STAGE = -1;
 
   final Channel channel;

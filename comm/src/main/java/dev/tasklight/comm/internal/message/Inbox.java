@@ -87,8 +87,9 @@ final class Inbox implements Transport.Receiver {
         default -> throw new IllegalStateException("a frame has the unknown tag " + tag);
       }
     } catch (RuntimeException | Error e) {
-      abandon(assemblies.remove(peer));
+      // In this order, or a worker that waits for a piece could report its lack as the cause.
       messenger.listener().onError(caller, "receiving a message", e);
+      abandon(assemblies.remove(peer));
     } finally {
       caller.recorder.end(Activity.RECEIVE);
     }
@@ -171,7 +172,10 @@ final class Inbox implements Transport.Receiver {
     }
   }
 
-  /** Never in a trace, which has to tell the time in transit from the time of decoding. */
+  /**
+   * Whether to dispatch a message before its last piece has come. That is never done while tracing,
+   * since a trace has to tell the time in transit from the time of decoding.
+   */
   private boolean mayStartEarly(Caller caller, Assembly assembly) {
     Header message = assembly.header;
     long missing = assembly.pieces.missingBytes();

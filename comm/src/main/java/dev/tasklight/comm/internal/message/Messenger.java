@@ -95,7 +95,7 @@ public final class Messenger {
     if (credit != null && credit.isLow()) {
       caller.lowCredit = credit;
     }
-    caller.unflushedBytes += bytes + 1;
+    caller.unflushedBytes += bytes + 1; // An empty message needs a flush too.
     // Collectives flush at once, so waking the progress thread for them would be in vain.
     if (idlePolicy.doorbell() && kind != MessageKind.WAVE && kind != MessageKind.COLLECTIVE) {
       doorbell.ring();

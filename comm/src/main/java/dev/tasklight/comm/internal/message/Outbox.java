@@ -117,7 +117,7 @@ final class Outbox extends SpinLock {
     try {
       listed = queuedBytes() > 0 || !largeMessages.isEmpty();
       if (open.size() > 0 && leaving.size() == 0 && fullBatches.isEmpty()) {
-        transmitter.noteRefilled(); // Its sender found the outbox listed, and relies on us.
+        transmitter.noteRefilled(); // Its sender did not list the outbox again, so we must look.
       }
       return listed;
     } finally {

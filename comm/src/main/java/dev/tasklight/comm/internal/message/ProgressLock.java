@@ -32,9 +32,12 @@ final class ProgressLock {
     held.set(false);
   }
 
-  /** Notes that the caller would have polled the transport, had the lock been free. */
+  /**
+   * Notes that the caller would have polled the transport, had the lock been free. The progress
+   * thread then stands back, which it must not do for a worker whose trace keeps it from polling.
+   */
   void noteWanted(Caller caller) {
-    if (!wanted && caller.isWorker()) {
+    if (!wanted && caller.isWorker() && !caller.recorder.reserve.isInUse()) {
       wanted = true;
     }
   }
