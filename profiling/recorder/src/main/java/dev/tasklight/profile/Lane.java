@@ -31,7 +31,9 @@ public final class Lane {
   }
 
   /**
-   * Records finished work, from any thread. Spans may overlap, and come in any order.
+   * Records finished work, from any thread. Spans may overlap, and come in any order. Those that
+   * overlap are put on further rows, named {@code disk (2)} and so on. Those that come too late for
+   * any row are sorted into rows when the trace is read.
    *
    * @param beginNs when it began, on the clock of {@link System#nanoTime}
    */

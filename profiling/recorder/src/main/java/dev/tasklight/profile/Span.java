@@ -47,6 +47,7 @@ public final class Span implements AutoCloseable {
     }
   }
 
+  /** Ends the visit. If another span inside it is still open, both end here, with one warning. */
   @Override
   public void close() {
     if (region != null) {

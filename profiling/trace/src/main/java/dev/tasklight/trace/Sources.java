@@ -21,15 +21,29 @@ import dev.tasklight.trace.internal.format.SourceBits;
 public final class Sources {
   public static final long NONE = 0;
 
-  /** What a source refers to. */
+  /**
+   * What a source refers to. Events come in time order, so a map from rank and source to the events
+   * seen so far resolves each one.
+   */
   public enum Kind {
     NONE,
+    /** The {@code id} of a task. */
     TASK,
+    /**
+     * The message from the rank {@link Sources#origin} with the sequence {@link Sources#ordinal}.
+     * Follow its send's {@code cause} on that rank, which for a relayed broadcast is another
+     * message.
+     */
     MESSAGE,
+    /** The {@code id} of a seed, which depends on nothing. */
     SEED,
+    /** The {@code id} of a flush. Follow its {@code task}. */
     FLUSH,
+    /** The {@code id} of a pull, which is no dependency. */
     PULL,
+    /** The {@code id} of a gate's release, which is no dependency. */
     RELEASE,
+    /** Stands for the {@code contribution} events that name it. Follow the source of each. */
     REDUCTION
   }
 

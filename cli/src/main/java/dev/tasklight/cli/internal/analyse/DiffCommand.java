@@ -22,8 +22,8 @@ import picocli.CommandLine.Parameters;
 public final class DiffCommand extends ResultCommand {
   @Parameters(
       arity = "1..*",
-      paramLabel = "RUN",
-      description = "Traces, or UTF-8 files saved from 'report --json' of any version.")
+      paramLabel = "BEFORE",
+      description = "A trace or, in UTF-8, any version's 'report --json'. So is AFTER.")
   List<Path> runs;
 
   @Option(

@@ -27,7 +27,7 @@ enum ItemType {
   FILTER("=PATH", "read such rules from a Score-P filter file", List.of()),
   LEVEL("=0|1|2|3", "leave out regions of higher levels (default: 3)", List.of()),
   OFF("", "profile nothing, whatever else is listed", List.of()),
-  HELP("", "print the items and their options, and profile nothing", List.of());
+  HELP("", "print the items and their options, and run unprofiled", List.of());
 
   /** How a profile string is written. It opens both the help and the manual's page. */
   static final String GRAMMAR =
@@ -37,8 +37,8 @@ enum ItemType {
       is ignored. An option outside parentheses goes to every listed item that has it. A string with
       none of `trace`, `report` and `counters` means `trace`.
 
-      A TIME other than 0 ends in ns, us, ms, s, min or h. A SIZE is in bytes, or ends in kB, MB, GB,
-      TB, KiB, MiB, GiB or TiB. A PATH may start with `~/`.
+      A TIME other than 0 ends in ns, us, ms, s, min or h. A SIZE is in bytes, or ends in kB, MB, GB
+      or TB (powers of 1000) or KiB, MiB, GiB or TiB. A PATH may start with `~/`.
       """;
 
   final String word = name().toLowerCase(Locale.ROOT);

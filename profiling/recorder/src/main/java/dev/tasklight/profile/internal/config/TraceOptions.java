@@ -37,7 +37,8 @@ public record TraceOptions(
   private static final Option<Long> AFTER = Option.time("after", "start to record after this long");
   private static final Option<Long> FOR =
       Option.time(
-          "for", "stop after recording this long; if only paused, count from the first switch-on");
+          "for",
+          "stop after recording this long; with paused and no after=, count from the first switch-on");
   private static final Option<Long> MAX_SIZE =
       new Option<>(
           "max-size",
