@@ -15,8 +15,9 @@ public interface Scope {
   /**
    * Declares a family of tasks, one per key.
    *
-   * @param keyType a record of primitives, strings, enums, {@code int[]}, {@code long[]} and such
-   *     records; or a box, {@code String} or an enum. Keys compare by content and hold no null.
+   * @param keyType a box, {@code String}, an enum, {@code UUID}, {@code byte[]}, {@code int[]} or
+   *     {@code long[]}; or a record of primitives, those types and such records. Keys compare by
+   *     content and hold no null.
    */
   <K> Template<K> template(String name, Class<K> keyType);
 

@@ -75,7 +75,7 @@ public interface Template<K> extends Sender {
 
   /**
    * Declares a read-only input that is fetched from the rank that holds it, as soon as the task has
-   * any other input. {@code valueOf} runs on that rank, on any thread, and should be quick.
+   * any other input. {@code valueOf} runs on that rank, on any worker or seeding thread.
    */
   <V> Pull<V> pulls(String name, Codec<V> codec, ToIntFunction<K> ownerOf, Function<K, V> valueOf);
 

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * The ready tasks of one flush, as {@link PackedTasks}, for when the body that sent them is far
  * ahead of the workers. This job takes their place in the queue and keeps their units of work open.
  * When it runs, it turns them into objects and queues them again.
+ *
+ * <p>Only tasks of priority 0 are packed, once a worker's deque holds its share of the threshold.
+ * Tasks that a gate or a limit holds stay objects.
  */
 public final class PackedReady extends Job {
   private static final int FEWEST_ROWS = 8;

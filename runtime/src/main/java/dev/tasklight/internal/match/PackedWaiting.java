@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The waiting tasks of a very full {@link Stripe}, as {@link PackedTasks} in pages. Each task has
  * exactly one of its inputs, and becomes an object again when its second arrives.
+ *
+ * <p>Tasks that count, fold, gather or pull are never packed. A page is freed when its last task
+ * leaves, so tasks that leave in scattered order and then stay objects need room in both forms.
  */
 final class PackedWaiting {
   private static final int PAGE_ROWS = 1 << 10;
