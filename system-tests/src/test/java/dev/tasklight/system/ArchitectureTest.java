@@ -30,7 +30,7 @@ class ArchitectureTest {
       Map.of(
           "trace", "",
           "profile", "trace trace.internal.format trace.internal.merge trace.internal.support",
-          "analysis", "trace trace.internal.merge trace.internal.support",
+          "analysis", "trace trace.internal.format trace.internal.merge trace.internal.support",
           "comm", "trace trace.internal.support profile.internal.record",
           "runtime",
               """
