@@ -147,6 +147,11 @@
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
       </dependency>
+      <dependency>
+        <groupId>org.commonmark</groupId>
+        <artifactId>commonmark-ext-heading-anchor</artifactId>
+        <version>0.24.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

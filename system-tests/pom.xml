@@ -69,6 +69,11 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-heading-anchor</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -31,7 +31,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * The limits of docs/reference/limits.md, in this module's small heap: what is at one passes, and no more.
+ * The limits of docs/reference/limits.md, in this module's small heap: what is at one passes, and
+ * no more.
  */
 class LimitsTest {
   @TempDir Path dir;

@@ -13,8 +13,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Follows "In a Maven project" of docs/start/installing.md, with a local repository of its own. */
+/** Follows "In a Maven project" of the page on installing, with a local repository of its own. */
 class MavenProjectIT {
+  static final Page PAGE = new Page("docs/start/installing.md");
+
   /** A machine that has none of Maven's default plugins yet fetches them. */
   private static final Duration PATIENCE = Duration.ofMinutes(4);
 
@@ -33,10 +35,9 @@ class MavenProjectIT {
 
     Path project = directory.resolve("paths");
     Path sources = Files.createDirectories(project.resolve("src/main/java"));
-    Files.writeString(sources.resolve("Paths.java"), block("README.md", "java"));
-    Files.writeString(project.resolve("pom.xml"), block("docs/start/installing.md", "xml"));
-    new Console(block("docs/start/installing.md", "console"))
-        .follow(
+    Files.copy(Command.checkout().resolve("examples/Paths.java"), sources.resolve("Paths.java"));
+    Files.writeString(project.resolve("pom.xml"), PAGE.blocks("xml").get(0));
+    new Console(
             command ->
                 command
                     .in(project)
@@ -47,7 +48,8 @@ class MavenProjectIT {
                     .env("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1")
                     .env("OMPI_MCA_rmaps_base_oversubscribe", "1")
                     .env("OMPI_MCA_oob_tcp_if_include", "lo")
-                    .env("OMPI_MCA_btl_tcp_if_include", "lo"));
+                    .env("OMPI_MCA_btl_tcp_if_include", "lo"))
+        .follow(PAGE.steps());
 
     assertThat(project.resolve("target/dependency").toFile().list())
         .allMatch(
@@ -56,7 +58,7 @@ class MavenProjectIT {
   }
 
   private static void assertRunsFromAShadedJar(Path project, String options) throws IOException {
-    String page = Files.readString(Command.checkout().resolve("docs/start/installing.md"));
+    String page = PAGE.text();
     String build = page.substring(page.indexOf("<build>"), page.indexOf("</build>")) + "</build>";
     Path pom = project.resolve("pom.xml");
     Files.writeString(pom, Files.readString(pom).replace("</project>", build + "</project>"));
@@ -104,10 +106,5 @@ class MavenProjectIT {
         Files.createSymbolicLink(to.resolve(entry.getFileName()), entry);
       }
     }
-  }
-
-  private static String block(String page, String language) throws IOException {
-    String text = Files.readString(Command.checkout().resolve(page));
-    return text.split("```" + language + "\n", 2)[1].split("```", 2)[0];
   }
 }
