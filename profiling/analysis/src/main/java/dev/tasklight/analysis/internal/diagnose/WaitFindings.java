@@ -179,7 +179,9 @@ final class WaitFindings {
   }
 
   private static String load(LongSummaryStatistics tasks) {
-    return Units.time(tasks.getSum()) + " in " + Units.count(tasks.getCount(), "task");
+    return tasks.getCount() == 0
+        ? "none"
+        : Units.time(tasks.getSum()) + " in " + Units.count(tasks.getCount(), "task");
   }
 
   /** Too few tasks can run at once: because of the user's thread, a gate, or the graph's shape. */

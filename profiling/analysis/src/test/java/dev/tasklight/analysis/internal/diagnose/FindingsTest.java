@@ -45,6 +45,12 @@ class FindingsTest {
   }
 
   @Test
+  void aRankWithoutTheTemplateSpendsNoneOnIt() throws IOException {
+    Runs.chainThenFan(directory, 1, 160, 0);
+    assertThat(only(Kind.IMBALANCE, 80.0 / 161).text()).endsWith("on work, and rank 1 none.");
+  }
+
+  @Test
   void aSerialPhaseIsNotImbalanceThoughOneRankRunsIt() throws IOException {
     Runs.chainThenFan(directory, 120, 40, 40);
     assertThat(only(Kind.SERIAL, 60.0 / 160).text()).contains("121 tasks", "prepare");
