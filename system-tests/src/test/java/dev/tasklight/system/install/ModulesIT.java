@@ -35,8 +35,8 @@ class ModulesIT {
 
   @ParameterizedTest
   @CsvSource({"OPEN_MPI, mpi", "OPEN_MPI, tcp", "MPICH, tcp"})
-  void theReadmesProgramRunsTraced(Mpirun mpirun, String transport) throws IOException {
-    String path = compile(OPEN, "Paths", readmeProgram());
+  void anExampleRunsTraced(Mpirun mpirun, String transport) throws IOException {
+    String path = compile(OPEN, "Paths", pathsExample());
     Path trace = directory.resolve("trace");
 
     Command.Result job =
@@ -55,7 +55,7 @@ class ModulesIT {
 
   @Test
   void aKeyThatIsNotOpenToUsGetsTheLineToAdd() throws IOException {
-    String path = compile("module app { requires dev.tasklight; }", "Paths", readmeProgram());
+    String path = compile("module app { requires dev.tasklight; }", "Paths", pathsExample());
 
     Command.Result job = Command.of(java(path, "Paths").toArray()).run();
 
@@ -112,8 +112,7 @@ class ModulesIT {
     return List.of(java, "-XX:TieredStopAtLevel=1", "-p", modulePath, "-m", "app/app." + name);
   }
 
-  private static String readmeProgram() throws IOException {
-    String readme = Files.readString(Command.checkout().resolve("README.md"));
-    return readme.split("```java\n", 2)[1].split("```", 2)[0];
+  private static String pathsExample() throws IOException {
+    return Files.readString(Command.checkout().resolve("examples/Paths.java"));
   }
 }

@@ -45,8 +45,10 @@ class ManualIT {
         .follow(steps);
   }
 
-  /** Only the search, with its four million tasks, runs long enough to repay the full JIT. */
+  /** Only these two examples compute for long enough to repay the full JIT. */
   private static String jit(Command command) {
-    return "-XX:TieredStopAtLevel=" + (command.line().toString().contains("TreeSearch") ? 4 : 1);
+    String line = command.line().toString();
+    boolean computes = line.contains("TreeSearch") || line.contains("Mersenne");
+    return "-XX:TieredStopAtLevel=" + (computes ? 4 : 1);
   }
 }
