@@ -33,7 +33,7 @@ public record Diff(
     REGION,
     /** The latencies of its messages, added up. */
     EDGE,
-    /** The workers' time in the runtime, in communication or in garbage collection. */
+    /** The workers' time in the runtime, in communication, in collections or without a core. */
     OVERHEAD,
     IDLE
   }

@@ -63,7 +63,15 @@ public final class Differ {
 
   /** Compares two lists of runs, neither empty. */
   public static Diff of(List<RunFigures> before, List<RunFigures> after) {
+    // Unless all runs measured their waits for a core, taking those out would itself be a change.
+    if (Stream.concat(before.stream(), after.stream()).allMatch(RunFigures::hasCoreWaits)) {
+      return new Differ(withCoreWaitsApart(before), withCoreWaitsApart(after)).diff();
+    }
     return new Differ(before, after).diff();
+  }
+
+  private static List<RunFigures> withCoreWaitsApart(List<RunFigures> runs) {
+    return runs.stream().map(RunFigures::withCoreWaitsApart).toList();
   }
 
   private Diff diff() {
@@ -74,7 +82,10 @@ public final class Differ {
     ToLongFunction<Item> weight =
         item ->
             Math.min(
-                Math.abs(growthNs(item)), item.kind() == Kind.EDGE ? messagesNs : Long.MAX_VALUE);
+                Math.abs(growthNs(item)),
+                item.kind() == Kind.EDGE
+                    ? messagesNs
+                    : item.equals(RunFigures.NO_CORE) ? ownCoreWaitNs(items) : Long.MAX_VALUE);
     List<Change> changes =
         items.stream()
             .filter(
@@ -90,6 +101,20 @@ public final class Differ {
         setupChanges(),
         change(RunFigures.WALL, Long.MAX_VALUE),
         changes);
+  }
+
+  /** More work waits longer for a core, so only the change beyond that is a cause of its own. */
+  private long ownCoreWaitNs(List<Item> items) {
+    List<Item> tasks = items.stream().filter(item -> item.kind() == Kind.TEMPLATE).toList();
+    double wasNs = tasks.stream().mapToDouble(item -> meanNs(before, item)).sum();
+    double isNs = tasks.stream().mapToDouble(item -> meanNs(after, item)).sum();
+    // Both waits are scaled to the side with less work, so that the order of the sides is no
+    // matter.
+    double lessNs = Math.min(wasNs, isNs);
+    return Math.round(
+        Math.abs(
+            meanNs(after, RunFigures.NO_CORE) * lessNs / Math.max(1, isNs)
+                - meanNs(before, RunFigures.NO_CORE) * lessNs / Math.max(1, wasNs)));
   }
 
   private static int tier(Change change) {

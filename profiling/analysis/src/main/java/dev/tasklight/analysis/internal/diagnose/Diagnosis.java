@@ -13,6 +13,7 @@ import dev.tasklight.analysis.internal.model.WorkerTime;
 import dev.tasklight.analysis.internal.replay.Losses;
 import dev.tasklight.analysis.internal.replay.ReplayPlan;
 import dev.tasklight.analysis.internal.replay.Scenario;
+import dev.tasklight.analysis.internal.replay.WhatIf;
 import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.support.Units;
@@ -187,6 +188,12 @@ final class Diagnosis implements AutoCloseable {
     return lossesAlone;
   }
 
+  /** What {@code whatif --balance} saves of the run. */
+  double savedByBalancing() {
+    ReplayPlan replays = plan();
+    return ofWall(report.wallNs() - WhatIf.balancedNs(replays, bodies, replayedNs));
+  }
+
   /** Most reports need no replay, so the plan is made at first use. */
   private ReplayPlan plan() {
     if (plan == null) {
@@ -267,7 +274,7 @@ final class Diagnosis implements AutoCloseable {
     return graph.trace().measured().contains(Measurement.Kind.STEPS);
   }
 
-  /** The JIT's time during the run. */
+  /** The elapsed time of the JIT's threads during the run, which is more than their CPU time. */
   long compileNs() {
     return process.compileNs(graph.startNs(), graph.startNs() + graph.wallNs());
   }

@@ -6,11 +6,14 @@ import dev.tasklight.analysis.internal.metrics.ProcessTally;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
 import dev.tasklight.analysis.internal.model.IdleCause.Cause;
 import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.model.RuntimeStep;
 import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.support.Units;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -122,17 +125,56 @@ final class MemoryFindings {
     // pauses could have cost.
     long lostNs =
         Math.min(gc.workerNs() + run.idleNs(Cause.GC), gc.totalNs() * run.report.workers());
+    Diagnosis.Draft draft = run.draft(Kind.GC, run.share(lostNs));
+    String observed =
+        String.format(
+            "Garbage collection stops the job: %s took %s, and the longest %s.",
+            Units.count(gc.pauses(), "pause"),
+            Units.time(gc.totalNs()),
+            Units.time(gc.longestNs()));
+    // Copies and decoded values are mostly made between tasks, where allocation is not measured.
+    List<RuntimeStep> made =
+        run.report.runtimeSteps().stream()
+            .filter(step -> step.kind().equals("copy") || step.kind().equals("decode"))
+            .toList();
+    long madeBytes = made.stream().mapToLong(RuntimeStep::bytes).sum();
+    if (run.bodies.total().tasks() > 0 && madeBytes > run.bodies.total().allocatedBytes()) {
+      blameValues(
+          draft,
+          observed,
+          Collections.max(made, Comparator.comparingLong(RuntimeStep::bytes)),
+          madeBytes);
+    } else {
+      blameTasks(draft, observed);
+    }
+  }
+
+  private void blameValues(
+      Diagnosis.Draft draft, String observed, RuntimeStep most, long madeBytes) {
+    draft
+        .about(most.template(), most.input())
+        .add(
+            observed,
+            String.format(
+                "The runtime copied or decoded %s of values, and %s of that for %s. Tasks allocated %s.",
+                Units.bytes(madeBytes),
+                Units.bytes(most.bytes()),
+                most.subject(),
+                Units.bytes(run.bodies.total().allocatedBytes())),
+            (most.kind().equals("copy")
+                    ? "Avoid those copies ('reads' needs none where nothing is changed)"
+                    : "Send fewer bytes between ranks")
+                + ", or give the JVM more heap with -Xmx.");
+  }
+
+  private void blameTasks(Diagnosis.Draft draft, String observed) {
     TracedTemplate most =
         run.templateWithMost(template -> run.bodies.of(template).allocatedBytes());
     long bytes = run.bodies.of(most).allocatedBytes();
-    run.draft(Kind.GC, run.share(lostNs))
+    draft
         .about(bytes == 0 ? null : run.label(most), null)
         .add(
-            String.format(
-                "Garbage collection stops the job: %s took %s, and the longest %s.",
-                Units.count(gc.pauses(), "pause"),
-                Units.time(gc.totalNs()),
-                Units.time(gc.longestNs())),
+            observed,
             run.bodies.total().tasks() == 0
                 ? "This trace did not measure who allocates."
                 : bytes == 0

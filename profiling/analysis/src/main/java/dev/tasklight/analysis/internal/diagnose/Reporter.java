@@ -27,6 +27,7 @@ import dev.tasklight.analysis.internal.store.Background;
 import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.analysis.internal.window.RunOutcome;
 import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedRank;
@@ -140,6 +141,9 @@ public final class Reporter implements Closeable {
         wiring.get(),
         tasks,
         clocks.total(),
+        selection.trace().measured().contains(Measurement.Kind.CORE_WAIT)
+            ? bodies.starvedBetweenNs()
+            : null,
         idleCauses,
         templates.get(),
         steps.steps(),

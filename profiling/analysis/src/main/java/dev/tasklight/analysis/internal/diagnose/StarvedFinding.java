@@ -83,7 +83,7 @@ final class StarvedFinding {
           evidence,
           "Give the job more cores, and check how the launcher binds ranks. Fewer --threads would do the same work on these.");
     } else {
-      addWithRivals(draft.rankedLowerBy(trial.added() * byCompiler()), observed, evidence);
+      addWithRivals(draft.rankedLowerBy(trial.added() * byCompiler()), group, observed, evidence);
     }
   }
 
@@ -104,22 +104,35 @@ final class StarvedFinding {
     return Math.max(0, processNs - workersNs);
   }
 
-  /** There were cores enough, so the JVM's own CPU time tells who else had them. */
-  private void addWithRivals(Diagnosis.Draft draft, String observed, String evidence) {
+  /**
+   * There were cores enough, so the JVM's own CPU time tells whether the job or another process had
+   * them. The trace does not split that time by thread, so the program's threads are blamed only
+   * for what the JIT, the collector and idle workers cannot have used.
+   */
+  private void addWithRivals(
+      Diagnosis.Draft draft, CoreGroup group, String observed, String evidence) {
     long othersNs = othersNs();
-    String advice =
-        "The job's own threads computed too little to explain that. Look for other processes with 'top' on the host, or for a CPU quota.";
-    if (byCompiler() > 0.5) {
-      advice = "The JIT needs cores too while it compiles. Run for longer, or leave it a core.";
-    } else if (2 * othersNs > starvedNs) {
+    long pausedNs = run.report.gc().totalNs();
+    long programNs = othersNs - run.compileNs() - pausedNs * group.cores() - run.time.idleNs();
+    String advice;
+    if (2 * othersNs <= starvedNs) {
+      advice =
+          "The job's own threads computed too little to explain that. Look for other processes with 'top' on the host, or for a CPU quota.";
+    } else if (2 * programNs > Math.min(othersNs, starvedNs)) {
       advice =
           "Look for threads that the program or a library starts, such as those of a parallel stream or a threaded BLAS. Limit them, or use fewer --threads.";
+    } else {
+      advice =
+          "Other threads of the job had the cores. The JIT's and the collector's may be among them, and 'top -H' shows which. Leave them a core, or run for longer if it is the JIT.";
     }
     draft.add(
         observed,
         String.format(
-            "%s Besides running tasks the job computed for %s, and its JIT compiled for %s.",
-            evidence, Units.time(othersNs), Units.time(run.compileNs())),
+            "%s Besides running tasks the job computed for %s. The JIT's threads were at work for %s in all, which includes their own waits for a core%s.",
+            evidence,
+            Units.time(othersNs),
+            Units.time(run.compileNs()),
+            pausedNs == 0 ? "" : ", and collections took " + Units.time(pausedNs)),
         advice);
   }
 }

@@ -80,9 +80,7 @@ final class StepFindings {
                 Units.time(step.totalNs()),
                 Units.time(step.totalNs() / Math.max(1, step.count())),
                 codec ? ", for only " + Units.bytes(step.bytes()) + " in all" : ""),
-            "The calls were timed. Without them the run would take about "
-                + run.timeAfter(share)
-                + ".",
+            "The calls were timed. " + saving(share),
             switch (step.kind()) {
               case "fold" ->
                   "The folds of one key run one at a time. Make the fold cheaper, or gather the values and combine them in tasks.";
@@ -110,12 +108,20 @@ final class StepFindings {
                 Units.count(most.count(), "value"),
                 most.bytes() == 0 ? "" : " and " + Units.bytes(most.bytes()),
                 Units.time(most.totalNs())),
-            "These steps were timed. Without them the run would take about "
-                + run.timeAfter(share)
-                + ".",
+            "These steps were timed. " + saving(share),
             most.kind().equals("copy")
                 ? "A value is copied by 'share' and by a seed, and for a task that takes it while others hold it too. Send it from a task instead, use 'reads' where nothing is changed, or send each taker only its part."
                 : "Send fewer bytes, or choose a keymap that keeps those values on their rank.");
+  }
+
+  /** Steps in bodies shorten the tasks too, without which the saving would look impossible. */
+  private String saving(double share) {
+    String saving = "Without them the run would take about " + run.timeAfter(share) + ".";
+    return run.share(steps.inTasksNs()) < Diagnosis.LEAST_SHARE / 2
+        ? saving
+        : String.format(
+            "%s Of the tasks' %s, %s went to steps that a body called.",
+            saving, Units.time(run.time.taskNs()), Units.time(steps.inTasksNs()));
   }
 
   /**
@@ -149,7 +155,10 @@ final class StepFindings {
             (double) run.report.criticalPath().seedingNs(),
             run.share(run.idleNs(Cause.SEEDING)) * run.report.wallNs());
     gainNs += Math.min((double) elsewhereNs, seedingNs);
-    return Math.min(1, run.ofWall(Math.min(stepsNs, Math.round(gainNs))));
+    // The workers must still do the rest of their tasks.
+    long leastNs = Math.max(0, run.time.taskNs() - inBodiesNs) / Math.max(1, run.report.workers());
+    long mostNs = Math.min(stepsNs, Math.max(0, run.report.wallNs() - leastNs));
+    return run.ofWall(Math.min(mostNs, Math.round(gainNs)));
   }
 
   private long timedBetweenTasksNs() {
@@ -219,7 +228,7 @@ final class StepFindings {
                 label,
                 Units.count(sends[0] / Math.max(1, graph.taskCount(worst)), "send")),
             timed
-                ? "Callbacks, copies, codecs and waits for a core were timed, and do not explain this part. The JIT compiled for "
+                ? "Callbacks, copies, codecs and waits for a core were timed, and do not explain this part. The JIT's threads were at work for "
                     + Units.time(run.compileNs())
                     + " meanwhile."
                 : "This trace does not show what they did then.",

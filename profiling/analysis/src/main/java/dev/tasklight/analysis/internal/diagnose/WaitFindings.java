@@ -129,12 +129,21 @@ final class WaitFindings {
     if (share < Diagnosis.LEAST_SHARE) {
       return;
     }
+    // The user can repeat the plain replay, so its figure is given where it tells the same story.
+    double balanced = run.savedByBalancing();
+    boolean repeatable =
+        balanced >= Diagnosis.LEAST_SHARE && Math.abs(balanced - share) < Diagnosis.LEAST_SHARE;
+    double saved = repeatable ? balanced : share;
     Diagnosis.Draft draft =
-        run.draft(Kind.IMBALANCE, share).rankedLowerBy(run.explainedBy(Kind.BACKLOG));
+        run.draft(Kind.IMBALANCE, saved)
+            .weighing(share)
+            .rankedLowerBy(run.explainedBy(Kind.BACKLOG));
     String evidence =
-        "Replayed with ranks that share their work evenly, the run is "
-            + Units.time(Math.round(share * report.wallNs()))
-            + " shorter.";
+        String.format(
+            repeatable
+                ? "Replayed with ranks that share their work evenly, the run is %s shorter."
+                : "Replayed with ranks that are equally fast and share their work evenly, the run is %s shorter. Unlike 'whatif --balance', this leaves out what the network, the runtime and other findings cost.",
+            Units.time(Math.round(saved * report.wallNs())));
     if (report.balance().ratio() > 1 - Diagnosis.LEAST_SHARE / 2) {
       draft.add(
           "The ranks get about the same work, but not at the same time: some are idle while tasks queue on others.",
@@ -201,16 +210,9 @@ final class WaitFindings {
                 + " in all.",
             "The next task, mostly of " + seeded + ", needed a seed that had not been made yet.",
             "Make that work cheaper, or move it into tasks so that the workers share it, or seed from every rank.");
-    run.draft(Kind.GATE, gates)
-        .about(gated, null)
-        .add(
-            "A gate or a limit holds tasks of "
-                + gated
-                + " back while workers are idle, for "
-                + Units.time(run.idleNs(Cause.GATE))
-                + " in all.",
-            "Those tasks had all their inputs.",
-            "Release steps earlier, or raise the limit.");
+    if (gated != null && gates >= Diagnosis.LEAST_SHARE) {
+      new GateFinding(run, gated).add(gates);
+    }
     // Behind a gate, the workers also idle during the last tasks, which is no fault of the graph.
     long chainNs =
         report.span().lengthNs() - (gates >= Diagnosis.LEAST_SHARE ? run.losses().workNs() : 0);

@@ -12,11 +12,16 @@ import dev.tasklight.trace.internal.support.Units;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 
 /**
  * The finding that a template's early tasks were slow because their code was not yet compiled. Keys
- * that simply have more work look much the same, so the JIT must have been busy for as long as the
- * tasks were slow.
+ * that simply have more work look much the same. So each rank is compared only with itself, its JIT
+ * must have been busy for as long as its tasks were slow, and a trend that goes on among the later
+ * tasks is put down to the keys.
  */
 final class WarmUpFinding {
   private static final int PARTS = 5;
@@ -31,12 +36,7 @@ final class WarmUpFinding {
   private final ExecutedGraph graph;
   private final TemplateStats stats;
   private final TracedTemplate template;
-  private final long[] partNs = new long[PARTS];
-  private final long[] lastTask = new long[PARTS];
-  private final long[] endNs = new long[PARTS];
-  private long firstBeginNs;
-  private long seen;
-  private int slowParts;
+  private final Map<Integer, Fifths> byRank = new TreeMap<>();
 
   WarmUpFinding(Diagnosis run) {
     this.run = run;
@@ -54,65 +54,129 @@ final class WarmUpFinding {
         || 2 * steps.inTasksNs() > stats.totalNs()) {
       return;
     }
-    graph.forEachBatch(this::count, NodeBatch.Column.TIMES);
-    while (slowParts < PARTS - 1 && partNs[slowParts] > SLOW * partNs[PARTS - 1]) {
-      slowParts++;
-    }
-    while (slowParts > 0 && compileNs() < LEAST_COMPILING * (slowUntilNs() - firstBeginNs)) {
-      slowParts--;
-    }
-    if (slowParts > 0 && partNs[0] > 2 * partNs[slowParts] && run.mayGain(excessNs())) {
+    forEachTask((batch, at) -> byRank.computeIfAbsent(batch.rank(at), Fifths::new).tasks++);
+    forEachTask((batch, at) -> byRank.computeIfAbsent(batch.rank(at), Fifths::new).add(batch, at));
+    byRank.values().forEach(Fifths::findSlowParts);
+    long excessNs = byRank.values().stream().mapToLong(Fifths::excessNs).sum();
+    if (excessNs > 0 && run.mayGain(excessNs)) {
       run.attempt(scenario -> scenario.scaled(this::factorOnceWarm), 0).ifPresent(this::add);
     }
   }
 
-  private void count(NodeBatch batch) {
-    for (int at = 0; at < batch.size(); at++) {
-      if (batch.isTask(at) && batch.template(at) == template.index()) {
-        firstBeginNs = seen == 0 ? batch.beginNs(at) : firstBeginNs;
-        int part = (int) (PARTS * seen++ / stats.count());
-        partNs[part] += batch.durationNs(at);
-        lastTask[part] = batch.node(at);
-        endNs[part] = Math.max(endNs[part], batch.endNs(at));
-      }
-    }
-  }
-
-  /** The task time that {@link #factorOnceWarm} takes away. */
-  private long excessNs() {
-    return Arrays.stream(partNs, 0, slowParts).map(ns -> Math.max(0, ns - partNs[slowParts])).sum();
-  }
-
-  private long slowUntilNs() {
-    return Arrays.stream(endNs, 0, slowParts).max().orElseThrow();
-  }
-
-  private long compileNs() {
-    return run.process.compileNs(firstBeginNs, slowUntilNs());
+  private void forEachTask(ObjIntConsumer<NodeBatch> action) {
+    graph.forEachBatch(
+        batch -> {
+          for (int at = 0; at < batch.size(); at++) {
+            if (batch.isTask(at) && batch.template(at) == template.index()) {
+              action.accept(batch, at);
+            }
+          }
+        },
+        NodeBatch.Column.TIMES);
   }
 
   private double factorOnceWarm(long task) {
-    if (graph.template(task).index() == template.index()) {
-      for (int part = 0; part < slowParts; part++) {
-        if (task <= lastTask[part]) {
-          return Math.min(1, (double) partNs[slowParts] / partNs[part]);
-        }
-      }
-    }
-    return 1;
+    Fifths fifths =
+        graph.template(task).index() == template.index() ? byRank.get(graph.rank(task)) : null;
+    return fifths == null ? 1 : fifths.factorOnceWarm(task);
   }
 
   private void add(Trial trial) {
-    long each = stats.count() / PARTS;
+    Fifths worst = Collections.max(byRank.values(), Comparator.comparingLong(Fifths::excessNs));
     run.accept(Kind.WARM_UP, trial)
         .about(stats.label(), null)
         .add(
             String.format(
-                "Early tasks are slow: the first fifth of %s took %s each, and later ones %s.",
-                stats.label(), Units.time(partNs[0] / each), Units.time(partNs[slowParts] / each)),
+                "Early tasks are slow: the first fifth of %s%s took %s each, and later ones %s.",
+                stats.label(),
+                run.report.ranks() > 1 ? " on rank " + worst.rank : "",
+                Units.time(worst.meanNs(0)),
+                Units.time(worst.meanNs(worst.slowParts))),
             String.format(
-                "They were slow for %s, and the JIT compiled for %s meanwhile.",
-                Units.time(slowUntilNs() - firstBeginNs), Units.time(compileNs())),
+                "They were slow for %s, and the JIT's threads were at work for %s meanwhile.",
+                Units.time(worst.slowNs()), Units.time(worst.compileNs())),
             "Run for longer, or leave the start out with --from or --epochs.");
+  }
+
+  /** The template's tasks on one rank, in five parts by the order in which they began. */
+  private final class Fifths {
+    private final int rank;
+    private final long[] partNs = new long[PARTS];
+    private final long[] partTasks = new long[PARTS];
+    private final long[] lastTask = new long[PARTS];
+    private final long[] endNs = new long[PARTS];
+    private long tasks;
+    private long seen;
+    private long firstBeginNs;
+    private int slowParts;
+
+    Fifths(int rank) {
+      this.rank = rank;
+    }
+
+    void add(NodeBatch batch, int at) {
+      firstBeginNs = seen == 0 ? batch.beginNs(at) : firstBeginNs;
+      int part = (int) (PARTS * seen++ / tasks);
+      partNs[part] += batch.durationNs(at);
+      partTasks[part]++;
+      lastTask[part] = batch.node(at);
+      endNs[part] = Math.max(endNs[part], batch.endNs(at));
+    }
+
+    void findSlowParts() {
+      if (tasks < PARTS) {
+        return;
+      }
+      while (slowParts < PARTS - 1 && meanNs(slowParts) > SLOW * meanNs(PARTS - 1)) {
+        slowParts++;
+      }
+      while (slowParts > 0 && compileNs() < LEAST_COMPILING * slowNs()) {
+        slowParts--;
+      }
+      if (meanNs(0) <= 2 * warmNs(0)) {
+        slowParts = 0;
+      }
+    }
+
+    long meanNs(int part) {
+      return partNs[part] / partTasks[part];
+    }
+
+    /** What a task of a slow part would take, going by the first warm part and by the trend. */
+    private long warmNs(int part) {
+      return Math.min(meanNs(part), meanNs(slowParts) + (slowParts - part) * trendNs());
+    }
+
+    /** The fall that every later part shows against the one before. A single drop may be noise. */
+    private long trendNs() {
+      return IntStream.range(2, PARTS)
+          .mapToLong(part -> Math.max(0, meanNs(part - 1) - meanNs(part)))
+          .min()
+          .orElseThrow();
+    }
+
+    /** The task time that {@link #factorOnceWarm} takes away. */
+    long excessNs() {
+      return IntStream.range(0, slowParts)
+          .mapToLong(part -> (meanNs(part) - warmNs(part)) * partTasks[part])
+          .sum();
+    }
+
+    long slowNs() {
+      return Arrays.stream(endNs, 0, slowParts).max().orElseThrow() - firstBeginNs;
+    }
+
+    long compileNs() {
+      return run.process.compileNs(rank, firstBeginNs, firstBeginNs + slowNs());
+    }
+
+    double factorOnceWarm(long task) {
+      for (int part = 0; part < slowParts; part++) {
+        if (task <= lastTask[part]) {
+          return (double) warmNs(part) / Math.max(1, meanNs(part));
+        }
+      }
+      return 1;
+    }
   }
 }

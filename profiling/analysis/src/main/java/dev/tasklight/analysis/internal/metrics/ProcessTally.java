@@ -8,6 +8,7 @@ import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.TracedThread;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -79,19 +80,34 @@ public final class ProcessTally implements TraceVisitor {
     return peak == null ? 0 : peak.backlog().bytes();
   }
 
-  /** The time of all JVMs' compilers, between the readings on either side of a stretch. */
+  /**
+   * The time of all JVMs' compilers, between the readings on either side of a stretch. It is the
+   * elapsed time of each compiler thread, so it includes their waits for a core.
+   */
   public long compileNs(long fromNs, long toNs) {
-    return growth(Measurement.ProcessUse::compileNs, fromNs, toNs);
+    return growth(readingsOfJvm.values(), Measurement.ProcessUse::compileNs, fromNs, toNs);
   }
 
-  /** The same for the CPU time of all their threads. */
+  /** The same for the JVM of one rank. */
+  public long compileNs(int rank, long fromNs, long toNs) {
+    var readings = readingsOfJvm.get(CoreGroup.jvmOf(trace.ranks().get(rank)));
+    return readings == null
+        ? 0
+        : growth(List.of(readings), Measurement.ProcessUse::compileNs, fromNs, toNs);
+  }
+
+  /** The same for the CPU time of all JVMs' threads. */
   public long cpuNs(long fromNs, long toNs) {
-    return growth(Measurement.ProcessUse::cpuNs, fromNs, toNs);
+    return growth(readingsOfJvm.values(), Measurement.ProcessUse::cpuNs, fromNs, toNs);
   }
 
-  private long growth(ToLongFunction<Measurement.ProcessUse> figure, long fromNs, long toNs) {
+  private static long growth(
+      Collection<NavigableMap<Long, Measurement.ProcessUse>> jvms,
+      ToLongFunction<Measurement.ProcessUse> figure,
+      long fromNs,
+      long toNs) {
     long total = 0;
-    for (NavigableMap<Long, Measurement.ProcessUse> readings : readingsOfJvm.values()) {
+    for (NavigableMap<Long, Measurement.ProcessUse> readings : jvms) {
       var first = Objects.requireNonNullElse(readings.floorEntry(fromNs), readings.firstEntry());
       var last = Objects.requireNonNullElse(readings.ceilingEntry(toNs), readings.lastEntry());
       total += figure.applyAsLong(last.getValue()) - figure.applyAsLong(first.getValue());

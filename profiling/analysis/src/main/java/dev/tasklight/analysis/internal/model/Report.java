@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param setup how the job ran; where ranks differ, their values are listed
  * @param finished false if the job died, failed or stuck, even outside the window
  * @param caveats what the trace or the window leaves out, in words
+ * @param starvedBetweenNs the part of the workers' runtime and comm time in which they waited for a
+ *     core; null if that was not measured
  * @param lastActivity empty unless the job died, failed or stuck
  */
 public record Report(
@@ -29,6 +31,7 @@ public record Report(
     Wiring wiring,
     TaskTotals tasks,
     WorkerTime workerTime,
+    @Nullable Long starvedBetweenNs,
     List<IdleCause> idleCauses,
     List<TemplateStats> templates,
     List<RuntimeStep> runtimeSteps,

@@ -25,13 +25,14 @@ public final class DiffText {
       text.heading("Set-up").table(table);
     }
     Diff.Change wall = diff.wall();
+    boolean intervals = diff.noise() != Diff.Noise.NONE;
     text.heading(
         String.format(
-            "Wall time: %s -> %s, %s (%s), which is %s",
+            "Wall time: %s -> %s, %s%s, which is %s",
             Units.time(wall.beforeNs()),
             Units.time(wall.afterNs()),
             Units.change(wall.beforeNs(), wall.afterNs()),
-            interval(wall),
+            intervals ? " (" + interval(wall) + ")" : "",
             verdict(wall)));
     text.line(noise(diff));
     List<Diff.Change> listed =
@@ -42,7 +43,8 @@ public final class DiffText {
       return text.heading("No significant change in any template, region, edge or idle cause.")
           .toString();
     }
-    TextTable table = new TextTable("<", "before", "after", "change", "", "interval", "<");
+    TextTable table =
+        new TextTable("<", "before", "after", "change", "", intervals ? "interval" : "", "<");
     Text.rows(
         table,
         listed,
@@ -54,7 +56,7 @@ public final class DiffText {
                 Units.time(change.afterNs()),
                 (change.afterNs() < change.beforeNs() ? "-" : "+") + Units.time(change.sizeNs()),
                 Units.change(change.beforeNs(), change.afterNs()),
-                interval(change),
+                intervals ? interval(change) : "",
                 change.significant() || change.inconclusive() ? verdict(change) : ""));
     return text.heading("Changes").table(table).toString();
   }
@@ -104,7 +106,7 @@ public final class DiffText {
           "Intervals come from pairing the two runs' epochs, and reach at least 10% each way."
               + more;
       case NONE ->
-          "Noise is unknown, with one run a side and under 3 epochs to pair, so intervals reach 10% each way."
+          "Noise is unknown, with one run a side and under 3 epochs to pair, so any change of over 10% counts."
               + more;
     };
   }

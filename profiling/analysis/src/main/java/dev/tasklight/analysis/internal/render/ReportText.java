@@ -1,6 +1,7 @@
 package dev.tasklight.analysis.internal.render;
 
 import dev.tasklight.analysis.internal.model.Balance;
+import dev.tasklight.analysis.internal.model.CollectiveStats;
 import dev.tasklight.analysis.internal.model.CriticalPath;
 import dev.tasklight.analysis.internal.model.Distribution;
 import dev.tasklight.analysis.internal.model.Finding;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A {@link Report} for a terminal. Sections with nothing to say are left out. */
 public final class ReportText {
@@ -92,6 +94,15 @@ public final class ReportText {
       text.item(" ".repeat(label.length()), finding.evidence());
       text.item(" ".repeat(label.length()), finding.advice());
     }
+    List<Long> costs =
+        report.findings().stream()
+            .filter(finding -> finding.kind() != Finding.Kind.BACKLOG)
+            .map(finding -> Math.round(100 * finding.share()))
+            .toList();
+    if (IntStream.range(1, costs.size()).anyMatch(at -> costs.get(at) > costs.get(at - 1))) {
+      text.line(
+          "Costs can overlap, so a finding comes later than its cost suggests if part of it may be a symptom of another cause.");
+    }
   }
 
   private void workerTime() {
@@ -151,6 +162,15 @@ public final class ReportText {
       text.heading("Why workers were idle");
       text.table(
           new TextTable("", "", "<"), report.idleCauses(), rows == USUAL_ROWS ? 6 : rows, cells);
+      // The causes say only that a seed was late. This says where the program's thread was.
+      for (CollectiveStats call : report.collectives()) {
+        if (!call.kind().equals(CollectiveStats.FENCE) && 10 * call.idleNs() >= totalNs) {
+          text.line(
+              String.format(
+                  "For %s of their time without a task, the program was in %s.",
+                  Units.time(call.idleNs()), call.kind()));
+        }
+      }
     }
   }
 

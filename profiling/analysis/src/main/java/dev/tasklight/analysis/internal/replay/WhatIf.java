@@ -128,6 +128,13 @@ public record WhatIf(
     }
   }
 
+  /** What {@code --balance} alone predicts, given the time of a replay with nothing changed. */
+  public static long balancedNs(ReplayPlan plan, BodyTimes bodies, long replayedNs) {
+    Scenario pooled = new Scenario(plan.graph()).with(copy -> copy.pooled = true);
+    return new SharedResources(plan.graph(), bodies, null, null)
+        .predictNs(plan, pooled, replayedNs);
+  }
+
   private Scenario scenario(ExecutedGraph graph, NetworkFit fit) {
     List<TracedTemplate> templates = graph.trace().templates();
     double[] scales = new double[templates.size()];

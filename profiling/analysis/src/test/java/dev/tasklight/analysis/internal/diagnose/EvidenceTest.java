@@ -1,0 +1,338 @@
+package dev.tasklight.analysis.internal.diagnose;
+
+import static dev.tasklight.analysis.internal.Runs.MS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.tasklight.analysis.internal.Runs;
+import dev.tasklight.analysis.internal.compare.Diff;
+import dev.tasklight.analysis.internal.compare.Differ;
+import dev.tasklight.analysis.internal.compare.RunFigures;
+import dev.tasklight.analysis.internal.metrics.BodyTimes;
+import dev.tasklight.analysis.internal.metrics.ProcessTally;
+import dev.tasklight.analysis.internal.metrics.WorkerClocks;
+import dev.tasklight.analysis.internal.model.Finding;
+import dev.tasklight.analysis.internal.model.Finding.Kind;
+import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.render.DiffText;
+import dev.tasklight.analysis.internal.render.ReportText;
+import dev.tasklight.analysis.internal.replay.WhatIf;
+import dev.tasklight.analysis.internal.store.Scratch;
+import dev.tasklight.analysis.internal.window.Selection;
+import dev.tasklight.testing.synthetic.SyntheticThread;
+import dev.tasklight.testing.synthetic.SyntheticTrace;
+import dev.tasklight.trace.Measurement;
+import dev.tasklight.trace.Sources;
+import dev.tasklight.trace.Step;
+import dev.tasklight.trace.ThreadRole;
+import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.internal.format.SourceBits;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.LongUnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Runs that look like one cause and have another, and figures that must agree with each other. */
+class EvidenceTest {
+  @TempDir Path directory;
+  private int runs;
+
+  private Report report(int ranks, int workers, Consumer<SyntheticTrace> story) throws IOException {
+    return Runs.report(
+        Runs.write(
+            directory.resolve("run" + runs++),
+            ranks,
+            workers,
+            run -> {
+              run.measured(Measurement.Kind.values());
+              for (int rank = 0; rank < ranks; rank++) {
+                run.rank(rank).definitions().setup("cores", "2");
+              }
+              story.accept(run);
+            }));
+  }
+
+  private static Finding finding(Report report, Kind kind) {
+    return report.findings().stream().filter(each -> each.kind() == kind).findFirst().orElseThrow();
+  }
+
+  private static String text(Report report) {
+    return ReportText.render(report, false).replaceAll("\\s+", " ");
+  }
+
+  /** Each rank runs 100 keys in order, while its JIT never rests. */
+  private Report underABusyJit(int ranks, LongUnaryOperator msOfKey) throws IOException {
+    return report(
+        ranks,
+        1,
+        run -> {
+          int rows = run.template("rows");
+          long[] endNs = new long[ranks];
+          for (int key = 0; key < 100 * ranks; key++) {
+            int rank = key / 100;
+            run.worker(rank, 0)
+                .task(rows, key, endNs[rank], endNs[rank] += msOfKey.applyAsLong(key) * MS);
+          }
+          for (int rank = 0; rank < ranks; rank++) {
+            run.worker(rank, 0).idle(endNs[rank], endNs[0]);
+            SyntheticThread sums = run.rank(rank).measurements();
+            for (long atNs = 0; atNs < endNs[0]; atNs += 50 * MS) {
+              sums.process(atNs, 0, 0, 0, 0, atNs);
+            }
+            sums.taskTime(endNs[0], rows, 100, endNs[rank], 0, 0, 0, 0, 0, "");
+          }
+        });
+  }
+
+  @Test
+  void workThatFallsWithTheKeyIsNoWarmUp() throws IOException {
+    assertThat(underABusyJit(1, key -> 100 - key).findings()).isEmpty();
+    assertThat(underABusyJit(2, key -> 200 - key).findings())
+        .extracting(Finding::kind)
+        .containsExactly(Kind.IMBALANCE);
+  }
+
+  @Test
+  void tasksThatLevelOffOnEveryRankAreWarmUp() throws IOException {
+    assertThat(underABusyJit(2, key -> key % 100 < 20 ? 60 : 10).findings())
+        .singleElement()
+        .extracting(Finding::kind, Finding::share)
+        .containsExactly(Kind.WARM_UP, 0.5);
+  }
+
+  @Test
+  void noiseAmongLaterTasksIsNoTrend() throws IOException {
+    long[] msOfFifth = {27, 6, 6, 7, 4};
+    assertThat(underABusyJit(1, key -> msOfFifth[(int) key / 20]).findings())
+        .extracting(Finding::kind)
+        .containsExactly(Kind.WARM_UP);
+  }
+
+  @Test
+  void imbalanceSavesWhatWhatIfPredicts() throws IOException {
+    Report report = underABusyJit(2, key -> 200 - key);
+    try (Trace trace = Trace.open(directory.resolve("run0"))) {
+      WhatIf.Prediction balanced =
+          new WhatIf(null, null, Map.of(), null, null, false, true).predict(Selection.all(trace));
+      assertThat(Math.round(finding(report, Kind.IMBALANCE).share() * report.wallNs()))
+          .isEqualTo(balanced.measuredNs() - balanced.predictedNs());
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"10000, use, use.in", "100, deal, in deal"})
+  void garbageIsBlamedOnWhatMadeMostOfIt(long copiedBytes, String template, String words)
+      throws IOException {
+    Report report =
+        report(
+            1,
+            1,
+            run -> {
+              int deal = run.template("deal");
+              int use = run.template("use");
+              run.worker(0, 0).task(deal, 0, 0, 100 * MS);
+              run.rank(0).thread(ThreadRole.SYSTEM, "gc").gc(MS, 41 * MS);
+              SyntheticThread sums = run.rank(0).measurements();
+              sums.steps(100 * MS, Step.COPY, use, 0, 1, 1000, copiedBytes);
+              sums.taskTime(100 * MS, deal, 1, 60 * MS, 0, 0, 0, 40 * MS, 500, "");
+            });
+    assertThat(finding(report, Kind.GC).template()).isEqualTo(template);
+    assertThat(finding(report, Kind.GC).evidence()).contains(words);
+  }
+
+  /** One worker runs 100 tasks, and waits as long for a core after each as it does inside it. */
+  private Report starved(long cpuMs, long starvedMs, long othersMs, long compileMs)
+      throws IOException {
+    return report(
+        1,
+        1,
+        run -> {
+          int work = run.template("work");
+          long stepNs = (cpuMs + 2 * starvedMs) * MS;
+          for (long i = 0; i < 100; i++) {
+            run.worker(0, 0).task(work, i, i * stepNs, (i + 1) * stepNs - starvedMs * MS);
+          }
+          SyntheticThread sums = run.rank(0).measurements();
+          sums.process(0, 0, 0, 0, 0, 0);
+          sums.process(99 * stepNs, 0, 0, 0, (100 * cpuMs + othersMs) * MS, compileMs * MS);
+          sums.taskTime(
+              99 * stepNs, work, 100, 100 * cpuMs * MS, 100 * starvedMs * MS, 0, 0, 0, 0, "");
+          sums.coreWait(99 * stepNs, 99 * starvedMs * MS, 0);
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "200, 10, parallel stream",
+    "150, 160, shows which",
+    "200, 900, shows which",
+    "20, 900, other processes"
+  })
+  void theProgramsThreadsAreBlamedOnlyForWhatTheJitCannotHaveUsed(
+      long othersMs, long compileMs, String advice) throws IOException {
+    assertThat(finding(starved(1, 1, othersMs, compileMs), Kind.STARVED).advice()).contains(advice);
+  }
+
+  @Test
+  void anOrderThatDoesNotFollowTheCostsIsExplained() throws IOException {
+    Report report =
+        report(
+            1,
+            1,
+            run -> {
+              int work = run.template("work");
+              long nowNs = 0;
+              for (int i = 0; i < 100; i++) {
+                run.worker(0, 0).task(work, i, nowNs, nowNs += (i < 20 ? 6 : 1) * MS);
+              }
+              SyntheticThread sums = run.rank(0).measurements();
+              sums.process(0, 0, 0, 0, 0, 0);
+              sums.process(nowNs, 0, 0, 0, nowNs, nowNs);
+              sums.taskTime(nowNs, work, 100, 80 * MS, 120 * MS, 0, 0, 0, 0, "");
+            });
+    assertThat(report.findings())
+        .extracting(Finding::kind, Finding::share)
+        .containsExactly(tuple(Kind.WARM_UP, 0.5), tuple(Kind.STARVED, 0.6));
+    assertThat(text(report)).contains("comes later than its cost suggests");
+    assertThat(text(starved(1, 1, 0, 0))).doesNotContain("comes later");
+  }
+
+  @Test
+  void aSavingThatShortensTheTasksSaysSo() throws IOException {
+    Report report =
+        report(
+            1,
+            1,
+            run -> {
+              int relax = run.template("relax");
+              SyntheticThread worker = run.worker(0, 0);
+              for (long i = 0; i < 10; i++) {
+                worker.taskBegin(relax, i, 10 * i * MS, Sources.NONE);
+                worker.slowStep(10 * i * MS, (10 * i + 9) * MS, Step.COPY, relax, 0, 1000);
+                worker.end((10 * i + 10) * MS);
+              }
+            });
+    assertThat(finding(report, Kind.COPY).evidence())
+        .contains("about 10.0 ms instead of 100 ms", "Of the tasks' 100 ms, 90.0 ms went to steps");
+  }
+
+  private static Diff diff(Report before, Report after) {
+    return Differ.of(List.of(new RunFigures(before)), List.of(new RunFigures(after)));
+  }
+
+  @Test
+  void diffBlamesNeitherTemplateNorRuntimeForAWaitForACore() throws IOException {
+    Diff diff = diff(starved(1, 0, 0, 0), starved(1, 1, 0, 0));
+    assertThat(diff.changes())
+        .filteredOn(Diff.Change::significant)
+        .singleElement()
+        .extracting(Diff.Change::what, Diff.Change::afterNs)
+        .containsExactly("overhead no core", 199 * MS);
+    assertThat(DiffText.render(diff, false)).doesNotContain("% to ", "interval");
+  }
+
+  @Test
+  void diffBlamesTheTemplateIfItsWaitForACoreGrewWithItsWork() throws IOException {
+    assertThat(diff(starved(1, 1, 0, 0), starved(3, 3, 0, 0)).changes())
+        .filteredOn(Diff.Change::significant)
+        .extracting(Diff.Change::what)
+        .containsExactly("template work");
+  }
+
+  @Test
+  void aLimitIsToldFromAGate() throws IOException {
+    Report report =
+        report(
+            1,
+            2,
+            run -> {
+              int deflate = run.template("deflate");
+              SyntheticThread main = run.rank(0).thread(ThreadRole.USER, "main");
+              SyntheticThread worker = run.worker(0, 0);
+              long last = worker.task(deflate, 0, 0, MS, main.seed(deflate, -1, 0));
+              for (long i = 1; i < 20; i++) {
+                long seed = main.seed(deflate, -1, 0);
+                long task = worker.taskBegin(deflate, i, i * MS, last);
+                worker.limitWait(0, seed);
+                worker.end((i + 1) * MS);
+                last = task;
+              }
+              run.worker(0, 1).idle(0, 20 * MS);
+            });
+    assertThat(finding(report, Kind.GATE).text()).startsWith("A limit holds tasks of deflate");
+    assertThat(finding(report, Kind.GATE).evidence()).contains("more than 1 of them");
+  }
+
+  @Test
+  void aGateIsToldFromALimit() throws IOException {
+    Report report =
+        report(
+            1,
+            1,
+            run -> {
+              int t = run.template("t");
+              long input = run.worker(0, 0).task(t, 0, 0, MS);
+              SyntheticThread main = run.rank(0).thread(ThreadRole.USER, "main");
+              long release = main.newSource(SourceBits.RELEASE, true);
+              main.writer()
+                  .release(9 * MS, Sources.ordinal(release), run.name("gate"), 1, Sources.NONE);
+              run.worker(0, 0).idle(MS, 9 * MS).taskBegin(t, 1, 9 * MS, release, input);
+              run.worker(0, 0).end(10 * MS);
+            });
+    assertThat(finding(report, Kind.GATE).text()).startsWith("A gate holds tasks of t");
+  }
+
+  @Test
+  void idleTimeNamesTheCollectiveThatTheProgramWasIn() throws IOException {
+    Report report =
+        report(
+            2,
+            1,
+            run -> {
+              int work = run.template("work");
+              for (int rank = 0; rank < 2; rank++) {
+                SyntheticThread main = run.rank(rank).thread(ThreadRole.USER, "main");
+                for (long i = 0; i < 10; i++) {
+                  long atNs = 10 * i * MS;
+                  run.worker(rank, 0)
+                      .task(work, 2 * i + rank, atNs, atNs + MS, main.seed(work, -1, atNs));
+                  run.worker(rank, 0).idle(atNs + MS, atNs + 10 * MS);
+                  main.fenceBegin(i, atNs).end(atNs + MS);
+                  main.collective(atNs + MS, atNs + 10 * MS, "allGather", i, 8);
+                }
+              }
+            });
+    assertThat(text(report))
+        .contains("For 162 ms of their time without a task, the program was in allGather.")
+        .contains("so it can overlap others");
+  }
+
+  /** Where workers idle, even a small fix may shorten the path that they wait for. */
+  @Test
+  void aFixIsReplayedOnlyIfItCouldSaveATenthOfTheRun() throws IOException {
+    assertThat(mayGain(Runs.lockStep(directory.resolve("a"), 100, 0, MS), 9 * MS)).isFalse();
+    assertThat(mayGain(directory.resolve("a"), 11 * MS)).isTrue();
+    assertThat(mayGain(Runs.longTaskLast(directory.resolve("b")), 1)).isTrue();
+  }
+
+  private static boolean mayGain(Path run, long workerNs) throws IOException {
+    try (Trace trace = Trace.open(run);
+        Reporter reporter = new Reporter(Selection.all(trace));
+        Scratch scratch = new Scratch();
+        Diagnosis diagnosis =
+            new Diagnosis(
+                reporter.report(),
+                reporter.graph(),
+                new BodyTimes(trace),
+                new ProcessTally(trace),
+                new WorkerClocks(Selection.all(trace), scratch).idle())) {
+      return diagnosis.mayGain(workerNs);
+    }
+  }
+}
