@@ -138,12 +138,7 @@ final class WaitFindings {
         run.draft(Kind.IMBALANCE, saved)
             .weighing(share)
             .rankedLowerBy(run.explainedBy(Kind.BACKLOG));
-    String evidence =
-        String.format(
-            repeatable
-                ? "Replayed with ranks that share their work evenly, the run is %s shorter."
-                : "Replayed with ranks that are equally fast and share their work evenly, the run is %s shorter. Unlike 'whatif --balance', this leaves out what the network, the runtime and other findings cost.",
-            Units.time(Math.round(saved * report.wallNs())));
+    String evidence = balancedReplay(saved, repeatable);
     if (report.balance().ratio() > 1 - Diagnosis.LEAST_SHARE / 2) {
       draft.add(
           "The ranks get about the same work, but not at the same time: some are idle while tasks queue on others.",
@@ -185,6 +180,15 @@ final class WaitFindings {
                     "Each takes longer on rank %s, so give it fewer keys. Swapping the two ranks in the keymap of %s would show whether that is due to its keys or its host.",
                     most.rank(), label)
                 : "Change the keymap of " + label + " so that it spreads the work evenly.");
+  }
+
+  private String balancedReplay(double saved, boolean repeatable) {
+    return String.format(
+        "Replayed with ranks that share their work evenly, the run is %s shorter.%s",
+        Units.time(Math.round(saved * report.wallNs())),
+        repeatable
+            ? ""
+            : " Unlike 'whatif --balance', this makes the ranks equally fast, and leaves out what the network, the runtime and other findings cost.");
   }
 
   private static String load(LongSummaryStatistics tasks) {
