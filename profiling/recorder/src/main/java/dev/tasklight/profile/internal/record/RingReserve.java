@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
  * The last part of one thread's ring. A thread whose ring is full waits for the disk, and must not
  * hold a lock meanwhile that the rank's messages need. So it takes such a lock only while the
  * reserve is untouched, which leaves room for the events that it records under the lock.
+ *
+ * <p>Only a single poll that records more than the reserve, or a program's thread that has no ring,
+ * can still wait under a lock.
  */
 public final class RingReserve {
   /** Null for a thread that records nothing. */
