@@ -9,9 +9,9 @@ import java.util.stream.Stream;
 /**
  * A command of a console block, and the lines that the page shows under it.
  *
- * <p>A command follows "$ ", and continues after a backslash. Each line shown must be found in some
- * line of the output. In it "..." stands for any text, and a run of spaces for any run of spaces,
- * since the width of a table's columns depends on its figures.
+ * <p>A command follows "$ ", and continues after a backslash. Each line shown must be found in the
+ * output. In it "..." stands for any text on one line, and spaces for any white space, since the
+ * width of a table's columns and the wrapping of a sentence depend on their figures.
  *
  * <p>After a command that ends in the comment "# figures vary", any figure also stands for any
  * other, along with its unit of time or size. So a page can show the real times of one run.
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 record Step(String command, List<String> shown) {
   private static final String FIGURES_VARY = "# figures vary";
   private static final String FIGURE =
-      "[-+]?\\d+(?:[.,]\\d+)*(?: (?:[num]?s|min|[kMGT]?B)\\b| ?[kMG]\\b)?";
+      "[-+]?\\d+(?:[.,]\\d+)*(?:\\s+(?:[num]?s|min|[kMGT]?B)\\b| ?[kMG]\\b)?";
   private static final Pattern TOKEN = Pattern.compile("\\.\\.\\.| +|(" + FIGURE + ")|\\w+|.");
 
   static List<Step> parse(String block) {
@@ -38,7 +38,7 @@ record Step(String command, List<String> shown) {
   private Pattern pattern(String line) {
     StringBuilder regex = new StringBuilder();
     TOKEN
-        .matcher(line)
+        .matcher(line.strip())
         .results()
         .forEach(token -> regex.append(regex(token.group(), token.group(1) != null)));
     return Pattern.compile(regex.toString());
@@ -49,7 +49,7 @@ record Step(String command, List<String> shown) {
       return ".*";
     }
     if (token.isBlank()) {
-      return " +";
+      return "\\s+";
     }
     return isFigure && command.endsWith(FIGURES_VARY) ? FIGURE : Pattern.quote(token);
   }
