@@ -1,6 +1,6 @@
 import dev.tasklight.*;
 
-/** Reads 2,000 blocks and adds up their sizes. It fills a small heap, unless it is told "fixed". */
+/** Reads 50 blocks and adds up their sizes. It fills a small heap, unless it is told "fixed". */
 public class Hoarder {
   public static void main(String[] args) {
     try (World world = World.init(args)) {
@@ -17,9 +17,9 @@ public class Hoarder {
       var toTotal = sum.edgeTo(total);
 
       list.body((k, t) -> {
-        for (long i = 0; i < 2000; i++) toRead.signal(t, i);
+        for (long i = 0; i < 50; i++) toRead.signal(t, i);
       });
-      read.body((k, t) -> toSum.send(t, k, new byte[100_000]));
+      read.body((k, t) -> toSum.send(t, k, new byte[4_000_000]));
       sum.body((k, t) -> toTotal.send(t, "bytes", (long) block.get(t).length));
 
       try (Run run = g.start()) {
