@@ -51,14 +51,19 @@ class ArchitectureTest {
 
   @Test
   void sendMsgIsTheOnlyWayOutOfARank() {
-    assertThat(callersOf(Transport.class.getName(), "trySend"))
-        .containsOnly("Outbox.transmit", "Outbox.trySend");
-    assertThat(callersOf(Transport.class.getName(), "trySendBlock")).containsOnly("Outbox.trySend");
-    assertThat(callersOf(MESSAGE + "Outbox", "trySend")).containsOnly("Outbox.transmit");
-    assertThat(callersOf(MESSAGE + "Outbox", "enqueue")).containsOnly("Outbox.add");
-    assertThat(callersOf(MESSAGE + "Outbox", "add")).containsOnly("Messenger.sendMsg");
+    String transport = Transport.class.getName();
+    assertThat(callersOf(transport, "trySend"))
+        .containsOnly("Outbox.sendLeaving", "FrameQueue.trySend");
+    assertThat(callersOf(transport, "trySendBlock")).containsOnly("FrameQueue.trySend");
+    assertThat(callersOf(transport, "trySendAtOnce")).containsOnly("Outbox.trySendAtOnce");
+    assertThat(callersOf(MESSAGE + "FrameQueue", "transmit")).containsOnly("Outbox.transmit");
+    assertThat(callersOf(MESSAGE + "Outbox", "addSmall")).containsOnly("Messenger.enqueue");
+    assertThat(callersOf(MESSAGE + "Outbox", "announce")).containsOnly("Messenger.enqueue");
+    assertThat(callersOf(MESSAGE + "Messenger", "enqueue")).containsOnly("Messenger.sendMsg");
+    assertThat(callersOf(MESSAGE + "Messenger", "addPieces")).containsOnly("Messenger.sendMsg");
+    assertThat(callersOf(MESSAGE + "Messenger", "count")).containsOnly("Messenger.enqueue");
     assertThat(callersOf(ThreadRecorder.class.getName(), "messageSent"))
-        .containsOnly("Messenger.sendMsg");
+        .containsOnly("Messenger.count");
   }
 
   @Test
