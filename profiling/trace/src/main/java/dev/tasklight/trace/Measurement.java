@@ -117,6 +117,15 @@ public interface Measurement {
       implements Measurement {}
 
   /**
+   * The CPU time of some threads of the JVM that are not workers, in a period that ends now. One
+   * rank of each JVM writes it, for the few names that used most. It needs Linux, and misses what a
+   * thread did after its last whole period.
+   *
+   * @param name what Linux calls them: at most 15 characters, here with {@code *} for each number
+   */
+  record OtherThreads(String name, long cpuNs, long periodNs) implements Measurement {}
+
+  /**
    * The thread leaves a call that all ranks make together. The name and the ordinal identify the
    * call across ranks, so the rank that came late is the one that entered last. A fence is a span
    * instead: see {@link TraceVisitor#fenceBegin}.

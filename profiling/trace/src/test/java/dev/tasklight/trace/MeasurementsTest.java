@@ -32,6 +32,7 @@ class MeasurementsTest {
       sums.droppedSends(70, work, "rest", 9);
       sums.backlog(70, work, 1, 2, 3, 0);
       sums.process(70, 1, 2, 3, 4, 5);
+      sums.otherThreads(20, 70, "pool-*", 6);
     }
     try (Trace trace = Trace.open(directory)) {
       List<Measurement> read = new ArrayList<>();
@@ -52,7 +53,8 @@ class MeasurementsTest {
               new Measurement.Steps(Step.KEYMAP, work, -1, 100, 200, 0, false),
               new Measurement.DroppedSends(work, "rest", 9),
               new Measurement.Backlog(work, 1, 2, 3, 0),
-              new Measurement.ProcessUse(1, 2, 3, 4, 5));
+              new Measurement.ProcessUse(1, 2, 3, 4, 5),
+              new Measurement.OtherThreads("pool-*", 6, 50));
       assertThat(trace.damage()).isEmpty();
     }
   }

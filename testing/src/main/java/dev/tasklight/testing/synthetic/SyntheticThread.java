@@ -201,6 +201,10 @@ public final class SyntheticThread {
     writer.coreWait(timeNs, betweenNs, idleNs);
   }
 
+  public void otherThreads(long beginNs, long endNs, String name, long cpuNs) {
+    writer.otherThreads(checkOrder(endNs), rank.trace.name(name), cpuNs, endNs - beginNs);
+  }
+
   public void creditWait(long beginNs, long endNs, int peer) {
     writer.creditWait(beginNs, endNs, peer, false);
   }

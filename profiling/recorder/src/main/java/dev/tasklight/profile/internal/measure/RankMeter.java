@@ -28,6 +28,7 @@ public final class RankMeter {
 
   private final Consumer<Consumer<EventWriter>> stream;
   private final BooleanSupplier isRecording;
+  private final ToIntFunction<String> names;
   private final Sums sums;
   private final List<WorkerMeter> workers = new CopyOnWriteArrayList<>();
   private final Map<String, Long> collectives = new HashMap<>();
@@ -52,6 +53,7 @@ public final class RankMeter {
       BooleanSupplier isRecording) {
     this.stream = stream;
     this.isRecording = isRecording;
+    this.names = names;
     sums = new Sums(names);
   }
 
@@ -82,6 +84,11 @@ public final class RankMeter {
   /** Names what counts the rank's tasks. It is called on the ticker's thread. */
   public void watchBacklog(Supplier<List<TemplateBacklog>> census) {
     backlog = census;
+  }
+
+  /** Writes the levels on the calling thread, without waiting for a tick. */
+  public void measureBacklog() {
+    writeLevels(ProcessMeter.read(), backlog.get());
   }
 
   /** Counts a collective call, and returns how many of its name came before. */
@@ -120,6 +127,25 @@ public final class RankMeter {
       }
       writeSums(true);
     }
+  }
+
+  void addWorkerIdsTo(Set<String> ids) {
+    for (WorkerMeter worker : workers) {
+      ids.add(worker.threadId);
+    }
+  }
+
+  /** Returns false if this rank is not recording, so that another rank of the JVM has to. */
+  synchronized boolean write(List<Measurement.OtherThreads> used) {
+    if (closed || !isRecording.getAsBoolean()) {
+      return false;
+    }
+    for (Measurement.OtherThreads each : used) {
+      int name = names.applyAsInt(each.name());
+      stream.accept(
+          out -> out.otherThreads(System.nanoTime(), name, each.cpuNs(), each.periodNs()));
+    }
+    return true;
   }
 
   /** Counting millions of tasks takes a while, so the next count then comes later. */

@@ -1,6 +1,9 @@
 package dev.tasklight.profile.internal.measure;
 
+import dev.tasklight.trace.Measurement;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +44,16 @@ final class Ticker {
   }
 
   private static void run() {
+    OtherThreadsMeter others = new OtherThreadsMeter();
     long lastWorkNs = 0;
     while (Thread.currentThread().equals(thread)) {
       long beginNs = Jvm.THREADS.getCurrentThreadCpuTime();
       try {
         for (RankMeter rank : RANKS) {
           rank.tick();
+        }
+        if (others.isDue()) {
+          write(others);
         }
       } catch (OutOfMemoryError programFilledTheHeap) {
         // The tallies keep their totals, so a later tick can take over.
@@ -56,6 +63,19 @@ final class Ticker {
       long restNs = REST_PER_WORK * Math.min(workNs, lastWorkNs);
       lastWorkNs = workNs;
       LockSupport.parkNanos(Math.max(PERIOD_NS, Math.min(LONGEST_PERIOD_NS, restNs)));
+    }
+  }
+
+  private static void write(OtherThreadsMeter others) {
+    Set<String> workerIds = new HashSet<>();
+    for (RankMeter rank : RANKS) {
+      rank.addWorkerIdsTo(workerIds);
+    }
+    List<Measurement.OtherThreads> used = others.read(workerIds);
+    for (RankMeter rank : RANKS) {
+      if (rank.write(used)) {
+        return;
+      }
     }
   }
 }

@@ -8,6 +8,7 @@ public final class WorkerMeter extends ThreadMeter {
   static final int NO_TASK = -1;
 
   final Thread thread = Thread.currentThread();
+  final String threadId = OtherThreadsMeter.currentId();
   final WorkerClocks clocks;
 
   /** The template of the running task. The ticker may see it a moment late. */

@@ -12,7 +12,7 @@ record MeasurementDecoder(FieldReader in, Definitions definitions) {
 
   static boolean knows(int tag) {
     return (tag >= Tags.TASK_TIME && tag <= Tags.LIMIT_WAIT)
-        || (tag >= Tags.REGION_COUNTER && tag <= Tags.CORE_WAIT);
+        || (tag >= Tags.REGION_COUNTER && tag <= Tags.OTHER_THREADS);
   }
 
   /** The last two arguments are what a source is relative to. */
@@ -38,6 +38,7 @@ record MeasurementDecoder(FieldReader in, Definitions definitions) {
       case Tags.LIMIT_WAIT -> new Measurement.LimitWait(amount(), in.source(ownTasks, lastOrdinal));
       case Tags.CREDIT_WAIT -> new Measurement.CreditWait(in.id(), amount(), in.flag());
       case Tags.CORE_WAIT -> new Measurement.CoreWait(amount(), amount());
+      case Tags.OTHER_THREADS -> new Measurement.OtherThreads(name(), amount(), amount());
       case Tags.STACK -> stack(in.id(), lock(), amount());
       default -> new Measurement.RegionCounter(definitions.counters.get(in.id()), in.signed());
     };

@@ -77,6 +77,11 @@ public abstract class MeasurementWriter extends SpanWriter {
     commit(Tags.CORE_WAIT, timeNs, fields.clear().unsigned(betweenNs).unsigned(idleNs));
   }
 
+  public final void otherThreads(long timeNs, int name, long cpuNs, long periodNs) {
+    fields.clear().unsigned(name);
+    commit(Tags.OTHER_THREADS, timeNs, with(cpuNs, periodNs));
+  }
+
   public final void regionCounter(long timeNs, int counter, long amount) {
     commit(Tags.REGION_COUNTER, timeNs, fields.clear().unsigned(counter).signed(amount));
   }

@@ -42,6 +42,7 @@ public final class Tags {
   public static final int STACK = 38;
   public static final int CREDIT_WAIT = 39;
   public static final int CORE_WAIT = 40;
+  public static final int OTHER_THREADS = 41;
 
   /** From here on, the tag less this is the template of a task with nothing unusual about it. */
   public static final int PLAIN_TASK = 128;
@@ -92,6 +93,7 @@ public final class Tags {
       38 stack u:stream s:lock_class u:waited t:frames
       39 credit_wait u:peer u:duration u:in_send
       40 core_wait u:between u:idle
+      41 other_threads u:name u:cpu u:period
       """;
 
   private Tags() {}
