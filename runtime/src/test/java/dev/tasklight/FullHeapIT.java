@@ -3,9 +3,18 @@ package dev.tasklight;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tasklight.testing.Command;
+import dev.tasklight.trace.Measurement;
+import dev.tasklight.trace.Trace;
+import dev.tasklight.trace.TraceVisitor;
+import dev.tasklight.trace.TracedThread;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Collections;
+import java.util.LongSummaryStatistics;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A program outlives graphs that fill its heap. */
 class FullHeapIT {
@@ -17,6 +26,65 @@ class FullHeapIT {
     Command job = Command.java("-Xmx48m", "-XX:+UseG1GC", Filler.class.getName(), world, tasks);
     assertThat(job.run().outOrFail().lines())
         .containsExactlyElementsOf(Collections.nCopies(GRAPHS, "OutOfMemoryError task " + tasks));
+  }
+
+  /** The heap runs out in a task, in the runtime's copy of a seed, or in the program's own code. */
+  @ParameterizedTest
+  @ValueSource(strings = {"task", "seed", "program"})
+  void theBacklogIsNamedAndTracedWhereverTheHeapRunsOut(String where, @TempDir Path directory)
+      throws IOException {
+    String profile = Traced.option(directory);
+    Command.Result job =
+        Command.java("-Xmx64m", "-XX:+UseG1GC", Joiner.class.getName(), where, profile).run();
+    assertThat(job.err())
+        .contains("OutOfMemoryError", "mostly in 'left'")
+        .containsPattern("the largest backlog was of join: 0 ready and \\d{3} waiting")
+        .doesNotContain("in thread \"tasklight");
+    LongSummaryStatistics heldBytes = new LongSummaryStatistics();
+    try (Trace trace = Trace.open(directory.resolve("trace.tlt"))) {
+      trace.read(
+          new TraceVisitor() {
+            @Override
+            public void measurement(TracedThread thread, long timeNs, Measurement measurement) {
+              if (measurement instanceof Measurement.Backlog backlog) {
+                heldBytes.accept(backlog.bytes());
+              }
+            }
+          });
+    }
+    assertThat(heldBytes.getMax()).isGreaterThan(40_000_000);
+  }
+
+  /** Gives 2,000 tasks the first of their two inputs, which is 100 kB. */
+  static final class Joiner {
+    static volatile byte[] scratch = new byte[100_000];
+
+    public static void main(String[] args) {
+      try (World world = World.init(args)) {
+        Graph g = world.graph("joiner");
+        var make = g.longTemplate("make");
+        var join = g.longTemplate("join");
+        var left = join.reads("left", Codecs.BYTES);
+        join.awaits("right");
+        var edge = make.edgeTo(left);
+        make.body((k, t) -> edge.send(t, k, new byte[100_000]));
+        join.body((k, t) -> {});
+        byte[] block = new byte[100_000];
+        try (Run run = g.start()) {
+          for (long key = 0; key < 2000; key++) {
+            if (args[0].equals("task")) {
+              run.invoke(make, key);
+            } else {
+              run.seed(left, key, block);
+            }
+            if (args[0].equals("program")) {
+              scratch = new byte[400_000];
+            }
+          }
+          run.fence();
+        }
+      }
+    }
   }
 
   /** A generator, on the only worker, makes tasks without end. */

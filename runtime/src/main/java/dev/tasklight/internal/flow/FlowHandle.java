@@ -74,6 +74,7 @@ public final class FlowHandle implements Flow {
     try {
       planner.plan(task, context);
     } catch (RuntimeException | Error e) { // Half a task has been planned, so nothing can follow.
+      run.status.relieveHeapAfter(e);
       run.status.fail(context, "submitting " + task, e);
       run.status.checkRunning();
     }

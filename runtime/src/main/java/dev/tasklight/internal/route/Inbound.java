@@ -85,6 +85,7 @@ public final class Inbound implements Handler {
         context.submitDelivery(delivery);
       }
     } catch (RuntimeException | Error e) {
+      status.relieveHeapAfter(e);
       status.fail(context, "a message from rank " + peer, e);
     }
   }

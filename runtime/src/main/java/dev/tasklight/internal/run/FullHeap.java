@@ -7,13 +7,14 @@ import dev.tasklight.internal.match.Matcher;
 import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.internal.schedule.WorkCounter;
 import dev.tasklight.internal.task.RunStatus;
+import dev.tasklight.profile.internal.record.Recorder;
+import dev.tasklight.trace.internal.support.Log;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -40,6 +41,13 @@ public final class FullHeap {
 
   // Static, because the heap is the JVM's and not a rank's.
   private static final AtomicReference<byte @Nullable []> RESERVE = new AtomicReference<>();
+
+  private static final int PROBE_BYTES = 4096;
+  private static final long NAP_NS = 20_000_000;
+  private static final int MOST_NAPS = 10;
+
+  @SuppressWarnings("UnusedVariable") // It keeps the JIT from dropping the allocation.
+  private static volatile byte @Nullable [] probe;
 
   private static final Duration PATIENCE_WITH_READY_TASKS = Duration.ofSeconds(2);
 
@@ -69,7 +77,7 @@ public final class FullHeap {
     }
 
     void close() {
-      guards.remove(this);
+      remove(this);
       if (hasLostTasks()) {
         stillDropping.add(status.work);
       }
@@ -78,7 +86,12 @@ public final class FullHeap {
 
   private final Failures failures;
   private final Scheduler scheduler;
-  private final Set<Guard> guards = ConcurrentHashMap.newKeySet();
+  private final Recorder recorder;
+  private final int rank;
+
+  /** An array that is replaced for each change, so that going through it needs no memory. */
+  @SuppressWarnings("VolatileArrayField")
+  private volatile Guard[] guards = {};
 
   /** The work of closed runs that lost tasks. Their ready tasks may still be queued. */
   private final Queue<WorkCounter> stillDropping = new ConcurrentLinkedQueue<>();
@@ -88,9 +101,11 @@ public final class FullHeap {
 
   private volatile boolean backlogNamed;
 
-  public FullHeap(Failures failures, Scheduler scheduler, int rank) {
-    this.scheduler = scheduler;
-    this.failures = failures;
+  public FullHeap(Services services) {
+    scheduler = services.scheduler();
+    failures = services.failures();
+    recorder = services.recorder();
+    rank = services.rank();
     String reason = "java.lang.OutOfMemoryError, with the heap too full to tell the program";
     haltMessage =
         ("tasklight: a worker failed on rank " + rank + ": " + reason + "\n")
@@ -101,13 +116,40 @@ public final class FullHeap {
     RESERVE.set(null);
   }
 
+  /** Frees the reserve if the heap is full, since closing may be the program's answer to that. */
+  public static void makeRoom() {
+    try {
+      probe = new byte[PROBE_BYTES];
+    } catch (OutOfMemoryError full) {
+      releaseReserve();
+    }
+  }
+
   /** Frees memory, at the cost of every open run. */
   public synchronized void recover(Throwable outOfMemory) {
+    if (!backlogNamed) {
+      awaitOtherAllocators();
+    }
     releaseReserve();
     nameLargestBacklog();
     for (Guard guard : guards) {
       guard.lostTasksTo = outOfMemory;
       guard.matcher.dropWaiting();
+    }
+  }
+
+  /**
+   * Gives the threads that are still allocating time to meet the error too, and to queue up behind
+   * this one. They would otherwise use the reserve up. Each of them first causes a collection, so
+   * the wait goes on for as long as those prolong a nap.
+   */
+  private static void awaitOtherAllocators() {
+    for (int i = 0; i < MOST_NAPS; i++) {
+      long beginNs = System.nanoTime();
+      LockSupport.parkNanos(NAP_NS);
+      if (Math.abs(System.nanoTime() - beginNs - NAP_NS) < NAP_NS / 4) {
+        return;
+      }
     }
   }
 
@@ -126,9 +168,32 @@ public final class FullHeap {
       if (!backlogNamed) {
         backlogNamed = true;
         failures.explainFullHeap(census().describeLargest(Runtime.getRuntime().maxMemory() / 50));
+        recorder.measureBacklog();
       }
     } catch (OutOfMemoryError | LinkageError noRoomToCount) {
       // The failure is reported without it.
+    }
+  }
+
+  /**
+   * Names a backlog that takes much of the heap, as the program gives its tasks up. The program's
+   * own code may have run out of memory, which the runtime never sees. This has to be a warning,
+   * since the JVM's error takes no suppressed exceptions.
+   */
+  public void warnOfBacklog() {
+    Runtime jvm = Runtime.getRuntime();
+    if (jvm.totalMemory() - jvm.freeMemory() < jvm.maxMemory() / 2) {
+      return;
+    }
+    releaseReserve();
+    try {
+      String backlog = census().describeLargest(jvm.maxMemory() / 3);
+      if (!backlog.isEmpty()) {
+        recorder.measureBacklog();
+        Log.warn(String.format("unfinished tasks filled the heap of rank %s; %s", rank, backlog));
+      }
+    } catch (OutOfMemoryError | LinkageError noRoomToCount) {
+      // The run is closed without it.
     }
   }
 
@@ -160,11 +225,19 @@ public final class FullHeap {
     }
   }
 
-  Guard guard(RunStatus status, Matcher matcher) {
+  synchronized Guard guard(RunStatus status, Matcher matcher) {
     backlogNamed = false;
     failures.explainFullHeap("");
     Guard guard = new Guard(status, matcher);
-    guards.add(guard);
+    Guard[] more = Arrays.copyOf(guards, guards.length + 1);
+    more[guards.length] = guard;
+    guards = more;
     return guard;
+  }
+
+  private synchronized void remove(Guard guard) {
+    List<Guard> others = new ArrayList<>(Arrays.asList(guards));
+    others.remove(guard);
+    guards = others.toArray(new Guard[0]);
   }
 }

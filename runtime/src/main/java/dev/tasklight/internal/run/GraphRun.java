@@ -151,6 +151,7 @@ public final class GraphRun {
     try {
       graph.admission.release(gate, step, context, cause);
     } catch (RuntimeException | Error e) {
+      status.relieveHeapAfter(e);
       status.fail(context, "releasing gate '" + gate.name + "'", e);
       status.checkRunning();
     }
@@ -260,6 +261,7 @@ public final class GraphRun {
     if (isClosed()) {
       return;
     }
+    FullHeap.makeRoom();
     // A callback may hold a lock that closing needs.
     ThreadContext context = contexts.outside("Run.close");
     Phase last;
@@ -272,6 +274,9 @@ public final class GraphRun {
     }
     int channel = status.channel.id();
     boolean unfenced = last == Phase.SEEDED || last == Phase.FENCING;
+    if (!status.hasEnded() && (unfenced || graph.matcher.waiting() > 0)) {
+      runs.fullHeap.warnOfBacklog();
+    }
     if (unfenced && !status.hasEnded()) {
       services.failures().raise(context, channel, describeDrop("closed"), null);
     }

@@ -20,7 +20,7 @@ public final class Runs {
   private final Map<String, GraphRun> byName = new ConcurrentHashMap<>();
   private final AtomicInteger nextChannel = new AtomicInteger();
   final SeenFailures seen;
-  private final FullHeap fullHeap;
+  final FullHeap fullHeap;
   final Duration bodyPatience;
   private volatile boolean closed;
   private volatile boolean cutOff;

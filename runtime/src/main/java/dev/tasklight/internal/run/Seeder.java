@@ -63,6 +63,7 @@ final class Seeder {
         messenger.flushUnlessBursting(context);
       }
     } catch (RuntimeException | Error e) {
+      status.relieveHeapAfter(e);
       status.fail(context, "seeding " + seed, e);
     }
     status.checkRunning();

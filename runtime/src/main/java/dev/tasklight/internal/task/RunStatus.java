@@ -67,6 +67,14 @@ public final class RunStatus {
     }
   }
 
+  /**
+   * To be called before the words for {@link #fail} are made. With a full heap there is no room for
+   * them, even if they are a literal.
+   */
+  public void relieveHeapAfter(Throwable thrown) {
+    failures.relieveHeapAfter(thrown instanceof Fault ? thrown.getCause() : thrown);
+  }
+
   /** Fails the run and throws. If the run is already closed, returns the exception to throw. */
   public TaskFailedException failAtSink(ThreadContext context, Fault fault) {
     fail(context, "a sink", fault);

@@ -72,7 +72,7 @@ public final class Rank implements World {
     services =
         new Services(messenger, collectives, failures, scheduler, recorder, options.checked());
     contexts = new ThreadContexts(scheduler, recorder);
-    fullHeap = new FullHeap(failures, scheduler, messenger.rank());
+    fullHeap = new FullHeap(services);
     FullHeap heap = fullHeap;
     recorder.watchBacklog(() -> heap.census().backlogs());
     runs = new Runs(services, contexts, seen, fullHeap, Shutdown.BODY_PATIENCE);

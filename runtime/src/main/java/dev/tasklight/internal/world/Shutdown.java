@@ -158,6 +158,7 @@ final class Shutdown {
 
   /** Leaves the job, and throws what the program has not seen. */
   void close() {
+    FullHeap.makeRoom();
     ThreadContext context = contexts.outside("World.close");
     if (!beginLeaving()) {
       return;
@@ -326,6 +327,7 @@ final class Shutdown {
       Log.warn(message);
     }
     losses.forEach(Log::warn);
+    fullHeap.warnOfBacklog();
     saveTrace();
     if (firstCause) {
       // When this rank exits, MPICH's launcher kills the others and reports this rank's status,

@@ -13,7 +13,7 @@ class WaveBackoffTest {
   private static final int FATAL_LOOK = 5;
 
   private final Services rank = BareRank.on(Transports.inProcess(1).get(0));
-  private final FullHeap fullHeap = new FullHeap(rank.failures(), rank.scheduler(), 0);
+  private final FullHeap fullHeap = new FullHeap(rank);
   private final GraphState graph =
       new GraphState(
           new GraphSpec("g"),

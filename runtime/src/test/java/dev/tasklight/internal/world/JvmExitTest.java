@@ -136,7 +136,7 @@ class JvmExitTest {
       Services rank = BareRank.on(transports.get(1));
       ThreadContexts contexts = new ThreadContexts(rank.scheduler(), rank.recorder());
       SeenFailures seen = new SeenFailures();
-      FullHeap fullHeap = new FullHeap(rank.failures(), rank.scheduler(), rank.rank());
+      FullHeap fullHeap = new FullHeap(rank);
       Runs runs = new Runs(rank, contexts, seen, fullHeap, Shutdown.BODY_PATIENCE);
       new Shutdown(rank, contexts, runs, fullHeap, seen, null, null, true);
       Caller listener = new Caller(peer.recorder().attach(ThreadRole.USER, "peer"));

@@ -5,9 +5,12 @@ import dev.tasklight.trace.internal.support.Log;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** A thread for what a rank's profiler does now and then. It starts with its first job. */
 public final class BackgroundTimer {
+  private static final long RETRY_NS = 100_000_000;
+
   private final String name;
   private final ScheduledThreadPoolExecutor executor;
 
@@ -35,7 +38,11 @@ public final class BackgroundTimer {
   }
 
   private void repeat(long dueNs, long periodNs, Runnable job) {
-    job.run();
+    try {
+      job.run();
+    } catch (OutOfMemoryError programFilledTheHeap) {
+      // The next round can take over.
+    }
     long nowNs = System.nanoTime();
     long nextNs = dueNs + ((nowNs - dueNs) / periodNs + 1) * periodNs;
     after(nextNs - nowNs, () -> repeat(nextNs, periodNs, job));
@@ -54,8 +61,28 @@ public final class BackgroundTimer {
   }
 
   private Thread newThread(Runnable jobs) {
-    Thread thread = new Thread(jobs, name);
+    Thread thread = new Thread(() -> work(jobs), name);
     thread.setDaemon(true);
     return thread;
+  }
+
+  /** Even waiting for a job allocates, and the executor ends a thread that fails in that. */
+  private void work(Runnable jobs) {
+    try {
+      jobs.run();
+    } catch (OutOfMemoryError programFilledTheHeap) {
+      while (!startSuccessor()) {
+        LockSupport.parkNanos(RETRY_NS);
+      }
+    }
+  }
+
+  private boolean startSuccessor() {
+    try {
+      executor.prestartCoreThread();
+      return true;
+    } catch (OutOfMemoryError stillFull) {
+      return false;
+    }
   }
 }

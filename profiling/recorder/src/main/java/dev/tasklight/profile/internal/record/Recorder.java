@@ -147,6 +147,13 @@ public final class Recorder {
     }
   }
 
+  /** Counts those tasks now, since they are about to be dropped. */
+  public void measureBacklog() {
+    if (meter != null && isOn()) {
+      meter.measureBacklog();
+    }
+  }
+
   /** Notes that rank 0's clock showed a time between two readings of this rank's. */
   public void clockProbe(long sentNs, long rankZeroNs, long receivedNs) {
     definitions.probe(sentNs, rankZeroNs, receivedNs);
