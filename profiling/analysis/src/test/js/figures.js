@@ -149,6 +149,9 @@ function assertLastActivity(card, report) {
   }
 }
 
+/** The sentences under the text report's sections. */
+const REMARKS = /(None: no single cause|Costs can overlap|For \S+ \S+ of their time without|A call lasts from)[^.]*\./g;
+
 /** These have the page's own sums, or are checked apart. */
 const OTHER_CARDS = ["Edges", "What each rank was doing last"];
 
@@ -164,6 +167,8 @@ for (const name of readdirSync(process.env.PAGES).filter((file) => file.endsWith
           if (!OTHER_CARDS.includes(title)) assertRows(shown.cards[title]?.rows ?? [], wanted[title] ?? [], title);
         }
         assertOverview(shown, report);
+        const printed = readFileSync(`${process.env.PAGES}/${name}.txt`, "utf8").replace(/\s+/g, " ");
+        for (const [remark] of printed.matchAll(REMARKS)) assert.ok(shown.text.includes(remark), remark);
         assertLastActivity(shown.cards["What each rank was doing last"], report);
       }, { served }));
   }

@@ -98,6 +98,9 @@ class ViewerTest {
         OutputFile.text(
             directory.resolve(name + ".json"),
             Exports.of(WHOLE).report(each.getValue(), true)::writeJson);
+        OutputFile.text(
+            directory.resolve(name + ".txt"),
+            out -> out.write(Exports.of(WHOLE).report(each.getValue(), true).text()));
         Served served = new Served(each.getValue());
         servers.add(served);
         Files.writeString(directory.resolve(name + ".url"), served.address.toString());

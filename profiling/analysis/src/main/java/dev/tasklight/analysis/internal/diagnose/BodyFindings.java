@@ -4,7 +4,6 @@ import dev.tasklight.analysis.internal.diagnose.Diagnosis.Trial;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.metrics.BodyTime;
 import dev.tasklight.analysis.internal.metrics.BodyTimes;
-import dev.tasklight.analysis.internal.metrics.CoreGroup;
 import dev.tasklight.analysis.internal.metrics.Place;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
 import dev.tasklight.analysis.internal.replay.Locks;
@@ -31,7 +30,7 @@ final class BodyFindings {
     if (bodies.total().fraction(BodyTime::lockNs) >= LEAST_PART
         && run.mayGain(bodies.total().lockNs())) {
       Locks locks = new Locks(graph, bodies);
-      run.attempt(scenario -> scenario.withoutLockWaits(locks), computingNs())
+      run.attempt(scenario -> scenario.withoutLockWaits(locks), run.computingNs())
           .ifPresent(this::lock);
     }
   }
@@ -57,7 +56,7 @@ final class BodyFindings {
   void blocked() {
     if (bodies.total().fraction(BodyTime::blockedNs) >= LEAST_PART
         && run.mayGain(bodies.total().blockedNs())) {
-      run.attempt(scenario -> scenario.withOffWorker(this::blockedFraction), computingNs())
+      run.attempt(scenario -> scenario.withOffWorker(this::blockedFraction), run.computingNs())
           .ifPresent(this::blocked);
     }
   }
@@ -91,16 +90,5 @@ final class BodyFindings {
                 + run.timeAfter(trial.share())
                 + ".",
             "Start the wait in an asyncBody, or use more --threads than there are cores.");
-  }
-
-  /** The least time in which the ranks' cores could do the tasks' computing. */
-  private long computingNs() {
-    return CoreGroup.of(graph.selection()).stream()
-        .mapToLong(
-            group ->
-                group.ranks().stream().mapToLong(rank -> bodies.ofRank(rank).cpuNs()).sum()
-                    / group.cores())
-        .max()
-        .orElse(0);
   }
 }

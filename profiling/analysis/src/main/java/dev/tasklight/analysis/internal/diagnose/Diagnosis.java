@@ -2,6 +2,7 @@ package dev.tasklight.analysis.internal.diagnose;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.metrics.BodyTimes;
+import dev.tasklight.analysis.internal.metrics.CoreGroup;
 import dev.tasklight.analysis.internal.metrics.Occupancy;
 import dev.tasklight.analysis.internal.metrics.ProcessTally;
 import dev.tasklight.analysis.internal.model.Finding;
@@ -188,6 +189,12 @@ final class Diagnosis implements AutoCloseable {
     return lossesAlone;
   }
 
+  /** The wall time once the findings so far are mended. */
+  long mendedNs() {
+    plan();
+    return mendedNs;
+  }
+
   /** What {@code whatif --balance} saves of the run. */
   double savedByBalancing() {
     ReplayPlan replays = plan();
@@ -210,6 +217,12 @@ final class Diagnosis implements AutoCloseable {
         .filter(each -> List.of(kinds).contains(each.finding().kind()))
         .mapToDouble(Weighed::weight)
         .sum();
+  }
+
+  boolean hasFound(Kind kind, String template) {
+    return found.stream()
+        .map(Weighed::finding)
+        .anyMatch(each -> each.kind() == kind && template.equals(each.template()));
   }
 
   /**
@@ -287,6 +300,24 @@ final class Diagnosis implements AutoCloseable {
   /** The part of that time for which they had a core. */
   double onCoreBetweenTasks() {
     return Math.max(0, 1 - (double) bodies.starvedBetweenNs() / Math.max(1, betweenNs()));
+  }
+
+  /** The least time in which the ranks' cores could do the tasks' computing. */
+  long computingNs() {
+    return CoreGroup.of(graph.selection()).stream()
+        .mapToLong(
+            group ->
+                group.ranks().stream().mapToLong(rank -> bodies.ofRank(rank).cpuNs()).sum()
+                    / group.cores())
+        .max()
+        .orElse(0);
+  }
+
+  /** The CPU time of the job's threads, less that of its workers while they were busy. */
+  long otherThreadsNs() {
+    long workersNs = bodies.total().cpuNs() + Math.round(betweenNs() * onCoreBetweenTasks());
+    long processNs = process.cpuNs(graph.startNs(), graph.startNs() + graph.wallNs());
+    return Math.max(0, processNs - workersNs);
   }
 
   String label(TracedTemplate template) {

@@ -12,19 +12,19 @@ import java.util.List;
 final class Findings {
   private Findings() {}
 
-  static List<Finding> in(Diagnosis run, StepTally steps) {
+  static List<Finding> in(Diagnosis run, StepTally steps, Rivals rivals) {
     MemoryFindings memory = new MemoryFindings(run);
     if (run.report.tasks().count() > 0 && run.report.workerTime().totalNs() > 0) {
       BodyFindings bodies = new BodyFindings(run);
       StepFindings between = new StepFindings(run, steps);
       OrderFindings order = new OrderFindings(run);
       CollectiveFinding collectives = new CollectiveFinding(run);
-      WaitFindings waits = new WaitFindings(run);
+      WaitFindings waits = new WaitFindings(run, rivals);
 
       memory.collections();
       bodies.lock();
       new WarmUpFinding(run).add(steps);
-      new StarvedFinding(run).add();
+      new StarvedFinding(run, rivals).add();
       between.callbacksAndCopies();
       memory.heldSenders();
       collectives.add();

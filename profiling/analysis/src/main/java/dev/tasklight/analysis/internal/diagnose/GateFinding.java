@@ -26,7 +26,7 @@ final class GateFinding {
     graph = run.graph;
   }
 
-  void add(double share) {
+  void add(double share, FreeCores cores) {
     int template = run.templateWithMost(each -> run.label(each).equals(label) ? 1 : 0).index();
     graph.forEachTask(
         task -> {
@@ -46,13 +46,14 @@ final class GateFinding {
       holder = "A gate";
       advice = "Release its steps earlier.";
     }
-    run.draft(Kind.GATE, share)
+    run.draft(Kind.GATE, cores.saving(share))
+        .weighing(share)
         .about(label, null)
         .add(
             String.format(
                 "%s holds tasks of %s back while workers are idle, for %s in all.",
                 holder, label, Units.time(run.idleNs(Cause.GATE))),
-            evidence,
+            evidence + cores.remark(share),
             advice);
   }
 

@@ -114,7 +114,7 @@ final class OrderFindings {
             0)
         .filter(
             trial ->
-                trial.added() >= LEAST_WAIT * run.share(excessNs[index])
+                trial.share() >= LEAST_WAIT * run.share(excessNs[index])
                     && trial.added() > run.explainedBy(Kind.GC))
         .ifPresent(
             trial ->

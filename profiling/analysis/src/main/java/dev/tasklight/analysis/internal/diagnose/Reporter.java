@@ -57,6 +57,7 @@ public final class Reporter implements Closeable {
   private final StackTally stacks;
   private final StepTally steps;
   private final CollectiveTally collectives;
+  private final Rivals rivals = new Rivals();
   private final Report report;
 
   /** Reads the window, which other visitors may share. */
@@ -77,6 +78,7 @@ public final class Reporter implements Closeable {
     List<TraceVisitor> passes =
         new ArrayList<>(
             List.of(clocks, pauses, messages, lastActivities, bodies, process, steps, collectives));
+    passes.add(rivals);
     if (!trace.regions().isEmpty()) {
       passes.add(regions);
     }
@@ -92,7 +94,7 @@ public final class Reporter implements Closeable {
     List<Finding> findings = new ArrayList<>();
     report = measure(Collections.unmodifiableList(findings));
     try (Diagnosis diagnosis = new Diagnosis(report, graph, bodies, process, clocks.idle())) {
-      findings.addAll(Findings.in(diagnosis, steps));
+      findings.addAll(Findings.in(diagnosis, steps, rivals));
     }
   }
 

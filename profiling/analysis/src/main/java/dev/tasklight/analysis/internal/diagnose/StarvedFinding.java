@@ -1,8 +1,9 @@
 package dev.tasklight.analysis.internal.diagnose;
 
 import dev.tasklight.analysis.internal.diagnose.Diagnosis.Trial;
+import dev.tasklight.analysis.internal.diagnose.Rivals.Owner;
+import dev.tasklight.analysis.internal.diagnose.Rivals.Rival;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.metrics.BodyTime;
 import dev.tasklight.analysis.internal.metrics.BodyTimes;
 import dev.tasklight.analysis.internal.metrics.CoreGroup;
 import dev.tasklight.analysis.internal.metrics.Place;
@@ -13,11 +14,15 @@ import dev.tasklight.trace.internal.support.Units;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** The finding that workers could run, and had no core. */
 final class StarvedFinding {
   /** A smaller part of the workers' time is not worth a replay. */
   private static final double LEAST_PART = 0.05;
+
+  private static final int MOST_RIVALS = 3;
 
   private final Diagnosis run;
   private final ExecutedGraph graph;
@@ -27,23 +32,26 @@ final class StarvedFinding {
   private final long betweenNs;
 
   private final long starvedNs;
+  private final List<Rival> rivals;
 
-  StarvedFinding(Diagnosis run) {
+  StarvedFinding(Diagnosis run, Rivals rivals) {
     this.run = run;
     graph = run.graph;
     bodies = run.bodies;
     betweenNs = run.tasksAreSmall() && !isCrowded(graph) ? 0 : bodies.starvedBetweenNs();
     starvedNs = bodies.total().starvedNs() + betweenNs;
+    this.rivals = rivals.between(graph.startNs(), graph.startNs() + graph.wallNs());
   }
 
   void add() {
     if (run.share(starvedNs) >= LEAST_PART && run.mayGain(starvedNs)) {
+      // The replay shortens every delay before a task, but only the measured wait can be saved.
       run.attempt(
               scenario ->
                   scenario
                       .scaled(task -> 1 - bodies.at(Place.of(graph, task)).starvedPart())
                       .withDispatchScaled(betweenNs == 0 ? 1 : run.onCoreBetweenTasks()),
-              0)
+              run.mendedNs() - starvedNs)
           .ifPresent(this::add);
     }
   }
@@ -57,7 +65,10 @@ final class StarvedFinding {
     TracedRank rank =
         Collections.max(
             graph.selection().ranks(),
-            Comparator.comparingLong(each -> bodies.ofRank(each.rank()).starvedNs()));
+            Comparator.comparingLong(
+                each ->
+                    bodies.ofRank(each.rank()).starvedNs()
+                        + (betweenNs == 0 ? 0 : bodies.starvedBetweenNs(each.rank()))));
     CoreGroup group =
         CoreGroup.of(graph.selection()).stream()
             .filter(each -> each.ranks().contains(rank.rank()))
@@ -67,10 +78,10 @@ final class StarvedFinding {
                     List.of(rank.rank()), rank.workers(), (int) CoreGroup.setting(rank, "cores")));
     String observed =
         String.format(
-            "Workers wait for a core, for %s in all: on rank %s for %s of their tasks' time, with %s on %s for %s.",
+            "Workers wait for a core, for %s in all, or %s of their time%s, with %s on %s for %s.",
             Units.time(starvedNs),
-            rank.rank(),
-            Units.percent(bodies.ofRank(rank.rank()).fraction(BodyTime::starvedNs), 1),
+            Units.percent(run.share(starvedNs), 1),
+            run.report.ranks() > 1 ? ", and longest on rank " + rank.rank() : "",
             Units.count(group.workers(), "worker"),
             Units.count(group.cores(), "core"),
             Wording.ranks(group.ranks()));
@@ -83,56 +94,74 @@ final class StarvedFinding {
           evidence,
           "Give the job more cores, and check how the launcher binds ranks. Fewer --threads would do the same work on these.");
     } else {
-      addWithRivals(draft.rankedLowerBy(trial.added() * byCompiler()), group, observed, evidence);
+      addWithRivals(draft.rankedLowerBy(trial.added() * byCompiler()), observed, evidence);
     }
   }
 
-  /**
-   * The part of the wait that the JIT can have caused. A compiler that takes turns with a worker
-   * has the core for half of its time. Nearly every short run has some of this. The JIT's time
-   * includes its own waits for a core, so the job's CPU time is a limit too.
-   */
+  private long cpuNsOf(Predicate<Rival> which) {
+    return rivals.stream().filter(which).mapToLong(Rival::cpuNs).sum();
+  }
+
+  /** The part of the wait that the JIT can have caused. Nearly every short run has some of this. */
   private double byCompiler() {
-    return Math.min(1, Math.min(run.compileNs() / 2.0, (double) othersNs()) / starvedNs);
-  }
-
-  /** The CPU time of the job's threads, less that of its workers while they were busy. */
-  private long othersNs() {
-    long workersNs =
-        bodies.total().cpuNs() + Math.round(run.betweenNs() * run.onCoreBetweenTasks());
-    long processNs = run.process.cpuNs(graph.startNs(), graph.startNs() + graph.wallNs());
-    return Math.max(0, processNs - workersNs);
+    return (double) cpuNsOf(rival -> rival.owner() == Owner.JIT)
+        / Math.max(Math.max(1, starvedNs), cpuNsOf(rival -> true));
   }
 
   /**
-   * There were cores enough, so the JVM's own CPU time tells whether the job or another process had
-   * them. The trace does not split that time by thread, so the program's threads are blamed only
-   * for what the JIT, the collector and idle workers cannot have used.
+   * There were cores enough, so something else had them. While a worker waits, another thread
+   * computes on its core. So threads that computed for much less than the wait were not its cause.
    */
-  private void addWithRivals(
-      Diagnosis.Draft draft, CoreGroup group, String observed, String evidence) {
-    long othersNs = othersNs();
-    long pausedNs = run.report.gc().totalNs();
-    long programNs = othersNs - run.compileNs() - pausedNs * group.cores() - run.time.idleNs();
+  private void addWithRivals(Diagnosis.Draft draft, String observed, String replayed) {
+    long namedNs = cpuNsOf(rival -> true);
+    long othersNs = Math.max(namedNs, run.otherThreadsNs());
+    String evidence =
+        String.format(
+            "%s Besides running tasks the job computed for %s%s.",
+            replayed,
+            Units.time(othersNs),
+            rivals.isEmpty()
+                ? ""
+                : rivals.stream()
+                    .limit(MOST_RIVALS)
+                    .map(rival -> Units.time(rival.cpuNs()) + " in " + describe(rival))
+                    .collect(Collectors.joining(", ", ": ", "")));
     String advice;
     if (2 * othersNs <= starvedNs) {
       advice =
           "The job's own threads computed too little to explain that. Look for other processes with 'top' on the host, or for a CPU quota.";
-    } else if (2 * programNs > Math.min(othersNs, starvedNs)) {
+    } else if (2 * namedNs <= Math.min(othersNs, starvedNs)) {
       advice =
-          "Look for threads that the program or a library starts, such as those of a parallel stream or a threaded BLAS. Limit them, or use fewer --threads.";
+          "The trace does not show which threads did most of that. Watch the job with 'top -H'.";
     } else {
       advice =
-          "Other threads of the job had the cores. The JIT's and the collector's may be among them, and 'top -H' shows which. Leave them a core, or run for longer if it is the JIT.";
+          adviceOn(
+              Collections.max(
+                  List.of(Owner.values()),
+                  Comparator.comparingLong(owner -> cpuNsOf(rival -> rival.owner() == owner))));
     }
-    draft.add(
-        observed,
-        String.format(
-            "%s Besides running tasks the job computed for %s. The JIT's threads were at work for %s in all, which includes their own waits for a core%s.",
-            evidence,
-            Units.time(othersNs),
-            Units.time(run.compileNs()),
-            pausedNs == 0 ? "" : ", and collections took " + Units.time(pausedNs)),
-        advice);
+    draft.add(observed, evidence, advice);
+  }
+
+  private static String describe(Rival rival) {
+    return switch (rival.owner()) {
+      case JIT -> "the JIT";
+      case COLLECTOR -> "the collector";
+      case TASKLIGHT -> "Tasklight's background threads";
+      case PROGRAM ->
+          rival.name().equals("java")
+              ? "the main thread and native threads that it started"
+              : "threads named '" + rival.name() + "'";
+    };
+  }
+
+  private static String adviceOn(Owner owner) {
+    return switch (owner) {
+      case JIT -> "Leave the JIT a core, or run for longer, since its work ends.";
+      case COLLECTOR -> "Leave the collector a core, allocate less, or give the JVM more heap.";
+      case TASKLIGHT -> "Leave those threads a core, or record less.";
+      case PROGRAM ->
+          "Limit the threads of the program and its libraries, such as those of a parallel stream or a threaded BLAS, or move their work into tasks.";
+    };
   }
 }

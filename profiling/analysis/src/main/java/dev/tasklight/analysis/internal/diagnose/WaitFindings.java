@@ -1,8 +1,5 @@
 package dev.tasklight.analysis.internal.diagnose;
 
-import dev.tasklight.analysis.internal.metrics.CoreGroup;
-import dev.tasklight.analysis.internal.metrics.Place;
-import dev.tasklight.analysis.internal.model.Balance;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
 import dev.tasklight.analysis.internal.model.IdleCause;
 import dev.tasklight.analysis.internal.model.IdleCause.Cause;
@@ -11,30 +8,24 @@ import dev.tasklight.analysis.internal.model.Messages;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.replay.Losses;
 import dev.tasklight.trace.Measurement;
-import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.support.Units;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LongSummaryStatistics;
-import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiFunction;
 import java.util.function.LongToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The findings on what idle workers wait for: other ranks, messages, the program or the graph. */
 final class WaitFindings {
-  /** One rank's tasks are slower than another's from this factor. */
-  private static final double SLOWER = 1.25;
-
   /** A graph that offers less parallelism than this is a chain. */
   private static final double CHAIN = 1.5;
 
   private final Diagnosis run;
   private final Report report;
+  private final FreeCores cores;
 
-  WaitFindings(Diagnosis run) {
+  WaitFindings(Diagnosis run, Rivals rivals) {
+    cores = new FreeCores(run, rivals);
     this.run = run;
     report = run.report;
   }
@@ -62,7 +53,16 @@ final class WaitFindings {
             Kind.IMBALANCE,
             Kind.SERIAL,
             Kind.STARVED);
-    run.draft(Kind.WAKE_UP, run.share(idleNs) - inRestarts - explained)
+    double share = run.share(idleNs) - inRestarts - explained;
+    // On a core that they fight over, the worker and the program's thread hold each other up. So
+    // the shorter waits for that thread go away too, as far as the worker had no core in them.
+    long forProgramNs = run.idleNs(Cause.AWAIT) + run.idleNs(Cause.SEEDING);
+    long foughtOverNs =
+        2 * starvedNs > idleNs && forProgramNs < idleNs
+            ? Math.min(idleNs + forProgramNs, run.bodies.starvedIdleNs())
+            : 0;
+    run.draft(Kind.WAKE_UP, Math.max(share, run.share(foughtOverNs) - inRestarts))
+        .weighing(share)
         .add(
             "Workers stay idle though a task has its inputs on their rank, for "
                 + Units.time(idleNs)
@@ -83,8 +83,18 @@ final class WaitFindings {
         share.applyAsDouble(losses.transferNs())
             + (run.commIsPerTask() ? 0 : run.share(run.time.commNs()) * run.onCoreBetweenTasks())
             - run.explainedBy(Kind.CALLBACK, Kind.COPY, Kind.COLLECTIVE, Kind.BACKLOG));
-    imbalance(share.applyAsDouble(losses.imbalanceNs()));
-    serial(share.applyAsDouble(losses.serialNs()) - inCollectives, inCollectives);
+    double uneven = cores.limit(share.applyAsDouble(losses.imbalanceNs()));
+    double serial = share.applyAsDouble(losses.serialNs()) - inCollectives;
+    double chained = heldBack(serial, inCollectives);
+    if (uneven >= Diagnosis.LEAST_SHARE) {
+      ImbalanceFinding imbalance = new ImbalanceFinding(run, cores);
+      if (imbalance.isIndivisible()) {
+        imbalance.addAsSerial(cores.limit(uneven + Math.max(0, chained)));
+        return;
+      }
+      imbalance.add(uneven);
+    }
+    chain(chained);
   }
 
   private void communication(double share) {
@@ -125,80 +135,11 @@ final class WaitFindings {
         .sum();
   }
 
-  private void imbalance(double share) {
-    if (share < Diagnosis.LEAST_SHARE) {
-      return;
-    }
-    // The user can repeat the plain replay, so its figure is given where it tells the same story.
-    double balanced = run.savedByBalancing();
-    boolean repeatable =
-        balanced >= Diagnosis.LEAST_SHARE && Math.abs(balanced - share) < Diagnosis.LEAST_SHARE;
-    double saved = repeatable ? balanced : share;
-    Diagnosis.Draft draft =
-        run.draft(Kind.IMBALANCE, saved)
-            .weighing(share)
-            .rankedLowerBy(run.explainedBy(Kind.BACKLOG));
-    String evidence = balancedReplay(saved, repeatable);
-    if (report.balance().ratio() > 1 - Diagnosis.LEAST_SHARE / 2) {
-      draft.add(
-          "The ranks get about the same work, but not at the same time: some are idle while tasks queue on others.",
-          evidence,
-          "Try a cyclic keymap, and priorities that favour the tasks which other ranks wait for.");
-      return;
-    }
-    Balance.RankLoad most = report.balance().busiest();
-    Balance.RankLoad least = report.balance().leastBusy();
-    Map<Place, LongSummaryStatistics> durations = new HashMap<>();
-    run.graph.forEachTask(
-        task ->
-            durations
-                .computeIfAbsent(Place.of(run.graph, task), fresh -> new LongSummaryStatistics())
-                .accept(run.graph.durationNs(task)));
-    BiFunction<TracedTemplate, Balance.RankLoad, LongSummaryStatistics> on =
-        (template, rank) ->
-            durations.getOrDefault(
-                new Place(template.index(), rank.rank()), new LongSummaryStatistics());
-    TracedTemplate worst =
-        run.templateWithMost(
-            template -> on.apply(template, most).getSum() - on.apply(template, least).getSum());
-    LongSummaryStatistics there = on.apply(worst, most);
-    LongSummaryStatistics here = on.apply(worst, least);
-    boolean slower =
-        Math.min(there.getCount(), here.getCount()) >= Losses.FEWEST_TASKS_TO_COMPARE
-            && there.getAverage() > SLOWER * here.getAverage();
-    String label = run.label(worst);
-    draft
-        .about(label, null)
-        .onRank(most.rank())
-        .add(
-            String.format(
-                "The load is uneven: rank %s spends %s on %s, and rank %s %s.",
-                most.rank(), load(there), label, least.rank(), load(here)),
-            evidence,
-            slower
-                ? String.format(
-                    "Each takes longer on rank %s, so give it fewer keys. Swapping the two ranks in the keymap of %s would show whether that is due to its keys or its host.",
-                    most.rank(), label)
-                : "Change the keymap of " + label + " so that it spreads the work evenly.");
-  }
-
-  private String balancedReplay(double saved, boolean repeatable) {
-    return String.format(
-        "Replayed with ranks that share their work evenly, the run is %s shorter.%s",
-        Units.time(Math.round(saved * report.wallNs())),
-        repeatable
-            ? ""
-            : " Unlike 'whatif --balance', this makes the ranks equally fast, and leaves out what the network, the runtime and other findings cost.");
-  }
-
-  private static String load(LongSummaryStatistics tasks) {
-    return tasks.getCount() == 0
-        ? "none"
-        : Units.time(tasks.getSum()) + " in " + Units.count(tasks.getCount(), "task");
-  }
-
-  /** Too few tasks can run at once: because of the user's thread, a gate, or the graph's shape. */
-  private void serial(double share, double inCollectives) {
+  /**
+   * Too few tasks can run at once: because of the user's thread, a gate, or the graph's shape. Adds
+   * the findings on the first two, and returns the share that is left for the third.
+   */
+  private double heldBack(double share, double inCollectives) {
     double seeding =
         Math.max(0, Math.min(share, run.share(run.idleNs(Cause.SEEDING)) - inCollectives));
     double gates = Math.max(0, Math.min(share - seeding, run.share(run.idleNs(Cause.GATE))));
@@ -215,12 +156,12 @@ final class WaitFindings {
             "The next task, mostly of " + seeded + ", needed a seed that had not been made yet.",
             "Make that work cheaper, or move it into tasks so that the workers share it, or seed from every rank.");
     if (gated != null && gates >= Diagnosis.LEAST_SHARE) {
-      new GateFinding(run, gated).add(gates);
+      new GateFinding(run, gated).add(cores.limit(gates), cores);
     }
     // Behind a gate, the workers also idle during the last tasks, which is no fault of the graph.
     long chainNs =
         report.span().lengthNs() - (gates >= Diagnosis.LEAST_SHARE ? run.losses().workNs() : 0);
-    chain(Math.min(share - seeding - gates, run.ofWall(chainNs)));
+    return Math.min(share - seeding - gates, run.ofWall(chainNs));
   }
 
   private @Nullable String heldUpBy(Cause cause) {
@@ -233,10 +174,9 @@ final class WaitFindings {
 
   private void chain(double lostShare) {
     LongestPath span = report.span();
-    int cores = CoreGroup.of(run.graph.selection()).stream().mapToInt(CoreGroup::cores).sum();
-    if (run.explainedBy(Kind.STARVED) > 0 && cores > 0 && span.parallelism() >= cores) {
-      return; // More tasks at once would find no core.
-    }
+    // The losses are those of a run with a core for each worker. Waiting for one stretches a chain
+    // like all else, so the chain keeps its part of the run.
+    double share = cores.limit(lostShare / Math.max(0.01, 1 - run.explainedBy(Kind.STARVED)));
     // A chain of small tasks has little task time, yet leaves all workers but one idle throughout.
     double behindChain =
         span.parallelism() < CHAIN && run.tasksAreSmall()
@@ -254,8 +194,9 @@ final class WaitFindings {
                 : "On average the graph offers work for %s, but at times for fewer than the %s.",
             Units.digits(span.parallelism()),
             Units.count(report.workers(), "worker"));
-    if (awaitsNs > span.lengthNs() / 2) {
-      run.draft(Kind.SERIAL, lostShare)
+    // A lone worker loses nothing to a chain's computing.
+    if (awaitsNs > (report.workers() == 1 ? 0 : span.lengthNs() / 2)) {
+      run.draft(Kind.SERIAL, share)
           .about(heldUpBy(Cause.AWAIT), null)
           .add(
               String.format(
@@ -269,16 +210,18 @@ final class WaitFindings {
       return;
     }
     String culprit = span.byTemplate().keySet().stream().findFirst().orElse(null);
-    run.draft(Kind.SERIAL, Math.max(lostShare, behindChain))
+    share = Math.max(share, cores.limit(behindChain));
+    run.draft(Kind.SERIAL, cores.saving(share))
+        .weighing(share)
         .about(culprit, null)
         .add(
             String.format(
                 "Too few tasks can run at once: a serial chain of %s computes for %s of the %s, most of it in %s.",
                 Units.count(span.taskCount(), "task"),
-                Units.time(span.lengthNs()),
+                Units.time(span.lengthNs() - awaitsNs),
                 Units.time(report.wallNs()),
                 culprit),
-            evidence,
+            evidence + cores.remark(share),
             "Split "
                 + culprit
                 + " into tasks that can run side by side, or make it faster: 'whatif --speedup' tells what that would gain.");

@@ -8,6 +8,7 @@ import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.TracedThread;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,7 +23,7 @@ public final class BodyTimes implements TraceVisitor {
 
   private final Map<Place, Long> flowWaitNs = new HashMap<>();
 
-  private long starvedBetweenNs;
+  private final long[] starvedBetweenNs;
   private long starvedIdleNs;
 
   /** For each thread, the template of the task that it runs. */
@@ -30,6 +31,7 @@ public final class BodyTimes implements TraceVisitor {
 
   public BodyTimes(Trace trace) {
     running = new TracedTemplate[trace.threads().size()];
+    starvedBetweenNs = new long[trace.ranks().size()];
   }
 
   @Override
@@ -69,7 +71,7 @@ public final class BodyTimes implements TraceVisitor {
   @Override
   public void measurement(TracedThread thread, long timeNs, Measurement measurement) {
     if (measurement instanceof Measurement.CoreWait wait) {
-      starvedBetweenNs += wait.betweenNs();
+      starvedBetweenNs[thread.rank()] += wait.betweenNs();
       starvedIdleNs += wait.idleNs();
     } else if (measurement instanceof Measurement.TaskTime sum) {
       int template = sum.template().index();
@@ -95,7 +97,11 @@ public final class BodyTimes implements TraceVisitor {
 
   /** How long workers waited for a core on their way from one task to the next. */
   public long starvedBetweenNs() {
-    return starvedBetweenNs;
+    return Arrays.stream(starvedBetweenNs).sum();
+  }
+
+  public long starvedBetweenNs(int rank) {
+    return starvedBetweenNs[rank];
   }
 
   /** The same for the gaps between tasks in which they were idle for a while. */

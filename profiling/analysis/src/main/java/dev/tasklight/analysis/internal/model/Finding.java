@@ -41,6 +41,14 @@ public record Finding(
     ORDER,
     COLLECTIVE,
     BACKLOG,
-    HOT_METHOD
+    HOT_METHOD;
+
+    /**
+     * Whether the fix can save much more than the share. Later tasks may still be cold, and the
+     * runtime's time leaves out the tracer's, and the part of each send that is inside a body.
+     */
+    public boolean costsAtLeastItsShare() {
+      return this == WARM_UP || this == SMALL_TASKS || this == RUNTIME;
+    }
   }
 }

@@ -28,7 +28,7 @@ public final class CheckText {
             + besides(check.undeliveredMessages(), "never delivered");
     String overhead =
         String.format(
-            "about %s of recording, %s of the workers' time",
+            "recording took about %s, which is %s of the time that the workers existed",
             Units.time(check.overheadNs()), Units.percent(check.overheadShare(), 1));
     TextTable table = new TextTable("<", "<");
     table.row("ranks", (ranks - check.incompleteRanks().size()) + " of " + ranks + " complete");

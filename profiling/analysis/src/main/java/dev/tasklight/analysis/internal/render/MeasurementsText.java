@@ -1,7 +1,7 @@
 package dev.tasklight.analysis.internal.render;
 
-import dev.tasklight.analysis.internal.model.CollectiveStats;
 import dev.tasklight.analysis.internal.model.Memory;
+import dev.tasklight.analysis.internal.model.Remarks;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TemplateStats;
 import dev.tasklight.trace.internal.support.TextTable;
@@ -114,11 +114,7 @@ final class MeasurementsText {
                   Units.bytes(call.bytes()),
                   call.lateRank() == null ? "" : "rank " + call.lateRank(),
                   Units.time(call.lateNs())));
-      if (report.collectives().stream().mapToLong(CollectiveStats::totalNs).sum()
-          > report.wallNs()) {
-        text.line(
-            "A call lasts from the first rank's entry to the last one's exit, so it can overlap others.");
-      }
+      Remarks.on(report).collectives().forEach(text::line);
     }
   }
 }

@@ -1,12 +1,12 @@
 package dev.tasklight.analysis.internal.render;
 
 import dev.tasklight.analysis.internal.model.Balance;
-import dev.tasklight.analysis.internal.model.CollectiveStats;
 import dev.tasklight.analysis.internal.model.CriticalPath;
 import dev.tasklight.analysis.internal.model.Distribution;
 import dev.tasklight.analysis.internal.model.Finding;
 import dev.tasklight.analysis.internal.model.IdleCause;
 import dev.tasklight.analysis.internal.model.LongestPath;
+import dev.tasklight.analysis.internal.model.Remarks;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TaskRef;
 import dev.tasklight.analysis.internal.model.TemplateStats;
@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** A {@link Report} for a terminal. Sections with nothing to say are left out. */
 public final class ReportText {
@@ -41,8 +40,10 @@ public final class ReportText {
     ReportText page = new ReportText(report, all ? Integer.MAX_VALUE : USUAL_ROWS);
     page.summary();
     FailureText.append(page.text, report, page.rows);
-    if (report.tasks().count() > 0) {
+    if (report.tasks().count() > 0 || !report.findings().isEmpty()) {
       page.findings();
+    }
+    if (report.tasks().count() > 0) {
       WiringText.append(page.text, report.wiring(), page.rows);
       page.workerTime();
       page.idleCauses();
@@ -79,30 +80,20 @@ public final class ReportText {
 
   private void findings() {
     text.heading("Findings");
-    if (report.findings().isEmpty()) {
-      text.line("None: no single cause that was measured costs a tenth of the run.");
-    }
     int number = 0;
     for (Finding finding : report.findings()) {
       String label = ++number + ".";
       long percent = Math.round(100 * finding.share());
+      String bound = finding.kind().costsAtLeastItsShare() ? "at least " : "about ";
       String cost =
           finding.kind() == Finding.Kind.BACKLOG
               ? ""
-              : " This costs about " + percent + "% of the run.";
+              : " This costs " + bound + percent + "% of the run.";
       text.item(label, finding.text() + cost);
       text.item(" ".repeat(label.length()), finding.evidence());
       text.item(" ".repeat(label.length()), finding.advice());
     }
-    List<Long> costs =
-        report.findings().stream()
-            .filter(finding -> finding.kind() != Finding.Kind.BACKLOG)
-            .map(finding -> Math.round(100 * finding.share()))
-            .toList();
-    if (IntStream.range(1, costs.size()).anyMatch(at -> costs.get(at) > costs.get(at - 1))) {
-      text.line(
-          "Costs can overlap, so a finding comes later than its cost suggests if part of it may be a symptom of another cause.");
-    }
+    Remarks.on(report).findings().forEach(text::line);
   }
 
   private void workerTime() {
@@ -162,15 +153,7 @@ public final class ReportText {
       text.heading("Why workers were idle");
       text.table(
           new TextTable("", "", "<"), report.idleCauses(), rows == USUAL_ROWS ? 6 : rows, cells);
-      // The causes say only that a seed was late. This says where the program's thread was.
-      for (CollectiveStats call : report.collectives()) {
-        if (!call.kind().equals(CollectiveStats.FENCE) && 10 * call.idleNs() >= totalNs) {
-          text.line(
-              String.format(
-                  "For %s of their time without a task, the program was in %s.",
-                  Units.time(call.idleNs()), call.kind()));
-        }
-      }
+      Remarks.on(report).idleCauses().forEach(text::line);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.tasklight.analysis.internal.view;
 import dev.tasklight.analysis.internal.diagnose.Reporter;
 import dev.tasklight.analysis.internal.model.GroupedNote;
 import dev.tasklight.analysis.internal.model.IdleCause;
+import dev.tasklight.analysis.internal.model.Remarks;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.render.OutputFile;
 import dev.tasklight.analysis.internal.store.Scratch;
@@ -79,6 +80,7 @@ public final class Viewer implements Closeable {
     data.put("toNs", Math.max(selection.fromNs() + 1, selection.toNs()));
     data.put("windowed", !selection.isWhole());
     data.put("report", report);
+    data.put("remarks", Remarks.on(report));
     data.put(
         "notes",
         GroupedNote.in(report).stream()

@@ -9,7 +9,8 @@ const MARGIN = 64;
 const MOST_PAIRS = 100;
 
 /** @param {HTMLElement} page @param {Data} data */
-export function showCommunication(page, { traffic, report }) {
+export function showCommunication(page, data) {
+  const { traffic, report } = data;
   const { messages } = report;
   const [map, pairs] = [el("div"), el("div")];
   let shown = "";
@@ -33,7 +34,7 @@ export function showCommunication(page, { traffic, report }) {
       messages.sent + messages.received > 0 ? totals(messages) : "",
       tableCard("Traffic by edge", ["", "messages", "sent", "median latency", "99%"], messages.edges, ({ edge, latency, ...sums }) =>
         [edge, count(sums.count), bytes(sums.bytes), timeIfAny(latency, latency.p50Ns), timeIfAny(latency, latency.p99Ns)]),
-      collectives(report),
+      collectives(data),
       traffic.cells.length ? pairs : "",
     ),
   );

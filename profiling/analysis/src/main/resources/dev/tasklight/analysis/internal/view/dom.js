@@ -31,6 +31,11 @@ export function card(title, ...children) {
   return el("div.card", el("h2", title), ...children);
 }
 
+/** @param {Child} text */
+export function remark(text) {
+  return el("p.muted", text);
+}
+
 /** @param {string[]} headings @param {Child[][]} rows */
 export function table(headings, rows) {
   const head = el("tr", ...headings.map((heading) => el("th", heading)));
@@ -54,7 +59,7 @@ export function listing(headings, items, row, first = 20) {
  * @param {(item: T, place: number) => Child[]} row @param {...Child} remarks
  */
 export function tableCard(title, headings, items, row, ...remarks) {
-  return items.length ? card(title, listing(headings, items, row), ...remarks.map((remark) => el("p.muted", remark))) : "";
+  return items.length ? card(title, listing(headings, items, row), ...remarks.map(remark)) : "";
 }
 
 /** @param {Child[][]} rows each a name and its value */

@@ -1,6 +1,6 @@
 // What the bodies did with their time, the runtime's steps between them, and the collectives.
 
-/** @import {Report} from "./types.js" */
+/** @import {Data, Report} from "./types.js" */
 import { card, facts, tableCard } from "./dom.js";
 import { bytes, count, percent, time } from "./format.js";
 
@@ -32,12 +32,12 @@ export function runtimeSteps(report) {
   ], "The program's callbacks, and the runtime's copies and codecs.");
 }
 
-/** @param {Report} report */
-export function collectives(report) {
+/** @param {Data} data */
+export function collectives({ report, remarks }) {
   return tableCard("Fences and collectives", ["", "calls", "time", "sent", "idle workers", "latest", "by"], report.collectives, (call) => [
     call.kind, count(call.count), time(call.totalNs), bytes(call.bytes), time(call.idleNs),
     ...(call.lateRank === null ? ["–", "–"] : [`rank ${call.lateRank}`, time(call.lateNs)]),
-  ]);
+  ], ...remarks.collectives);
 }
 
 /** @param {Report} report */

@@ -1,7 +1,7 @@
 /** @import {Data, Report} from "./types.js" */
 /** @import {Model} from "./model.js" */
 import { Columns } from "./columns.js";
-import { card, drawing, el, facts, listing, swatch, tableCard } from "./dom.js";
+import { card, drawing, el, facts, listing, remark, swatch, tableCard } from "./dom.js";
 import { lastActivity, notes } from "./failures.js";
 import { amount, bytes, count, counted, instant, percent, time } from "./format.js";
 import { swatches, templateKey } from "./legend.js";
@@ -33,10 +33,10 @@ export function showOverview(page, model) {
 }
 
 /** @param {Data} data */
-function workerTime({ report, idleCauses }) {
+function workerTime({ report, idleCauses, remarks }) {
   const { totalNs } = report.workerTime;
   const idle = listing(["Idle because", "", ""], report.idleCauses, (cause, i) => [idleCauses[i], time(cause.ns), percent(cause.ns, totalNs)], 5);
-  return card("Worker time", ...breakdown(WORKER_TIME.map((part) => ({ ...part, ns: report.workerTime[part.key] }))), idleCauses.length ? idle : "");
+  return card("Worker time", ...breakdown(WORKER_TIME.map((part) => ({ ...part, ns: report.workerTime[part.key] }))), idleCauses.length ? idle : "", ...remarks.idleCauses.map(remark));
 }
 
 /** @param {Data} data */
@@ -97,8 +97,8 @@ function findings(model) {
   const items = model.data.report.findings.map((finding) => el("div.finding",
     el("b", `${Math.round(100 * finding.share)}%`, finding.kind === "BACKLOG" ? el("small.muted", " of the heap") : ""),
     el("div", el("p", finding.text), el("p.muted", finding.evidence), el("p", finding.advice), el("p", findingLink(model, finding)))));
-  const lead = items.length ? "Largest first, each with an estimate of the share of the run that it cost." : "Nothing stands out.";
-  return card("Findings", el("p.muted", lead), ...items);
+  const lead = items.length ? remark("The most important first, each with an estimate of the share of the run that it cost.") : "";
+  return card("Findings", lead, ...items, ...model.data.remarks.findings.map(remark));
 }
 
 /** @param {{label: string, colour: string, ns: number}[]} all */

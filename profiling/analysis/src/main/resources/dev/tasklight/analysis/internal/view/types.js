@@ -9,6 +9,7 @@
  * @property {number} toNs
  * @property {boolean} windowed whether the page shows only some of the trace
  * @property {Report} report
+ * @property {Record<"findings"|"idleCauses"|"collectives", string[]>} remarks what the text report says under those sections
  * @property {{kind: string, title: string, text: string}[]} notes
  * @property {string[]} idleCauses the report's, in words
  * @property {{ns: number, longest: Step}[]} pathTotals for each kind of wait on the critical path

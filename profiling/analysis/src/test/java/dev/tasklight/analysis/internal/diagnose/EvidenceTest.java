@@ -5,16 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tasklight.analysis.internal.Runs;
-import dev.tasklight.analysis.internal.compare.Diff;
-import dev.tasklight.analysis.internal.compare.Differ;
-import dev.tasklight.analysis.internal.compare.RunFigures;
 import dev.tasklight.analysis.internal.metrics.BodyTimes;
 import dev.tasklight.analysis.internal.metrics.ProcessTally;
 import dev.tasklight.analysis.internal.metrics.WorkerClocks;
 import dev.tasklight.analysis.internal.model.Finding;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
 import dev.tasklight.analysis.internal.model.Report;
-import dev.tasklight.analysis.internal.render.DiffText;
 import dev.tasklight.analysis.internal.render.ReportText;
 import dev.tasklight.analysis.internal.replay.WhatIf;
 import dev.tasklight.analysis.internal.store.Scratch;
@@ -29,7 +25,6 @@ import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.internal.format.SourceBits;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
@@ -146,61 +141,38 @@ class EvidenceTest {
     assertThat(finding(report, Kind.GC).evidence()).contains(words);
   }
 
-  /** One worker runs 100 tasks, and waits as long for a core after each as it does inside it. */
-  private Report starved(long cpuMs, long starvedMs, long othersMs, long compileMs)
-      throws IOException {
-    return report(
-        1,
-        1,
-        run -> {
-          int work = run.template("work");
-          long stepNs = (cpuMs + 2 * starvedMs) * MS;
-          for (long i = 0; i < 100; i++) {
-            run.worker(0, 0).task(work, i, i * stepNs, (i + 1) * stepNs - starvedMs * MS);
-          }
-          SyntheticThread sums = run.rank(0).measurements();
-          sums.process(0, 0, 0, 0, 0, 0);
-          sums.process(99 * stepNs, 0, 0, 0, (100 * cpuMs + othersMs) * MS, compileMs * MS);
-          sums.taskTime(
-              99 * stepNs, work, 100, 100 * cpuMs * MS, 100 * starvedMs * MS, 0, 0, 0, 0, "");
-          sums.coreWait(99 * stepNs, 99 * starvedMs * MS, 0);
-        });
-  }
-
+  /** Both ranks have 100 ms of small tasks, and rank 0 has 100 ms more in so many pieces. */
   @ParameterizedTest
   @CsvSource({
-    "200, 10, parallel stream",
-    "150, 160, shows which",
-    "200, 900, shows which",
-    "20, 900, other processes"
+    "1, false, SERIAL, a single task of extra keeps rank 0 busy for 100 ms",
+    "20, true, SERIAL, a serial chain of extra keeps rank 0 busy for 100 ms",
+    "20, false, IMBALANCE, rank 0 spends 100 ms in 20 tasks on extra"
   })
-  void theProgramsThreadsAreBlamedOnlyForWhatTheJitCannotHaveUsed(
-      long othersMs, long compileMs, String advice) throws IOException {
-    assertThat(finding(starved(1, 1, othersMs, compileMs), Kind.STARVED).advice()).contains(advice);
-  }
-
-  @Test
-  void anOrderThatDoesNotFollowTheCostsIsExplained() throws IOException {
+  void aKeymapIsAdvisedOnlyForWorkThatItCanSpread(
+      int pieces, boolean chained, Kind kind, String words) throws IOException {
     Report report =
         report(
-            1,
+            2,
             1,
             run -> {
-              int work = run.template("work");
-              long nowNs = 0;
-              for (int i = 0; i < 100; i++) {
-                run.worker(0, 0).task(work, i, nowNs, nowNs += (i < 20 ? 6 : 1) * MS);
+              int extra = run.template("extra");
+              int small = run.template("small");
+              long last = Sources.NONE;
+              long eachNs = 100 * MS / pieces;
+              for (int i = 0; i < pieces; i++) {
+                long task = run.worker(0, 0).task(extra, i, i * eachNs, (i + 1) * eachNs, last);
+                last = chained ? task : last;
               }
-              SyntheticThread sums = run.rank(0).measurements();
-              sums.process(0, 0, 0, 0, 0, 0);
-              sums.process(nowNs, 0, 0, 0, nowNs, nowNs);
-              sums.taskTime(nowNs, work, 100, 80 * MS, 120 * MS, 0, 0, 0, 0, "");
+              for (long i = 0; i < 100; i++) {
+                run.worker(0, 0).task(small, 2 * i, (100 + i) * MS, (101 + i) * MS);
+                run.worker(1, 0).task(small, 2 * i + 1, i * MS, (i + 1) * MS);
+              }
+              run.worker(1, 0).idle(100 * MS, 200 * MS);
             });
     assertThat(report.findings())
         .extracting(Finding::kind, Finding::share)
-        .containsExactly(tuple(Kind.WARM_UP, 0.5), tuple(Kind.STARVED, 0.6));
-    assertThat(text(report)).contains("comes later than its cost suggests");
-    assertThat(text(starved(1, 1, 0, 0))).doesNotContain("comes later");
+        .containsExactly(tuple(kind, 0.25));
+    assertThat(finding(report, kind).text()).contains(words);
   }
 
   @Test
@@ -220,29 +192,6 @@ class EvidenceTest {
             });
     assertThat(finding(report, Kind.COPY).evidence())
         .contains("about 10.0 ms instead of 100 ms", "Of the tasks' 100 ms, 90.0 ms went to steps");
-  }
-
-  private static Diff diff(Report before, Report after) {
-    return Differ.of(List.of(new RunFigures(before)), List.of(new RunFigures(after)));
-  }
-
-  @Test
-  void diffBlamesNeitherTemplateNorRuntimeForAWaitForACore() throws IOException {
-    Diff diff = diff(starved(1, 0, 0, 0), starved(1, 1, 0, 0));
-    assertThat(diff.changes())
-        .filteredOn(Diff.Change::significant)
-        .singleElement()
-        .extracting(Diff.Change::what, Diff.Change::afterNs)
-        .containsExactly("overhead no core", 199 * MS);
-    assertThat(DiffText.render(diff, false)).doesNotContain("% to ", "interval");
-  }
-
-  @Test
-  void diffBlamesTheTemplateIfItsWaitForACoreGrewWithItsWork() throws IOException {
-    assertThat(diff(starved(1, 1, 0, 0), starved(3, 3, 0, 0)).changes())
-        .filteredOn(Diff.Change::significant)
-        .extracting(Diff.Change::what)
-        .containsExactly("template work");
   }
 
   @Test

@@ -11,6 +11,7 @@ import dev.tasklight.analysis.internal.model.Finding.Kind;
 import dev.tasklight.analysis.internal.model.IdleCause;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.Wiring;
+import dev.tasklight.analysis.internal.render.ReportText;
 import dev.tasklight.analysis.internal.replay.WhatIf;
 import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.testing.synthetic.SyntheticThread;
@@ -310,6 +311,16 @@ class MeasuredFindingsTest {
     assertThat(report.templates().get(0).peakReady()).isEqualTo(60);
     assertThat(report.wiring().droppedSends())
         .containsExactly(new Wiring.DroppedSends("use.loose", 3));
+  }
+
+  @Test
+  void aBacklogIsPrintedThoughNoTaskEverRan() throws IOException {
+    write(
+        1,
+        1,
+        1,
+        run -> run.rank(0).measurements().backlog(10, run.template("use"), 0, 6, 600_000, 0));
+    assertThat(ReportText.render(Runs.report(directory), false)).contains("Tasks of use pile up");
   }
 
   /** One worker runs 100 tasks of 1 ms, with a gap of 1 ms after each. */
