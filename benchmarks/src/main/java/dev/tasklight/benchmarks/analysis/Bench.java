@@ -7,6 +7,7 @@ import dev.tasklight.benchmarks.analysis.corpus.Corpus;
 import dev.tasklight.benchmarks.analysis.corpus.Corpus.Trait;
 import dev.tasklight.profile.internal.measure.ProcessMeter;
 import dev.tasklight.testing.Command;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,9 +49,16 @@ final class Bench {
         wrapper, ranks, 1, program, settings.isEmpty() ? new Object[0] : settings.split(" ", -1));
   }
 
-  /** Runs a program of the corpus, in a heap that its backlogs fill well, and returns its trace. */
-  Path corpus(Corpus program, boolean faulty) {
-    Path trace = freshDirectory();
+  /**
+   * Returns the trace of a run of a program of the corpus. Unless the directory already has it,
+   * this makes the run, in a heap that its backlogs fill well.
+   */
+  Path corpus(Corpus program, boolean faulty, int number) {
+    String form = faulty ? "faulty" : "mended";
+    Path trace = directory.resolve(program + "-" + form + "-" + number);
+    if (Files.exists(trace.resolve("trace.tlt"))) {
+      return trace;
+    }
     boolean oneCore =
         program.has(Trait.ONE_CORE) || (faulty && program.has(Trait.ONE_CORE_IF_FAULTY));
     String cpu = ProcessMeter.cpus().orElse("0").split("[-,]", 2)[0];
@@ -60,7 +68,7 @@ final class Bench {
         .with("--profile=trace(dir=" + trace + ")" + samples, "--jvm-opt=-Xmx256m")
         // Two fresh JVMs keep two cores busy with the JIT's last tier for longer than a run takes.
         .with("--jvm-opt=-XX:TieredStopAtLevel=" + (program.ranks() > 1 ? 1 : 4))
-        .with("-cp", ownClasses(), Corpus.class.getName(), program, faulty ? "faulty" : "mended")
+        .with("-cp", ownClasses(), Corpus.class.getName(), program, form)
         .env("TASKLIGHT_SHM", program.has(Trait.WITHOUT_SHARED_MEMORY) ? "off" : "on")
         .within(LONGEST)
         .run()

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
@@ -20,6 +21,9 @@ import java.util.stream.IntStream;
 final class CorpusCheck {
   /** How far a stated saving may be from the real one, as a share of the run. */
   private static final double TOLERANCE = 0.10;
+
+  /** The findings that say that they cost "at least" their share. */
+  private static final Set<String> LOWER_BOUNDS = Set.of("warm_up", "small_tasks", "runtime");
 
   /** What the report of one run says. */
   record Outcome(List<String> kinds, double firstShare, long wallNs) {
@@ -62,9 +66,9 @@ final class CorpusCheck {
 
   private void run() {
     if (!program.has(Trait.NEAR_MISS_ONLY)) {
-      faulty.add(bench.corpus(program, true));
+      faulty.add(bench.corpus(program, true, faulty.size()));
     }
-    mended.add(bench.corpus(program, false));
+    mended.add(bench.corpus(program, false, mended.size()));
   }
 
   private void judge() {
@@ -74,7 +78,8 @@ final class CorpusCheck {
       judgeEach(" is ", before, 0);
     }
     judgeEach(before.isEmpty() ? " is not " : ", mended, is not ", after, -1);
-    if (!before.isEmpty() && !program.has(Trait.OTHER_WORK)) {
+    // The share of a backlog is of the heap, and no saving.
+    if (!before.isEmpty() && !program.kind().equals("backlog")) {
       judgeSaving(before, after);
     }
   }
@@ -100,10 +105,16 @@ final class CorpusCheck {
         median(
             IntStream.range(0, before.size())
                 .mapToDouble(i -> 1 - (double) after.get(i).wallNs() / before.get(i).wallNs()));
+    boolean atLeast = LOWER_BOUNDS.contains(program.kind());
     bench.judge(
-        Math.abs(stated - saved) <= TOLERANCE,
+        saved >= stated - TOLERANCE && (atLeast || saved <= stated + TOLERANCE),
         program + " saves what was stated",
-        String.format(Locale.ROOT, "%.0f%% against %.0f%%", 100 * saved, 100 * stated));
+        String.format(
+            Locale.ROOT,
+            "%.0f%% against %s%.0f%%",
+            100 * saved,
+            atLeast ? "at least " : "",
+            100 * stated));
   }
 
   private static double median(DoubleStream values) {

@@ -5,9 +5,11 @@ import dev.tasklight.benchmarks.analysis.corpus.Corpus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -15,6 +17,9 @@ import java.util.stream.Stream;
 public final class LiveChecks {
   /** How often each program of the corpus runs. */
   private static final String RUNS = "--runs=[1-9][0-9]{0,3}";
+
+  /** A directory that keeps the traces. The corpus makes only the runs that it lacks. */
+  private static final String TRACES = "--traces=";
 
   private LiveChecks() {}
 
@@ -48,12 +53,14 @@ public final class LiveChecks {
     List<String> chosen =
         Stream.of(args)
             .filter(arg -> !arg.contains(".json") && !arg.matches(RUNS))
+            .filter(arg -> !arg.startsWith(TRACES))
             .map(
                 arg -> programs.stream().anyMatch(each -> each.name().equals(arg)) ? "corpus" : arg)
             .toList();
     if (!parts.keySet().containsAll(chosen)
         || (workflows.isEmpty() && (chosen.contains("span") || chosen.contains("workers")))) {
-      System.err.println("usage: benchmarks/analyses [--runs=N] [PART...] [WORKFLOW.json...]");
+      System.err.println(
+          "usage: benchmarks/analyses [--runs=N] [--traces=DIR] [PART...] [WORKFLOW.json...]");
       System.err.println(
           "The parts are "
               + String.join(", ", parts.keySet())
@@ -63,13 +70,23 @@ public final class LiveChecks {
     if (!chosen.isEmpty()) {
       parts.keySet().retainAll(chosen);
     }
-    Path directory = Files.createTempDirectory("tasklight-analyses-");
+    check(parts.values(), Stream.of(args).filter(arg -> arg.startsWith(TRACES)).findFirst());
+  }
+
+  private static void check(Collection<Consumer<Bench>> parts, Optional<String> traces)
+      throws IOException {
+    Path directory =
+        traces.isPresent()
+            ? Files.createDirectories(Path.of(traces.get().substring(TRACES.length())))
+            : Files.createTempDirectory("tasklight-analyses-");
     Bench bench = new Bench(directory);
-    parts.values().forEach(part -> part.accept(bench));
+    parts.forEach(part -> part.accept(bench));
     if (!bench.allHeld()) {
       System.err.println("The traces are kept in " + directory);
       System.exit(1);
     }
-    FileTrees.delete(directory);
+    if (traces.isEmpty()) {
+      FileTrees.delete(directory);
+    }
   }
 }

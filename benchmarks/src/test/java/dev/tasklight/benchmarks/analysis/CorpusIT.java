@@ -16,7 +16,7 @@ class CorpusIT {
   @EnumSource(names = {"FOLD", "LATE_HALVES", "SHARED_CORE"})
   void theReportNamesTheCause(Corpus program) {
     Bench bench = new Bench(directory);
-    assertThat(CorpusCheck.Outcome.of(bench.corpus(program, true)).kinds())
+    assertThat(CorpusCheck.Outcome.of(bench.corpus(program, true, 0)).kinds())
         .contains(program.kind());
   }
 }

@@ -15,22 +15,23 @@ final class BetweenRanks {
     rounds(
         world,
         () -> {
-          Work.compute(faulty && world.rank() == 1 ? 30 : 0);
+          Work.compute(faulty && world.rank() == 1 ? 90 : 0);
           world.barrier();
         });
   }
 
   static void largeReduction(World world, boolean faulty) {
-    double[] gradient = new double[faulty ? 2_000_000 : 1];
+    double[] gradient = new double[faulty ? 4_000_000 : 1];
     rounds(world, () -> world.allReduce(gradient, Codecs.DOUBLES, (a, b) -> a));
   }
 
+  /** A round is long, since a fence between cold JVMs takes some milliseconds itself. */
   private static void rounds(World world, Runnable between) {
     Graph graph = world.graph("rounds");
     var work = graph.longTemplate("work").keymap(k -> (int) k);
-    work.body((k, t) -> Work.compute(25));
+    work.body((k, t) -> Work.compute(100));
     try (Run run = graph.start()) {
-      for (int round = 0; round < 12; round++) {
+      for (int round = 0; round < 6; round++) {
         run.invoke(work, world.rank());
         run.fence();
         between.run();

@@ -79,7 +79,7 @@ final class BetweenTasks {
 
   /** A binary tree that does the same work in many leaves or in few. */
   static void tree(World world, boolean faulty) {
-    long inner = faulty ? 1 << 19 : 1 << 7;
+    long inner = faulty ? 1 << 18 : 1 << 7;
     Graph graph = world.graph("tree");
     var node = graph.longTemplate("node");
     var child = node.edgeTo(node.awaits("parent", k -> k == 0 ? 0 : 1));
@@ -88,8 +88,8 @@ final class BetweenTasks {
           if (k < inner) {
             child.signal(t, 2 * k + 1);
             child.signal(t, 2 * k + 2);
-          } else if (!faulty) {
-            Work.compute(2);
+          } else {
+            Work.compute(256.0 / inner);
           }
         });
     Work.invokeAll(world, graph, node, 1);
@@ -102,9 +102,7 @@ final class BetweenTasks {
     var next = step.edgeTo(step.awaits("turn", k -> k < 16 ? 0 : 1));
     step.body(
         (k, t) -> {
-          if (!faulty) {
-            Work.compute(0.5);
-          }
+          Work.compute(250.0 / tasks);
           if (k + 16 < tasks) {
             next.signal(t, k + 16);
           }

@@ -3,7 +3,6 @@ package dev.tasklight.benchmarks.analysis.corpus;
 import static dev.tasklight.benchmarks.analysis.corpus.Corpus.Trait.NEAR_MISS_ONLY;
 import static dev.tasklight.benchmarks.analysis.corpus.Corpus.Trait.ONE_CORE;
 import static dev.tasklight.benchmarks.analysis.corpus.Corpus.Trait.ONE_CORE_IF_FAULTY;
-import static dev.tasklight.benchmarks.analysis.corpus.Corpus.Trait.OTHER_WORK;
 import static dev.tasklight.benchmarks.analysis.corpus.Corpus.Trait.SAMPLED;
 import static dev.tasklight.benchmarks.analysis.corpus.Corpus.Trait.WITHOUT_SHARED_MEMORY;
 
@@ -23,29 +22,28 @@ public enum Corpus {
   CHAINED_REQUESTS("blocked", 1, 1, InsideTasks::chainedRequests, NEAR_MISS_ONLY),
   BUSY_THREADS("starved", 1, 1, InsideTasks::busyThreads),
   SHARED_CORE("starved", 1, 2, InsideTasks::plain, ONE_CORE_IF_FAULTY),
-  SURVIVORS("gc", 1, 1, InsideTasks::survivors, OTHER_WORK),
+  SURVIVORS("gc", 1, 1, InsideTasks::survivors),
   EXPLICIT_COLLECTIONS("gc", 1, 1, InsideTasks::explicitCollections),
-  COLD_FORMAT("warm_up", 1, 1, Libraries::coldFormat, OTHER_WORK),
-  COLD_DECIMALS("warm_up", 1, 1, Libraries::coldDecimals, OTHER_WORK),
+  COLD_FORMAT("warm_up", 1, 1, Libraries::coldFormat),
+  COLD_DECIMALS("warm_up", 1, 1, Libraries::coldDecimals),
   LONGEST_FIRST("warm_up", 1, 1, InsideTasks::longestFirst, NEAR_MISS_ONLY),
-  ONE_SLOW_STAGE("hot_method", 1, 1, Libraries::oneSlowStage, SAMPLED, OTHER_WORK),
-  LINEAR_SEARCH("hot_method", 1, 1, Libraries::linearSearch, SAMPLED, OTHER_WORK),
+  ONE_SLOW_STAGE("hot_method", 1, 1, Libraries::oneSlowStage, SAMPLED),
+  LINEAR_SEARCH("hot_method", 1, 1, Libraries::linearSearch, SAMPLED),
   FOLD("callback", 1, 2, BetweenTasks::fold),
   PRIORITY("callback", 1, 1, BetweenTasks::priority),
   TAKERS("copy", 1, 1, BetweenTasks::takers),
   STRINGS("copy", 2, 1, BetweenTasks::strings),
-  TREE("small_tasks", 1, 1, BetweenTasks::tree, OTHER_WORK),
-  LANES("small_tasks", 1, 1, BetweenTasks::lanes, OTHER_WORK),
-  MANY_SENDS("runtime", 1, 1, BetweenTasks::manySends, OTHER_WORK),
-  ALL_TO_ALL("runtime", 1, 1, BetweenTasks::allToAll, OTHER_WORK),
+  TREE("small_tasks", 1, 1, BetweenTasks::tree),
+  LANES("small_tasks", 1, 1, BetweenTasks::lanes),
+  MANY_SENDS("runtime", 1, 1, BetweenTasks::manySends),
+  ALL_TO_ALL("runtime", 1, 1, BetweenTasks::allToAll),
   LATE_RANK("collective", 2, 1, BetweenRanks::lateRank),
   LARGE_REDUCTION("collective", 2, 1, BetweenRanks::largeReduction),
-  CROSSING_CHAINS(
-      "communication", 2, 1, BetweenRanks::crossingChains, WITHOUT_SHARED_MEMORY, OTHER_WORK),
-  REMOTE_PULLS("communication", 2, 1, BetweenRanks::remotePulls, WITHOUT_SHARED_MEMORY, OTHER_WORK),
-  EAGER_READER("backlog", 1, 1, BetweenTasks::eagerReader, OTHER_WORK),
-  LATE_HALVES("backlog", 1, 1, BetweenTasks::lateHalves, OTHER_WORK),
-  FAST_PRODUCER("backlog", 2, 1, BetweenRanks::fastProducer, OTHER_WORK),
+  CROSSING_CHAINS("communication", 2, 1, BetweenRanks::crossingChains, WITHOUT_SHARED_MEMORY),
+  REMOTE_PULLS("communication", 2, 1, BetweenRanks::remotePulls, WITHOUT_SHARED_MEMORY),
+  EAGER_READER("backlog", 1, 1, BetweenTasks::eagerReader),
+  LATE_HALVES("backlog", 1, 1, BetweenTasks::lateHalves),
+  FAST_PRODUCER("backlog", 2, 1, BetweenRanks::fastProducer),
   LONG_TASK_LAST("order", 1, 2, IdleWorkers::longTaskLast),
   CHAIN_LAST("order", 1, 2, IdleWorkers::chainLast),
   ONE_HEAVY_KEY("straggler", 1, 2, IdleWorkers::oneHeavyKey),
@@ -54,7 +52,7 @@ public enum Corpus {
   TRIANGLE("imbalance", 2, 1, BetweenRanks::triangle),
   CHAIN("serial", 1, 2, IdleWorkers::chain),
   SERIAL_SET_UP("serial", 1, 2, IdleWorkers::serialSetUp),
-  SLOW_SEEDS("seeding", 1, 2, IdleWorkers::slowSeeds, OTHER_WORK),
+  SLOW_SEEDS("seeding", 1, 2, IdleWorkers::slowSeeds),
   WORK_BETWEEN_FENCES("seeding", 1, 2, IdleWorkers::workBetweenFences),
   TIGHT_LIMIT("gate", 1, 2, IdleWorkers::tightLimit),
   NARROW_WINDOW("gate", 1, 2, IdleWorkers::narrowWindow),
@@ -63,8 +61,6 @@ public enum Corpus {
 
   /** What is unusual about how a program is run or judged. */
   public enum Trait {
-    /** Mending it changes more than its cause, so it does not show what the fix alone saves. */
-    OTHER_WORK,
     /** It only resembles its kind, and has no faulty form. */
     NEAR_MISS_ONLY,
     ONE_CORE,

@@ -89,11 +89,11 @@ final class IdleWorkers {
     Work.invokeAll(world, graph, load, parts);
   }
 
-  /** The program's thread parses each input, or leaves that to the tasks. */
+  /** The program's thread is slow to parse each input, or quick. */
   static void slowSeeds(World world, boolean faulty) {
     Graph graph = world.graph("inputs");
     var use = graph.longTemplate("use");
-    use.body((k, t) -> Work.compute(faulty ? 1 : 5));
+    use.body((k, t) -> Work.compute(2));
     try (Run run = graph.start()) {
       for (long k = 0; k < 150; k++) {
         Work.compute(faulty ? 4 : 0);

@@ -121,7 +121,7 @@ final class InsideTasks {
         world,
         60,
         (k, t) -> {
-          Work.compute(faulty ? 1 : 5);
+          Work.compute(5);
           for (int i = 0; i < 100_000; i++) {
             kept[(int) (k * 100_000 + i) % kept.length] = new long[8];
           }

@@ -44,7 +44,7 @@ final class Libraries {
       Work.bag(world, 400, body);
       world.profiler().on();
     }
-    Work.bag(world, faulty ? 100 : 300, body);
+    Work.bag(world, 100, body);
   }
 
   /** The first of several like stages does twenty times the work that it needs to. */
