@@ -19,8 +19,6 @@ final class WorkerClocks {
   /** Less time off the CPU than this is not worth asking the kernel about. */
   private static final long LEAST_OFF_NS = 10_000;
 
-  private static final int MOST_REREADS = 2;
-
   private static final long MS = 1_000_000;
 
   final RunQueueClock runQueue = new RunQueueClock();
@@ -51,14 +49,8 @@ final class WorkerClocks {
       return nowNs;
     }
     settle(nowNs, null, 0);
-    long afterNs = System.nanoTime();
-    // The worker often loses its core in reading the clocks, and that wait belongs to the gap too.
-    for (int i = 0; i < MOST_REREADS && afterNs - readNs >= LONG_NS; i++) {
-      settle(afterNs, null, 0);
-      afterNs = System.nanoTime();
-    }
-    readNs = afterNs;
-    return afterNs;
+    readNs = System.nanoTime();
+    return readNs;
   }
 
   /** A long gap before the worker idles is settled by itself, since it was not idle in that. */
