@@ -39,6 +39,10 @@ final class BodyFindings {
     TracedTemplate worst = run.templateWithMost(template -> bodies.of(template).lockNs());
     BodyTime body = bodies.of(worst);
     String lock = bodies.lockOf(worst);
+    String spinning =
+        body.cpuNs() > 2 * body.lockNs()
+            ? " Spinning counts as computing, so a lock that is held for only microseconds costs more."
+            : "";
     run.accept(Kind.LOCK, trial)
         .about(run.label(worst), null)
         .add(
@@ -48,7 +52,10 @@ final class BodyFindings {
                 lock.isEmpty() ? "" : ", a " + lock,
                 Units.time(body.lockNs()),
                 Units.percent(body.lockNs(), body.wallNs())),
-            "Replayed without that wait, the run takes " + run.timeAfter(trial.share()) + ".",
+            "Replayed without that wait, the run takes "
+                + run.timeAfter(trial.share())
+                + "."
+                + spinning,
             "Do less under the lock, or send the results to a 'reduces' input or a sink instead of sharing them. More workers will not help.");
   }
 

@@ -54,7 +54,19 @@ final class CollectiveFinding {
                 .sum());
     long restartNs = Math.min(restartNs(), run.idleNs(Cause.WAKE_UP));
     inRestarts = run.share(restartNs);
-    describe(worst, share + inRestarts, restartNs);
+    double cost = Math.max(share + inRestarts, onCriticalPath(idleNs));
+    describe(run.draft(Kind.COLLECTIVE, cost).weighing(share + inRestarts), worst, restartNs);
+  }
+
+  /**
+   * A rank that leaves a call early only waits for the others later, where it seems to be out of
+   * work. The critical path has the whole delay, and the calls get their part of it.
+   */
+  private double onCriticalPath(long idleNs) {
+    long outsideTasksNs = run.idleNs(Cause.SEEDING) + run.idleNs(Cause.FENCE);
+    return run.ofWall(report.criticalPath().seedingNs())
+            * Math.min(1, (double) idleNs / Math.max(1, outsideTasksNs))
+        - run.explainedBy(Kind.CALLBACK);
   }
 
   /**
@@ -83,7 +95,7 @@ final class CollectiveFinding {
     return totalNs;
   }
 
-  private void describe(CollectiveStats worst, double share, long restartNs) {
+  private void describe(Diagnosis.Draft draft, CollectiveStats worst, long restartNs) {
     String calls = Units.count(worst.count(), "call") + " of " + worst.kind();
     String evidence =
         "Workers had no task for "
@@ -91,7 +103,6 @@ final class CollectiveFinding {
             + " while they lasted, and took "
             + Units.time(restartNs)
             + " to start again after fences.";
-    Diagnosis.Draft draft = run.draft(Kind.COLLECTIVE, share);
     if (worst.lateRank() != null && 2 * worst.lateNs() > worst.totalNs()) {
       draft
           .onRank(worst.lateRank())

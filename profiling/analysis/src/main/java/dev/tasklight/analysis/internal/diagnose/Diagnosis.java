@@ -1,6 +1,7 @@
 package dev.tasklight.analysis.internal.diagnose;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.metrics.BodyTime;
 import dev.tasklight.analysis.internal.metrics.BodyTimes;
 import dev.tasklight.analysis.internal.metrics.CoreGroup;
 import dev.tasklight.analysis.internal.metrics.Occupancy;
@@ -300,6 +301,18 @@ final class Diagnosis implements AutoCloseable {
   /** The part of that time for which they had a core. */
   double onCoreBetweenTasks() {
     return Math.max(0, 1 - (double) bodies.starvedBetweenNs() / Math.max(1, betweenNs()));
+  }
+
+  /**
+   * The wait for a core between tasks that is due to the tasks' own computing. A worker tends to
+   * lose its core when it reads its CPU clock, whatever used up its time slice.
+   */
+  long displacedNs() {
+    BodyTime inTasks = bodies.total();
+    long starvedNs = Math.min(betweenNs(), bodies.starvedBetweenNs());
+    long onCoreNs = betweenNs() - starvedNs;
+    double ownPart = (double) onCoreNs / Math.max(1, onCoreNs + inTasks.cpuNs());
+    return Math.max(0, starvedNs - Math.round(ownPart * (starvedNs + inTasks.starvedNs())));
   }
 
   /** The least time in which the ranks' cores could do the tasks' computing. */

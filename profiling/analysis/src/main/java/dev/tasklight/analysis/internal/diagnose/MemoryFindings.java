@@ -22,6 +22,9 @@ final class MemoryFindings {
   /** A backlog of this much of the heap puts the job at risk, and comes before any loss of time. */
   private static final double RISKY_SHARE = 0.20;
 
+  /** Less than this does not fill even a small young generation. */
+  private static final long LEAST_BYTES_PER_PAUSE = 256 * 1024;
+
   private final Diagnosis run;
 
   MemoryFindings(Diagnosis run) {
@@ -138,7 +141,16 @@ final class MemoryFindings {
             .filter(step -> step.kind().equals("copy") || step.kind().equals("decode"))
             .toList();
     long madeBytes = made.stream().mapToLong(RuntimeStep::bytes).sum();
-    if (run.bodies.total().tasks() > 0 && madeBytes > run.bodies.total().allocatedBytes()) {
+    boolean measured = run.bodies.total().tasks() > 0;
+    long inTasksBytes = run.bodies.total().allocatedBytes();
+    if (measured && madeBytes + inTasksBytes < LEAST_BYTES_PER_PAUSE * gc.pauses()) {
+      draft.add(
+          observed,
+          String.format(
+              "Tasks and the runtime's copies of their values allocated only %s, which does not explain that.",
+              Units.bytes(madeBytes + inTasksBytes)),
+          "Look for calls of System.gc(), and at what the program's own threads and its collectives allocate. -Xlog:gc gives the cause of each pause.");
+    } else if (measured && madeBytes > inTasksBytes) {
       blameValues(
           draft,
           observed,
@@ -177,13 +189,11 @@ final class MemoryFindings {
             observed,
             run.bodies.total().tasks() == 0
                 ? "This trace did not measure who allocates."
-                : bytes == 0
-                    ? "The trace shows no allocation in tasks."
-                    : String.format(
-                        "Tasks allocated %s, and %s of that in %s.",
-                        Units.bytes(run.bodies.total().allocatedBytes()),
-                        Units.bytes(bytes),
-                        run.label(most)),
+                : String.format(
+                    "Tasks allocated %s, and %s of that in %s.",
+                    Units.bytes(run.bodies.total().allocatedBytes()),
+                    Units.bytes(bytes),
+                    run.label(most)),
             "Allocate less in tasks (a 'takes' input can be changed in place), or give the JVM more heap with -Xmx.");
   }
 }

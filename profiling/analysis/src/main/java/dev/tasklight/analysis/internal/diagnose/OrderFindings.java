@@ -114,7 +114,8 @@ final class OrderFindings {
             0)
         .filter(
             trial ->
-                trial.share() >= LEAST_WAIT * run.share(excessNs[index])
+                trial.share() - run.explainedBy(Kind.LOCK, Kind.WARM_UP, Kind.ORDER)
+                        >= LEAST_WAIT * run.share(excessNs[index])
                     && trial.added() > run.explainedBy(Kind.GC))
         .ifPresent(
             trial ->

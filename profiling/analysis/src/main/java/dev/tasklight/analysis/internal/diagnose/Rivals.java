@@ -16,7 +16,7 @@ final class Rivals implements TraceVisitor {
   enum Owner {
     JIT("C* Compiler", "JVMCI", "Sweeper thread"),
     COLLECTOR("GC Thread", "G* ", "VM Thread", "ZWorker", "ZDriver", "XWorker", "Shenandoah"),
-    TASKLIGHT("tasklight-", "JFR "),
+    TASKLIGHT("tasklight-", "JFR ", "Notification Th"),
     PROGRAM;
 
     @SuppressWarnings("ImmutableEnumChecker") // The list never changes.

@@ -28,7 +28,9 @@ final class StarvedFinding {
   private final ExecutedGraph graph;
   private final BodyTimes bodies;
 
-  /** Between small tasks the wait is left to their own finding, since it shrinks as they grow. */
+  /**
+   * The runtime's part of the wait between small tasks is left to them: it shrinks as they grow.
+   */
   private final long betweenNs;
 
   private final long starvedNs;
@@ -38,7 +40,8 @@ final class StarvedFinding {
     this.run = run;
     graph = run.graph;
     bodies = run.bodies;
-    betweenNs = run.tasksAreSmall() && !isCrowded(graph) ? 0 : bodies.starvedBetweenNs();
+    betweenNs =
+        run.tasksAreSmall() && !isCrowded(graph) ? run.displacedNs() : bodies.starvedBetweenNs();
     starvedNs = bodies.total().starvedNs() + betweenNs;
     this.rivals = rivals.between(graph.startNs(), graph.startNs() + graph.wallNs());
   }
@@ -50,7 +53,8 @@ final class StarvedFinding {
               scenario ->
                   scenario
                       .scaled(task -> 1 - bodies.at(Place.of(graph, task)).starvedPart())
-                      .withDispatchScaled(betweenNs == 0 ? 1 : run.onCoreBetweenTasks()),
+                      .withDispatchScaled(
+                          Math.max(0, 1 - (double) betweenNs / Math.max(1, run.betweenNs()))),
               run.mendedNs() - starvedNs)
           .ifPresent(this::add);
     }

@@ -28,6 +28,9 @@ final class StepFindings {
   /** A codec that handles under 50 MB/s is slow, whatever the size of its values. */
   private static final long SLOW_NS_PER_BYTE = 20;
 
+  /** Even in a cold JVM, delivering a value takes less than this. */
+  private static final long SLOWEST_SEND_NS = 20_000;
+
   private static final Set<String> CODEC_STEPS = Set.of("encode", "decode");
 
   /** These run under the lock of their task's stripe, where the rank's other workers may wait. */
@@ -183,8 +186,9 @@ final class StepFindings {
     double explained = run.explainedBy(Kind.CALLBACK, Kind.COPY);
     if (run.tasksAreSmall()) {
       long seedingNs = run.seedingIsPerTask() ? run.idleNs(Cause.SEEDING) : 0;
-      double share = run.share(betweenNs + seedingNs) - explained;
-      smallTasks(share * (1 - run.explainedBy(Kind.STARVED)), betweenNs / tasks);
+      long ownNs = betweenNs - run.displacedNs();
+      double share = run.share(ownNs + seedingNs) - explained;
+      smallTasks(share * (1 - run.explainedBy(Kind.STARVED)), ownNs / tasks);
       return;
     }
     double timed = Math.max(explained, run.share(timedBetweenTasksNs()));
@@ -219,21 +223,24 @@ final class StepFindings {
             sends[0] += graph.template(producer).index() == worst.index() ? 1 : 0);
     String label = run.label(worst);
     boolean timed = run.timedSteps();
+    long sendsEach = sends[0] / Math.max(1, graph.taskCount(worst));
+    String advice =
+        afterNs[worst.index()] <= SLOWEST_SEND_NS * sends[0]
+            ? "That is when a task's sends are delivered, so make them fewer, and their keys short. With --profile='trace(detail)' the report also times each delivery and broadcast."
+            : "The sends are too few to explain that, and the trace shows no other cause. --profile='trace(detail)' times each delivery, and -Xlog:safepoint shows when the JVM stopped all threads.";
     run.draft(Kind.RUNTIME, share)
         .about(label, null)
         .add(
             String.format(
                 "Workers spend %s between tasks, for each task. The largest part follows those of %s, which make %s each.",
-                Units.time(eachNs),
-                label,
-                Units.count(sends[0] / Math.max(1, graph.taskCount(worst)), "send")),
+                Units.time(eachNs), label, Units.count(sendsEach, "send")),
             timed
                 ? "Callbacks, copies, codecs and waits for a core were timed, and do not explain this part. The JIT's threads were at work for "
                     + Units.time(run.compileNs())
                     + " meanwhile."
                 : "This trace does not show what they did then.",
             timed
-                ? "That is when a task's sends are delivered, so make them fewer, and their keys short. With --profile='trace(detail)' the report also times each delivery and broadcast."
+                ? advice
                 : "Record the run again with this version, which times callbacks, copies and codecs.");
   }
 

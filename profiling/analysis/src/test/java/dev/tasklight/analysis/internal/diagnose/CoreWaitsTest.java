@@ -249,6 +249,24 @@ class CoreWaitsTest {
         .containsExactlyInAnyOrder(Kind.STARVED, Kind.STRAGGLER);
   }
 
+  /** Tasks of 30 us are 1 us apart, and after each the worker waits 15 us for a core. */
+  @Test
+  void aWaitForACoreBetweenShortTasksDoesNotMakeThemTooSmall() throws IOException {
+    Report report =
+        report(
+            1,
+            1,
+            run -> {
+              int work = run.template("work");
+              for (long i = 0; i < 1000; i++) {
+                run.worker(0, 0).task(work, i, 46_000 * i, 46_000 * i + 30_000);
+              }
+              run.rank(0).measurements().taskTime(45 * MS, work, 1000, 30 * MS, 0, 0, 0, 0, 0, "");
+              run.rank(0).measurements().coreWait(45 * MS, 999 * 15_000, 0);
+            });
+    assertThat(report.findings()).extracting(Finding::kind).containsExactly(Kind.STARVED);
+  }
+
   @Test
   void anOrderThatDoesNotFollowTheCostsIsExplained() throws IOException {
     Report report =

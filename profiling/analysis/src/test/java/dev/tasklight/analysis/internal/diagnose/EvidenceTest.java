@@ -121,9 +121,13 @@ class EvidenceTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"10000, use, use.in", "100, deal, in deal"})
-  void garbageIsBlamedOnWhatMadeMostOfIt(long copiedBytes, String template, String words)
-      throws IOException {
+  @CsvSource({
+    "90000000, 5000000, use, use.in",
+    "100, 5000000, deal, in deal",
+    "100, 500, , does not explain"
+  })
+  void garbageIsBlamedOnWhatMadeMostOfIt(
+      long copiedBytes, long taskBytes, String template, String words) throws IOException {
     Report report =
         report(
             1,
@@ -135,7 +139,7 @@ class EvidenceTest {
               run.rank(0).thread(ThreadRole.SYSTEM, "gc").gc(MS, 41 * MS);
               SyntheticThread sums = run.rank(0).measurements();
               sums.steps(100 * MS, Step.COPY, use, 0, 1, 1000, copiedBytes);
-              sums.taskTime(100 * MS, deal, 1, 60 * MS, 0, 0, 0, 40 * MS, 500, "");
+              sums.taskTime(100 * MS, deal, 1, 60 * MS, 0, 0, 0, 40 * MS, taskBytes, "");
             });
     assertThat(finding(report, Kind.GC).template()).isEqualTo(template);
     assertThat(finding(report, Kind.GC).evidence()).contains(words);
@@ -260,6 +264,34 @@ class EvidenceTest {
     assertThat(text(report))
         .contains("For 162 ms of their time without a task, the program was in allGather.")
         .contains("so it can overlap others");
+  }
+
+  /** Rank 1 leaves each call of 8 ms 4 ms after rank 0, which then waits for it at the fence. */
+  @Test
+  void aCollectiveCostsWhatItDelaysItsLastRank() throws IOException {
+    Report report =
+        report(
+            2,
+            1,
+            run -> {
+              int work = run.template("work");
+              for (int rank = 0; rank < 2; rank++) {
+                SyntheticThread main = run.rank(rank).thread(ThreadRole.USER, "main");
+                long idleSinceNs = 0;
+                for (long i = 0; i < 10; i++) {
+                  long atNs = i == 0 ? 0 : (18 * i - 4 + 4 * rank) * MS;
+                  long fencedNs = (18 * i + 10) * MS;
+                  run.worker(rank, 0).idle(idleSinceNs, atNs);
+                  idleSinceNs = atNs + 10 * MS;
+                  run.worker(rank, 0)
+                      .task(work, 2 * i + rank, atNs, idleSinceNs, main.seed(work, -1, atNs));
+                  main.fenceBegin(i, atNs).end(fencedNs);
+                  main.collective(
+                      fencedNs, fencedNs + (4 + 4 * rank) * MS, "allReduce", i, 1 << 20);
+                }
+              }
+            });
+    assertThat(finding(report, Kind.COLLECTIVE).share()).isEqualTo(72.0 / 172);
   }
 
   /** Where workers idle, even a small fix may shorten the path that they wait for. */

@@ -140,6 +140,12 @@ class MeasuredFindingsTest {
   }
 
   @Test
+  void aLockAmidMuchComputingMayCostMoreThanWasSeen() throws IOException {
+    fourBusyWorkers(8, 32, 0, 8, 0);
+    assertThat(only(Kind.LOCK, 0.2).evidence()).contains("Spinning counts as computing");
+  }
+
+  @Test
   void removingALockSavesNoMoreThanTheCoresAllow() throws IOException {
     fourBusyWorkers(2, 10, 0, 30, 0);
     only(Kind.LOCK, 0.5);
@@ -344,7 +350,9 @@ class MeasuredFindingsTest {
   void gapsOnACoreAreTheRuntimesAndNameTheTemplateBefore() throws IOException {
     gapsBetweenTasks(0);
 
-    assertThat(only(Kind.RUNTIME, 0.5).template()).isEqualTo("work");
+    Finding gaps = only(Kind.RUNTIME, 0.5);
+    assertThat(gaps.template()).isEqualTo("work");
+    assertThat(gaps.advice()).startsWith("The sends are too few to explain that");
   }
 
   @Test
