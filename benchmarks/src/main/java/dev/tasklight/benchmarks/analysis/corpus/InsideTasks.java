@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Programs whose cause lies in their bodies. With {@code faulty} off, each has the advised fix. */
@@ -102,7 +103,8 @@ final class InsideTasks {
   /** A library keeps threads of its own busy, as a threaded BLAS would. */
   static void busyThreads(World world, boolean faulty) {
     for (int i = 0; faulty && i < 3 * Runtime.getRuntime().availableProcessors(); i++) {
-      Thread thread = new Thread(() -> Work.compute(250));
+      // In short calls, since one long loop would also hold every safepoint up.
+      Thread thread = new Thread(() -> IntStream.range(0, 250).forEach(unit -> Work.compute(1)));
       thread.setDaemon(true);
       thread.start();
     }

@@ -47,9 +47,9 @@ final class Libraries {
     Work.bag(world, 100, body);
   }
 
-  /** The first of several like stages does twenty times the work that it needs to. */
+  /** The first of several like stages does twenty times their work, and none of it is needed. */
   static void oneSlowStage(World world, boolean faulty) {
-    stages(world, key -> first(key, faulty ? 20 * Stage.STEPS : Stage.STEPS));
+    stages(world, key -> first(key, faulty ? 20 * Stage.STEPS : 0));
   }
 
   /** One stage looks numbers up in a list, or else in a set. */
