@@ -49,7 +49,7 @@ public enum ArrayCodec implements Codec<Object> {
   @Override
   public Object decode(Decoder in) {
     int length = ValueDecoder.readLength(in, elementBytes);
-    Object array = Array.newInstance(element, length);
+    Object array = ValueDecoder.newArray(in, element, length, elementBytes);
     switch (this) {
       case OF_BYTE -> in.readBytes((byte[]) array, 0, length);
       case OF_INT -> in.readInts((int[]) array, 0, length);

@@ -3,26 +3,46 @@ package dev.tasklight.internal.codec;
 import dev.tasklight.Codec;
 import dev.tasklight.Decoder;
 import dev.tasklight.comm.internal.wire.WireReader;
+import java.lang.reflect.Array;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The wire's reader, as codecs know it. */
 public final class ValueDecoder extends WireReader implements Decoder {
   /** Kept by {@link RecursiveCodec}. */
   int depth;
 
+  private final @Nullable SpareArray spare;
+
   public ValueDecoder(WireReader from) {
+    this(from, null);
+  }
+
+  private ValueDecoder(WireReader from, @Nullable SpareArray spare) {
     super(from);
+    this.spare = spare;
   }
 
   /** Decodes the rest of a message, which must be just one value. */
   public static <V> V decode(Codec<V> codec, WireReader rest) {
-    ValueDecoder in = new ValueDecoder(rest);
+    return decode(codec, rest, null);
+  }
+
+  /** The same, for a thread that may have an array ready. */
+  public static <V> V decode(Codec<V> codec, WireReader rest, @Nullable SpareArray spare) {
+    ValueDecoder in = new ValueDecoder(rest, spare);
     V value = Objects.requireNonNull(codec.decode(in), "decode returned null");
     if (in.remaining() > 0) {
       throw new IllegalStateException(
           "decode left " + in.remaining() + " bytes unread; it must read all that encode wrote");
     }
     return value;
+  }
+
+  static Object newArray(Decoder in, Class<?> element, int length, int elementBytes) {
+    return in instanceof ValueDecoder ours && ours.spare != null
+        ? ours.spare.take(element, length, (long) length * elementBytes)
+        : Array.newInstance(element, length);
   }
 
   /** The bytes that are left. A decoder that is not ours always gives the same. */

@@ -209,7 +209,7 @@ final class Transfers implements Handler {
                 + ", whose tasks up to that point are not the same");
         return;
       }
-      Object value = ValueDecoder.decode(known.datum.family.codec, in);
+      Object value = ValueDecoder.decode(known.datum.family.codec, in, context.spareArray());
       if (!known.version.charge(messageBytes)) {
         run.backlog.discharge(messageBytes);
       }

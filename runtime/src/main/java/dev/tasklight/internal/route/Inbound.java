@@ -160,7 +160,7 @@ public final class Inbound implements Handler {
     StepTimer timer = send.inlet.begin(Step.DECODE, context);
     Object value;
     try {
-      value = ValueDecoder.decode(send.inlet.codecFor(send.slot), in);
+      value = ValueDecoder.decode(send.inlet.codecFor(send.slot), in, context.spareArray());
     } catch (RuntimeException | Error e) {
       throw Fault.inCallback("codec decoding '" + send.inlet.name + "'", send, e);
     }

@@ -1,6 +1,7 @@
 package dev.tasklight.internal.schedule;
 
 import dev.tasklight.comm.internal.message.Caller;
+import dev.tasklight.internal.codec.SpareArray;
 import dev.tasklight.internal.codec.ValueEncoder;
 import dev.tasklight.profile.internal.record.ThreadRecorder;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,11 @@ public class ThreadContext extends Caller {
     }
     encoder.reset();
     return encoder;
+  }
+
+  /** Null unless this is a worker, since only those have idle time in which to refill it. */
+  public @Nullable SpareArray spareArray() {
+    return null;
   }
 
   public void submit(Job job) {

@@ -3,6 +3,7 @@ package dev.tasklight.internal.schedule;
 import dev.tasklight.comm.internal.message.Backoff;
 import dev.tasklight.comm.internal.message.Messenger;
 import dev.tasklight.comm.internal.wire.WireReader;
+import dev.tasklight.internal.codec.SpareArray;
 import dev.tasklight.profile.internal.record.ThreadRecorder;
 import dev.tasklight.trace.Activity;
 import java.lang.invoke.VarHandle;
@@ -47,6 +48,7 @@ public abstract class Worker extends ThreadContext {
   private final boolean alone;
   private final boolean hasColleagues;
   private final Backoff backoff;
+  private final SpareArray spareArray = new SpareArray();
   private int jobsPerSlice = 1;
   private long lastUnflushed;
   private boolean idle;
@@ -109,6 +111,11 @@ public abstract class Worker extends ThreadContext {
     if (!idle && hasColleagues) {
       scheduler.wakeOne();
     }
+  }
+
+  @Override
+  public final SpareArray spareArray() {
+    return spareArray;
   }
 
   @Override
@@ -329,6 +336,7 @@ public abstract class Worker extends ThreadContext {
       } else if (moved) {
         backoff.reset();
       } else {
+        spareArray.refill();
         long parkNs = backoff.spinOrYield();
         if (backoff.hasWaited(LULL_NS)) {
           scheduler.counters.forEach(WorkCounter::wakeIfInLull);
