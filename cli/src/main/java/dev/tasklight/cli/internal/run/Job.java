@@ -23,6 +23,20 @@ record Job(
           "-XX:-UsePerfData",
           "-Xlog:disable");
 
+  /**
+   * Four or five times the JVM's own numbers of calls, which assume that its compilers have spare
+   * cores. Workers fill every core, so compiling lukewarm code costs them more than it saves. Loops
+   * are compiled as early as ever. The launcher script gives {@code example} the same options.
+   */
+  private static final List<String> JIT_THRESHOLDS =
+      List.of(
+          "-XX:Tier3InvocationThreshold=1000",
+          "-XX:Tier3MinInvocationThreshold=500",
+          "-XX:Tier3CompileThreshold=10000",
+          "-XX:Tier4InvocationThreshold=20000",
+          "-XX:Tier4MinInvocationThreshold=2400",
+          "-XX:Tier4CompileThreshold=60000");
+
   private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC\\b");
 
   static String java() {
@@ -66,6 +80,7 @@ record Job(
     }
     // Without this, Flight Recorder drops nearly all samples of a compiled loop that calls nothing.
     line.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"));
+    line.addAll(JIT_THRESHOLDS);
     return joined(line, users);
   }
 
