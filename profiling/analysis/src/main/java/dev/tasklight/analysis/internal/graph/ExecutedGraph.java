@@ -55,7 +55,6 @@ public final class ExecutedGraph implements Closeable {
   long firstBeginNs;
   long taskNs;
   long dependencyCount;
-  long lastTask = NONE;
 
   /** The last task to end, or the wait of an asynchronous one if a worker took that up later. */
   long lastWork = NONE;
@@ -184,9 +183,8 @@ public final class ExecutedGraph implements Closeable {
     return lastWork == NONE ? 0 : lastEndNs - firstBeginNs;
   }
 
-  /** The task that ended last, or {@link #NONE}. */
-  public long lastTask() {
-    return lastTask;
+  public boolean hasTasks() {
+    return lastWork != NONE;
   }
 
   /** Whether any task's body threw. */

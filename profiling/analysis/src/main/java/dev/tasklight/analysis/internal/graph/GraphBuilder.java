@@ -11,87 +11,71 @@ import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.MessageKind;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.Trace;
-import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedEdge;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.TracedThread;
+import dev.tasklight.trace.internal.format.TaskBatch;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns events into nodes. Time order means that a source is seen before what names it. */
-final class GraphBuilder implements TraceVisitor {
+final class GraphBuilder implements TaskBatch.Visitor {
   private final ExecutedGraph graph;
   private final Nodes nodes;
-  private final byte[] key = new byte[TracedTask.MAX_KEY_BYTES];
+  private final TaskAppender tasks;
+  private final TaskBatch oneTask = new TaskBatch();
   private final EpochEnds epochEnds = new EpochEnds();
   private final Map<String, Long> latestBarrier = new HashMap<>();
-  private final long[] lastTaskOfGraph;
+  private final LastEnds lastEnds;
   private final long[] lastFenceOfRank;
   private final long[] heldUpNsOfThread;
   private final long[] taskOfThread;
-
-  /** For each thread, its first node since it last began a task or was idle. */
-  private final long[] busySinceNode;
-
-  private final Dependencies.Sink<RuntimeException> dependencyCounter;
   private boolean anyTask;
 
   GraphBuilder(ExecutedGraph graph) {
     this.graph = graph;
     nodes = graph.nodes;
-    dependencyCounter = (producer, consumer, input, message) -> graph.dependencyCount++;
+    tasks = new TaskAppender(graph);
     Trace trace = graph.trace();
-    lastTaskOfGraph = new long[graph.graphCount()];
+    lastEnds = new LastEnds(graph.graphCount(), trace.threads().size());
     lastFenceOfRank = new long[trace.ranks().size()];
     heldUpNsOfThread = new long[trace.threads().size()];
     taskOfThread = new long[trace.threads().size()];
-    busySinceNode = new long[trace.threads().size()];
-    Arrays.fill(lastTaskOfGraph, NONE);
     Arrays.fill(lastFenceOfRank, NONE);
   }
 
   @Override
-  public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
-    if (!anyTask) {
-      anyTask = true;
-      graph.firstBeginNs = timeNs;
+  public void tasks(TaskBatch batch) {
+    long first = append(batch);
+    for (int at = 0; at < batch.size(); at++) {
+      long endNs = batch.endsNs[at];
+      taskOfThread[batch.threads[at]] = first + at;
+      graph.taskNs += endNs - batch.beginsNs[at];
+      endWork(first + at, endNs);
+      lastEnds.willEnd(
+          batch.threads[at], first + at, graph.graphOfTemplate[batch.templates[at]], endNs);
     }
-    long keyHandle = graph.keys.add(key, task.copyKey(key));
-    long node = nodes.add(NodeKind.TASK, thread, timeNs, task.template().index(), keyHandle);
-    nodes.setExtra(node, task.priority());
-    graph.tasksOfTemplate[task.template().index()]++;
-    graph.tasksOfThread[thread.index()]++;
+  }
+
+  @Override
+  public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
+    oneTask.setTo(thread, task);
+    long node = append(oneTask);
+    taskOfThread[thread.index()] = node;
     if (task.isClipped()) {
       lose(node, Nodes.NO_BEGIN | Nodes.LOST_INPUT);
     }
-    linkInputs(node, thread, task);
-    Sources.Kind cause = Sources.kind(task.cause());
-    boolean invoked = cause == Sources.Kind.SEED || cause == Sources.Kind.MESSAGE;
-    link(node, thread, task.cause(), invoked ? INVOCATION : ORDER_ONLY);
-    name(node, thread, task.id());
-    taskOfThread[thread.index()] = node;
-    busySinceNode[thread.index()] = node;
   }
 
-  /** Also counts the dependencies, which is quick where all inputs come straight from tasks. */
-  private void linkInputs(long node, TracedThread thread, TracedTask task) {
-    int linked = 0;
-    boolean indirect = false;
-    for (int i = 0; i < task.sourceCount(); i++) {
-      long source = task.source(i);
-      if (link(node, thread, source, task.inputOf(i))) {
-        linked++;
-        indirect |= Sources.kind(source) != Sources.Kind.TASK;
-      }
+  private long append(TaskBatch batch) {
+    if (!anyTask) {
+      anyTask = true;
+      graph.firstBeginNs = batch.beginsNs[0];
     }
-    if (indirect) {
-      Dependencies.into(graph, node, dependencyCounter);
-    } else {
-      graph.dependencyCount += linked;
-    }
+    return tasks.append(batch);
   }
 
   /**
@@ -101,8 +85,7 @@ final class GraphBuilder implements TraceVisitor {
   public void measurement(TracedThread thread, long timeNs, Measurement measurement) {
     long task = taskOfThread[thread.index()];
     if (measurement instanceof Measurement.LimitWait wait && task == nodes.count() - 1) {
-      Sources.Kind cause = Sources.kind(wait.cause());
-      if (cause == Sources.Kind.SEED || cause == Sources.Kind.MESSAGE) {
+      if (TaskAppender.invokes(wait.cause())) {
         link(task, thread, wait.cause(), INVOCATION);
       }
     } else if (measurement instanceof Measurement.CreditWait wait) {
@@ -121,9 +104,8 @@ final class GraphBuilder implements TraceVisitor {
       lose(node, ending == Ending.CUT_OFF ? Nodes.CUT_OFF | Nodes.NO_END : Nodes.NO_END);
     }
     graph.taskNs += timeNs - task.beginNs();
-    graph.lastTask = node;
     endWork(node, timeNs);
-    lastTaskOfGraph[graph.graphOfTemplate[task.template().index()]] = node;
+    lastEnds.ended(node, graph.graphOfTemplate[task.template().index()], timeNs);
   }
 
   @Override
@@ -191,7 +173,7 @@ final class GraphBuilder implements TraceVisitor {
     if (activity == Activity.FLOW_WAIT) {
       heldUpNsOfThread[thread.index()] -= timeNs;
     } else if (activity == Activity.IDLE) {
-      busySinceNode[thread.index()] = nodes.count();
+      tasks.wentIdle(thread);
     }
   }
 
@@ -228,18 +210,14 @@ final class GraphBuilder implements TraceVisitor {
       graph.anyFailure = true;
     }
     endWork(node, timeNs);
-    lastTaskOfGraph[graph.graphOf(task)] = later(lastTaskOfGraph[graph.graphOf(task)], node);
+    lastEnds.ended(node, graph.graphOf(task), graph.endNs(node));
   }
 
   private void endWork(long node, long timeNs) {
-    if (anyTask) {
+    if (anyTask && (graph.lastWork == NONE || timeNs >= graph.lastEndNs)) {
       graph.lastWork = node;
       graph.lastEndNs = timeNs;
     }
-  }
-
-  private long later(long one, long other) {
-    return one != NONE && graph.endNs(one) > graph.endNs(other) ? one : other;
   }
 
   @Override
@@ -294,7 +272,7 @@ final class GraphBuilder implements TraceVisitor {
 
   private long addBarrier(TracedThread thread, long timeNs, String name, long epoch) {
     int number = graph.numberGraph(name);
-    long last = number < lastTaskOfGraph.length ? lastTaskOfGraph[number] : NONE;
+    long last = lastEnds.of(number, timeNs);
     // An epoch without tasks still comes after the epoch before it.
     long fence = lastFenceOfRank[thread.rank()];
     if (last == NONE || (fence != NONE && graph.endNs(fence) > graph.endNs(last))) {
@@ -319,22 +297,20 @@ final class GraphBuilder implements TraceVisitor {
 
   private void follow(long earlier) {
     if (earlier != NONE) {
-      nodes.addInput(earlier, 0, false);
+      nodes.addInput(earlier, 0);
     }
   }
 
-  /** Returns whether the source is in the graph. */
-  private boolean link(long node, TracedThread thread, long source, int position) {
+  private void link(long node, TracedThread thread, long source, int position) {
     if (source == Sources.NONE) {
-      return false;
+      return;
     }
     long found = graph.find(thread.rank(), source);
     if (found == NONE) {
       lose(node, Nodes.LOST_INPUT);
-      return false;
+    } else {
+      nodes.addInput(found, position);
     }
-    nodes.addInput(found, position, found >= busySinceNode[thread.index()]);
-    return true;
   }
 
   private void name(long node, TracedThread thread, long source) {

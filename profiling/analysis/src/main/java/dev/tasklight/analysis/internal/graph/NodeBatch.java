@@ -108,8 +108,13 @@ public final class NodeBatch {
     return (metas[at] & Nodes.LOST_INPUT) != 0;
   }
 
+  /** The index of its thread. */
+  public int thread(int at) {
+    return nodes.threadIn(metas[at]);
+  }
+
   public int rank(int at) {
-    return graph.threads[nodes.threadIn(metas[at])].rank();
+    return graph.threads[thread(at)].rank();
   }
 
   /** The index of a task's template. */
@@ -153,6 +158,16 @@ public final class NodeBatch {
 
   public int inputPosition(int input) {
     return nodes.positionIn(inputs[input]);
+  }
+
+  // With both.
+
+  public long readyNs(int at) {
+    long latestNs = firstInput(at) == inputsEnd(at) ? begins[at] : Long.MIN_VALUE;
+    for (int input = firstInput(at), end = inputsEnd(at); input < end; input++) {
+      latestNs = Math.max(latestNs, graph.endNs(inputNode(input)));
+    }
+    return Math.min(latestNs, begins[at]);
   }
 
   // With Column.KEYS.

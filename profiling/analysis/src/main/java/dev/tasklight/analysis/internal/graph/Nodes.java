@@ -80,25 +80,33 @@ final class Nodes {
     return Integer.SIZE - Integer.numberOfLeadingZeros(largest);
   }
 
-  /** Adds a node that ends as it begins. */
+  /** Adds a node other than a task, which ends as it begins. */
   @SuppressWarnings("EnumOrdinal") // Never stored beyond this process.
   long add(NodeKind kind, TracedThread thread, long timeNs, long label, long datum) {
     long node = count();
     begins.add(timeNs);
     ends.add(timeNs);
     data.add(datum);
-    metas.add(label << labelShift | (long) thread.index() << THREAD_SHIFT | kind.ordinal());
+    metas.add(taskMeta(thread.index(), label) | kind.ordinal());
     firstInputs.add(inputs.size());
-    if (kind != NodeKind.TASK) {
-      others.add(node);
-    }
+    others.add(node);
     return node;
   }
 
   /** Gives the newest node one more input. */
-  void addInput(long node, int position, boolean recent) {
+  void addInput(long node, int position) {
+    inputs.add(input(node, position, false));
+  }
+
+  /** An element of {@link #metas}, with no flags. */
+  long taskMeta(int thread, long label) {
+    return label << labelShift | (long) thread << THREAD_SHIFT;
+  }
+
+  /** An element of {@link #inputs}. */
+  long input(long node, int position, boolean recent) {
     long place = (long) (position - ExecutedGraph.INVOCATION) << 1 | (recent ? 1 : 0);
-    inputs.add(node << inputNodeShift | place);
+    return node << inputNodeShift | place;
   }
 
   long count() {

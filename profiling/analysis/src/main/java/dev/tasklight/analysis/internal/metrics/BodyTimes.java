@@ -4,10 +4,10 @@ import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.Trace;
-import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.TracedThread;
+import dev.tasklight.trace.internal.format.TaskBatch;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The pass that adds up what bodies did with their time, for each template on each rank. */
-public final class BodyTimes implements TraceVisitor {
+public final class BodyTimes implements TaskBatch.Visitor {
   private final Map<Place, BodyTime> byPlace = new HashMap<>();
   private final Map<Integer, BodyTime> byTemplate = new HashMap<>();
   private final Map<Integer, BodyTime> byRank = new HashMap<>();
@@ -33,6 +33,10 @@ public final class BodyTimes implements TraceVisitor {
     running = new TracedTemplate[trace.threads().size()];
     starvedBetweenNs = new long[trace.ranks().size()];
   }
+
+  /** No flow wait is inside a task of a batch. */
+  @Override
+  public void tasks(TaskBatch batch) {}
 
   @Override
   public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {

@@ -4,11 +4,11 @@ import dev.tasklight.analysis.internal.model.CounterStats;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.Trace;
-import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedCounter;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.TracedThread;
+import dev.tasklight.trace.internal.format.TaskBatch;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** The pass that adds up what tasks added to counters, and the counters' samples. */
-public final class CounterTally implements TraceVisitor {
+public final class CounterTally implements TaskBatch.Visitor {
   private final List<TracedCounter> counters;
   private final List<Map<String, BigInteger>> byTemplate = new ArrayList<>();
   private final Set<String> inRegions = new HashSet<>();
@@ -36,6 +36,10 @@ public final class CounterTally implements TraceVisitor {
     samples = new DoubleSummaryStatistics[counters.size()];
     Arrays.setAll(samples, i -> new DoubleSummaryStatistics());
   }
+
+  /** A task of a batch added to no counter. */
+  @Override
+  public void tasks(TaskBatch batch) {}
 
   @Override
   public void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {

@@ -9,11 +9,11 @@ import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.Trace;
-import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedThread;
+import dev.tasklight.trace.internal.format.TaskBatch;
 import dev.tasklight.trace.internal.support.CallTree;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -25,8 +25,8 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** The pass that builds the tree of regions and times the iterations of loops. */
-public final class RegionTally implements TraceVisitor {
-  private final Labels labels;
+public final class RegionTally implements TaskBatch.Visitor {
+  private final List<Name> templates;
   private final int ranks;
   private final CallTree<Name> tree = new CallTree<>();
   private final List<CallTree<Name>.Cursor> cursors;
@@ -65,13 +65,23 @@ public final class RegionTally implements TraceVisitor {
   public RegionTally(Selection selection) {
     Trace trace = selection.trace();
     ranks = selection.ranksWhere(rank -> rank.state() != TracedRank.State.MISSING).size();
-    labels = new Labels(trace);
+    Labels labels = new Labels(trace);
+    templates = trace.templates().stream().map(each -> new Name(labels.of(each), true)).toList();
     cursors = trace.threads().stream().map(thread -> tree.cursor(thread.rank())).toList();
   }
 
   @Override
+  public void tasks(TaskBatch batch) {
+    for (int at = 0; at < batch.size(); at++) {
+      CallTree<Name>.Cursor cursor = cursors.get(batch.threads[at]);
+      cursor.enter(templates.get(batch.templates[at]), batch.beginsNs[at]);
+      cursor.leave(batch.endsNs[at]);
+    }
+  }
+
+  @Override
   public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
-    cursors.get(thread.index()).enter(new Name(labels.of(task.template()), true), timeNs);
+    cursors.get(thread.index()).enter(templates.get(task.template().index()), timeNs);
   }
 
   @Override

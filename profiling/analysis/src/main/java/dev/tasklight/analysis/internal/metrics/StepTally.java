@@ -9,10 +9,10 @@ import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
-import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.TracedThread;
+import dev.tasklight.trace.internal.format.TaskBatch;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The pass that adds up callbacks, copies and codecs, what {@code trace(detail)} adds, and dropped
  * sends.
  */
-public final class StepTally implements TraceVisitor {
+public final class StepTally implements TaskBatch.Visitor {
   private record Subject(Enum<?> kind, @Nullable Integer template, int input) {}
 
   private final Trace trace;
@@ -45,6 +45,10 @@ public final class StepTally implements TraceVisitor {
     stepsMeasured = trace.measured().contains(Measurement.Kind.STEPS);
     inTask = new boolean[trace.threads().size()];
   }
+
+  /** No step or wait is inside a task of a batch. */
+  @Override
+  public void tasks(TaskBatch batch) {}
 
   @Override
   public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {

@@ -27,7 +27,8 @@ final class WorkerClock {
   private static final int STATES = 6;
 
   private final TracedThread thread;
-  private final TracedRank rank;
+  private final long rankEndNs;
+  private final TracedRank.Gap[] gaps;
   private final long[] totals = new long[STATES];
   private final long[] asOfLastEnd = new long[STATES];
   private long sinceNs;
@@ -41,7 +42,8 @@ final class WorkerClock {
 
   WorkerClock(TracedThread thread, TracedRank rank) {
     this.thread = thread;
-    this.rank = rank;
+    rankEndNs = rank.endNs();
+    gaps = rank.gaps().toArray(TracedRank.Gap[]::new);
   }
 
   TracedThread thread() {
@@ -60,11 +62,21 @@ final class WorkerClock {
 
   /** Charges the time until now to the present state. Call before any change of state. */
   void advance(long nowNs, long lastTaskEndNs) {
-    if (sinceNs <= lastTaskEndNs) {
+    if (sinceNs <= lastTaskEndNs && lastTaskEndNs <= nowNs) {
       charge(lastTaskEndNs);
       System.arraycopy(totals, 0, asOfLastEnd, 0, STATES);
     }
     charge(nowNs);
+  }
+
+  /** A task that is inside no activity. The clock then runs ahead of other threads' events. */
+  void wholeTask(long beginNs, long endNs) {
+    charge(beginNs);
+    if (doubtful) {
+      settleDoubt(RUNTIME);
+    }
+    totals[TASK] += endNs - beginNs;
+    sinceNs = endNs;
   }
 
   void task(int change) {
@@ -85,9 +97,10 @@ final class WorkerClock {
     }
   }
 
-  void pause(boolean on) {
+  void pause(boolean on, long nowNs) {
     paused = on;
-    doubtful |= !on && openTasks == 0 && openIdles == 0;
+    boolean inTask = openTasks > 0 || nowNs < sinceNs;
+    doubtful |= !on && !inTask && openIdles == 0;
     updateState();
   }
 
@@ -135,10 +148,9 @@ final class WorkerClock {
   /** How much of a stretch is before the thread's start, after the rank's end, or in a gap. */
   private long blindNs(long fromNs, long toNs) {
     long seenFromNs = Math.max(fromNs, thread.startNs());
-    long seenToNs = Math.min(toNs, rank.endNs());
+    long seenToNs = Math.min(toNs, rankEndNs);
     long seenNs = seenToNs - seenFromNs;
-    for (int i = 0; i < rank.gaps().size(); i++) {
-      TracedRank.Gap gap = rank.gaps().get(i);
+    for (TracedRank.Gap gap : gaps) {
       seenNs -= Math.max(0, Math.min(seenToNs, gap.toNs()) - Math.max(seenFromNs, gap.fromNs()));
     }
     return toNs - fromNs - Math.max(0, seenNs);

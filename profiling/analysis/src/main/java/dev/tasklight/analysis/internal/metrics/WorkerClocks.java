@@ -12,11 +12,11 @@ import dev.tasklight.trace.Activity;
 import dev.tasklight.trace.Ending;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
-import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.TracedThread;
+import dev.tasklight.trace.internal.format.TaskBatch;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
@@ -25,7 +25,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The pass that runs every worker's {@link WorkerClock}. Ask for results after the read. */
-public final class WorkerClocks implements TraceVisitor {
+public final class WorkerClocks implements TaskBatch.Visitor {
   private final Selection selection;
   private final @Nullable WorkerClock[] byThread;
   private final List<List<WorkerClock>> byRank = new ArrayList<>();
@@ -54,19 +54,35 @@ public final class WorkerClocks implements TraceVisitor {
   }
 
   @Override
+  public void tasks(TaskBatch batch) {
+    startAtFirstTask(batch.beginsNs[0]);
+    for (int at = 0; at < batch.size(); at++) {
+      lastEndNs = Math.max(lastEndNs, batch.endsNs[at]);
+      WorkerClock clock = byThread[batch.threads[at]];
+      if (clock != null) {
+        clock.wholeTask(batch.beginsNs[at], batch.endsNs[at]);
+      }
+    }
+  }
+
+  @Override
   public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
+    startAtFirstTask(timeNs);
+    change(byThread[thread.index()], timeNs, clock -> clock.task(1));
+  }
+
+  private void startAtFirstTask(long beginNs) {
     if (!anyTask) {
       anyTask = true;
-      firstBeginNs = timeNs;
-      lastEndNs = timeNs;
-      byRank.forEach(clocks -> clocks.forEach(clock -> clock.restart(timeNs)));
+      firstBeginNs = beginNs;
+      lastEndNs = beginNs;
+      byRank.forEach(clocks -> clocks.forEach(clock -> clock.restart(beginNs)));
     }
-    change(byThread[thread.index()], timeNs, clock -> clock.task(1));
   }
 
   @Override
   public void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
-    lastEndNs = timeNs;
+    lastEndNs = Math.max(lastEndNs, timeNs);
     change(byThread[thread.index()], timeNs, clock -> clock.task(-1));
   }
 
@@ -74,7 +90,7 @@ public final class WorkerClocks implements TraceVisitor {
   public void awaited(
       TracedThread thread, long timeNs, long id, long previous, long endNs, boolean failed) {
     if (anyTask) {
-      lastEndNs = timeNs;
+      lastEndNs = Math.max(lastEndNs, timeNs);
     }
   }
 
@@ -90,12 +106,16 @@ public final class WorkerClocks implements TraceVisitor {
 
   @Override
   public void pauseBegin(TracedThread thread, long timeNs) {
-    byRank.get(thread.rank()).forEach(each -> change(each, timeNs, clock -> clock.pause(true)));
+    byRank
+        .get(thread.rank())
+        .forEach(each -> change(each, timeNs, clock -> clock.pause(true, timeNs)));
   }
 
   @Override
   public void pauseEnd(TracedThread thread, long timeNs) {
-    byRank.get(thread.rank()).forEach(each -> change(each, timeNs, clock -> clock.pause(false)));
+    byRank
+        .get(thread.rank())
+        .forEach(each -> change(each, timeNs, clock -> clock.pause(false, timeNs)));
   }
 
   @Override

@@ -14,15 +14,31 @@ public record Distribution(
 
   /** Takes durations one by one, in constant memory. */
   public static final class Builder {
+    /** Shorter durations come by the million, and counting them is quicker than the histogram. */
+    private static final int SHORT_NS = 1024;
+
     private final Histogram histogram = new Histogram(2);
     private final LongSummaryStatistics exact = new LongSummaryStatistics();
+    private final long[] shortCounts = new long[SHORT_NS];
 
     public void add(long ns) {
-      histogram.recordValue(Math.max(0, ns));
-      exact.accept(ns);
+      if (ns >= 0 && ns < SHORT_NS) {
+        shortCounts[(int) ns]++;
+      } else {
+        histogram.recordValue(Math.max(0, ns));
+        exact.accept(ns);
+      }
     }
 
     public Distribution build() {
+      for (int ns = 0; ns < SHORT_NS; ns++) {
+        long count = shortCounts[ns];
+        if (count > 0) {
+          histogram.recordValueWithCount(ns, count);
+          exact.combine(new LongSummaryStatistics(count, ns, ns, count * ns));
+          shortCounts[ns] = 0;
+        }
+      }
       if (exact.getCount() == 0) {
         return new Distribution(0, 0, 0, 0, 0, 0, 0);
       }

@@ -1,16 +1,16 @@
 package dev.tasklight.analysis.internal.render;
 
 import dev.tasklight.analysis.internal.window.Selection;
-import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedThread;
+import dev.tasklight.trace.internal.format.TaskBatch;
 import dev.tasklight.trace.internal.support.Units;
 import java.io.Console;
 import org.jspecify.annotations.Nullable;
 
 /** Shows on a terminal how far the read of a trace is, once it has taken a second. */
-public final class ReadProgress implements TraceVisitor, AutoCloseable {
+public final class ReadProgress implements TaskBatch.Visitor, AutoCloseable {
   private static final long QUIET_NS = 1_000_000_000;
   private static final int EVENTS_BETWEEN_LOOKS = 1 << 17;
 
@@ -42,17 +42,27 @@ public final class ReadProgress implements TraceVisitor, AutoCloseable {
   }
 
   @Override
+  public void tasks(TaskBatch batch) {
+    reached(batch.beginsNs[0], batch.size());
+  }
+
+  @Override
   public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
-    reached(timeNs);
+    reached(timeNs, 1);
   }
 
   @Override
   public void regionBegin(TracedThread thread, long timeNs, TracedRegion region, long iteration) {
-    reached(timeNs);
+    reached(timeNs, 1);
   }
 
-  private void reached(long timeNs) {
-    if (++events % EVENTS_BETWEEN_LOOKS == 0 && System.nanoTime() - startedNs > QUIET_NS) {
+  private void reached(long timeNs, int newEvents) {
+    events += newEvents;
+    if (events < EVENTS_BETWEEN_LOOKS) {
+      return;
+    }
+    events = 0;
+    if (System.nanoTime() - startedNs > QUIET_NS) {
       shown = true;
       System.err.print(
           "\rreading the trace: " + Units.percent(timeNs - fromNs, toNs - fromNs) + "  ");

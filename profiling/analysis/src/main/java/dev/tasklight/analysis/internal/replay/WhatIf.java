@@ -113,7 +113,7 @@ public record WhatIf(
     BodyTimes bodies = new BodyTimes(selection.trace());
     try (ExecutedGraph graph = ExecutedGraph.read(selection, new Scratch(), fit, bodies);
         ReplayPlan plan = new ReplayPlan(graph)) {
-      if (graph.lastTask() == ExecutedGraph.NONE) {
+      if (!graph.hasTasks()) {
         throw new BadRequestException("there is no task to replay in this trace or window");
       }
       long replayedNs = plan.wallNs(new Scenario(graph));

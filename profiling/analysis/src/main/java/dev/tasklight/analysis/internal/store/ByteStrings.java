@@ -13,15 +13,16 @@ public final class ByteStrings {
     words = new Longs(scratch);
   }
 
-  /** Stores the first {@code length} bytes and returns a handle for {@link #get}. */
-  public long add(byte[] bytes, int length) {
+  /** Stores a part of an array and returns a handle for {@link #get}. */
+  public long add(byte[] bytes, int from, int to) {
+    int length = to - from;
     if (length <= INLINE_BYTES) {
-      return (long) length << 56 | pack(bytes, 0, length);
+      return (long) length << 56 | pack(bytes, from, to);
     }
     long start = words.size();
     words.add(length);
-    for (int at = 0; at < length; at += Long.BYTES) {
-      words.add(pack(bytes, at, Math.min(length, at + Long.BYTES)));
+    for (int at = from; at < to; at += Long.BYTES) {
+      words.add(pack(bytes, at, Math.min(to, at + Long.BYTES)));
     }
     return ~start;
   }

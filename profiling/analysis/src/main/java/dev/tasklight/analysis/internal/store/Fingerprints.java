@@ -1,14 +1,14 @@
 package dev.tasklight.analysis.internal.store;
 
+import java.util.Arrays;
 import java.util.function.LongConsumer;
 
 /**
- * Finds the repeats in a long sequence of 64-bit hashes, in about 2 bytes for each.
+ * Finds the repeats in a long sequence of 64-bit hashes, in about 8 bytes for each.
  *
- * <p>A set of them all would take six times that, and miss the cache at every step. So a first pass
- * through a Bloom filter notes the hashes that may have come before, which are the repeats and
- * about one in a hundred of the rest. A second pass collects the items with those hashes, and only
- * these go into an exact set.
+ * <p>A set of them all would miss the cache at every step. So they are first dealt into partitions,
+ * each of which is then searched with a set that fits the cache. Only if that finds a repeat is the
+ * sequence gone through again, for the items.
  */
 public final class Fingerprints {
   /** Takes the next {@code count} items and their hashes, whose bits must be well mixed. */
@@ -23,15 +23,35 @@ public final class Fingerprints {
     void forEach(Sink sink);
   }
 
-  private final Longs suspects;
-  private final Longs keptItems;
-  private final Longs keptHashes;
-  private int[] words = new int[0];
+  private static final int HASHES_IN_PARTITION = 1 << 14;
+  private static final int MOST_PARTITIONS = 1 << 12;
+  private static final int BLOCK = 64;
+  private static final long NO_BLOCK = -1;
 
-  private Fingerprints(Longs suspects, Longs keptItems, Longs keptHashes) {
-    this.suspects = suspects;
-    this.keptItems = keptItems;
-    this.keptHashes = keptHashes;
+  /** Each partition's unfinished block. */
+  private final long[] open;
+
+  private final int[] openCounts;
+
+  /** The finished blocks, and for each the one before it in its partition. */
+  private final Longs blocks;
+
+  private final Longs earlierBlocks;
+  private final long[] lastBlocks;
+
+  /** One partition's hashes, with linear probing. 0 is a free slot. */
+  private long[] set = new long[2 * BLOCK];
+
+  private int setSize;
+
+  private Fingerprints(long count, Longs blocks, Longs earlierBlocks) {
+    this.blocks = blocks;
+    this.earlierBlocks = earlierBlocks;
+    int partitions = (int) Math.min(MOST_PARTITIONS, count / HASHES_IN_PARTITION + 1);
+    open = new long[partitions * BLOCK];
+    openCounts = new int[partitions];
+    lastBlocks = new long[partitions];
+    Arrays.fill(lastBlocks, NO_BLOCK);
   }
 
   /** The finaliser of SplitMix64: one to one, and each bit depends on all. */
@@ -44,93 +64,117 @@ public final class Fingerprints {
   /** Gives, in order, each of {@code count} items whose hash an earlier one had. */
   public static void forEachRepeat(
       Scratch scratch, long count, Sequence sequence, LongConsumer repeats) {
-    try (Longs suspects = new Longs(scratch);
-        Longs keptItems = new Longs(scratch);
-        Longs keptHashes = new Longs(scratch)) {
-      Fingerprints search = new Fingerprints(suspects, keptItems, keptHashes);
-      try (Longs seen = new Longs(scratch, count / 2 + 1)) {
-        sequence.forEach((items, hashes, size) -> search.noteSuspects(seen, hashes, size));
-      }
-      if (suspects.size() == 0) {
-        return;
-      }
-      try (Longs wanted = new Longs(scratch, Math.min(count, 2 * suspects.size()))) {
-        for (long i = 0; i < suspects.size(); i++) {
-          addToFilter(wanted, suspects.get(i));
-        }
-        sequence.forEach((items, hashes, size) -> search.keep(wanted, items, hashes, size));
-      }
-      try (Longs set = new Longs(scratch, keptHashes.size() + keptHashes.size() / 2 + 1)) {
-        for (long i = 0; i < keptHashes.size(); i++) {
-          if (!addToSet(set, keptHashes.get(i))) {
-            repeats.accept(keptItems.get(i));
-          }
+    try (Longs repeated = new Longs(scratch)) {
+      try (Longs blocks = new Longs(scratch);
+          Longs earlierBlocks = new Longs(scratch)) {
+        Fingerprints search = new Fingerprints(count, blocks, earlierBlocks);
+        sequence.forEach((items, hashes, size) -> search.deal(hashes, size));
+        for (int partition = 0; partition < search.lastBlocks.length; partition++) {
+          search.findRepeated(partition, repeated);
         }
       }
-    }
-  }
-
-  private void noteSuspects(Longs seen, long[] hashes, int count) {
-    // This only brings the words into the cache. They are read again, since two may be the same.
-    fetchWords(seen, hashes, count);
-    for (int i = 0; i < count; i++) {
-      if (!addToFilter(seen, hashes[i])) {
-        suspects.add(hashes[i]);
+      if (repeated.size() > 0) {
+        findItems(scratch, repeated, sequence, repeats);
       }
     }
   }
 
-  private void keep(Longs wanted, long[] items, long[] hashes, int count) {
-    fetchWords(wanted, hashes, count);
+  private void deal(long[] hashes, int count) {
     for (int i = 0; i < count; i++) {
-      if ((bitsOf(hashes[i]) & ~words[i]) == 0) {
-        keptItems.add(items[i]);
-        keptHashes.add(hashes[i]);
+      int partition = (int) placeOf(hashes[i], openCounts.length);
+      open[partition * BLOCK + openCounts[partition]] = nonZero(hashes[i]);
+      if (++openCounts[partition] == BLOCK) {
+        finishBlock(partition);
       }
     }
   }
 
-  /** In a loop that does nothing else, the processor waits for many cache misses at once. */
-  private void fetchWords(Longs filter, long[] hashes, int count) {
-    if (words.length < count) {
-      words = new int[count];
+  private void finishBlock(int partition) {
+    blocks.addAll(open, partition * BLOCK, BLOCK);
+    earlierBlocks.add(lastBlocks[partition]);
+    lastBlocks[partition] = earlierBlocks.size() - 1;
+    openCounts[partition] = 0;
+  }
+
+  private void findRepeated(int partition, Longs repeated) {
+    Arrays.fill(set, 0);
+    setSize = 0;
+    long[] hashes = Arrays.copyOfRange(open, partition * BLOCK, (partition + 1) * BLOCK);
+    addAll(hashes, openCounts[partition], repeated);
+    for (long block = lastBlocks[partition]; block != NO_BLOCK; block = earlierBlocks.get(block)) {
+      blocks.read(block * BLOCK, hashes, BLOCK);
+      addAll(hashes, BLOCK, repeated);
+    }
+  }
+
+  private void addAll(long[] hashes, int count, Longs repeated) {
+    if (3L * (setSize + count) > set.length) {
+      grow();
     }
     for (int i = 0; i < count; i++) {
-      words[i] = (int) filter.get(placeOf(hashes[i], filter));
+      int slot = slotOf(hashes[i]);
+      if (set[slot] == 0) {
+        set[slot] = hashes[i];
+        setSize++;
+      } else {
+        repeated.add(hashes[i]);
+      }
     }
   }
 
-  /**
-   * Returns whether the hash is certainly new. All its bits are in one word, for one cache miss.
-   */
-  private static boolean addToFilter(Longs filter, long hash) {
-    long place = placeOf(hash, filter);
-    int word = (int) filter.get(place);
-    int marked = word | bitsOf(hash);
-    filter.set(place, marked);
-    return marked != word;
-  }
-
-  /** Four of a word's 32 bits, chosen by the low 20 bits of the hash. */
-  private static int bitsOf(long hash) {
-    int low = (int) hash;
-    return 1 << low | 1 << (low >>> 5) | 1 << (low >>> 10) | 1 << (low >>> 15);
-  }
-
-  /** Scales the high bits of the hash to the table's size, which is quicker than a division. */
-  private static long placeOf(long hash, Longs table) {
-    return Math.multiplyHigh(hash >>> 1, 2 * table.size());
-  }
-
-  /** Adds to a set with linear probing, where 0 is a free slot. Returns whether the hash is new. */
-  private static boolean addToSet(Longs set, long hash) {
-    long value = hash == 0 ? 1 : hash;
-    long slot = placeOf(value, set);
-    while (set.get(slot) != 0 && set.get(slot) != value) {
-      slot = slot + 1 == set.size() ? 0 : slot + 1;
+  /** A partition's hashes share their high bits, so the low ones choose the slot. */
+  private int slotOf(long hash) {
+    int slot = (int) hash & (set.length - 1);
+    while (set[slot] != 0 && set[slot] != hash) {
+      slot = (slot + 1) & (set.length - 1);
     }
-    boolean isNew = set.get(slot) == 0;
-    set.set(slot, value);
-    return isNew;
+    return slot;
+  }
+
+  private void grow() {
+    long[] old = set;
+    set = new long[2 * old.length];
+    for (long hash : old) {
+      if (hash != 0) {
+        set[slotOf(hash)] = hash;
+      }
+    }
+  }
+
+  /** The repeated hashes may be as many as the items, so their set is a table that can spill. */
+  private static void findItems(
+      Scratch scratch, Longs repeated, Sequence sequence, LongConsumer repeats) {
+    try (Longs table = new Longs(scratch, repeated.size() + repeated.size() / 2 + BLOCK);
+        Longs seen = new Longs(scratch, table.size())) {
+      for (long i = 0; i < repeated.size(); i++) {
+        table.set(slotIn(table, repeated.get(i)), repeated.get(i));
+      }
+      sequence.forEach(
+          (items, hashes, size) -> {
+            for (int i = 0; i < size; i++) {
+              long slot = slotIn(table, nonZero(hashes[i]));
+              if (table.get(slot) != 0 && seen.increase(slot, 1) > 1) {
+                repeats.accept(items[i]);
+              }
+            }
+          });
+    }
+  }
+
+  private static long slotIn(Longs table, long hash) {
+    long slot = placeOf(hash, table.size());
+    while (table.get(slot) != 0 && table.get(slot) != hash) {
+      slot = slot + 1 == table.size() ? 0 : slot + 1;
+    }
+    return slot;
+  }
+
+  /** Scales the high bits of the hash to a number of places, which is quicker than a division. */
+  private static long placeOf(long hash, long places) {
+    return Math.multiplyHigh(hash >>> 1, 2 * places);
+  }
+
+  private static long nonZero(long hash) {
+    return hash == 0 ? 1 : hash;
   }
 }

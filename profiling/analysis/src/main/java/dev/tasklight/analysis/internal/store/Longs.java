@@ -65,6 +65,20 @@ public final class Longs implements AutoCloseable {
     segments[segmentCount - 1].set((int) size++ & MASK, value);
   }
 
+  /** Appends a part of an array. */
+  public void addAll(long[] values, int from, int count) {
+    for (int done = 0; done < count; ) {
+      int at = (int) size & MASK;
+      if (at == 0) {
+        addSegment(values[from + done]);
+      }
+      int part = Math.min(count - done, Segment.LENGTH - at);
+      segments[segmentCount - 1].write(at, values, from + done, part);
+      done += part;
+      size += part;
+    }
+  }
+
   /** Appends {@code count} zeros and returns the index of the first. */
   public long extend(long count) {
     long first = size;

@@ -67,6 +67,32 @@ final class Segment {
     }
   }
 
+  void write(int at, long[] values, int start, int count) {
+    int[] low = lowArray;
+    if (low == null) {
+      for (int i = 0; i < count; i++) {
+        setInBuffers(at + i, values[start + i] - base);
+      }
+    } else if (!writeLow(low, at, values, start, count) || highArray != null) {
+      int[] high = highArray == null ? scratch.takeArray() : highArray;
+      for (int i = 0; i < count; i++) {
+        high[at + i] = highHalf(values[start + i] - base);
+      }
+      highArray = high;
+    }
+  }
+
+  /** Returns whether the values need no high halves. */
+  private boolean writeLow(int[] low, int at, long[] values, int start, int count) {
+    long lost = 0;
+    for (int i = 0; i < count; i++) {
+      long offset = values[start + i] - base;
+      low[at + i] = (int) offset;
+      lost |= offset ^ (int) offset;
+    }
+    return lost == 0;
+  }
+
   void set(int at, long value) {
     long offset = value - base;
     int[] low = lowArray;

@@ -1,6 +1,7 @@
 package dev.tasklight.analysis.internal.store;
 
 import dev.tasklight.trace.Sources;
+import dev.tasklight.trace.internal.format.SourceBits;
 
 /**
  * A map of any size from a rank's {@link Sources sources} to longs, where absent means 0.
@@ -11,9 +12,9 @@ public final class SourceTable {
   private static final int PAGE_SHIFT = 7;
   private static final int PAGE_LONGS = 1 << PAGE_SHIFT;
 
-  // The fields of a slot of the directory. A series is never 0, so 0 marks a free slot.
-  private static final int SERIES = 0;
-  private static final int PAGE_NUMBER = 1;
+  // The fields of a slot of the directory. A name of 0 marks a free slot.
+  private static final int RANK = 0;
+  private static final int NAME = 1;
   private static final int PAGE_START = 2;
   private static final int SLOT_LONGS = 3;
 
@@ -35,82 +36,77 @@ public final class SourceTable {
   }
 
   public long get(int rank, long source) {
-    return get(series(rank, Sources.kind(source), Sources.origin(source)), Sources.ordinal(source));
+    long page = pageOf(rank, pageName(source));
+    return page == NO_PAGE ? 0 : pages.get(page + (source & (PAGE_LONGS - 1)));
   }
 
   public void put(int rank, long source, long value) {
-    put(series(rank, Sources.kind(source), Sources.origin(source)), Sources.ordinal(source), value);
+    long page = pageOf(rank, pageName(source));
+    if (page == NO_PAGE) {
+      page = addPage(rank, pageName(source));
+    }
+    pages.set(page + (source & (PAGE_LONGS - 1)), value);
   }
 
   /** The same as {@link #get} of the source by which rank {@code to} knows a message. */
   public long getMessage(int from, int to, long sequence) {
-    return get(series(to, Sources.Kind.MESSAGE, from), sequence);
+    return get(to, SourceBits.of(SourceBits.MESSAGE, true, from, sequence));
   }
 
   public void putMessage(int from, int to, long sequence, long value) {
-    put(series(to, Sources.Kind.MESSAGE, from), sequence, value);
+    put(to, SourceBits.of(SourceBits.MESSAGE, true, from, sequence), value);
   }
 
-  private static long series(int rank, Sources.Kind kind, int origin) {
-    @SuppressWarnings("EnumOrdinal") // Never stored beyond this process.
-    long kindBits = kind.ordinal() + 1L;
-    return kindBits << 56 | (long) rank << 24 | origin;
+  /** What the sources of a page share. Setting the flag makes it irrelevant, and the name not 0. */
+  private static long pageName(long source) {
+    return (source | SourceBits.RECORDED) >>> PAGE_SHIFT;
   }
 
-  private long get(long series, long ordinal) {
-    long page = pageOf(series, ordinal >>> PAGE_SHIFT);
-    return page == NO_PAGE ? 0 : pages.get(page + (ordinal & (PAGE_LONGS - 1)));
+  private long pageOf(long rank, long name) {
+    int at = SLOT_LONGS * (int) (hash(rank, name) >>> (Long.SIZE - RECENT_BITS));
+    return recent[at + NAME] == name && recent[at + RANK] == rank
+        ? recent[at + PAGE_START]
+        : lookUp(rank, name, at);
   }
 
-  private void put(long series, long ordinal, long value) {
-    long page = pageOf(series, ordinal >>> PAGE_SHIFT);
-    if (page == NO_PAGE) {
-      page = addPage(series, ordinal >>> PAGE_SHIFT);
+  private long lookUp(long rank, long name, int recentAt) {
+    long slot = slotOf(rank, name);
+    if (directory.get(slot + NAME) == 0) {
+      return NO_PAGE;
     }
-    pages.set(page + (ordinal & (PAGE_LONGS - 1)), value);
+    recent[recentAt + RANK] = rank;
+    recent[recentAt + NAME] = name;
+    recent[recentAt + PAGE_START] = directory.get(slot + PAGE_START);
+    return recent[recentAt + PAGE_START];
   }
 
-  private long pageOf(long series, long pageNumber) {
-    int at = SLOT_LONGS * (int) (hash(series, pageNumber) >>> (Long.SIZE - RECENT_BITS));
-    if (recent[at + SERIES] != series || recent[at + PAGE_NUMBER] != pageNumber) {
-      long slot = slotOf(series, pageNumber);
-      if (directory.get(slot + SERIES) == 0) {
-        return NO_PAGE;
-      }
-      recent[at + SERIES] = series;
-      recent[at + PAGE_NUMBER] = pageNumber;
-      recent[at + PAGE_START] = directory.get(slot + PAGE_START);
-    }
-    return recent[at + PAGE_START];
-  }
-
-  private long addPage(long series, long pageNumber) {
+  private long addPage(long rank, long name) {
     long page = pages.extend(PAGE_LONGS);
-    fill(slotOf(series, pageNumber), series, pageNumber, page);
+    fill(slotOf(rank, name), rank, name, page);
     if (2 * (pages.size() >>> PAGE_SHIFT) > slots) {
       grow();
     }
     return page;
   }
 
-  private static long hash(long series, long pageNumber) {
-    return (series * 0xC2B2AE3D27D4EB4FL + pageNumber) * 0x9E3779B97F4A7C15L;
+  private static long hash(long rank, long name) {
+    return (rank * 0xC2B2AE3D27D4EB4FL + name) * 0x9E3779B97F4A7C15L;
   }
 
-  private long slotOf(long series, long pageNumber) {
-    long hash = hash(series, pageNumber);
+  private long slotOf(long rank, long name) {
+    long hash = hash(rank, name);
     for (long at = hash >>> (Long.numberOfLeadingZeros(slots) + 1); ; at = (at + 1) & (slots - 1)) {
       long slot = at * SLOT_LONGS;
-      long found = directory.get(slot + SERIES);
-      if (found == 0 || (found == series && directory.get(slot + PAGE_NUMBER) == pageNumber)) {
+      long found = directory.get(slot + NAME);
+      if (found == 0 || (found == name && directory.get(slot + RANK) == rank)) {
         return slot;
       }
     }
   }
 
-  private void fill(long slot, long series, long pageNumber, long pageStart) {
-    directory.set(slot + SERIES, series);
-    directory.set(slot + PAGE_NUMBER, pageNumber);
+  private void fill(long slot, long rank, long name, long pageStart) {
+    directory.set(slot + RANK, rank);
+    directory.set(slot + NAME, name);
     directory.set(slot + PAGE_START, pageStart);
   }
 
@@ -119,10 +115,10 @@ public final class SourceTable {
       slots *= 2;
       directory = new Longs(scratch, slots * SLOT_LONGS);
       for (long slot = 0; slot < old.size(); slot += SLOT_LONGS) {
-        long series = old.get(slot + SERIES);
-        if (series != 0) {
-          long pageNumber = old.get(slot + PAGE_NUMBER);
-          fill(slotOf(series, pageNumber), series, pageNumber, old.get(slot + PAGE_START));
+        long name = old.get(slot + NAME);
+        if (name != 0) {
+          long rank = old.get(slot + RANK);
+          fill(slotOf(rank, name), rank, name, old.get(slot + PAGE_START));
         }
       }
     }

@@ -32,7 +32,7 @@ public record Selection(Trace trace, Window window, @Nullable TraceVisitor obser
     if (observer != null) {
       all.add(observer);
     }
-    trace.read(window, all.size() == 1 ? all.get(0) : new Tee(all));
+    trace.read(window, all.size() == 1 ? all.get(0) : Tee.of(all));
   }
 
   /** The ranks in the window. */

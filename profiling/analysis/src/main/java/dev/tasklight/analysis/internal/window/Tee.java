@@ -12,85 +12,67 @@ import dev.tasklight.trace.TracedRegion;
 import dev.tasklight.trace.TracedTask;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.TracedThread;
-import java.util.ArrayList;
+import dev.tasklight.trace.internal.format.TaskBatch;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each event to several visitors, so that they share one read of the trace. */
-final class Tee implements TraceVisitor {
+class Tee implements TraceVisitor {
   private final TraceVisitor[] visitors;
 
-  // Most events are of tasks, so they go only to the visitors that handle them.
-  private final Handlers ofTaskBegins;
-  private final Handlers ofTaskEnds;
+  /** Most events are of tasks, so they go only to the visitors that handle them. */
+  private final TraceVisitor[] ofTasks;
 
-  /**
-   * The JIT inlines a call only if it has at most two receivers, which a call in a loop over the
-   * visitors would exceed. So each of the first four has a call of its own.
-   */
-  private record Handlers(
-      TraceVisitor first,
-      TraceVisitor second,
-      TraceVisitor third,
-      TraceVisitor fourth,
-      List<TraceVisitor> rest) {
-    static Handlers of(TraceVisitor[] visitors) {
-      List<TraceVisitor> all = new ArrayList<>(List.of(visitors));
-      while (all.size() < 4) {
-        all.add(new TraceVisitor() {});
-      }
-      return new Handlers(
-          all.get(0), all.get(1), all.get(2), all.get(3), List.copyOf(all.subList(4, all.size())));
-    }
-
-    void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
-      first.taskBegin(thread, timeNs, task);
-      second.taskBegin(thread, timeNs, task);
-      third.taskBegin(thread, timeNs, task);
-      fourth.taskBegin(thread, timeNs, task);
-      for (int i = 0; i < rest.size(); i++) {
-        rest.get(i).taskBegin(thread, timeNs, task);
-      }
-    }
-
-    void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
-      first.taskEnd(thread, timeNs, task, ending);
-      second.taskEnd(thread, timeNs, task, ending);
-      third.taskEnd(thread, timeNs, task, ending);
-      fourth.taskEnd(thread, timeNs, task, ending);
-      for (int i = 0; i < rest.size(); i++) {
-        rest.get(i).taskEnd(thread, timeNs, task, ending);
-      }
-    }
-  }
-
-  Tee(List<TraceVisitor> visitors) {
+  private Tee(List<TraceVisitor> visitors, List<TraceVisitor> ofTasks) {
     this.visitors = visitors.toArray(TraceVisitor[]::new);
-    ofTaskBegins = Handlers.of(overriding("taskBegin", visitors));
-    ofTaskEnds = Handlers.of(overriding("taskEnd", visitors));
+    this.ofTasks = ofTasks.toArray(TraceVisitor[]::new);
   }
 
-  private static TraceVisitor[] overriding(String event, List<TraceVisitor> visitors) {
-    return visitors.stream()
-        .filter(
-            visitor ->
-                Stream.of(visitor.getClass().getMethods())
-                    .anyMatch(
-                        method ->
-                            method.getName().equals(event)
-                                && method.getDeclaringClass() != TraceVisitor.class))
-        .toArray(TraceVisitor[]::new);
+  /** The result takes tasks in batches if all visitors that handle tasks do. */
+  static TraceVisitor of(List<TraceVisitor> visitors) {
+    List<TraceVisitor> ofTasks = visitors.stream().filter(Tee::handlesTasks).toList();
+    return ofTasks.stream().allMatch(TaskBatch.Visitor.class::isInstance)
+        ? new WithBatches(visitors, ofTasks)
+        : new Tee(visitors, ofTasks);
+  }
+
+  private static boolean handlesTasks(TraceVisitor visitor) {
+    return Stream.of(visitor.getClass().getMethods())
+        .anyMatch(
+            method ->
+                method.getName().startsWith("task")
+                    && method.getDeclaringClass() != TraceVisitor.class);
+  }
+
+  private static final class WithBatches extends Tee implements TaskBatch.Visitor {
+    private final TaskBatch.Visitor[] ofBatches;
+
+    WithBatches(List<TraceVisitor> visitors, List<TraceVisitor> ofTasks) {
+      super(visitors, ofTasks);
+      ofBatches = ofTasks.toArray(TaskBatch.Visitor[]::new);
+    }
+
+    @Override
+    public void tasks(TaskBatch batch) {
+      for (TaskBatch.Visitor visitor : ofBatches) {
+        visitor.tasks(batch);
+      }
+    }
   }
 
   @Override
   public void taskBegin(TracedThread thread, long timeNs, TracedTask task) {
-    ofTaskBegins.taskBegin(thread, timeNs, task);
+    for (TraceVisitor visitor : ofTasks) {
+      visitor.taskBegin(thread, timeNs, task);
+    }
   }
 
   @Override
   public void taskEnd(TracedThread thread, long timeNs, TracedTask task, Ending ending) {
-    ofTaskEnds.taskEnd(thread, timeNs, task, ending);
+    for (TraceVisitor visitor : ofTasks) {
+      visitor.taskEnd(thread, timeNs, task, ending);
+    }
   }
 
   @Override

@@ -55,6 +55,10 @@ class StoreTest {
       long value = edges[random.nextInt(edges.length)] + random.nextInt(3) - 1;
       if (random.nextInt(5000) == 0) {
         longs.extend(random.nextInt(3000));
+      } else if (random.nextInt(2000) == 0) {
+        int count = random.nextInt(3000);
+        Arrays.fill(expected, size, size + count, size < 200_000 ? (1L << 50) + size : value);
+        longs.addAll(expected, size, count);
       } else if (size > 100_000 && random.nextInt(100) == 0) {
         int at = random.nextInt(size);
         expected[at] = value;
@@ -112,8 +116,8 @@ class StoreTest {
         if (changed >= 0) {
           bytes[changed] = 1;
         }
-        long hash = strings.hash(strings.add(bytes, length));
-        assertThat(strings.hash(strings.add(bytes, length))).isEqualTo(hash);
+        long hash = strings.hash(strings.add(bytes, 0, length));
+        assertThat(strings.hash(strings.add(bytes, 0, length))).isEqualTo(hash);
         assertThat(hashes.add(hash)).isTrue();
       }
     }
@@ -159,7 +163,8 @@ class StoreTest {
     byte[] bytes = new byte[40];
     new Random(1).nextBytes(bytes);
     for (int length = 0; length <= bytes.length; length++) {
-      assertThat(strings.get(strings.add(bytes, length))).isEqualTo(Arrays.copyOf(bytes, length));
+      assertThat(strings.get(strings.add(bytes, 0, length)))
+          .isEqualTo(Arrays.copyOf(bytes, length));
     }
   }
 }

@@ -144,6 +144,51 @@ public final class ChunkDecoder {
     }
   }
 
+  /**
+   * Reads the task that {@link #peek} found, and its end, into a batch's draft. It does so only if
+   * the task is inside no span, and its end is the next record and at most {@code lastRawNs}.
+   * Otherwise nothing is consumed.
+   */
+  public boolean draftWholeTask(TaskBatch batch, long lastRawNs) {
+    if (depth > 0) {
+      return false;
+    }
+    int start = in.position();
+    try {
+      if (tryWholeTask(batch, lastRawNs)) {
+        return true;
+      }
+    } catch (MalformedException dispatchWillMeetIt) {
+      // The events before the damage are then visited one by one.
+    }
+    in.rewind(start);
+    return false;
+  }
+
+  private boolean tryWholeTask(TaskBatch batch, long lastRawNs) {
+    boolean plain = tag >= Tags.PLAIN_TASK;
+    Definitions.Shape shape = definitions.shapes.get(plain ? tag - Tags.PLAIN_TASK : in.id());
+    long ordinal = lastOrdinal + 1 + (plain ? 0 : in.unsigned());
+    long priority = plain ? 0 : in.signed();
+    long cause = plain ? Sources.NONE : in.source(ownTasks, ordinal);
+    if (!plain && in.id() != 0) {
+      return false; // Its inputs were spilled.
+    }
+    batch.draft(shape.template.index(), ownTasks | SourceBits.ordinal(ordinal), priority, cause);
+    batch.readKey(in, shape);
+    batch.readInputs(in, shape, ownTasks, ordinal);
+    if (!in.hasMore() || in.oneByte() != Tags.END) {
+      return false;
+    }
+    long endNs = rawNs + in.unsigned();
+    if (endNs > lastRawNs) {
+      return false;
+    }
+    rawNs = endNs;
+    lastOrdinal = ordinal;
+    return true;
+  }
+
   private void dispatchGraphEvent(TraceVisitor visitor, long timeNs) {
     switch (tag) {
       case Tags.TASK -> beginUnusualTask(visitor, timeNs);

@@ -34,6 +34,11 @@ public final class FieldReader {
     return position;
   }
 
+  /** Goes back to an earlier position. */
+  void rewind(int earlier) {
+    position = earlier;
+  }
+
   int oneByte() {
     if (position >= limit) {
       throw new MalformedException("a record is cut short");

@@ -1,6 +1,7 @@
 package dev.tasklight.trace.internal.format;
 
 import dev.tasklight.trace.KeyField;
+import dev.tasklight.trace.TracedTask;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,7 +11,9 @@ import java.util.Map;
 public final class Keys {
   private Keys() {}
 
-  public static void skip(FieldReader in, KeyField.Type[] types) {
+  /** Returns the key's length in bytes. */
+  public static int skip(FieldReader in, KeyField.Type[] types) {
+    int from = in.position();
     for (KeyField.Type type : types) {
       if (type == KeyField.Type.STRING) {
         in.skipText();
@@ -20,6 +23,10 @@ public final class Keys {
         }
       }
     }
+    if (in.position() - from > TracedTask.MAX_KEY_BYTES) {
+      throw new MalformedException("a key is too long");
+    }
+    return in.position() - from;
   }
 
   public static Map<String, Object> decode(FieldReader in, List<KeyField> fields) {

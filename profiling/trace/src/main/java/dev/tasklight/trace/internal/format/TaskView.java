@@ -43,12 +43,8 @@ final class TaskView implements TracedTask {
     sourceCount = 0;
     counters.clear();
     int from = in.position();
-    Keys.skip(in, shape.key);
-    keyBytes = in.position() - from;
+    keyBytes = Keys.skip(in, shape.key);
     if (keyBytes > key.length) {
-      if (keyBytes > MAX_KEY_BYTES) {
-        throw new MalformedException("a key is too long");
-      }
       key = new byte[keyBytes];
     }
     in.copy(from, key, 0, keyBytes);

@@ -1,6 +1,7 @@
 package dev.tasklight.trace.internal.read;
 
 import dev.tasklight.trace.TraceVisitor;
+import dev.tasklight.trace.internal.format.TaskBatch;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -18,7 +19,9 @@ final class EventMerge {
     for (int i = 0; i < size; i++) {
       cursors[i] = new StreamCursor(plans.get(i), loader);
     }
-    Arrays.sort(cursors, Comparator.comparingLong(StreamCursor::order));
+    Arrays.sort(
+        cursors,
+        Comparator.comparingLong(StreamCursor::order).thenComparing(StreamCursor::breakTie));
     orders = Arrays.stream(cursors).mapToLong(StreamCursor::order).toArray();
   }
 
@@ -31,23 +34,13 @@ final class EventMerge {
   }
 
   void step(TraceVisitor visitor) throws IOException {
+    cursors[0].step(visitor);
+    sinkFirst();
+  }
+
+  private void sinkFirst() {
     StreamCursor cursor = cursors[0];
-    cursor.step(visitor);
     long order = cursor.order();
-    if (order != StreamCursor.DONE && isStillFirst(order)) {
-      orders[0] = order;
-    } else {
-      sink(cursor, order);
-    }
-  }
-
-  private boolean isStillFirst(long order) {
-    return (size < 2 || orders[1] >= order) && (size < 3 || orders[2] >= order);
-  }
-
-  private void sink(StreamCursor top, long topOrder) {
-    StreamCursor cursor = top;
-    long order = topOrder;
     if (order == StreamCursor.DONE) {
       size--;
       cursor = cursors[size];
@@ -55,23 +48,64 @@ final class EventMerge {
     }
     int at = 0;
     for (int child = 1; child < size; child = 2 * at + 1) {
-      if (child + 1 < size && orders[child + 1] < orders[child]) {
+      if (child + 1 < size && precedes(child + 1, orders[child], cursors[child])) {
         child++;
       }
-      if (orders[child] >= order) {
+      if (!precedes(child, order, cursor)) {
         break;
       }
       cursors[at] = cursors[child];
       orders[at] = orders[child];
       at = child;
     }
-    cursors[at] = cursor;
+    // A reference store costs a write barrier.
+    if (cursors[at] != cursor) {
+      cursors[at] = cursor;
+    }
     orders[at] = order;
   }
 
+  private boolean precedes(int at, long order, StreamCursor cursor) {
+    return orders[at] < order || (orders[at] == order && cursors[at].breakTie(cursor) < 0);
+  }
+
   void visitAll(TraceVisitor visitor) throws IOException {
+    if (visitor instanceof TaskBatch.Visitor inBatches) {
+      visitInBatches(inBatches);
+    }
     while (hasNext()) {
       step(visitor);
+    }
+  }
+
+  /** Where tasks follow each other for long, another thread decodes the next batch meanwhile. */
+  private void visitInBatches(TaskBatch.Visitor visitor) throws IOException {
+    TaskBatch batch = new TaskBatch();
+    TaskBatch spare = new TaskBatch();
+    try (ReadAhead ahead = new ReadAhead(this::fill)) {
+      while (hasNext()) {
+        fill(batch);
+        while (batch.isFull()) {
+          TaskBatch full = batch;
+          ahead.start(spare);
+          visitor.tasks(full);
+          batch = ahead.await();
+          spare = full;
+        }
+        if (batch.size() > 0) {
+          visitor.tasks(batch);
+        }
+        if (hasNext()) {
+          step(visitor);
+        }
+      }
+    }
+  }
+
+  private void fill(TaskBatch batch) throws IOException {
+    batch.clear();
+    while (!batch.isFull() && hasNext() && cursors[0].stepOverTask(batch)) {
+      sinkFirst();
     }
   }
 }

@@ -9,6 +9,7 @@ import dev.tasklight.trace.internal.format.Definitions;
 import dev.tasklight.trace.internal.format.MalformedException;
 import dev.tasklight.trace.internal.format.OpenSpan;
 import dev.tasklight.trace.internal.format.Tags;
+import dev.tasklight.trace.internal.format.TaskBatch;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -23,6 +24,8 @@ final class StreamCursor {
   /** Times stay below this, so that {@link #order} has two low bits free to break ties. */
   static final long MAX_TIME_NS = 1L << 60;
 
+  private static final int TIE_BREAK_MASK = 3;
+  private static final int TASKS_TIE_BREAK = 2;
   private static final TraceVisitor NOBODY = new TraceVisitor() {};
 
   /** What to read of a stream. {@code ending} is for the spans still open after its last chunk. */
@@ -48,6 +51,10 @@ final class StreamCursor {
   private byte[] block = new byte[0];
   private int nextChunk;
   private long chunkLastNs;
+
+  /** How late a batch's task may end. In a chunk that the window cuts, none may. */
+  private long lastRawNs;
+
   private int keepDepth = Integer.MAX_VALUE;
   private Ending ending = Ending.CUT_OFF;
   private boolean peeked;
@@ -58,6 +65,7 @@ final class StreamCursor {
 
   private Next next = Next.RECORD;
   private long timeNs = -MAX_TIME_NS;
+  private long previousNs;
   private long order;
 
   StreamCursor(Plan plan, ChunkLoader loader) throws IOException {
@@ -78,8 +86,19 @@ final class StreamCursor {
     return order;
   }
 
+  /**
+   * Orders streams whose next events have the same {@link #order}: the one that moved last goes on.
+   * Nothing is left to the merge's history, which depends on whether tasks come in batches.
+   */
+  int breakTie(StreamCursor other) {
+    return previousNs != other.previousNs
+        ? Long.compare(other.previousNs, previousNs)
+        : Integer.compare(plan.thread().index(), other.plan.thread().index());
+  }
+
   /** Visits the next event. */
   void step(TraceVisitor visitor) throws IOException {
+    previousNs = timeNs;
     try {
       if (next == Next.RECORD) {
         peeked = false;
@@ -93,6 +112,20 @@ final class StreamCursor {
       abandonChunk(e);
     }
     advance();
+  }
+
+  /** Adds the next event and the one after it to a batch, if they are a task that it can take. */
+  boolean stepOverTask(TaskBatch batch) throws IOException {
+    if ((order & TIE_BREAK_MASK) != TASKS_TIE_BREAK || !decoder.draftWholeTask(batch, lastRawNs)) {
+      return false;
+    }
+    long beginNs = timeNs;
+    timeNs = Math.max(timeNs, plan.clock().map(decoder.rawNs()));
+    batch.keepDraft(plan.thread(), beginNs, timeNs);
+    previousNs = timeNs;
+    peeked = false;
+    advance();
+    return true;
   }
 
   private void advance() throws IOException {
@@ -146,7 +179,7 @@ final class StreamCursor {
     }
     int tag = decoder.tag();
     boolean task = tag >= Tags.PLAIN_TASK || tag == Tags.TASK;
-    return due(Next.RECORD, recordNs, task ? 2 : tag == Tags.RECEIVED ? 1 : 0);
+    return due(Next.RECORD, recordNs, task ? TASKS_TIE_BREAK : tag == Tags.RECEIVED ? 1 : 0);
   }
 
   private boolean due(Next what, long atNs, int tieBreak) {
@@ -167,6 +200,7 @@ final class StreamCursor {
     }
     ChunkRef chunk = plan.chunks().get(nextChunk++);
     chunkLastNs = chunk.lastNs;
+    lastRawNs = plan.clock().map(chunkLastNs) <= plan.toNs() ? chunkLastNs : Long.MIN_VALUE;
     if (block.length < chunk.size) {
       block = new byte[chunk.size];
     }
