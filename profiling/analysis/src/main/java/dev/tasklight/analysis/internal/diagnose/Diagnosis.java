@@ -24,6 +24,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -114,7 +115,7 @@ final class Diagnosis implements AutoCloseable {
   private final Scenario measured;
   private Scenario mended;
   private @Nullable ReplayPlan plan;
-  private long replayedNs;
+  private @Nullable Long replayedNs;
   private long mendedNs;
   private @Nullable Losses losses;
   private @Nullable Losses lossesAlone;
@@ -150,15 +151,17 @@ final class Diagnosis implements AutoCloseable {
    */
   Optional<Trial> attempt(UnaryOperator<Scenario> fix, long leastNs) {
     Scenario both = fix.apply(mended);
-    long bothNs = plan().wallNs(both);
-    double added = ofWall(mendedNs - Math.max(leastNs, bothNs));
+    Supplier<Long> replay = plan().startReplay(both);
+    long beforeNs = mendedNs();
+    long bothNs = replay.get();
+    double added = ofWall(beforeNs - Math.max(leastNs, bothNs));
     if (added < LEAST_SHARE) {
       return Optional.empty();
     }
     double share =
         mended.equals(measured)
             ? added
-            : ofWall(replayedNs - Math.max(leastNs, plan().wallNs(fix.apply(measured))));
+            : ofWall(replayedNs() - Math.max(leastNs, plan().wallNs(fix.apply(measured))));
     // A fix may gain nothing until an earlier one is made.
     return Optional.of(new Trial(both, bothNs, Math.max(share, added), added));
   }
@@ -192,22 +195,25 @@ final class Diagnosis implements AutoCloseable {
 
   /** The wall time once the findings so far are mended. */
   long mendedNs() {
-    plan();
-    return mendedNs;
+    return mended.equals(measured) ? replayedNs() : mendedNs;
+  }
+
+  private long replayedNs() {
+    if (replayedNs == null) {
+      replayedNs = plan().wallNs(measured);
+    }
+    return replayedNs;
   }
 
   /** What {@code whatif --balance} saves of the run. */
   double savedByBalancing() {
-    ReplayPlan replays = plan();
-    return ofWall(report.wallNs() - WhatIf.balancedNs(replays, bodies, replayedNs));
+    return ofWall(report.wallNs() - WhatIf.balancedNs(plan(), bodies, replayedNs()));
   }
 
   /** Most reports need no replay, so the plan is made at first use. */
   private ReplayPlan plan() {
     if (plan == null) {
       plan = new ReplayPlan(graph);
-      replayedNs = plan.wallNs(measured);
-      mendedNs = replayedNs;
     }
     return plan;
   }

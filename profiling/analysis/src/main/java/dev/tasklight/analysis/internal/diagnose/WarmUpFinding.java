@@ -105,6 +105,7 @@ final class WarmUpFinding {
     private final long[] partTasks = new long[PARTS];
     private final long[] lastTask = new long[PARTS];
     private final long[] endNs = new long[PARTS];
+    private final double[] factors = new double[PARTS];
     private long tasks;
     private long seen;
     private long firstBeginNs;
@@ -136,6 +137,7 @@ final class WarmUpFinding {
       if (meanNs(0) <= 2 * warmNs(0)) {
         slowParts = 0;
       }
+      Arrays.setAll(factors, part -> (double) warmNs(part) / Math.max(1, meanNs(part)));
     }
 
     long meanNs(int part) {
@@ -173,7 +175,7 @@ final class WarmUpFinding {
     double factorOnceWarm(long task) {
       for (int part = 0; part < slowParts; part++) {
         if (task <= lastTask[part]) {
-          return (double) warmNs(part) / Math.max(1, meanNs(part));
+          return factors[part];
         }
       }
       return 1;

@@ -5,6 +5,7 @@ import dev.tasklight.analysis.internal.metrics.Place;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /**
  * Splits a run's wall time by taking its obstacles away one after another, in replays. The five
@@ -47,8 +48,9 @@ public record Losses(
         noRuntime
             .with(copy -> copy.pooled = true)
             .scaled(task -> evening.getOrDefault(Place.of(graph, task), 1.0));
+    Supplier<Long> withoutRuntime = plan.startReplay(noRuntime);
     long noNetworkNs = within(plan.wallNs(noNetwork), workNs, wallNs);
-    long noRuntimeNs = within(plan.wallNs(noRuntime), workNs, noNetworkNs);
+    long noRuntimeNs = within(withoutRuntime.get(), workNs, noNetworkNs);
     long balancedNs =
         graph.selection().ranks().size() == 1
             ? noRuntimeNs

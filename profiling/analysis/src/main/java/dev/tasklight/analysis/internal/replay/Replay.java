@@ -1,13 +1,12 @@
 package dev.tasklight.analysis.internal.replay;
 
-import static dev.tasklight.analysis.internal.graph.ExecutedGraph.NONE;
-
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeBatch;
+import dev.tasklight.analysis.internal.graph.NodeBatch.Column;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.store.Longs;
 import dev.tasklight.trace.TracedRank;
 import java.util.Arrays;
-import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,21 +18,25 @@ final class Replay implements AutoCloseable {
   /** Over thirty years. Simulated times stop here, so that no sum overflows. */
   static final long LONGEST_NS = 1L << 60;
 
-  // Once a node has no input left to wait for, its entry in inputsLeft holds one of these stages.
+  // An event is twice its node, plus one of these.
   private static final long DUE = 0;
-  private static final long UNDER_WAY = -1;
+  private static final long DONE = 1;
 
   private final ReplayPlan plan;
   private final ExecutedGraph graph;
   private final Scenario scenario;
   private final Longs inputsLeft;
   private final Longs lastInputNs;
-  private final NodeQueues queues;
-  private final long[] readyTasks;
+  private final NodeQueue events;
+  private final NodeQueue[] readyTasks;
   private final long[] freeWorkers;
-  private final BitSet changedRanks = new BitSet();
+
+  /** The ranks whose tasks or workers changed at this instant. */
+  private final int[] changedRanks;
+
+  private final boolean[] isChanged;
+  private int changes;
   private final @Nullable Longs pathsToEnd;
-  private long events = NONE;
   private long firstBeginNs = Long.MAX_VALUE;
   private long lastEndNs;
 
@@ -41,13 +44,15 @@ final class Replay implements AutoCloseable {
     this.plan = plan;
     this.graph = plan.graph();
     this.scenario = scenario;
-    inputsLeft = new Longs(graph.scratch(), graph.size());
+    inputsLeft = new Longs(graph.scratch());
     lastInputNs = new Longs(graph.scratch(), graph.size());
-    queues = new NodeQueues(graph.scratch(), graph.size());
+    events = new NodeQueue(graph.scratch());
     pathsToEnd = scenario.longestPathFirst ? plan.pathsToEnd(scenario.taskNs) : null;
-    readyTasks = new long[graph.trace().ranks().size()];
+    readyTasks = new NodeQueue[graph.trace().ranks().size()];
     freeWorkers = new long[readyTasks.length];
-    Arrays.fill(readyTasks, NONE);
+    changedRanks = new int[readyTasks.length];
+    isChanged = new boolean[readyTasks.length];
+    Arrays.setAll(readyTasks, rank -> new NodeQueue(graph.scratch()));
     for (TracedRank rank : graph.selection().ranks()) {
       int workers = scenario.workers > 0 ? scenario.workers : Math.max(1, rank.workers());
       freeWorkers[scenario.pooled ? 0 : rank.rank()] += workers;
@@ -67,47 +72,57 @@ final class Replay implements AutoCloseable {
   }
 
   private void run() {
-    for (long edge = 0; edge < plan.firstSuccessor(graph.size()); edge++) {
-      inputsLeft.increase(plan.successor(edge), 1);
-    }
-    for (long node = graph.size() - 1; node >= 0; node--) {
-      if (inputsLeft.get(node) == DUE) {
-        schedule(node, plan.readyNs(node) - heldUpNs(node));
-      }
-    }
-    while (events != NONE) {
-      long nowNs = queues.key(events);
-      while (events != NONE && queues.key(events) == nowNs) {
-        long node = events;
-        events = queues.removeFirst(events);
-        step(node, nowNs);
-      }
-      for (int rank = changedRanks.nextSetBit(0);
-          rank >= 0;
-          rank = changedRanks.nextSetBit(rank + 1)) {
-        dispatch(rank, nowNs);
-      }
-      changedRanks.clear();
+    graph.forEachBatch(this::countInputs, Column.INPUTS);
+    while (!events.isEmpty()) {
+      advanceTo(events.firstKey());
     }
   }
 
-  private void step(long node, long nowNs) {
-    boolean due = inputsLeft.get(node) == DUE;
-    inputsLeft.set(node, UNDER_WAY);
+  private void countInputs(NodeBatch batch) {
+    for (int at = 0; at < batch.size(); at++) {
+      long count = plan.predecessorCount(batch, at);
+      inputsLeft.add(count);
+      if (count == 0) {
+        long node = batch.node(at);
+        schedule(node, DUE, plan.readyNs(node) - heldUpNs(node));
+      }
+    }
+  }
+
+  private void advanceTo(long nowNs) {
+    do {
+      long event = events.removeFirst();
+      step(event >> 1, (event & 1) == DUE, nowNs);
+    } while (!events.isEmpty() && events.firstKey() == nowNs);
+    // Ranks may share cores, so the order in which they take tasks must not depend on chance.
+    if (changes > 1) {
+      Arrays.sort(changedRanks, 0, changes);
+    }
+    for (int i = 0; i < changes; i++) {
+      isChanged[changedRanks[i]] = false;
+      dispatch(changedRanks[i], nowNs);
+    }
+    changes = 0;
+  }
+
+  private void step(long node, boolean due, long nowNs) {
     if (graph.isTask(node)) {
       int rank = scenario.pooled ? 0 : graph.rank(node);
-      changedRanks.set(rank);
+      if (!isChanged[rank]) {
+        isChanged[rank] = true;
+        changedRanks[changes++] = rank;
+      }
       if (due) {
         long priority = pathsToEnd == null ? graph.priority(node) : pathsToEnd.get(node);
-        readyTasks[rank] = queues.add(readyTasks[rank], node, ~priority);
+        readyTasks[rank].add(node, ~priority);
       } else {
         freeWorkers[rank]++;
       }
     } else if (due && graph.kind(node) == NodeKind.MESSAGE && graph.isWhole(node)) {
-      schedule(node, scenario.network.arrivalNs(graph, node, nowNs));
+      schedule(node, DONE, scenario.network.arrivalNs(graph, node, nowNs));
     } else if (due && graph.kind(node) == NodeKind.AWAIT) {
       // It needs no worker, and what it waits for is no faster for a faster body.
-      schedule(node, nowNs + graph.durationNs(node));
+      schedule(node, DONE, nowNs + graph.durationNs(node));
       lastEndNs = Math.max(lastEndNs, bounded(nowNs + graph.durationNs(node)));
     } else {
       for (long edge = plan.firstSuccessor(node); edge < plan.firstSuccessor(node + 1); edge++) {
@@ -117,9 +132,8 @@ final class Replay implements AutoCloseable {
   }
 
   private void dispatch(int rank, long nowNs) {
-    while (freeWorkers[rank] > 0 && readyTasks[rank] != NONE) {
-      long task = readyTasks[rank];
-      readyTasks[rank] = queues.removeFirst(task);
+    while (freeWorkers[rank] > 0 && !readyTasks[rank].isEmpty()) {
+      long task = readyTasks[rank].removeFirst();
       freeWorkers[rank]--;
       begin(
           task,
@@ -136,15 +150,18 @@ final class Replay implements AutoCloseable {
         scenario.contention == null
             ? after(beginNs, durationNs)
             : scenario.contention.endNs(task, beginNs, durationNs);
-    double scale = (double) (endNs - beginNs) / Math.max(1, graph.durationNs(task));
+    long realBeginNs = graph.beginNs(task);
+    long realNs = graph.endNs(task) - realBeginNs;
+    double scale = (double) (endNs - beginNs) / Math.max(1, realNs);
     firstBeginNs = Math.min(firstBeginNs, beginNs);
     lastEndNs = Math.max(lastEndNs, endNs);
-    schedule(
-        task,
-        Math.max(beginNs, endNs - Math.round(durationNs * scenario.offWorker.applyAsDouble(task))));
-    for (long edge = plan.firstSuccessor(task); edge < plan.firstSuccessor(task + 1); edge++) {
+    long offWorkerNs = Math.round(durationNs * scenario.offWorker.applyAsDouble(task));
+    schedule(task, DONE, Math.max(beginNs, endNs - offWorkerNs));
+    for (long edge = plan.firstSuccessor(task), end = plan.firstSuccessor(task + 1);
+        edge < end;
+        edge++) {
       long successor = plan.successor(edge);
-      long intoNs = Math.min(graph.beginNs(successor), graph.endNs(task)) - graph.beginNs(task);
+      long intoNs = Math.min(graph.beginNs(successor) - realBeginNs, realNs);
       deliver(successor, after(beginNs, Math.max(0, intoNs) * scale));
     }
   }
@@ -155,15 +172,15 @@ final class Replay implements AutoCloseable {
 
   private void deliver(long node, long timeNs) {
     long lastNs = Math.max(lastInputNs.get(node), timeNs);
-    lastInputNs.set(node, lastNs);
-    if (inputsLeft.increase(node, -1) == DUE) {
-      schedule(node, lastNs + delayBefore(node));
+    if (inputsLeft.increase(node, -1) > 0) {
+      lastInputNs.set(node, lastNs);
+    } else {
+      schedule(node, DUE, graph.isTask(node) ? lastNs : lastNs + delayBefore(node));
     }
   }
 
   private long delayBefore(long node) {
     return switch (graph.kind(node)) {
-      case TASK -> 0;
       case MESSAGE, PULL -> scenario.network == Network.INSTANT ? 0 : plan.delayNs(node);
       case FENCE ->
           scenario.network == Network.INSTANT
@@ -183,15 +200,16 @@ final class Replay implements AutoCloseable {
     return graph.kind(node) == NodeKind.SEED ? graph.heldUpNs(node) : 0;
   }
 
-  private void schedule(long node, long timeNs) {
-    events = queues.add(events, node, bounded(timeNs));
+  private void schedule(long node, long stage, long timeNs) {
+    events.add(2 * node + stage, bounded(timeNs));
   }
 
   @Override
   public void close() {
     inputsLeft.close();
     lastInputNs.close();
-    queues.close();
+    events.close();
+    Arrays.stream(readyTasks).forEach(NodeQueue::close);
     if (pathsToEnd != null) {
       pathsToEnd.close();
     }

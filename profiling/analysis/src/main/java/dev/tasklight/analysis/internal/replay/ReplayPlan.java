@@ -1,43 +1,40 @@
 package dev.tasklight.analysis.internal.replay;
 
-import static dev.tasklight.analysis.internal.graph.ExecutedGraph.NONE;
-
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeBatch;
+import dev.tasklight.analysis.internal.graph.NodeBatch.Column;
 import dev.tasklight.analysis.internal.graph.NodeKind;
+import dev.tasklight.analysis.internal.store.Background;
 import dev.tasklight.analysis.internal.store.Longs;
 import dev.tasklight.trace.TracedRank;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.LongToDoubleFunction;
+import java.util.function.Supplier;
 
 /** What all replays of a graph share: its edges turned forwards, and the delay before each node. */
 public final class ReplayPlan implements AutoCloseable {
-  private interface EdgeSink {
-    void accept(long from, long to);
-  }
-
   private final ExecutedGraph graph;
-  private final Longs firstSuccessor;
-  private final Longs successors;
+  private final Successors successors;
   private final Longs delays;
   private final boolean holes;
 
   public ReplayPlan(ExecutedGraph graph) {
     this.graph = graph;
     holes = graph.hasHoles();
-    firstSuccessor = new Longs(graph.scratch(), graph.size() + 1);
-    forEachEdge((from, to) -> firstSuccessor.increase(from, 1));
-    for (long node = 1; node <= graph.size(); node++) {
-      firstSuccessor.increase(node, firstSuccessor.get(node - 1));
-    }
-    successors = new Longs(graph.scratch(), firstSuccessor.get(graph.size()));
-    forEachEdge((from, to) -> successors.set(firstSuccessor.increase(from, -1), to));
+    Supplier<Successors> turned = Background.start(() -> new Successors(graph));
     delays = measureDelays();
+    successors = turned.get();
   }
 
   /** Replays the graph, and returns the time from the first task's begin to the last task's end. */
   public long wallNs(Scenario scenario) {
     return Replay.wallNs(this, scenario);
+  }
+
+  /** Starts a replay on another thread. What is returned waits for its {@link #wallNs}. */
+  public Supplier<Long> startReplay(Scenario scenario) {
+    return Background.start(() -> wallNs(scenario));
   }
 
   /** For each node, the most task time on any path from its begin to the end of the run. */
@@ -61,11 +58,15 @@ public final class ReplayPlan implements AutoCloseable {
 
   /** A node's successors are numbered from here up to where the next node's start. */
   long firstSuccessor(long node) {
-    return firstSuccessor.get(node);
+    return successors.first(node);
   }
 
   long successor(long index) {
     return successors.get(index);
+  }
+
+  long predecessorCount(NodeBatch batch, int at) {
+    return successors.predecessorCount(batch, at);
   }
 
   /** How long a node took to begin once it had its inputs and, if it is a task, its worker. */
@@ -82,42 +83,35 @@ public final class ReplayPlan implements AutoCloseable {
     return hasNone && !holes ? graph.startNs() : graph.readyNs(node);
   }
 
-  /** The graph's inputs, and an edge from each task to the barrier that ends its epoch. */
-  private void forEachEdge(EdgeSink sink) {
-    long[] nextBarrier = new long[graph.graphCount()];
-    Arrays.fill(nextBarrier, NONE);
-    for (long node = graph.size() - 1; node >= 0; node--) {
-      if (graph.kind(node) == NodeKind.BARRIER) {
-        nextBarrier[graph.graphOf(node)] = node;
-      } else if (graph.taskOf(node) != NONE && nextBarrier[graph.graphOf(node)] != NONE) {
-        sink.accept(node, nextBarrier[graph.graphOf(node)]);
-      }
-      for (long input = graph.firstInput(node), end = graph.inputsEnd(node); input < end; input++) {
-        sink.accept(graph.inputNode(input), node);
-      }
-    }
-  }
-
   private Longs measureDelays() {
     Longs measured = new Longs(graph.scratch());
     long[] freeSinceNs = new long[graph.trace().threads().size()];
     Arrays.fill(freeSinceNs, graph.startNs());
     BitSet busy = graph.creditWaits.isEmpty() ? new BitSet() : busyRanks();
-    for (long node = 0; node < graph.size(); node++) {
-      long couldBeginNs = readyNs(node);
-      if (graph.isTask(node)) {
-        int worker = graph.thread(node).index();
-        couldBeginNs = Math.max(couldBeginNs, freeSinceNs[worker]);
-        freeSinceNs[worker] = graph.endNs(node);
-        if (!busy.isEmpty()) {
-          couldBeginNs +=
-              graph.creditWaits.between(
-                  graph.rank(node), couldBeginNs, graph.beginNs(node), busy::get);
-        }
-      }
-      measured.add(Math.max(0, graph.beginNs(node) - couldBeginNs));
-    }
+    graph.forEachBatch(
+        batch -> {
+          for (int at = 0; at < batch.size(); at++) {
+            measured.add(
+                Math.max(0, batch.beginNs(at) - couldBeginNs(batch, at, freeSinceNs, busy)));
+          }
+        },
+        Column.TIMES,
+        Column.INPUTS);
     return measured;
+  }
+
+  private long couldBeginNs(NodeBatch batch, int at, long[] freeSinceNs, BitSet busy) {
+    long couldNs =
+        batch.firstInput(at) == batch.inputsEnd(at) ? readyNs(batch.node(at)) : batch.readyNs(at);
+    if (!batch.isTask(at)) {
+      return couldNs;
+    }
+    couldNs = Math.max(couldNs, freeSinceNs[batch.thread(at)]);
+    freeSinceNs[batch.thread(at)] = batch.endNs(at);
+    return busy.isEmpty()
+        ? couldNs
+        : couldNs
+            + graph.creditWaits.between(batch.rank(at), couldNs, batch.beginNs(at), busy::get);
   }
 
   /**
@@ -137,7 +131,6 @@ public final class ReplayPlan implements AutoCloseable {
 
   @Override
   public void close() {
-    firstSuccessor.close();
     successors.close();
     delays.close();
   }
