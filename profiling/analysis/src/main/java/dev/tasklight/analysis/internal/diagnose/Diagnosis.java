@@ -332,13 +332,6 @@ final class Diagnosis implements AutoCloseable {
         .orElse(0);
   }
 
-  /** The CPU time of the job's threads, less that of its workers while they were busy. */
-  long otherThreadsNs() {
-    long workersNs = bodies.total().cpuNs() + Math.round(betweenNs() * onCoreBetweenTasks());
-    long processNs = process.cpuNs(graph.startNs(), graph.startNs() + graph.wallNs());
-    return Math.max(0, processNs - workersNs);
-  }
-
   String label(TracedTemplate template) {
     return graph.labels().of(template);
   }

@@ -27,15 +27,18 @@ final class FreeCores {
   }
 
   /**
-   * Where workers outnumber the cores, an idle one is a loss only beside an idle core. Other
-   * threads count as far as they kept workers waiting.
+   * Where workers outnumber the cores, an idle one is a loss only beside an idle core. CPU time
+   * outside tasks counts as far as it kept workers waiting.
    */
   double limit(double share) {
     if (cores == 0 || cores >= run.report.workers()) {
       return share;
     }
     long starvedNs = run.bodies.total().starvedNs() + run.bodies.starvedBetweenNs();
-    return Math.min(share, freeBeside(Math.min(starvedNs, run.otherThreadsNs())));
+    long startNs = run.graph.startNs();
+    long outsideTasksNs =
+        run.process.cpuNs(startNs, startNs + run.graph.wallNs()) - run.bodies.total().cpuNs();
+    return Math.min(share, freeBeside(Math.max(0, Math.min(starvedNs, outsideTasksNs))));
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.tasklight.analysis.internal.diagnose;
 
 import dev.tasklight.analysis.internal.metrics.Place;
+import dev.tasklight.analysis.internal.metrics.ProcessTally;
 import dev.tasklight.analysis.internal.model.Balance;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
 import dev.tasklight.analysis.internal.model.Report;
@@ -18,6 +19,8 @@ final class ImbalanceFinding {
 
   /** A task or a chain with this part of a rank's extra work is its cause. */
   private static final double MOST = 0.75;
+
+  private static final long NOTABLE_BYTES = 10_000_000;
 
   private final Diagnosis run;
   private final Report report;
@@ -123,12 +126,29 @@ final class ImbalanceFinding {
             String.format(
                 "The load is uneven: rank %s spends %s on %s, and rank %s %s.",
                 most.rank(), load(there), label, least.rank(), load(here)),
-            evidence,
+            evidence + backlog(),
             slower
                 ? String.format(
                     "Each takes longer on rank %s, so give it fewer keys. Swapping the two ranks in the keymap of %s would show whether that is due to its keys or its host.",
                     most.rank(), label)
                 : "Change the keymap of " + label + " so that it spreads the work evenly.");
+  }
+
+  /** Where the extra work is fed from outside, its values wait on the busy rank. */
+  private String backlog() {
+    return run.process.peaks().stream()
+        .filter(peak -> peak.rank() == most.rank() && !run.hasFound(Kind.BACKLOG, label))
+        .map(ProcessTally.Peak::backlog)
+        .filter(held -> run.label(held.template()).equals(label) && held.bytes() >= NOTABLE_BYTES)
+        .map(
+            held ->
+                String.format(
+                    " The backlog of %s there grew to %s, holding %s.",
+                    label,
+                    Units.count(held.ready() + held.waiting(), "task"),
+                    Units.bytes(held.bytes())))
+        .findFirst()
+        .orElse("");
   }
 
   private String balancedReplay(double saved, boolean repeatable) {

@@ -102,6 +102,14 @@ final class StarvedFinding {
     }
   }
 
+  /** The CPU time of the job's threads, less that of its workers while they were busy. */
+  private long otherThreadsNs() {
+    long workersNs =
+        bodies.total().cpuNs() + Math.round(run.betweenNs() * run.onCoreBetweenTasks());
+    long processNs = run.process.cpuNs(graph.startNs(), graph.startNs() + graph.wallNs());
+    return Math.max(0, processNs - workersNs);
+  }
+
   private long cpuNsOf(Predicate<Rival> which) {
     return rivals.stream().filter(which).mapToLong(Rival::cpuNs).sum();
   }
@@ -118,7 +126,7 @@ final class StarvedFinding {
    */
   private void addWithRivals(Diagnosis.Draft draft, String observed, String replayed) {
     long namedNs = cpuNsOf(rival -> true);
-    long othersNs = Math.max(namedNs, run.otherThreadsNs());
+    long othersNs = Math.max(namedNs, otherThreadsNs());
     String evidence =
         String.format(
             "%s Besides running tasks the job computed for %s%s.",

@@ -4,6 +4,7 @@ import dev.tasklight.analysis.internal.model.GroupedNote;
 import dev.tasklight.analysis.internal.model.LastActivity;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TaskRef;
+import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.internal.support.TextTable;
 import dev.tasklight.trace.internal.support.Units;
@@ -14,6 +15,9 @@ import java.util.List;
 final class FailureText {
   private static final int MOST_NOTE_LINES = 6;
 
+  /** Enough for the report on a stuck graph, whose last lines often have the stray key. */
+  private static final int MOST_STUCK_LINES = 64;
+
   private FailureText() {}
 
   static void append(Text text, Report report, int rows) {
@@ -22,7 +26,7 @@ final class FailureText {
       text.heading("Failures and warnings");
       for (GroupedNote note : notes.subList(0, Math.min(rows, notes.size()))) {
         text.line(note.title() + ":");
-        note.text().lines().limit(MOST_NOTE_LINES).forEach(line -> text.item(" ", line.strip()));
+        appendLines(text, note, rows == Integer.MAX_VALUE);
       }
       appendRest(text, notes.size() - rows);
     }
@@ -44,6 +48,16 @@ final class FailureText {
     ranks.stream().limit(rows).forEach(rank -> addRows(table, rank));
     text.table(table);
     appendRest(text, ranks.size() - rows);
+  }
+
+  private static void appendLines(Text text, GroupedNote note, boolean all) {
+    List<String> lines = note.text().lines().toList();
+    int most = note.kind() == NoteKind.STUCK ? MOST_STUCK_LINES : MOST_NOTE_LINES;
+    int shown = all ? lines.size() : Math.min(most, lines.size());
+    lines.subList(0, shown).forEach(line -> text.item(" ", line.strip()));
+    if (shown < lines.size()) {
+      text.item(" ", Text.more(lines.size() - shown));
+    }
   }
 
   private static void appendRest(Text text, int left) {

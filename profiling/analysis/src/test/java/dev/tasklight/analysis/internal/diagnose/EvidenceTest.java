@@ -18,6 +18,7 @@ import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.testing.synthetic.SyntheticThread;
 import dev.tasklight.testing.synthetic.SyntheticTrace;
 import dev.tasklight.trace.Measurement;
+import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.Step;
 import dev.tasklight.trace.ThreadRole;
@@ -28,6 +29,8 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -172,11 +175,26 @@ class EvidenceTest {
                 run.worker(1, 0).task(small, 2 * i + 1, i * MS, (i + 1) * MS);
               }
               run.worker(1, 0).idle(100 * MS, 200 * MS);
+              run.rank(0).measurements().backlog(MS, extra, pieces, 0, 50_000_000, 0);
             });
     assertThat(report.findings())
         .extracting(Finding::kind, Finding::share)
         .containsExactly(tuple(kind, 0.25));
     assertThat(finding(report, kind).text()).contains(words);
+    assertThat(finding(report, kind).evidence().contains("grew to 20 tasks, holding 50.0 MB"))
+        .isEqualTo(kind == Kind.IMBALANCE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"STUCK, 20, line 20", "FAILURE, 20, and 14 more", "STUCK, 100, and 36 more"})
+  void aNoteIsWholeOrSaysThatItWasCut(NoteKind kind, int lines, String end) throws IOException {
+    String note =
+        IntStream.rangeClosed(1, lines)
+            .mapToObj(i -> "line " + i)
+            .collect(Collectors.joining("\n"));
+    Report report = report(1, 1, run -> run.rank(0).definitions().note(MS, kind, note));
+    assertThat(text(report)).contains(end);
+    assertThat(ReportText.render(report, true)).contains("line " + lines);
   }
 
   @Test
