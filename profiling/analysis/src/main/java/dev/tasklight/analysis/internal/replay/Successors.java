@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A graph's inputs turned forwards, and an edge from each task to the barrier after its epoch. */
 final class Successors implements AutoCloseable {
@@ -18,16 +19,16 @@ final class Successors implements AutoCloseable {
     void accept(long from, long to);
   }
 
-  /** The barrier that ends an epoch, and how many tasks and waits lead to it. */
+  /** What lies between two barriers of a user's graph. */
   private static final class Epoch {
     private long barrier = NONE;
-    private long members;
+    private long tasksAndWaits;
+    private @Nullable Epoch next;
   }
 
   private final ExecutedGraph graph;
   private final Epoch[] firstEpochs;
-  private final Map<Long, Epoch> epochsByEnd = new HashMap<>();
-  private final Map<Long, Epoch> epochsByStart = new HashMap<>();
+  private final Map<Long, Epoch> epochsByBarrier = new HashMap<>();
   private final Longs firsts;
   private final Longs successors;
 
@@ -57,9 +58,9 @@ final class Successors implements AutoCloseable {
 
   /** How many edges lead to a node. The batch must have its inputs. */
   long predecessorCount(NodeBatch batch, int at) {
-    long inputs = batch.inputsEnd(at) - batch.firstInput(at);
+    int inputs = batch.inputsEnd(at) - batch.firstInput(at);
     return batch.kind(at) == NodeKind.BARRIER
-        ? inputs + Objects.requireNonNull(epochsByEnd.get(batch.node(at))).members
+        ? inputs + Objects.requireNonNull(epochsByBarrier.get(batch.node(at))).tasksAndWaits
         : inputs;
   }
 
@@ -68,33 +69,32 @@ final class Successors implements AutoCloseable {
     graph.forEach(
         NodeKind.BARRIER,
         barrier -> {
-          int owner = graph.graphOf(barrier);
-          open[owner].barrier = barrier;
-          epochsByEnd.put(barrier, open[owner]);
-          open[owner] = new Epoch();
-          epochsByStart.put(barrier, open[owner]);
+          Epoch ended = open[graph.graphOf(barrier)];
+          ended.barrier = barrier;
+          ended.next = new Epoch();
+          epochsByBarrier.put(barrier, ended);
+          open[graph.graphOf(barrier)] = ended.next;
         });
   }
 
+  /** Also counts each epoch's tasks and waits. */
   private void forEachEdge(EdgeSink sink) {
     Epoch[] open = firstEpochs.clone();
-    Arrays.stream(open).forEach(epoch -> epoch.members = 0);
+    epochsByBarrier.values().forEach(epoch -> epoch.tasksAndWaits = 0);
     graph.forEachBatch(batch -> forEachEdge(batch, open, sink), Column.INPUTS);
   }
 
-  private void forEachEdge(NodeBatch batch, Epoch[] open, EdgeSink sink) {
+  private static void forEachEdge(NodeBatch batch, Epoch[] open, EdgeSink sink) {
     for (int at = 0; at < batch.size(); at++) {
       long node = batch.node(at);
       if (batch.isTask(at) || batch.kind(at) == NodeKind.AWAIT) {
         Epoch epoch = open[batch.graphOf(at)];
-        epoch.members++;
         if (epoch.barrier != NONE) {
+          epoch.tasksAndWaits++;
           sink.accept(node, epoch.barrier);
         }
       } else if (batch.kind(at) == NodeKind.BARRIER) {
-        Epoch next = Objects.requireNonNull(epochsByStart.get(node));
-        next.members = 0;
-        open[batch.graphOf(at)] = next;
+        open[batch.graphOf(at)] = Objects.requireNonNull(open[batch.graphOf(at)].next);
       }
       for (int input = batch.firstInput(at), end = batch.inputsEnd(at); input < end; input++) {
         sink.accept(batch.inputNode(input), node);

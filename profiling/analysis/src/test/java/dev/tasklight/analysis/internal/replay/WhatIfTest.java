@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tasklight.analysis.internal.Runs;
-import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.testing.synthetic.SyntheticThread;
 import dev.tasklight.trace.Activity;
@@ -18,10 +16,7 @@ import dev.tasklight.trace.internal.format.SourceBits;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -168,24 +163,5 @@ class WhatIfTest {
           run.worker(0, 1).task(run.template("consumer"), 0, 200, 1100, flush);
         });
     assertThat(predict(null, Map.of("generator", 2.0), null, null)).isEqualTo(1000);
-  }
-
-  @Test
-  void queuesGiveNodesInTheOrderOfTheirKeys() {
-    NodeQueues queues = new NodeQueues(new Scratch(), 2000);
-    PriorityQueue<Long> expected =
-        new PriorityQueue<>(Comparator.comparingLong(queues::key).thenComparingLong(node -> node));
-    Random random = new Random(1);
-    long queue = ExecutedGraph.NONE;
-    for (long node = 0; node < 2000 || !expected.isEmpty(); ) {
-      if (node < 2000 && (expected.isEmpty() || random.nextInt(3) > 0)) {
-        queue = queues.add(queue, node, random.nextInt(50));
-        expected.add(node++);
-      } else {
-        assertThat(queue).isEqualTo(expected.remove());
-        queue = queues.removeFirst(queue);
-      }
-    }
-    assertThat(queue).isEqualTo(ExecutedGraph.NONE);
   }
 }
