@@ -47,43 +47,51 @@ final class Segment {
   }
 
   void read(int at, long[] into, int start, int count) {
-    int[] low = lowArray;
-    if (low == null) {
-      readBuffers(at, into, start, count);
-      return;
+    if (lowArray != null) {
+      join(lowArray, highArray, at, into, start, count);
+    } else {
+      int[] high = highBuffer == null ? null : copyOf(highBuffer, at, count);
+      join(copyOf(lowBuffer, at, count), high, 0, into, start, count);
     }
+  }
+
+  private static int[] copyOf(IntBuffer halves, int at, int count) {
+    int[] copy = new int[count];
+    halves.get(at, copy);
+    return copy;
+  }
+
+  private void join(int[] low, int @Nullable [] high, int at, long[] into, int start, int count) {
     for (int i = 0; i < count; i++) {
       into[start + i] = base + low[at + i];
     }
-    int[] high = highArray;
     for (int i = 0; high != null && i < count; i++) {
       into[start + i] += (long) high[at + i] << 32;
     }
   }
 
-  private void readBuffers(int at, long[] into, int start, int count) {
-    for (int i = 0; i < count; i++) {
-      into[start + i] = getFromBuffers(at + i);
+  void write(int at, long[] values, int start, int count) {
+    if (lowArray == null) {
+      writeBuffers(at, values, start, count);
+    } else if (!splitLow(values, start, count, lowArray, at) || highArray != null) {
+      highArray = highArray == null ? scratch.takeArray() : highArray;
+      splitHigh(values, start, count, highArray, at);
     }
   }
 
-  void write(int at, long[] values, int start, int count) {
-    int[] low = lowArray;
-    if (low == null) {
-      for (int i = 0; i < count; i++) {
-        setInBuffers(at + i, values[start + i] - base);
-      }
-    } else if (!writeLow(low, at, values, start, count) || highArray != null) {
-      int[] high = highArray == null ? scratch.takeArray() : highArray;
-      for (int i = 0; i < count; i++) {
-        high[at + i] = highHalf(values[start + i] - base);
-      }
-      highArray = high;
+  private void writeBuffers(int at, long[] values, int start, int count) {
+    int[] halves = new int[count];
+    boolean narrow = splitLow(values, start, count, halves, 0);
+    lowBuffer.put(at, halves);
+    if (!narrow || highBuffer != null) {
+      highBuffer = highBuffer == null ? scratch.takeBuffer() : highBuffer;
+      splitHigh(values, start, count, halves, 0);
+      highBuffer.put(at, halves);
     }
   }
 
   /** Returns whether the values need no high halves. */
-  private boolean writeLow(int[] low, int at, long[] values, int start, int count) {
+  private boolean splitLow(long[] values, int start, int count, int[] low, int at) {
     long lost = 0;
     for (int i = 0; i < count; i++) {
       long offset = values[start + i] - base;
@@ -91,6 +99,12 @@ final class Segment {
       lost |= offset ^ (int) offset;
     }
     return lost == 0;
+  }
+
+  private void splitHigh(long[] values, int start, int count, int[] high, int at) {
+    for (int i = 0; i < count; i++) {
+      high[at + i] = highHalf(values[start + i] - base);
+    }
   }
 
   void set(int at, long value) {
