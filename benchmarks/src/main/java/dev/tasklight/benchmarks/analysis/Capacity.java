@@ -47,8 +47,6 @@ final class Capacity {
         .within(LONGEST)
         .run()
         .outOrFail();
-    // The first analysis of an installation makes its class archive.
-    Command.of(Bench.SCRIPT, "report", "--help").within(LONGEST).run().outOrFail();
     Command.Result result =
         Command.of("time", "--format=%e %M", Bench.SCRIPT, "report", trace)
             .env("TASKLIGHT_JAVA_OPTS", "-Xmx512m")
