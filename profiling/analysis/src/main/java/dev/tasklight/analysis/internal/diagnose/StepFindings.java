@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** The findings on the time between tasks: the program's callbacks, its values, and the runtime. */
 final class StepFindings {
@@ -216,19 +217,24 @@ final class StepFindings {
           previous[graph.thread(task).index()] = task;
         });
     TracedTemplate worst = run.templateWithMost(template -> afterNs[template.index()]);
-    long[] sends = {0};
+    long[] sends = new long[afterNs.length];
     Dependencies.forEach(
-        graph,
-        (producer, consumer, input, message) ->
-            sends[0] += graph.template(producer).index() == worst.index() ? 1 : 0);
+        graph, (producer, consumer, input, message) -> sends[graph.template(producer).index()]++);
+    // Until the runtime's own code is compiled every gap is long, which is no fault of the program.
+    long beyondSendsNs =
+        IntStream.range(0, afterNs.length)
+            .mapToLong(
+                template -> Math.max(0, afterNs[template] - SLOWEST_SEND_NS * sends[template]))
+            .sum();
+    double cold = run.share(Math.min(beyondSendsNs, run.compileNs()));
     String label = run.label(worst);
     boolean timed = run.timedSteps();
-    long sendsEach = sends[0] / Math.max(1, graph.taskCount(worst));
+    long sendsEach = sends[worst.index()] / Math.max(1, graph.taskCount(worst));
     String advice =
-        afterNs[worst.index()] <= SLOWEST_SEND_NS * sends[0]
+        afterNs[worst.index()] <= SLOWEST_SEND_NS * sends[worst.index()]
             ? "That is when a task's sends are delivered, so make them fewer, and their keys short. With --profile='trace(detail)' the report also times each delivery and broadcast."
             : "The sends are too few to explain that, and the trace shows no other cause. --profile='trace(detail)' times each delivery, and -Xlog:safepoint shows when the JVM stopped all threads.";
-    run.draft(Kind.RUNTIME, share)
+    run.draft(Kind.RUNTIME, share - cold)
         .about(label, null)
         .add(
             String.format(

@@ -55,11 +55,13 @@ final class WaitFindings {
             Kind.STARVED);
     double share = run.share(idleNs) - inRestarts - explained;
     // On a core that they fight over, the worker and the program's thread hold each other up. So
-    // the shorter waits for that thread go away too, as far as the worker had no core in them.
+    // the shorter waits for that thread go away too, as far as the worker had no core in them,
+    // and so do its waits for the core while it was busy.
     long forProgramNs = run.idleNs(Cause.AWAIT) + run.idleNs(Cause.SEEDING);
+    long whileBusyNs = run.bodies.total().starvedNs() + run.bodies.starvedBetweenNs();
     long foughtOverNs =
         2 * starvedNs > idleNs && forProgramNs < idleNs
-            ? Math.min(idleNs + forProgramNs, run.bodies.starvedIdleNs())
+            ? Math.min(idleNs + forProgramNs, run.bodies.starvedIdleNs()) + whileBusyNs
             : 0;
     run.draft(Kind.WAKE_UP, Math.max(share, run.share(foughtOverNs) - inRestarts))
         .weighing(share)

@@ -330,7 +330,7 @@ class MeasuredFindingsTest {
   }
 
   /** One worker runs 100 tasks of 1 ms, with a gap of 1 ms after each. */
-  private void gapsBetweenTasks(long starvedMs) {
+  private void gapsBetweenTasks(long starvedMs, long compileMs) {
     write(
         1,
         1,
@@ -341,6 +341,8 @@ class MeasuredFindingsTest {
             run.worker(0, 0).task(work, i, 2 * i * MS, (2 * i + 1) * MS);
           }
           SyntheticThread sums = run.rank(0).measurements();
+          sums.process(0, 0, 0, 0, 0, 0);
+          sums.process(199 * MS, 0, 0, 0, 0, compileMs * MS);
           sums.taskTime(199 * MS, work, 100, 100 * MS, 0, 0, 0, 0, 0, "");
           sums.coreWait(199 * MS, starvedMs * MS, 0);
         });
@@ -348,7 +350,7 @@ class MeasuredFindingsTest {
 
   @Test
   void gapsOnACoreAreTheRuntimesAndNameTheTemplateBefore() throws IOException {
-    gapsBetweenTasks(0);
+    gapsBetweenTasks(0, 0);
 
     Finding gaps = only(Kind.RUNTIME, 0.5);
     assertThat(gaps.template()).isEqualTo("work");
@@ -356,8 +358,15 @@ class MeasuredFindingsTest {
   }
 
   @Test
+  void gapsThatACompilingJitCanExplainAreNoFinding() throws IOException {
+    gapsBetweenTasks(0, 90);
+
+    assertThat(Runs.report(directory).findings()).isEmpty();
+  }
+
+  @Test
   void gapsWithoutACoreAreNot() throws IOException {
-    gapsBetweenTasks(99);
+    gapsBetweenTasks(99, 0);
 
     only(Kind.STARVED, 0.5);
   }
