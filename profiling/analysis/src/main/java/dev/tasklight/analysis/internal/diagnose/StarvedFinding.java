@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The finding that workers could run, and had no core. */
 final class StarvedFinding {
@@ -147,10 +148,11 @@ final class StarvedFinding {
           "The trace does not show which threads did most of that. Watch the job with 'top -H'.";
     } else {
       advice =
-          adviceOn(
-              Collections.max(
-                  List.of(Owner.values()),
-                  Comparator.comparingLong(owner -> cpuNsOf(rival -> rival.owner() == owner))));
+          Stream.of(Owner.values())
+              .filter(owner -> 2 * cpuNsOf(rival -> rival.owner() == owner) > namedNs)
+              .map(StarvedFinding::adviceOn)
+              .findFirst()
+              .orElse("No one kind of thread did most of that. Leave them a core between them.");
     }
     draft.add(observed, evidence, advice);
   }

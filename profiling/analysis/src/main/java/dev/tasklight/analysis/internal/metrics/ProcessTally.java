@@ -21,6 +21,9 @@ public final class ProcessTally implements TraceVisitor {
   /** A template's backlog at the instant when it held the most bytes. */
   public record Peak(int rank, Measurement.Backlog backlog) {}
 
+  /** A reading further from a stretch than this lies beyond a pause in the recording. */
+  private static final long FURTHEST_NS = 250_000_000;
+
   private final Trace trace;
   private final Map<String, NavigableMap<Long, Measurement.ProcessUse>> readingsOfJvm =
       new HashMap<>();
@@ -108,9 +111,12 @@ public final class ProcessTally implements TraceVisitor {
       long toNs) {
     long total = 0;
     for (NavigableMap<Long, Measurement.ProcessUse> readings : jvms) {
-      var first = Objects.requireNonNullElse(readings.floorEntry(fromNs), readings.firstEntry());
-      var last = Objects.requireNonNullElse(readings.ceilingEntry(toNs), readings.lastEntry());
-      total += figure.applyAsLong(last.getValue()) - figure.applyAsLong(first.getValue());
+      var near = readings.subMap(fromNs - FURTHEST_NS, true, toNs + FURTHEST_NS, true);
+      if (!near.isEmpty()) {
+        var first = Objects.requireNonNullElse(near.floorEntry(fromNs), near.firstEntry());
+        var last = Objects.requireNonNullElse(near.ceilingEntry(toNs), near.lastEntry());
+        total += figure.applyAsLong(last.getValue()) - figure.applyAsLong(first.getValue());
+      }
     }
     return total;
   }
