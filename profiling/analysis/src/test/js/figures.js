@@ -39,7 +39,7 @@ function ofTasks(report) {
   return {
     "Worker time": report.idle_causes.map((cause) => [ANY, near(cause.ns), share(cause.ns, spent.total_ns)]),
     "Critical path": [["Length", near(path.length_ns)], ["Routing", near(path.routing_ns)], ...byTemplate(path.by_template)],
-    Span: [["Length", near(span.length_ns)], ["Tasks", span.task_count], ...byTemplate(span.by_template)],
+    "Longest chain": [["Length", near(span.length_ns)], ["Tasks", span.task_count], ...byTemplate(span.by_template)],
     Templates: report.templates.map((each) => [each.label, each.count, near(each.total_ns), share(each.total_ns, report.tasks.total_ns),
       ...ifAny(each.duration, "p50_ns", "p90_ns", "p99_ns", "max_ns"), ...ifAny(each.delay, "p50_ns")]),
     Outliers: outliers.sort((a, b) => b.duration_ns - a.duration_ns).map((task) => [ANY, task.rank, near(task.duration_ns), Math.round(task.duration_ns / task.median)]),

@@ -203,8 +203,8 @@ public final class ReportText {
     text.heading(
         String.format(
             span.complete()
-                ? "Span: %s, so the graph can keep %s workers busy"
-                : "Span: at least %s, so as far as the trace shows, the graph can keep %s workers busy",
+                ? "Longest chain: %s, so the graph can keep %s workers busy"
+                : "Longest chain: at least %s, so as far as the trace shows, the graph can keep %s workers busy",
             Units.time(span.lengthNs()),
             Units.digits(span.parallelism())));
     if (span.taskCount() <= Math.min(rows, span.tasks().size())) {
@@ -215,7 +215,7 @@ public final class ReportText {
           task -> List.of(Units.time(task.durationNs()), task.describe()));
     } else {
       String tasks = Units.count(span.taskCount(), "task");
-      text.line("The longest chain has " + tasks + ": " + parts(span.byTemplate()));
+      text.line("It has " + tasks + ": " + parts(span.byTemplate()));
     }
     CriticalPath path = report.criticalPath();
     Map<String, Long> parts = new LinkedHashMap<>();

@@ -52,7 +52,7 @@ function criticalPath({ report, pathTotals, windowed }) {
 
 /** @param {Report} report */
 function span({ span: { lengthNs, complete, taskCount, byTemplate } }) {
-  return card("Span", el("p.muted", "The longest chain of dependencies, which no number of workers can beat."),
+  return card("Longest chain", el("p.muted", "The chain of dependencies with the most task time, which no number of workers can beat."),
     facts([["Length", (complete ? "" : "at least ") + time(lengthNs)], ["Tasks", count(taskCount)]]), shares("Its time in", byTemplate));
 }
 
