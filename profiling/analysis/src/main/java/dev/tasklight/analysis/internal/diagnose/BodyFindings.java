@@ -52,7 +52,7 @@ final class BodyFindings {
                 lock.isEmpty() ? "" : ", a " + lock,
                 Units.time(body.lockNs()),
                 Units.percent(body.lockNs(), body.wallNs())),
-            "Replayed without that wait, the run takes "
+            "Without that wait, the run would take "
                 + run.timeAfter(trial.share())
                 + "."
                 + spinning,

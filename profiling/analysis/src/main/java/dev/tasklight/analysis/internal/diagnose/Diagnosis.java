@@ -12,6 +12,7 @@ import dev.tasklight.analysis.internal.model.IdleCause;
 import dev.tasklight.analysis.internal.model.IdleCause.Cause;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.WorkerTime;
+import dev.tasklight.analysis.internal.replay.BusyRun;
 import dev.tasklight.analysis.internal.replay.Losses;
 import dev.tasklight.analysis.internal.replay.ReplayPlan;
 import dev.tasklight.analysis.internal.replay.Scenario;
@@ -24,6 +25,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
@@ -151,7 +153,7 @@ final class Diagnosis implements AutoCloseable {
    */
   Optional<Trial> attempt(UnaryOperator<Scenario> fix, long leastNs) {
     Scenario both = fix.apply(mended);
-    Supplier<Long> replay = plan().startReplay(both);
+    Supplier<Long> replay = startReplay(both);
     long beforeNs = mendedNs();
     long bothNs = replay.get();
     double added = ofWall(beforeNs - Math.max(leastNs, bothNs));
@@ -161,7 +163,7 @@ final class Diagnosis implements AutoCloseable {
     double share =
         mended.equals(measured)
             ? added
-            : ofWall(replayedNs() - Math.max(leastNs, plan().wallNs(fix.apply(measured))));
+            : ofWall(replayedNs() - Math.max(leastNs, startReplay(fix.apply(measured)).get()));
     // A fix may gain nothing until an earlier one is made.
     return Optional.of(new Trial(both, bothNs, Math.max(share, added), added));
   }
@@ -200,7 +202,7 @@ final class Diagnosis implements AutoCloseable {
 
   private long replayedNs() {
     if (replayedNs == null) {
-      replayedNs = plan().wallNs(measured);
+      replayedNs = startReplay(measured).get();
     }
     return replayedNs;
   }
@@ -208,6 +210,11 @@ final class Diagnosis implements AutoCloseable {
   /** What {@code whatif --balance} saves of the run. */
   double savedByBalancing() {
     return ofWall(report.wallNs() - WhatIf.balancedNs(plan(), bodies, replayedNs()));
+  }
+
+  private Supplier<Long> startReplay(Scenario scenario) {
+    OptionalLong known = new BusyRun(report, graph).wallNs(scenario);
+    return known.isPresent() ? known::getAsLong : plan().startReplay(scenario);
   }
 
   /** Most reports need no replay, so the plan is made at first use. */

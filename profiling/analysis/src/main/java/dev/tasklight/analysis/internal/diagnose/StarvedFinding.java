@@ -91,7 +91,7 @@ final class StarvedFinding {
             Units.count(group.cores(), "core"),
             Wording.ranks(group.ranks()));
     String evidence =
-        "Replayed with a core for each, the run takes " + run.timeAfter(trial.share()) + ".";
+        "With a core for each, the run would take " + run.timeAfter(trial.share()) + ".";
     Diagnosis.Draft draft = run.accept(Kind.STARVED, trial).onRank(rank.rank());
     if (group.workers() > group.cores()) {
       draft.add(

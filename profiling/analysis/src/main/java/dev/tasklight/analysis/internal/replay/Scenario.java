@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * with one more change. Tasks are given as nodes of the graph.
  */
 public final class Scenario {
+  private static final LongToDoubleFunction NEVER = task -> 0;
+
   /** On each rank; 0 for as many as there were. */
   int workers;
 
@@ -29,7 +31,7 @@ public final class Scenario {
   LongToDoubleFunction taskNs;
 
   /** The fraction of a task for which it needs no worker. */
-  LongToDoubleFunction offWorker = task -> 0;
+  LongToDoubleFunction offWorker = NEVER;
 
   @Nullable Contention contention;
 
@@ -78,6 +80,19 @@ public final class Scenario {
   /** Takes the waits for locks out of the tasks. */
   public Scenario withoutLockWaits(Locks locks) {
     return scaled(locks::factorWithoutWait);
+  }
+
+  /**
+   * Whether tasks and the runtime only take other times, on the same workers and by the same rules.
+   */
+  boolean changesOnlyTimes() {
+    return workers == 0
+        && !pooled
+        && !dispatchFree
+        && !longestPathFirst
+        && network == Network.MEASURED
+        && offWorker.equals(NEVER)
+        && contention == null;
   }
 
   Scenario with(Consumer<Scenario> change) {
