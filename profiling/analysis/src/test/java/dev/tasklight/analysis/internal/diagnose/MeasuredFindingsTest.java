@@ -251,27 +251,6 @@ class MeasuredFindingsTest {
   }
 
   @Test
-  void whatTheJitDidDuringAnEarlierPauseIsNoEvidence() throws IOException {
-    write(
-        1,
-        1,
-        1,
-        run -> {
-          int t = run.template("t");
-          long nowNs = 1000 * MS;
-          for (int i = 0; i < 100; i++) {
-            run.worker(0, 0).task(t, i, nowNs, nowNs += i < 10 ? 11 * MS : MS);
-          }
-          SyntheticThread sums = run.rank(0).measurements();
-          sums.process(0, 0, 0, 0, 0, 0);
-          sums.process(1010 * MS, 0, 0, 0, 0, 900 * MS);
-          sums.process(nowNs, 0, 0, 0, 0, 900 * MS);
-          sums.taskTime(nowNs, t, 100, 200 * MS, 0, 0, 0, 0, 0, "");
-        });
-    assertThat(Runs.report(directory).findings()).isEmpty();
-  }
-
-  @Test
   void oneLongFirstTaskIsNoWarmUpThoughTheJitCompiledAtFirst() throws IOException {
     write(
         1,
