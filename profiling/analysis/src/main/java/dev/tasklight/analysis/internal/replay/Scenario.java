@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a {@link Replay} changes. A new scenario changes nothing, and each method returns a copy
  * with one more change. Tasks are given as nodes of the graph.
+ *
+ * <p>Copies share their functions, and two replays may run at once, so a function must change no
+ * state.
  */
 public final class Scenario {
   private static final LongToDoubleFunction NEVER = task -> 0;

@@ -7,6 +7,8 @@ import dev.tasklight.trace.internal.format.SourceBits;
  * A map of any size from a rank's {@link Sources sources} to longs, where absent means 0.
  *
  * <p>Ordinals mostly come in runs, so only the page that holds 128 neighbours is hashed.
+ *
+ * <p>Only one thread at a time may use it, even to read, since a look-up updates a cache.
  */
 public final class SourceTable {
   private static final int PAGE_SHIFT = 7;

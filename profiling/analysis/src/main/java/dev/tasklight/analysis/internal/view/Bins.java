@@ -7,7 +7,10 @@ import java.util.stream.IntStream;
 
 /** Adds up, exactly, how long each colour of each track filled each of some equal bins of time. */
 final class Bins {
-  /** Templates after the seventh share the last colour. */
+  /**
+   * Templates after the seventh share the last colour. Each kind of wait and of span needs one of
+   * its own, so there must be no more kinds than this.
+   */
   private static final int COLOURS = 8;
 
   /** The page draws no deeper regions. */
