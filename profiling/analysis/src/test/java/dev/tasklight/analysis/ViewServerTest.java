@@ -2,6 +2,7 @@ package dev.tasklight.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tasklight.testing.synthetic.RingRun;
 import dev.tasklight.testing.synthetic.RingRun.Fate;
@@ -106,6 +107,56 @@ class ViewServerTest {
     Files.createDirectory(summary);
     assertThat(answers(run, 1)).isEqualTo(answers);
     assertThat(run).isDirectoryNotContaining("glob:**.part");
+  }
+
+  @Test
+  void aTraceReplacedByOneOfTheSameSizeAndTimeIsSummarisedAgain() throws IOException {
+    Path trace = mergedLongKeys();
+    List<String> answers = answers(trace, 0);
+    byte[] good = Files.readAllBytes(trace);
+    byte[] damaged = good.clone();
+    damaged[damaged.length / 2] ^= 1;
+    Files.setLastModifiedTime(Files.write(trace, damaged), LONG_AGO);
+    assertThat(answers(trace, 0).equals(answers)).as("the damage shows").isFalse();
+    Files.setLastModifiedTime(Files.write(trace, good), LONG_AGO);
+    assertThat(answers(trace, 0).equals(answers)).as("the damage is gone").isTrue();
+  }
+
+  @Test
+  void aRunOverwrittenWhileItIsServedGivesNoAnswersFromWhatIsLeft() throws IOException {
+    Path trace = mergedLongKeys();
+    answers(trace, 0);
+    try (Served served = new Served(trace)) {
+      Files.write(trace, new byte[0]);
+      Files.write(Path.of(trace + ".summary"), new byte[0]);
+      assertThat(served.get("between?0&9999"))
+          .startsWith("HTTP/1.1 500")
+          .contains("has changed since the server started");
+    }
+  }
+
+  @Test
+  void theSummaryFollowsTheTracesPermissions() throws IOException {
+    Path trace = mergedLongKeys();
+    for (String permissions : List.of("rw-r--r--", "rw-r-----")) {
+      Files.setPosixFilePermissions(trace, PosixFilePermissions.fromString(permissions));
+      assertThat(permissionsOfSummary(trace)).isEqualTo(permissions);
+    }
+    assumeTrue(Files.getAttribute(trace, "unix:uid").equals(0), "only root may choose any group");
+    Files.setAttribute(trace, "unix:gid", (int) Files.getAttribute(trace, "unix:gid") + 1);
+    assertThat(permissionsOfSummary(trace)).isEqualTo("rw-------");
+  }
+
+  private static String permissionsOfSummary(Path trace) throws IOException {
+    new Served(trace).close();
+    return PosixFilePermissions.toString(
+        Files.getPosixFilePermissions(Path.of(trace + ".summary")));
+  }
+
+  private Path mergedLongKeys() {
+    Path run = ViewedRuns.longKeys(directory, false);
+    Analyses.merge(run, null, warning -> {});
+    return run.resolve("trace.tlt");
   }
 
   private static void assertRebuilt(Path run, byte[] unusable, List<String> answers, int warnings)

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.zip.CRC32C;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
@@ -25,8 +26,11 @@ import java.util.zip.InflaterInputStream;
  *
  * <pre>
  * file   | heading | block | block | ... | position of the last block: 8 |
- * block  | length: 4 | its complement: 4 | zlib data, which ends in a checksum |
+ * block  | length: 4 | its complement: 4 | checksum: 4 | zlib data |
  * </pre>
+ *
+ * <p>The checksum covers the heading too, so a block of another file that is copied over this one
+ * does not pass. zlib's own checksum is not enough: a damaged zlib header can read as no data.
  */
 final class BlockFile implements Closeable {
   /** The bytes in the file are not those that were written. */
@@ -38,13 +42,15 @@ final class BlockFile implements Closeable {
     }
   }
 
-  private static final int HEADER_BYTES = 2 * Integer.BYTES;
+  private static final int HEADER_BYTES = 3 * Integer.BYTES;
 
   private final FileChannel channel;
+  private final byte[] heading;
   private final AtomicLong size;
 
-  private BlockFile(FileChannel channel) throws IOException {
+  private BlockFile(FileChannel channel, byte[] heading) throws IOException {
     this.channel = channel;
+    this.heading = heading;
     size = new AtomicLong(channel.size());
   }
 
@@ -56,18 +62,23 @@ final class BlockFile implements Closeable {
                 Files.createTempFile("tasklight-", ".summary"),
                 StandardOpenOption.READ,
                 StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE));
+                StandardOpenOption.DELETE_ON_CLOSE),
+            heading);
     file.write(ByteBuffer.wrap(heading));
     return file;
   }
 
-  static BlockFile open(Path file) throws IOException {
-    return new BlockFile(FileChannel.open(file));
-  }
-
-  void requireHeading(byte[] heading) throws IOException {
-    if (!Arrays.equals(heading, bytesAt(0, heading.length).array())) {
-      throw new IOException("the file has another heading");
+  /** Opens a file for reading, and throws unless it begins with this heading. */
+  static BlockFile open(Path path, byte[] heading) throws IOException {
+    BlockFile file = new BlockFile(FileChannel.open(path), heading);
+    try {
+      if (!Arrays.equals(heading, file.bytesAt(0, heading.length).array())) {
+        throw new IOException("the file has another heading");
+      }
+      return file;
+    } catch (IOException e) {
+      file.close();
+      throw e;
     }
   }
 
@@ -82,9 +93,17 @@ final class BlockFile implements Closeable {
     } finally {
       deflater.end();
     }
-    ByteBuffer framed = ByteBuffer.allocate(HEADER_BYTES + packed.size());
-    return write(
-        framed.putInt(packed.size()).putInt(~packed.size()).put(packed.toByteArray()).flip());
+    byte[] data = packed.toByteArray();
+    ByteBuffer framed = ByteBuffer.allocate(HEADER_BYTES + data.length);
+    framed.putInt(data.length).putInt(~data.length).putInt(checksumOf(data)).put(data);
+    return write(framed.flip());
+  }
+
+  private int checksumOf(byte[] packed) {
+    CRC32C checksum = new CRC32C();
+    checksum.update(heading);
+    checksum.update(packed);
+    return (int) checksum.getValue();
   }
 
   /** Ends the file with the block that says where all others are. */
@@ -100,6 +119,9 @@ final class BlockFile implements Closeable {
         throw new IOException("no block begins at " + position);
       }
       byte[] packed = bytesAt(position + HEADER_BYTES, length).array();
+      if (header.getInt(2 * Integer.BYTES) != checksumOf(packed)) {
+        throw new IOException("the block at " + position + " has a wrong checksum");
+      }
       try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(packed))) {
         return in.readAllBytes();
       }
@@ -109,7 +131,12 @@ final class BlockFile implements Closeable {
   }
 
   byte[] readLast() throws IOException {
-    return read(bytesAt(size.get() - Long.BYTES, Long.BYTES).getLong(0));
+    long end = size.get() - Long.BYTES;
+    long position = bytesAt(end, Long.BYTES).getLong(0);
+    if (position + HEADER_BYTES + bytesAt(position, Integer.BYTES).getInt(0) != end) {
+      throw new IOException("the file does not end with the position of its last block");
+    }
+    return read(position);
   }
 
   void copyTo(FileChannel copy) throws IOException {

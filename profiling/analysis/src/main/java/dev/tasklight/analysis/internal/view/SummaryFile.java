@@ -3,17 +3,18 @@ package dev.tasklight.analysis.internal.view;
 import dev.tasklight.analysis.internal.render.Drafts;
 import dev.tasklight.analysis.internal.render.ReadProgress;
 import dev.tasklight.analysis.internal.window.Selection;
-import dev.tasklight.trace.TracedRank;
 import dev.tasklight.trace.internal.merge.RunFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.GroupPrincipal;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
-import java.util.ArrayList;
-import java.util.List;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -29,6 +30,7 @@ final class SummaryFile {
   private final Path trace;
   private final Consumer<String> warnings;
   private final Path file;
+  private final UUID id;
   private final byte[] heading;
 
   SummaryFile(Selection selection, Path trace, Consumer<String> warnings) throws IOException {
@@ -36,23 +38,8 @@ final class SummaryFile {
     this.trace = trace;
     this.warnings = warnings;
     file = RunFiles.summaryOf(trace);
-    heading =
-        ("Tasklight summary, safe to delete: " + fingerprint() + "\n")
-            .getBytes(StandardCharsets.UTF_8);
-  }
-
-  private UUID fingerprint() throws IOException {
-    List<Object> facts = new ArrayList<>();
-    // Another build may number the nodes differently, or have other fields.
-    facts.add(Viewer.class.getResource("Viewer.class").openConnection().getLastModified());
-    for (Path each : RunFiles.filesOf(trace)) {
-      facts.add(List.of(each.toFile().length(), each.toFile().lastModified()));
-    }
-    // A running job writes to mapped files, whose sizes and times need not change.
-    for (TracedRank rank : selection.ranks()) {
-      facts.add(List.of(rank.state(), rank.events(), rank.endNs()));
-    }
-    return UUID.nameUUIDFromBytes(facts.toString().getBytes(StandardCharsets.UTF_8));
+    id = SummaryId.of(selection, trace);
+    heading = ("Tasklight summary, safe to delete: " + id + "\n").getBytes(StandardCharsets.UTF_8);
   }
 
   /** What an earlier start kept, if that is of use, and otherwise a new summary. */
@@ -61,8 +48,15 @@ final class SummaryFile {
     return kept == null ? build() : kept;
   }
 
-  /** For damage that only a later question found. */
+  /**
+   * Makes the summary again, after a request found a damaged block. The open page belongs to the
+   * trace as it was at the start, so this refuses if the trace has changed since.
+   */
   ServedParts rebuild() throws IOException {
+    if (!SummaryId.of(selection, trace).equals(id)) {
+      throw new IOException(
+          trace + " has changed since the server started. Start 'tasklight view --serve' again.");
+    }
     warnings.accept(file + " is damaged, so the trace is read again");
     return build();
   }
@@ -70,8 +64,7 @@ final class SummaryFile {
   private @Nullable ServedParts kept() throws IOException {
     BlockFile blocks = null;
     try {
-      blocks = BlockFile.open(file);
-      blocks.requireHeading(heading);
+      blocks = BlockFile.open(file, heading);
       return new ServedParts(blocks, selection.trace());
     } catch (IOException | BlockFile.DamagedException unusable) {
       if (blocks != null) {
@@ -89,7 +82,7 @@ final class SummaryFile {
         if (selection.isWhole()) {
           keep(blocks);
         }
-        // Only a collection gives back the graph's scratch space, and an idle server has none.
+        // Only a garbage collection unmaps the graph's scratch space, and an idle server runs none.
         System.gc();
       }
       return new ServedParts(blocks, selection.trace());
@@ -117,20 +110,40 @@ final class SummaryFile {
       Path draft = drafts.of(file);
       draft.toFile().deleteOnExit();
       try (FileChannel copy =
-          FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-        // It holds the trace's keys, so nobody may read it who may not read the trace.
-        for (Path each : RunFiles.filesOf(trace)) {
-          Set<PosixFilePermission> allowed = Files.getPosixFilePermissions(draft);
-          if (allowed.retainAll(Files.getPosixFilePermissions(each))) {
-            Files.setPosixFilePermissions(draft, allowed);
-          }
-        }
+          FileChannel.open(
+              draft,
+              Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
+              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
         blocks.copyTo(copy);
       }
+      shareAsTheTraceIs(draft);
       drafts.publish();
     } catch (IOException e) {
       warnings.accept(
           "cannot write " + file + ", so the next start will read the whole trace again");
+    }
+  }
+
+  /**
+   * A summary holds the trace's keys, so nobody may read it who may not read the trace. A new file
+   * need not get the trace's group, so the same permission bits could let other people in.
+   */
+  private void shareAsTheTraceIs(Path draft) throws IOException {
+    GroupPrincipal group = Files.readAttributes(draft, PosixFileAttributes.class).group();
+    boolean withEveryone = true;
+    boolean withGroup = true;
+    for (Path each : RunFiles.filesOf(trace)) {
+      PosixFileAttributes original = Files.readAttributes(each, PosixFileAttributes.class);
+      boolean groupReads = original.permissions().contains(PosixFilePermission.GROUP_READ);
+      withEveryone &=
+          groupReads && original.permissions().contains(PosixFilePermission.OTHERS_READ);
+      withGroup &= groupReads && original.group().equals(group);
+    }
+    String permissions = withEveryone ? "rw-r--r--" : withGroup ? "rw-r-----" : "rw-------";
+    try {
+      Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString(permissions));
+    } catch (FileSystemException unsupported) {
+      // Some file systems refuse any chmod. The summary still serves its owner.
     }
   }
 }

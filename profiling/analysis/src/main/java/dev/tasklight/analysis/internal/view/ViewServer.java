@@ -28,7 +28,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves the page of one trace on loopback, and answers its questions about parts of the timeline.
+ * Serves the page of one trace on loopback, and answers its questions: the requests by which the
+ * page asks for parts of the timeline.
  *
  * <p>Other users of a shared machine can reach loopback, so every path begins with a secret token.
  * Another site's page could reach it through a name that resolves to loopback, so the Host must be
@@ -153,7 +154,7 @@ public final class ViewServer {
     } catch (IllegalArgumentException | BadRequestException e) {
       refuse(exchange, 400, String.valueOf(e.getMessage()));
       return;
-    } catch (IOException | UncheckedIOException e) {
+    } catch (IOException | UncheckedIOException | BlockFile.DamagedException e) {
       refuse(exchange, 500, String.valueOf(e.getMessage()));
       return;
     }
