@@ -1,6 +1,7 @@
 package dev.tasklight.analysis.internal.replay;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeBatch;
 import dev.tasklight.analysis.internal.graph.NodeBatch.Column;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.model.Report;
@@ -33,22 +34,40 @@ public final class BusyRun {
       return OptionalLong.empty();
     }
     double[] freedNs = {(1 - scenario.dispatchFactor) * report.workerTime().runtimeNs()};
-    long[] lastSeedNs = {graph.startNs()};
+    boolean[] heldBack = {false};
     graph.forEachBatch(
         batch -> {
+          heldBack[0] |= mayHoldWorkersBack(batch);
           for (int at = 0; at < batch.size(); at++) {
             if (batch.isTask(at)) {
               freedNs[0] += batch.durationNs(at) - scenario.taskNs.applyAsDouble(batch.node(at));
-            } else if (batch.kind(at) == NodeKind.SEED) {
-              lastSeedNs[0] = Math.max(lastSeedNs[0], batch.beginNs(at));
             }
           }
         },
-        Column.TIMES);
-    // Faster workers might catch up with a thread that went on seeding.
-    return lastSeedNs[0] - graph.startNs() > MOST_ERROR * report.wallNs()
+        Column.TIMES,
+        Column.INPUTS);
+    return heldBack[0]
         ? OptionalLong.empty()
         : OptionalLong.of(report.wallNs() - Math.round(freedNs[0] / report.workers()));
+  }
+
+  /**
+   * Whether faster workers might have to wait for something that the longest chain leaves out: a
+   * gate, a limit, a pull or a count, or a thread that went on seeding.
+   */
+  private boolean mayHoldWorkersBack(NodeBatch batch) {
+    for (int input = 0, end = batch.firstInput(batch.size()); input < end; input++) {
+      if (batch.inputPosition(input) == ExecutedGraph.ORDER_ONLY) {
+        return true;
+      }
+    }
+    for (int at = 0; at < batch.size(); at++) {
+      if (batch.kind(at) == NodeKind.SEED
+          && batch.beginNs(at) - graph.startNs() > MOST_ERROR * report.wallNs()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The bound needs one rank, since a worker cannot take another rank's tasks. */

@@ -8,6 +8,7 @@ import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.testing.synthetic.SyntheticThread;
 import dev.tasklight.testing.synthetic.SyntheticTrace;
+import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.Trace;
 import java.io.IOException;
@@ -49,6 +50,32 @@ class BusyRunTest {
   void lateSeedsAreLeftToAReplay() throws IOException {
     write(100, STEPS * STEP_NS / 2);
     assertNeedsReplay();
+  }
+
+  /** The longest chain is one task, yet no fix of the other template can shorten the run. */
+  @Test
+  void tasksThatALimitRunsInTurnAreLeftToAReplay() throws IOException {
+    try (SyntheticTrace run = new SyntheticTrace(directory, 1, 2)) {
+      int limited = run.template("limited");
+      int free = run.template("free");
+      long seed = run.rank(0).thread(ThreadRole.USER, "main").seed(free, 0, 0);
+      long freedBy = Sources.NONE;
+      for (long step = 0; step < STEPS; step++) {
+        long beginNs = step * STEP_NS;
+        freedBy = run.worker(0, 0).taskBegin(limited, step, beginNs, freedBy, seed);
+        run.worker(0, 0).end(beginNs + STEP_NS);
+        run.worker(0, 1).task(free, step, beginNs, beginNs + STEP_NS, seed);
+      }
+    }
+    try (Trace trace = Trace.open(directory);
+        ExecutedGraph graph = ExecutedGraph.read(Selection.all(trace));
+        ReplayPlan plan = new ReplayPlan(graph)) {
+      Scenario fix =
+          new Scenario(graph).scaled(task -> graph.template(task).name().equals("free") ? 0 : 1);
+
+      assertThat(plan.wallNs(fix)).isCloseTo(STEPS * STEP_NS, withinPercentage(1));
+      assertThat(new BusyRun(Runs.report(directory), graph).wallNs(fix)).isEmpty();
+    }
   }
 
   private void assertNeedsReplay() throws IOException {
