@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * state.
  */
 public final class Scenario {
-  private static final LongToDoubleFunction NEVER = task -> 0;
-
   /** On each rank; 0 for as many as there were. */
   int workers;
 
@@ -34,7 +32,9 @@ public final class Scenario {
   LongToDoubleFunction taskNs;
 
   /** The fraction of a task for which it needs no worker. */
-  LongToDoubleFunction offWorker = NEVER;
+  LongToDoubleFunction offWorker = task -> 0;
+
+  private boolean freesWorkers;
 
   @Nullable Contention contention;
 
@@ -51,6 +51,7 @@ public final class Scenario {
     network = other.network;
     taskNs = other.taskNs;
     offWorker = other.offWorker;
+    freesWorkers = other.freesWorkers;
     contention = other.contention;
   }
 
@@ -59,7 +60,11 @@ public final class Scenario {
   }
 
   public Scenario withOffWorker(LongToDoubleFunction fraction) {
-    return with(copy -> copy.offWorker = fraction);
+    return with(
+        copy -> {
+          copy.offWorker = fraction;
+          copy.freesWorkers = true;
+        });
   }
 
   /** Multiplies each task's present duration by a factor. */
@@ -94,7 +99,7 @@ public final class Scenario {
         && !dispatchFree
         && !longestPathFirst
         && network == Network.MEASURED
-        && offWorker.equals(NEVER)
+        && !freesWorkers
         && contention == null;
   }
 
