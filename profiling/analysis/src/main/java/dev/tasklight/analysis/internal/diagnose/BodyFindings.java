@@ -5,10 +5,14 @@ import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.metrics.BodyTime;
 import dev.tasklight.analysis.internal.metrics.BodyTimes;
 import dev.tasklight.analysis.internal.metrics.Place;
+import dev.tasklight.analysis.internal.model.ContendedLock;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.analysis.internal.replay.Locks;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.support.Units;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.ToLongFunction;
 
 /** The findings on what happens inside tasks' bodies. */
@@ -47,16 +51,43 @@ final class BodyFindings {
         .about(run.label(worst), null)
         .add(
             String.format(
-                "Tasks of %s queue for a lock%s: they wait for %s, which is %s of their time.",
+                "Tasks of %s queue for a lock%s: they wait for %s, which is %s of their time.%s",
                 run.label(worst),
-                lock.isEmpty() ? "" : ", a " + lock,
+                lock.isEmpty() ? "" : ", " + withArticle(Wording.type(lock)),
                 Units.time(body.lockNs()),
-                Units.percent(body.lockNs(), body.wallNs())),
+                Units.percent(body.lockNs(), body.wallNs()),
+                site(run.label(worst), lock, body.lockNs())),
             "Without that wait, the run would take "
                 + run.timeAfter(trial.share())
                 + "."
                 + spinning,
             "Do less under the lock, or send the results to a 'reduces' input or a sink instead of sharing them. More workers will not help.");
+  }
+
+  private static String withArticle(String type) {
+    return ("aeio".indexOf(type.charAt(0)) < 0 ? "a " : "an ") + type;
+  }
+
+  /**
+   * Where the stack samples show that wait, after a space, or else nothing. They miss short waits,
+   * so the longest that they have may be for another lock, such as a class loader's.
+   */
+  private String site(String label, String lock, long lockNs) {
+    return run.report.templates().stream()
+        .filter(template -> template.label().equals(label))
+        .flatMap(
+            template ->
+                Objects.requireNonNullElse(template.locks(), List.<ContendedLock>of()).stream())
+        .filter(site -> lock.isEmpty() || site.lock().equals(lock))
+        .findFirst()
+        .filter(site -> site.totalNs() >= LEAST_PART * lockNs)
+        .map(
+            site ->
+                String.format(
+                    " %s of that is in %s.",
+                    2 * site.totalNs() > lockNs ? "Most" : "Some",
+                    Wording.place(site.method(), site.line())))
+        .orElse("");
   }
 
   /** The replay frees a blocked task's worker, so it gains only if other tasks were ready. */

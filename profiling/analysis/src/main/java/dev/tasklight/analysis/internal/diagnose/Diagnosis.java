@@ -40,7 +40,7 @@ final class Diagnosis implements AutoCloseable {
   static final double LEAST_SHARE = 0.10;
 
   /** Below this, the runtime's share is likely to be its fixed cost for each task. */
-  private static final long SMALL_TASK_NS = 50_000;
+  static final long SMALL_TASK_NS = 50_000;
 
   private static final long QUICK_SEED_NS = 2_000;
   private static final long SMALL_MESSAGE_BYTES = 4096;

@@ -57,8 +57,8 @@ final class FreeCores {
     return share - saving(share) < NOTABLE
         ? ""
         : String.format(
-            " The cost allows for the %s that the JIT and other background threads need of the same cores.",
-            Units.time(backgroundNs));
+            " The cost allows for the %s that the JIT and other background threads need of the same cores: with cores to spare for them, it would be %s%%.",
+            Units.time(backgroundNs), Math.round(100 * Math.min(1, share)));
   }
 
   private double freeBeside(long othersNs) {

@@ -4,10 +4,11 @@ import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
 import dev.tasklight.analysis.internal.model.IdleCause.Cause;
+import dev.tasklight.analysis.internal.store.Longs;
 import dev.tasklight.trace.internal.support.Units;
-import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.PriorityQueue;
 import java.util.Queue;
 
 /** The finding that a gate or a limit held a template's tasks back, and which of the two it was. */
@@ -15,9 +16,10 @@ final class GateFinding {
   private final Diagnosis run;
   private final ExecutedGraph graph;
   private final String label;
-  private final Map<Integer, Queue<Long>> runningEndsByRank = new HashMap<>();
+  private final Map<Integer, Queue<Long>> openEndsByRank = new HashMap<>();
   private boolean byGate;
   private boolean byLimit;
+  private boolean asynchronous;
   private int mostAtOnce;
 
   GateFinding(Diagnosis run, String label) {
@@ -28,19 +30,27 @@ final class GateFinding {
 
   void add(double share, FreeCores cores) {
     int template = run.templateWithMost(each -> run.label(each).equals(label) ? 1 : 0).index();
-    graph.forEachTask(
-        task -> {
-          if (graph.template(task).index() == template) {
-            noteWhatHeld(task);
-            countRunning(task);
-          }
-        });
+    try (Longs closedNs = new Longs(graph.scratch())) {
+      noteWhenTasksClosed(template, closedNs);
+      graph.forEachTask(
+          task -> {
+            if (graph.template(task).index() == template) {
+              noteWhatHeld(task);
+              countOpen(task, closedNs.get(task));
+            }
+          });
+    }
     String holder = "A gate or a limit";
     String evidence = "Those tasks had all their inputs.";
     String advice = "Release steps earlier, or raise the limit.";
     if (byLimit && !byGate) {
       holder = "A limit";
-      evidence += " No rank ran more than " + Units.count(mostAtOnce) + " of them at once.";
+      evidence +=
+          String.format(
+              asynchronous
+                  ? " No rank had more than %s of them open at once, in a body or waiting for a stage."
+                  : " No rank ran more than %s of them at once.",
+              Units.count(mostAtOnce));
       advice = "Raise the 'limit' of " + label + ", if more of its tasks can safely run at once.";
     } else if (byGate && !byLimit) {
       holder = "A gate";
@@ -66,11 +76,25 @@ final class GateFinding {
     }
   }
 
-  private void countRunning(long task) {
+  /** A limit counts an asynchronous task until its last wait ends, long after its body. */
+  private void noteWhenTasksClosed(int template, Longs closedNs) {
+    for (long node = 0; node < graph.size(); node++) {
+      closedNs.add(graph.endNs(node));
+      long task = graph.taskOf(node);
+      if (graph.kind(node) == NodeKind.AWAIT && graph.template(task).index() == template) {
+        asynchronous = true;
+        closedNs.set(task, graph.endNs(node));
+      }
+    }
+  }
+
+  private void countOpen(long task, long closedNs) {
     Queue<Long> ends =
-        runningEndsByRank.computeIfAbsent(graph.rank(task), fresh -> new ArrayDeque<>());
-    ends.removeIf(endNs -> endNs <= graph.beginNs(task));
-    ends.add(graph.endNs(task));
+        openEndsByRank.computeIfAbsent(graph.rank(task), fresh -> new PriorityQueue<>());
+    while (!ends.isEmpty() && ends.element() <= graph.beginNs(task)) {
+      ends.remove();
+    }
+    ends.add(closedNs);
     mostAtOnce = Math.max(mostAtOnce, ends.size());
   }
 }

@@ -108,7 +108,7 @@ final class ImbalanceFinding {
     double overlap = run.hasFound(Kind.BACKLOG, label) ? share : run.explainedBy(Kind.BACKLOG);
     Diagnosis.Draft draft =
         run.draft(Kind.IMBALANCE, cores.saving(saved)).weighing(share).rankedLowerBy(overlap);
-    String evidence = balancedReplay(saved, repeatable) + cores.remark(saved);
+    String evidence = balancedReplay(saved, repeatable);
     if (totalsAreEven()) {
       draft.add(
           "The ranks get about the same work, but not at the same time: some are idle while tasks queue on others.",
@@ -153,11 +153,12 @@ final class ImbalanceFinding {
 
   private String balancedReplay(double saved, boolean repeatable) {
     return String.format(
-        "Replayed with ranks that share their work evenly, the run is %s shorter.%s",
-        Units.time(Math.round(saved * report.wallNs())),
+        "With ranks that share their work evenly, the run would be about %s shorter.%s%s",
+        Units.time(Math.round(cores.saving(saved) * report.wallNs())),
+        cores.remark(saved),
         repeatable
             ? ""
-            : " Unlike 'whatif --balance', this makes the ranks equally fast, and leaves out what the network, the runtime and other findings cost.");
+            : " Unlike 'whatif --balance', this replay makes the ranks equally fast, and leaves out what the network, the runtime and other findings cost.");
   }
 
   private static String load(LongSummaryStatistics tasks) {

@@ -250,16 +250,23 @@ final class StepFindings {
                 : "Record the run again with this version, which times callbacks, copies and codecs.");
   }
 
+  /** Names the template that has most tasks, among those whose own tasks are small. */
   private void smallTasks(double share, long overheadNs) {
     TemplateStats most =
-        Collections.max(run.report.templates(), Comparator.comparingLong(TemplateStats::count));
+        Collections.max(
+            run.report.templates(),
+            Comparator.comparingLong(
+                each ->
+                    each.totalNs() < Diagnosis.SMALL_TASK_NS * each.count() ? each.count() : 0));
     Report.TaskTotals tasks = run.report.tasks();
     run.draft(Kind.SMALL_TASKS, share)
         .about(most.label(), null)
         .add(
             String.format(
-                "Tasks are too small: they take %s on average, and the runtime spends %s on each.",
-                Units.time(tasks.totalNs() / tasks.count()), Units.time(overheadNs)),
+                "Tasks are too small: those of %s take %s on average, and the runtime spends %s on each task of the run.",
+                most.label(),
+                Units.time(most.totalNs() / Math.max(1, most.count())),
+                Units.time(overheadNs)),
             String.format(
                 "%s of the %s are of %s. The tracer's own time is not counted.%s",
                 Units.count(most.count()),

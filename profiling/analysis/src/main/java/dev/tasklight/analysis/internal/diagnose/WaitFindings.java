@@ -1,5 +1,7 @@
 package dev.tasklight.analysis.internal.diagnose;
 
+import dev.tasklight.analysis.internal.graph.NodeKind;
+import dev.tasklight.analysis.internal.metrics.AwaitTally;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
 import dev.tasklight.analysis.internal.model.IdleCause;
 import dev.tasklight.analysis.internal.model.IdleCause.Cause;
@@ -188,7 +190,11 @@ final class WaitFindings {
                         + run.idleNs(Cause.WAKE_UP))
                 - run.explainedBy(Kind.CALLBACK, Kind.COPY)
             : 0;
-    long awaitsNs = span.lengthNs() - span.byTemplate().values().stream().mapToLong(ns -> ns).sum();
+    // A lone worker loses nothing to a chain's computing.
+    if (span.mostlyWaits() || (report.workers() == 1 && span.awaitNs() > 0)) {
+      stages(share);
+      return;
+    }
     String evidence =
         String.format(
             span.parallelism() < report.workers()
@@ -196,21 +202,6 @@ final class WaitFindings {
                 : "On average the graph offers work for %s, but at times for fewer than the %s.",
             Units.digits(span.parallelism()),
             Units.count(report.workers(), "worker"));
-    // A lone worker loses nothing to a chain's computing.
-    if (awaitsNs > (report.workers() == 1 ? 0 : span.lengthNs() / 2)) {
-      run.draft(Kind.SERIAL, share)
-          .about(heldUpBy(Cause.AWAIT), null)
-          .add(
-              String.format(
-                  "A chain of %s takes %s of the %s, and its asynchronous tasks wait %s of that for their stages.",
-                  Units.count(span.taskCount(), "task"),
-                  Units.time(span.lengthNs()),
-                  Units.time(report.wallNs()),
-                  Units.time(awaitsNs)),
-              evidence,
-              "More workers cannot help: start those requests earlier, or make them answer sooner.");
-      return;
-    }
     String culprit = span.byTemplate().keySet().stream().findFirst().orElse(null);
     share = Math.max(share, cores.limit(behindChain));
     run.draft(Kind.SERIAL, cores.saving(share))
@@ -220,12 +211,47 @@ final class WaitFindings {
             String.format(
                 "Too few tasks can run at once: a serial chain of %s computes for %s of the %s, most of it in %s.",
                 Units.count(span.taskCount(), "task"),
-                Units.time(span.lengthNs() - awaitsNs),
+                Units.time(span.lengthNs() - span.awaitNs()),
                 Units.time(report.wallNs()),
                 culprit),
             evidence + cores.remark(share),
             "Split "
                 + culprit
                 + " into tasks that can run side by side, or make it faster: 'whatif --speedup' tells what that would gain.");
+  }
+
+  /** The graph is to blame only if it makes one wait follow another. */
+  private void stages(double share) {
+    LongestPath span = report.span();
+    AwaitTally all = new AwaitTally(run.graph);
+    run.graph.forEach(NodeKind.AWAIT, all::add);
+    String evidence =
+        String.format(
+            "%s waited for %s in all, or %s at a time on average. All bodies together have %s of work for the %s.",
+            Units.count(all.tasks(), "asynchronous task"),
+            Units.time(all.totalNs()),
+            Units.digits(run.ofWall(all.totalNs())),
+            Units.time(report.tasks().totalNs()),
+            Units.count(report.workers(), "worker"));
+    Diagnosis.Draft draft = run.draft(Kind.SERIAL, share).about(heldUpBy(Cause.AWAIT), null);
+    if (span.awaitingTasks() == 1) {
+      draft.add(
+          String.format(
+              "Workers have nothing to run while asynchronous tasks wait for their stages: one such wait alone takes %s of the %s.",
+              Units.time(span.awaitNs()), Units.time(report.wallNs())),
+          evidence,
+          "More workers cannot help: make those requests answer sooner, or give the workers other tasks to run meanwhile.");
+    } else {
+      draft.add(
+          String.format(
+              "A chain of %s takes %s of the %s, and %s of them wait for their stages one after another, for %s.",
+              Units.count(span.taskCount(), "task"),
+              Units.time(span.lengthNs()),
+              Units.time(report.wallNs()),
+              Units.count(span.awaitingTasks()),
+              Units.time(span.awaitNs())),
+          evidence,
+          "More workers cannot help: start those requests earlier, or make them answer sooner.");
+    }
   }
 }

@@ -85,11 +85,13 @@ public final class LongestChain implements AutoCloseable {
     return lengthOf(end);
   }
 
-  /** Gives the chain's tasks, last first. */
-  public void forEachTask(LongConsumer tasks) {
+  /** Gives the chain's tasks and their asynchronous waits, last first. */
+  public void forEach(LongConsumer tasks, LongConsumer waits) {
     for (long node = end; node != NONE; node = predecessor(node)) {
       if (graph.isTask(node)) {
         tasks.accept(node);
+      } else if (graph.kind(node) == NodeKind.AWAIT) {
+        waits.accept(node);
       }
     }
   }

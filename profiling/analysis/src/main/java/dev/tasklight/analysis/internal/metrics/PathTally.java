@@ -41,7 +41,8 @@ public final class PathTally {
   public static LongestPath longest(ExecutedGraph graph) {
     try (LongestChain chain = new LongestChain(graph);
         Longs tasks = new Longs(graph.scratch())) {
-      chain.forEachTask(tasks::add);
+      AwaitTally waits = new AwaitTally(graph);
+      chain.forEach(tasks::add, waits::add);
       PathTally tally = new PathTally(graph);
       List<TaskRef> listed = new ArrayList<>();
       for (long i = tasks.size() - 1; i >= 0; i--) {
@@ -58,7 +59,9 @@ public final class PathTally {
           parallelism,
           tasks.size(),
           tally.computeByTemplate(),
-          listed);
+          listed,
+          waits.tasks(),
+          waits.totalNs());
     }
   }
 

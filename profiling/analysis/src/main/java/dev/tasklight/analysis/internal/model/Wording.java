@@ -31,6 +31,33 @@ public final class Wording {
     return constant.name().toLowerCase(Locale.ROOT);
   }
 
+  /** A class as source code spells it: {@code int[]} for the JVM's {@code [I}. */
+  public static String type(String className) {
+    int dimensions = className.lastIndexOf('[') + 1;
+    if (dimensions == 0) {
+      return className;
+    }
+    String element = className.substring(dimensions);
+    String name =
+        switch (element) {
+          case "Z" -> "boolean";
+          case "B" -> "byte";
+          case "C" -> "char";
+          case "S" -> "short";
+          case "I" -> "int";
+          case "J" -> "long";
+          case "F" -> "float";
+          case "D" -> "double";
+          default -> element.replaceAll("^L|;$", "");
+        };
+    return name + "[]".repeat(dimensions);
+  }
+
+  /** Such as {@code App.parse:12}. A line of 0 is not known, and is left out. */
+  public static String place(String method, int line) {
+    return line == 0 ? method : method + ":" + line;
+  }
+
   public static String shortened(String text, int most) {
     if (text.codePointCount(0, text.length()) <= most) {
       return text;

@@ -45,10 +45,11 @@ public final class DiffText {
     }
     TextTable table =
         new TextTable("<", "before", "after", "change", "", intervals ? "interval" : "", "<");
+    int rows = all ? listed.size() : USUAL_ROWS;
     Text.rows(
         table,
         listed,
-        all ? listed.size() : USUAL_ROWS,
+        rows,
         change ->
             List.of(
                 change.what(),
@@ -58,7 +59,12 @@ public final class DiffText {
                 Units.change(change.beforeNs(), change.afterNs()),
                 intervals ? interval(change) : "",
                 change.significant() || change.inconclusive() ? verdict(change) : ""));
-    return text.heading("Changes").table(table).toString();
+    text.heading("Changes").table(table);
+    if (listed.stream().limit(rows).anyMatch(change -> change.kind() == Diff.Kind.EDGE)) {
+      text.line(
+          "An edge's time is the summed latency of its messages. They overlap, so it can far exceed the wall time.");
+    }
+    return text.toString();
   }
 
   /** Heaps are shown with a unit, unless rounding would hide how they differ. */

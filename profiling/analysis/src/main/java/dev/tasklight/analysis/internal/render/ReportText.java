@@ -48,7 +48,8 @@ public final class ReportText {
       page.workerTime();
       page.idleCauses();
       page.templates();
-      page.paths();
+      page.longestChain();
+      page.criticalPath();
     }
     MeasurementsText.append(page.text, report, page.rows);
     MessagesText.append(page.text, report.messages(), page.rows);
@@ -198,25 +199,41 @@ public final class ReportText {
     }
   }
 
-  private void paths() {
+  private void longestChain() {
     LongestPath span = report.span();
+    String meaning =
+        span.mostlyWaits()
+            ? "mostly in asynchronous waits, which need no worker"
+            : String.format(
+                "so %sthe graph can keep %s workers busy",
+                span.complete() ? "" : "as far as the trace shows, ",
+                Units.digits(span.parallelism()));
     text.heading(
         String.format(
-            span.complete()
-                ? "Longest chain: %s, so the graph can keep %s workers busy"
-                : "Longest chain: at least %s, so as far as the trace shows, the graph can keep %s workers busy",
-            Units.time(span.lengthNs()),
-            Units.digits(span.parallelism())));
+            "Longest chain: %s%s, %s",
+            span.complete() ? "" : "at least ", Units.time(span.lengthNs()), meaning));
     if (span.taskCount() <= Math.min(rows, span.tasks().size())) {
-      text.table(
-          new TextTable("", "<"),
-          span.tasks(),
-          rows,
-          task -> List.of(Units.time(task.durationNs()), task.describe()));
+      TextTable table = new TextTable("", "<");
+      span.tasks()
+          .forEach(task -> table.row(List.of(Units.time(task.durationNs()), task.describe())));
+      if (span.awaitNs() > 0) {
+        table.row(
+            List.of(
+                Units.time(span.awaitNs()),
+                Units.count(span.awaitingTasks(), "asynchronous wait")));
+      }
+      text.table(table);
     } else {
-      String tasks = Units.count(span.taskCount(), "task");
-      text.line("It has " + tasks + ": " + parts(span.byTemplate()));
+      Map<String, Long> parts = new LinkedHashMap<>();
+      if (span.awaitNs() > 0) {
+        parts.put("asynchronous waits", span.awaitNs());
+      }
+      span.byTemplate().forEach((label, ns) -> parts.merge(label, ns, Long::sum));
+      text.line("It has " + Units.count(span.taskCount(), "task") + ": " + parts(parts));
     }
+  }
+
+  private void criticalPath() {
     CriticalPath path = report.criticalPath();
     Map<String, Long> parts = new LinkedHashMap<>();
     parts.put("compute", path.computeNs());

@@ -4,6 +4,7 @@ import dev.tasklight.analysis.internal.model.ContendedLock;
 import dev.tasklight.analysis.internal.model.HotMethod;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.TemplateStats;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.trace.internal.support.TextTable;
 import dev.tasklight.trace.internal.support.Units;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ final class SamplesText {
             template.label(),
             Units.count(method.samples()),
             Units.percent(method.samples(), samples),
-            place(method.method(), method.line()),
+            Wording.place(method.method(), method.line()),
             method.calls().isEmpty() ? "" : method.calls().get(0)));
   }
 
@@ -63,11 +64,7 @@ final class SamplesText {
             template.label(),
             Units.count(lock.waits()),
             Units.time(lock.totalNs()),
-            lock.lock(),
-            place(lock.method(), lock.line())));
-  }
-
-  private static String place(String method, int line) {
-    return line == 0 ? method : method + ":" + line;
+            Wording.type(lock.lock()),
+            Wording.place(lock.method(), lock.line())));
   }
 }

@@ -86,6 +86,8 @@ class DiffTest {
     RunFigures after = new RunFigures(Runs.report(Runs.lockStep(fresh(), 20, MS, MS, MS)));
     assertThat(significant(Differ.of(List.of(before), List.of(after))))
         .startsWith("edge step -> step.in");
+    assertThat(DiffText.render(Differ.of(List.of(before), List.of(after)), false))
+        .contains("An edge's time is the summed latency");
   }
 
   @Test

@@ -202,6 +202,28 @@ class CoreWaitsTest {
     assertThat(serial.evidence().contains("background threads")).isEqualTo(jitMs > 0);
   }
 
+  /** The worker has a core for 40% of the time, and one method has 60% of the samples. */
+  @Test
+  void aWaitForACoreDoesNotHideAHotMethod() throws IOException {
+    Report report =
+        report(
+            1,
+            1,
+            run -> {
+              int parse = run.template("parse");
+              SyntheticThread sums = run.rank(0).measurements();
+              for (long i = 0; i < 100; i++) {
+                run.worker(0, 0).task(parse, i, i * MS, (i + 1) * MS);
+                sums.stack(i * MS + 1, run.worker(0, 0), "", 0, i < 60 ? "a.B.match" : "a.B.rest");
+              }
+              sums.taskTime(100 * MS, parse, 100, 40 * MS, 60 * MS, 0, 0, 0, 0, "");
+            });
+    Finding hot = finding(report, Kind.HOT_METHOD);
+    assertThat(hot.share()).isEqualTo(0.6);
+    assertThat(hot.text()).contains("24.0 ms in a.B.match");
+    assertThat(hot.evidence()).contains("36.0 ms of those tasks' wait for a core");
+  }
+
   /** Each request takes 1 ms, is made 2 ms after the last, and waits 7 ms for the worker. */
   @Test
   void aWorkerWithoutACoreToWakeOnLosesItsWaitForTheSeedToo() throws IOException {

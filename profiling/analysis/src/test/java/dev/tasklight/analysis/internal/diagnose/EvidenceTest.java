@@ -144,6 +144,60 @@ class EvidenceTest {
     }
   }
 
+  /** Of two ranks on two cores, one has all the work, beside a JIT that computes for so long. */
+  @ParameterizedTest
+  @CsvSource({"0, 500", "20, 490", "200, 400"})
+  void imbalanceStatesTheSavingThatItsShareIs(long jitMs, long savedMs) throws IOException {
+    Report report =
+        report(
+            2,
+            1,
+            run -> {
+              int test = run.template("test");
+              for (long i = 0; i < 100; i++) {
+                run.worker(0, 0).task(test, i, 10 * i * MS, 10 * (i + 1) * MS);
+              }
+              run.worker(1, 0).idle(0, 1000 * MS);
+              run.rank(0).definitions().setup("cpus", "0-1");
+              run.rank(1).definitions().setup("cpus", "0-1");
+              SyntheticThread sums = run.rank(0).measurements();
+              sums.taskTime(1000 * MS, test, 100, 1000 * MS, 0, 0, 0, 0, 0, "");
+              sums.otherThreads(0, 1000 * MS, "C* CompilerThre", jitMs * MS);
+            });
+    Finding uneven = finding(report, Kind.IMBALANCE);
+    assertThat(Math.round(1000 * uneven.share())).isEqualTo(savedMs);
+    assertThat(uneven.evidence()).contains("about " + savedMs + " ms shorter");
+    assertThat(uneven.evidence().contains("to spare for them, it would be 50%"))
+        .isEqualTo(jitMs == 200);
+  }
+
+  /** Of 99 ms in locks, the samples have so much at the template's own lock, and 2 ms elsewhere. */
+  @ParameterizedTest
+  @CsvSource({
+    "90, time. Most of that is in a.B.post",
+    "20, time. Some of that is in a.B.post",
+    "1, time. This costs"
+  })
+  void aLockIsPlacedAsFarAsTheSamplesShowIt(long sampledMs, String words) throws IOException {
+    Report report =
+        report(
+            1,
+            2,
+            run -> {
+              int work = run.template("work");
+              for (int i = 0; i < 20; i++) {
+                run.worker(0, i % 2).task(work, i, i / 2 * 10 * MS, (i / 2 + 1) * 10 * MS);
+              }
+              SyntheticThread sums = run.rank(0).measurements();
+              sums.stack(MS, run.worker(0, 0), "a.Loader", 2 * MS, "a.B.load");
+              sums.stack(2 * MS, run.worker(0, 0), "[I", sampledMs * MS, "a.B.post");
+              sums.taskTime(100 * MS, work, 20, 101 * MS, 0, 99 * MS, 0, 0, 0, "[I");
+            });
+    assertThat(text(report))
+        .contains("a lock, an int[]:", words, "int[] a.B.post")
+        .doesNotContain("[I");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "90000000, 5000000, use, use.in",

@@ -102,6 +102,22 @@ class FindingsTest {
   }
 
   @Test
+  void tinyTasksAreQuotedWithTheirOwnMean() throws IOException {
+    Runs.write(
+        directory,
+        1,
+        1,
+        run -> {
+          int tiny = run.template("tiny");
+          int large = run.template("large");
+          LongStream.range(0, 1000)
+              .forEach(i -> run.worker(0, 0).task(tiny, i, 200 * i, 200 * i + 50));
+          run.worker(0, 0).task(large, 0, 200_000, 300_000);
+        });
+    assertThat(only(Kind.SMALL_TASKS, 0.5).text()).contains("those of tiny take 50 ns");
+  }
+
+  @Test
   void aStormOfCollectionsIsFound() throws IOException {
     Runs.write(
         directory,
