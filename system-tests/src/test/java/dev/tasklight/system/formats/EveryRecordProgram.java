@@ -15,7 +15,8 @@ import dev.tasklight.profile.Region;
 import java.util.stream.IntStream;
 
 /**
- * A small job for three ranks that leaves every kind of record but a ring's wait, and then fails.
+ * A small job for three ranks that leaves every kind of record of format 1 but a ring's wait, and
+ * then fails.
  */
 final class EveryRecordProgram {
   /** More inputs than fit in their task's record. */
@@ -46,16 +47,20 @@ final class EveryRecordProgram {
 
   public static void main(String[] args) {
     try (World world = World.init(args)) {
-      Profiler.metadata("slots", SLOTS);
-      try (var phase = Region.phase("compute").enter()) {
-        compute(world);
-      }
-      Profiler.mark("computed");
-      long beginNs = System.nanoTime();
-      System.gc();
-      Lane.named("device").span(KERNEL, beginNs, System.nanoTime());
-      fail(world);
+      run(world);
     }
+  }
+
+  static void run(World world) {
+    Profiler.metadata("slots", SLOTS);
+    try (var phase = Region.phase("compute").enter()) {
+      compute(world);
+    }
+    Profiler.mark("computed");
+    long beginNs = System.nanoTime();
+    System.gc();
+    Lane.named("device").span(KERNEL, beginNs, System.nanoTime());
+    fail(world);
   }
 
   private static void compute(World world) {
