@@ -6,7 +6,7 @@
 
   <groupId>dev.tasklight</groupId>
   <artifactId>tasklight-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>A distributed task-graph runtime for Java with a built-in profiler</description>
 

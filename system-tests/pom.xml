@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.tasklight</groupId>
     <artifactId>tasklight-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>tasklight-system-tests</artifactId>
