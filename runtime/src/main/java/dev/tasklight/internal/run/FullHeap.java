@@ -46,8 +46,8 @@ public final class FullHeap {
   private static final long NAP_NS = 20_000_000;
   private static final int MOST_NAPS = 10;
 
-  @SuppressWarnings("UnusedVariable") // It keeps the JIT from dropping the allocation.
-  private static volatile byte @Nullable [] probe;
+  /** Storing the probe keeps the JIT from dropping its allocation. */
+  private static final AtomicReference<byte @Nullable []> PROBE = new AtomicReference<>();
 
   private static final Duration PATIENCE_WITH_READY_TASKS = Duration.ofSeconds(2);
 
@@ -119,7 +119,7 @@ public final class FullHeap {
   /** Frees the reserve if the heap is full, since closing may be the program's answer to that. */
   public static void makeRoom() {
     try {
-      probe = new byte[PROBE_BYTES];
+      PROBE.set(new byte[PROBE_BYTES]);
     } catch (OutOfMemoryError full) {
       releaseReserve();
     }
