@@ -78,6 +78,15 @@ class ArchiveIT {
           .singleElement()
           .asString()
           .endsWith("shared objects file");
+      assertThat(
+              place
+                  .command(link, "report", page.getParent())
+                  .env("XDG_CACHE_HOME", cache)
+                  .env("JAVA_HOME", jdk)
+                  .env("TASKLIGHT_JAVA_OPTS", "-Xlog:class+load")
+                  .run()
+                  .outOrFail())
+          .contains("ExecutedGraph source: shared objects file");
     }
   }
 

@@ -65,12 +65,6 @@ class ScriptIT {
         .outOrFail();
     Launching.assertWhole(directory.resolve("tasklight-demo"));
     assertThat(checkout.resolve("cli/target/lib")).isDirectoryContaining("glob:**.jsa");
-    assertThat(
-            Command.of(link, "report", directory.resolve("tasklight-demo"))
-                .env("TASKLIGHT_JAVA_OPTS", "-Xlog:class+load")
-                .run()
-                .outOrFail())
-        .contains("ExecutedGraph source: shared objects file");
   }
 
   @Test
