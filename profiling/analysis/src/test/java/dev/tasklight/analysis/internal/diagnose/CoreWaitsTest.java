@@ -4,7 +4,6 @@ import static dev.tasklight.analysis.internal.Runs.MS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.tasklight.analysis.internal.Runs;
 import dev.tasklight.analysis.internal.compare.Diff;
 import dev.tasklight.analysis.internal.compare.Differ;
 import dev.tasklight.analysis.internal.compare.RunFigures;
@@ -12,49 +11,17 @@ import dev.tasklight.analysis.internal.model.Finding;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.render.DiffText;
-import dev.tasklight.analysis.internal.render.ReportText;
 import dev.tasklight.testing.synthetic.SyntheticThread;
-import dev.tasklight.testing.synthetic.SyntheticTrace;
-import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.ThreadRole;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs whose workers waited for a core: who is blamed, and what that may not hide. */
-class CoreWaitsTest {
-  @TempDir Path directory;
-  private int runs;
-
-  private Report report(int ranks, int workers, Consumer<SyntheticTrace> story) throws IOException {
-    return Runs.report(
-        Runs.write(
-            directory.resolve("run" + runs++),
-            ranks,
-            workers,
-            run -> {
-              run.measured(Measurement.Kind.values());
-              for (int rank = 0; rank < ranks; rank++) {
-                run.rank(rank).definitions().setup("cores", "2");
-              }
-              story.accept(run);
-            }));
-  }
-
-  private static Finding finding(Report report, Kind kind) {
-    return report.findings().stream().filter(each -> each.kind() == kind).findFirst().orElseThrow();
-  }
-
-  private static String text(Report report) {
-    return ReportText.render(report, false).replaceAll("\\s+", " ");
-  }
-
+class CoreWaitsTest extends MeasuredRuns {
   private Report starved(long cpuMs, long starvedMs) throws IOException {
     return starved(cpuMs, starvedMs, starvedMs, 0, "", 0);
   }

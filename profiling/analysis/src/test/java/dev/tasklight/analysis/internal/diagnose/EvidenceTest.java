@@ -16,8 +16,6 @@ import dev.tasklight.analysis.internal.replay.WhatIf;
 import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.testing.synthetic.SyntheticThread;
-import dev.tasklight.testing.synthetic.SyntheticTrace;
-import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.NoteKind;
 import dev.tasklight.trace.Sources;
 import dev.tasklight.trace.Step;
@@ -27,43 +25,15 @@ import dev.tasklight.trace.internal.format.SourceBits;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs that look like one cause and have another, and figures that must agree with each other. */
-class EvidenceTest {
-  @TempDir Path directory;
-  private int runs;
-
-  private Report report(int ranks, int workers, Consumer<SyntheticTrace> story) throws IOException {
-    return Runs.report(
-        Runs.write(
-            directory.resolve("run" + runs++),
-            ranks,
-            workers,
-            run -> {
-              run.measured(Measurement.Kind.values());
-              for (int rank = 0; rank < ranks; rank++) {
-                run.rank(rank).definitions().setup("cores", "2");
-              }
-              story.accept(run);
-            }));
-  }
-
-  private static Finding finding(Report report, Kind kind) {
-    return report.findings().stream().filter(each -> each.kind() == kind).findFirst().orElseThrow();
-  }
-
-  private static String text(Report report) {
-    return ReportText.render(report, false).replaceAll("\\s+", " ");
-  }
-
+class EvidenceTest extends MeasuredRuns {
   /** Each rank runs 100 keys in order, while its JIT never rests. */
   private Report underABusyJit(int ranks, LongUnaryOperator msOfKey) throws IOException {
     return report(
