@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class WireCountTest {
   private static final int BATCH = 0;
   private static final int ANNOUNCEMENT = 1;
+  private static final int LIKE_THE_LAST = 0x3F;
   private static final int TILES = 5;
 
   private final AtomicInteger workOnTheWire = new AtomicInteger();
@@ -72,12 +73,16 @@ class WireCountTest {
   }
 
   private Transport tap(Transport transport) {
+    AtomicInteger tries = new AtomicInteger();
     InvocationHandler counting =
         (proxy, method, args) -> {
+          boolean sends = method.getName().equals("trySend");
+          // A wire that is mostly busy lets messages gather, so that batches are counted too.
+          if (sends && tries.incrementAndGet() % 16 != 0) {
+            return false;
+          }
           Object result = method.invoke(transport, args);
-          if (method.getName().equals("trySend")
-              && (boolean) result
-              && (int) args[1] <= ANNOUNCEMENT) {
+          if (sends && (boolean) result && (int) args[1] <= ANNOUNCEMENT) {
             WireReader frame = new WireReader();
             frame.borrow((byte[]) args[2], (int) args[3], (int) args[4]);
             countWork(frame, (int) args[1] == BATCH);
@@ -90,9 +95,13 @@ class WireCountTest {
   }
 
   private void countWork(WireReader frame, boolean withPayloads) {
+    boolean work = false;
     while (frame.remaining() > 0) {
-      boolean work = MessageKind.ofCode(frame.readByte() & 0x3F).isWork();
-      IntStream.range(0, work ? 3 : 1).forEach(field -> frame.readVarint());
+      int first = frame.readByte();
+      if (first != LIKE_THE_LAST) {
+        work = MessageKind.ofCode(first & 0x3F).isWork();
+        IntStream.range(0, work ? 3 : 1).forEach(field -> frame.readVarint());
+      }
       long length = frame.readVarint();
       frame.lend(withPayloads ? length : 0, new WireReader());
       workOnTheWire.addAndGet(work ? 1 : 0);
