@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -166,6 +167,22 @@ class RunIT {
 
     assertThat(job.outOrFail()).contains("-XX:SharedArchiveFile=", "logdet");
     assertThat(job.err()).doesNotContain("without samples");
+  }
+
+  @Test
+  void anExampleGetsTheSameJvmAsARankUnderRun() {
+    List<String> flags =
+        Stream.of("example chain --n 10", "run -np 1 --launcher local --example chain --n 10")
+            .map(words -> Command.of(TASKLIGHT).with(List.of(words.split(" "))))
+            .map(job -> job.env("TASKLIGHT_JAVA_OPTS", "-XX:+PrintCommandLineFlags -Xmx64m"))
+            .map(job -> job.run().outOrFail().lines().filter(line -> line.contains("-XX:")))
+            .map(lines -> lines.reduce((command, rank) -> rank).orElseThrow())
+            .map(line -> line.replaceAll("-XX:MaxRAMPercentage=\\S+", ""))
+            .toList();
+
+    assertThat(flags.get(0))
+        .contains("-XX:+DebugNonSafepoints", "-XX:Tier4InvocationThreshold=")
+        .isEqualTo(flags.get(1));
   }
 
   @Test

@@ -1,25 +1,16 @@
 package dev.tasklight.cli.internal.run;
 
-import dev.tasklight.trace.internal.support.Launcher;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Chooses the JVM options that size a rank's heap. Only the rank's own host knows its memory, the
- * job's limit there, and how many ranks the launcher has put on it. So wherever that can differ
- * from the command's host, a shell runs {@link #main} just before it starts the rank.
- */
-public final class Heap {
+/** Chooses the JVM options that size a rank's heap. */
+final class Heap {
   private static final int PERCENT_FOR_ALL_RANKS = 75;
-
-  /** Three ranks get 25% each, which is also what plain {@code java} takes. */
-  private static final int RANKS_IF_UNKNOWN = 3;
 
   /** From about here the JVM gives up compressed pointers, which our class archive needs. */
   private static final long LARGEST_HEAP_FOR_ARCHIVE = 31L << 30;
@@ -28,19 +19,7 @@ public final class Heap {
 
   private Heap() {}
 
-  /** Takes the user's JVM options, and prints ours for the rank that this process stands for. */
-  public static void main(String[] usersOptions) {
-    OptionalInt local;
-    try {
-      local = Launcher.of(System.getenv()).localRanks(System.getenv());
-    } catch (IllegalArgumentException rankWillReportIt) {
-      local = OptionalInt.empty();
-    }
-    int ranks = Math.max(1, local.orElse(RANKS_IF_UNKNOWN));
-    System.out.println(String.join(" ", options(ranks, List.of(usersOptions))));
-  }
-
-  /** The options for each of that many JVMs on this host. They follow the class archive's. */
+  /** The options for each of that many JVMs on this host. */
   static List<String> options(int jvms, List<String> usersOptions) {
     return options(Memory.read(Path.of("/")), jvms, usersOptions);
   }

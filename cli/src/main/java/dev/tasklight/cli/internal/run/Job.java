@@ -23,20 +23,6 @@ record Job(
           "-XX:-UsePerfData",
           "-Xlog:disable");
 
-  /**
-   * Four or five times the JVM's own numbers of calls, which assume that its compilers have spare
-   * cores. Workers fill every core, so compiling lukewarm code costs them more than it saves. Loops
-   * are compiled as early as ever. The launcher script gives {@code example} the same options.
-   */
-  private static final List<String> JIT_THRESHOLDS =
-      List.of(
-          "-XX:Tier3InvocationThreshold=1000",
-          "-XX:Tier3MinInvocationThreshold=500",
-          "-XX:Tier3CompileThreshold=10000",
-          "-XX:Tier4InvocationThreshold=20000",
-          "-XX:Tier4MinInvocationThreshold=2400",
-          "-XX:Tier4CompileThreshold=60000");
-
   private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC\\b");
 
   static String java() {
@@ -48,25 +34,25 @@ record Job(
     return joined(List.of(java()), archive(), jvmLine(ranks), programLine());
   }
 
-  /** The command line of one rank, which asks {@link Heap} on whichever host it finds itself. */
+  /** The command line of one rank, which asks {@link RankOptions} on whichever host it starts. */
   List<String> rankLineOnAnyHost() {
     List<String> java = joined(List.of(java()), archive());
     List<String> ask =
         joined(
             java,
             QUICK_JVM,
-            List.of("-cp", Program.ownPath(), Heap.class.getName()),
+            List.of("-cp", Program.ownPath(), RankOptions.class.getName()),
             usersOptions());
     // Options from the environment could start an agent twice, or print into the answer.
     String script =
-        ("heap=$(unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS; " + toShell(ask) + ")")
-            + (" && exec " + toShell(java) + " $heap \"$@\"");
+        ("options=$(unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS; " + toShell(ask) + ")")
+            + (" && exec " + toShell(java) + " $options \"$@\"");
     return joined(List.of("sh", "-c", script, "sh"), settings(), programLine());
   }
 
   /** The options for each of that many JVMs on this host. */
   List<String> jvmLine(int jvms) {
-    return joined(Heap.options(jvms, usersOptions()), settings());
+    return joined(RankOptions.of(jvms, usersOptions()), settings());
   }
 
   /** Our settings, and then the user's, which override them. */
@@ -78,9 +64,6 @@ record Job(
         .find()) {
       line.addAll(List.of("-XX:+UseParallelGC", "-XX:+UseCondCardMark"));
     }
-    // Without this, Flight Recorder drops nearly all samples of a compiled loop that calls nothing.
-    line.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"));
-    line.addAll(JIT_THRESHOLDS);
     return joined(line, users);
   }
 

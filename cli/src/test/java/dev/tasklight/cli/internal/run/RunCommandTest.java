@@ -95,7 +95,7 @@ class RunCommandTest {
                 "-np 4 --launcher mpirun.openmpi --launcher-opt --hostfile --launcher-opt "
                     + hosts
                     + " --example chain"))
-        .contains("--hostfile " + hosts, Heap.class.getName())
+        .contains("--hostfile " + hosts, RankOptions.class.getName())
         .doesNotContain("OMPI_MCA", "MaxRAMPercentage");
   }
 

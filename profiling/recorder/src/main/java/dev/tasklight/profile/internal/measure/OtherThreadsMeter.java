@@ -92,12 +92,7 @@ final class OtherThreadsMeter {
   }
 
   private long cpuNs(String id) {
-    int length = readLine(id, "schedstat");
-    long number = 0;
-    for (int at = 0; at < length && line[at] != ' '; at++) {
-      number = 10 * number + line[at] - '0';
-    }
-    return number;
+    return Schedstat.cpuNs(line, readLine(id, "schedstat"));
   }
 
   /** The threads of a pool differ only in their numbers, so each number becomes a star. */

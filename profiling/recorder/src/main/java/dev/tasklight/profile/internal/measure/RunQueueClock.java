@@ -24,7 +24,7 @@ final class RunQueueClock {
     }
     try {
       file.seek(0);
-      waitedNs = secondNumber(file.read(line));
+      waitedNs = Schedstat.waitedNs(line, file.read(line));
       return waitedNs;
     } catch (IOException closed) {
       return waitedNs;
@@ -39,18 +39,6 @@ final class RunQueueClock {
     } catch (IOException e) {
       // It was only read, so nothing is lost.
     }
-  }
-
-  private long secondNumber(int length) {
-    int at = 0;
-    while (at < length && line[at] != ' ') {
-      at++;
-    }
-    long number = 0;
-    for (at++; at < length && line[at] != ' '; at++) {
-      number = 10 * number + line[at] - '0';
-    }
-    return number;
   }
 
   private static @Nullable RandomAccessFile open() {
