@@ -23,10 +23,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** Stack samples, from Flight Recorder to the report and the flame graph. */
 class SamplingTest {
   private static final String PROGRAM = Program.class.getName();
+  private static final int TASKS = 400;
 
   @TempDir Path dir;
 
-  /** Two templates whose tasks alternate, each with a method of its own, and then a lock. */
+  /** Two templates whose short tasks alternate, each with a method of its own, and then a lock. */
   static final class Program {
     private static final Object LEDGER = new StringBuilder();
     static volatile long result;
@@ -46,14 +47,16 @@ class SamplingTest {
       LongTemplate parse = g.longTemplate("parse").keymap(k -> 0);
       LongTemplate hash = g.longTemplate("ha;sh").keymap(k -> 0);
       LongTemplate post = g.longTemplate("post").keymap(k -> 1);
-      parse.body((k, t) -> repeat(10, Program::validate));
-      hash.body((k, t) -> repeat(5, Program::mix));
+      parse.body((k, t) -> repeat(1, Program::validate));
+      hash.body((k, t) -> repeat(1, Program::mix));
       post.body((k, t) -> post());
       try (Run run = g.start()) {
-        for (int i = 0; i < 40 && world.rank() == 0; i++) {
+        for (int i = 0; i < TASKS && world.rank() == 0; i++) {
           run.invoke(parse, i);
           run.invoke(hash, i);
-          run.invoke(post, i);
+          if (i % 10 == 0) {
+            run.invoke(post, i);
+          }
         }
         run.fence();
       }
@@ -110,7 +113,8 @@ class SamplingTest {
     List<String> stacks = flameGraph();
     long ofParse = samples(stacks, "parse;" + PROGRAM, ".validate");
     assertThat(ofParse).isEqualTo(hottest.get("samples").asLong());
-    assertThat(samples(stacks, "ha:sh;", ".validate")).isLessThanOrEqualTo(ofParse / 10);
+    long all = samples(stacks, "", ".validate");
+    assertThat(all - ofParse).as("tied to another task, or to none").isLessThanOrEqualTo(all / 20);
   }
 
   @Test
@@ -135,7 +139,7 @@ class SamplingTest {
     job.outOrFail();
     assertThat(job.err()).contains("sample needs Flight Recorder");
     JsonNode parse = template(ProfiledJobs.json("report", dir), "parse");
-    assertThat(parse.get("count").asLong()).isEqualTo(40);
+    assertThat(parse.get("count").asLong()).isEqualTo(TASKS);
     assertThat(parse.get("methods").isNull()).isTrue();
     assertThat(
             InProcess.tasklight("export", dir, "--format", "flamegraph", "-o", dir.resolve("f"))

@@ -5,14 +5,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import jdk.jfr.Enabled;
 import jdk.jfr.Event;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.Name;
+import jdk.jfr.Period;
 import jdk.jfr.Recording;
 import jdk.jfr.RecordingState;
 import jdk.jfr.StackTrace;
@@ -33,8 +34,18 @@ final class FlightRecording {
   /** What {@code Measurement.StackSample} holds, with the thread's id and the time by nanoTime. */
   record Sample(long timeNs, long thread, List<Frame> frames, String lock, long waitedNs) {}
 
-  /** Tells how Flight Recorder's time stamps relate to {@link System#nanoTime}. */
+  /** A sample as it was recorded. Its times are in Flight Recorder's ticks. */
+  private record Ticked(long begin, long end, long thread, List<Frame> frames, String lock) {
+    Sample by(TickMap clock) {
+      long endNs = clock.toNs(end);
+      return new Sample(endNs, thread, frames, lock, endNs - clock.toNs(begin));
+    }
+  }
+
+  /** The {@link System#nanoTime} at its start. Each chunk of a recording has one at both ends. */
   @Name(CLOCK)
+  @Enabled(false)
+  @Period("everyChunk")
   @StackTrace(false)
   static final class ClockMark extends Event {
     long nanoTime;
@@ -49,8 +60,10 @@ final class FlightRecording {
   /** Idle workers park more briefly than this, and recording each time would slow them. */
   private static final Duration SHORTEST_WAIT = Duration.ofMillis(2);
 
-  private static final int CLOCK_MARKS = 20;
+  private static final int CLOCK_TRIES = 20;
   private static final long PATIENCE_NS = 10_000_000_000L;
+
+  private static boolean marksClock;
 
   private final Recording recording;
   private final Path file;
@@ -58,7 +71,10 @@ final class FlightRecording {
 
   /** Starts recording. Throws an IllegalStateException if Flight Recorder is switched off. */
   FlightRecording(long periodNs) throws IOException {
-    FlightRecorder.register(ClockMark.class);
+    if (!marksClock) {
+      FlightRecorder.addPeriodicEvent(ClockMark.class, FlightRecording::markClock);
+      marksClock = true;
+    }
     recording = new Recording();
     recording.setName("tasklight");
     SAMPLES.forEach(event -> recording.enable(event).withPeriod(Duration.ofNanos(periodNs)));
@@ -71,13 +87,11 @@ final class FlightRecording {
     recording.setDestination(file);
     recording.setDumpOnExit(true);
     recording.start();
-    markClock();
   }
 
   /** Stops recording, and returns the samples in no particular order. */
   List<Sample> finish() throws IOException {
     try {
-      markClock();
       stop();
       return read();
     } finally {
@@ -86,12 +100,22 @@ final class FlightRecording {
     }
   }
 
+  /** Commits the quickest of some tries, since the thread can be held up between the clocks. */
   private static void markClock() {
-    for (int i = 0; i < CLOCK_MARKS; i++) {
+    ClockMark best = new ClockMark();
+    long leastNs = Long.MAX_VALUE;
+    for (int i = 0; i < CLOCK_TRIES; i++) {
       ClockMark mark = new ClockMark();
-      mark.nanoTime = System.nanoTime();
-      mark.commit();
+      long beforeNs = System.nanoTime();
+      mark.begin();
+      long tookNs = System.nanoTime() - beforeNs;
+      mark.nanoTime = beforeNs + tookNs / 2;
+      if (tookNs < leastNs) {
+        leastNs = tookNs;
+        best = mark;
+      }
     }
+    best.commit();
   }
 
   private void stop() {
@@ -106,15 +130,14 @@ final class FlightRecording {
   }
 
   private List<Sample> read() throws IOException {
-    List<Sample> samples = new ArrayList<>();
-    // A mark is stamped just after its nanoTime was read, so the least difference is the truest.
-    long aheadNs = Long.MAX_VALUE;
+    List<Ticked> samples = new ArrayList<>();
+    TickMap clock = new TickMap();
     try (RecordingFile events = new RecordingFile(file)) {
       while (events.hasMoreEvents()) {
         RecordedEvent event = events.readEvent();
         String type = event.getEventType().getName();
         if (type.equals(CLOCK)) {
-          aheadNs = Math.min(aheadNs, stampNs(event) - event.getLong("nanoTime"));
+          clock.add(event.getLong("startTime"), event.getLong("nanoTime"));
         } else if (SAMPLES.contains(type)) {
           add(samples, event, event.getThread("sampledThread"), "");
         } else if (!lockOf(type, event).isEmpty()) {
@@ -122,10 +145,7 @@ final class FlightRecording {
         }
       }
     }
-    long offsetNs = aheadNs;
-    samples.replaceAll(
-        s -> new Sample(s.timeNs - offsetNs, s.thread, s.frames, s.lock, s.waitedNs));
-    return samples;
+    return samples.stream().map(sample -> sample.by(clock)).toList();
   }
 
   /** Empty unless the event is a wait for a lock. The program may be recording other events too. */
@@ -141,12 +161,13 @@ final class FlightRecording {
   }
 
   private void add(
-      List<Sample> samples, RecordedEvent event, @Nullable RecordedThread thread, String lock) {
+      List<Ticked> samples, RecordedEvent event, @Nullable RecordedThread thread, String lock) {
     RecordedStackTrace stack = event.getStackTrace();
     if (thread != null && stack != null) {
       List<Frame> frames = stacks.computeIfAbsent(stack, FlightRecording::framesOf);
-      long waitedNs = Math.max(0, event.getDuration().toNanos());
-      samples.add(new Sample(stampNs(event), thread.getJavaThreadId(), frames, lock, waitedNs));
+      long begin = event.getLong("startTime");
+      long end = lock.isEmpty() ? begin : begin + Math.max(0, event.getLong("duration"));
+      samples.add(new Ticked(begin, end, thread.getJavaThreadId(), frames, lock));
     }
   }
 
@@ -160,10 +181,5 @@ final class FlightRecording {
       }
     }
     return frames;
-  }
-
-  private static long stampNs(RecordedEvent event) {
-    Instant end = event.getEndTime();
-    return end.getEpochSecond() * 1_000_000_000 + end.getNano();
   }
 }

@@ -135,11 +135,10 @@ public final class StackSampler {
   }
 
   private static void distribute(List<FlightRecording.Sample> samples, long fromNs, long toNs) {
-    samples.removeIf(sample -> sample.timeNs() < fromNs || sample.timeNs() >= toNs);
-    samples.sort(Comparator.comparingLong(FlightRecording.Sample::timeNs));
-    for (StackSampler rank : RANKS) {
-      samples.forEach(rank::write);
-    }
+    samples.stream()
+        .filter(sample -> sample.timeNs() >= fromNs && sample.timeNs() < toNs)
+        .sorted(Comparator.comparingLong(FlightRecording.Sample::timeNs))
+        .forEachOrdered(sample -> RANKS.forEach(rank -> rank.write(sample)));
   }
 
   private void write(FlightRecording.Sample sample) {
