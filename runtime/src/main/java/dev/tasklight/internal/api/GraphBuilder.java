@@ -12,9 +12,10 @@ import java.util.concurrent.atomic.AtomicReference;
 public final class GraphBuilder extends ScopeBuilder implements Graph {
   private final Runs runs;
 
-  public GraphBuilder(String name, Runs runs) {
+  public GraphBuilder(String name, Runs runs, boolean sampled) {
     super(new GraphSpec(name), new AtomicReference<>(), "");
     this.runs = runs;
+    spec.sampled = sampled;
   }
 
   @Override

@@ -92,12 +92,12 @@ final class LongTemplateBuilder extends SenderBuilder implements LongTemplate {
 
   @Override
   public void body(Body body) {
-    setBody((key, bits, task) -> body.run(bits, task));
+    setBody(Body.class, body, (key, bits, task) -> body.run(bits, task));
   }
 
   @Override
   public void asyncBody(AsyncBody body) {
-    setBody((key, bits, task) -> ((OpenTask) task).await(body.run(bits, task)));
-    spec.async = true;
+    setBody(
+        AsyncBody.class, body, (key, bits, task) -> ((OpenTask) task).await(body.run(bits, task)));
   }
 }

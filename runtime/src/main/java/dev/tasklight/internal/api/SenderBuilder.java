@@ -9,10 +9,12 @@ import dev.tasklight.LongEdge;
 import dev.tasklight.LongGather;
 import dev.tasklight.LongInput;
 import dev.tasklight.LongTarget;
+import dev.tasklight.LongTemplate;
 import dev.tasklight.Pull;
 import dev.tasklight.Sender;
 import dev.tasklight.Target;
 import dev.tasklight.Task;
+import dev.tasklight.Template;
 import dev.tasklight.internal.match.FoldState;
 import dev.tasklight.internal.model.Destination;
 import dev.tasklight.internal.model.GraphSpec;
@@ -20,10 +22,13 @@ import dev.tasklight.internal.model.InputSpec;
 import dev.tasklight.internal.model.Junction;
 import dev.tasklight.internal.model.KeyFunction;
 import dev.tasklight.internal.model.TemplateSpec;
+import dev.tasklight.internal.route.OpenTask;
 import dev.tasklight.internal.task.Activation;
+import dev.tasklight.internal.task.OutOfLine;
 import dev.tasklight.trace.InputKind;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletionStage;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -75,11 +80,22 @@ abstract class SenderBuilder implements Sender {
     spec.addConstraint(handle.gate(), step);
   }
 
-  final void setBody(TemplateSpec.Body body) {
+  /** {@code direct} calls the program's body, which is of that type. */
+  final void setBody(Class<?> type, Object body, TemplateSpec.Body direct) {
     if (spec.edit().body != null) {
       throw new IllegalStateException("template " + spec.name + " already has a body");
     }
-    spec.body = body;
+    spec.async = type == Template.AsyncBody.class || type == LongTemplate.AsyncBody.class;
+    spec.body = spec.graph.sampled ? outOfLine(new OutOfLine(type), body) : direct;
+  }
+
+  private TemplateSpec.Body outOfLine(OutOfLine caller, Object body) {
+    return (key, bits, task) -> {
+      Object stage = caller.call(body, key, bits, task);
+      if (spec.async) {
+        ((OpenTask) task).await((CompletionStage<?>) stage);
+      }
+    };
   }
 
   final InputSpec input(String name, InputKind kind, Codec<?> codec, @Nullable KeyFunction count) {

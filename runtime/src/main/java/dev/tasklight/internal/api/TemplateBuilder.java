@@ -94,12 +94,14 @@ final class TemplateBuilder<K> extends SenderBuilder implements Template<K> {
 
   @Override
   public void body(Body<K> body) {
-    setBody((key, bits, task) -> body.run((K) key, task));
+    setBody(Body.class, body, (key, bits, task) -> body.run((K) key, task));
   }
 
   @Override
   public void asyncBody(AsyncBody<K> body) {
-    setBody((key, bits, task) -> ((OpenTask) task).await(body.run((K) key, task)));
-    spec.async = true;
+    setBody(
+        AsyncBody.class,
+        body,
+        (key, bits, task) -> ((OpenTask) task).await(body.run((K) key, task)));
   }
 }

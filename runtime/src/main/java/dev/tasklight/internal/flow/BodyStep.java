@@ -111,7 +111,7 @@ final class BodyStep extends TaskStep implements Task {
   void callProgram() throws Exception {
     running = true;
     try {
-      Objects.requireNonNull(body).run(this);
+      template.call(Objects.requireNonNull(body), this);
     } finally {
       running = false;
     }

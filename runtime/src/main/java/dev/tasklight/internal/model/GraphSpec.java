@@ -10,6 +10,10 @@ public final class GraphSpec {
   public final List<TemplateSpec> templates = new ArrayList<>();
   public final List<Junction> ports = new ArrayList<>();
   public final List<GateSpec> gates = new ArrayList<>();
+
+  /** Whether the stacks of its tasks are sampled. */
+  public boolean sampled;
+
   private volatile boolean frozen;
 
   public GraphSpec(String name) {

@@ -134,7 +134,7 @@ public final class Rank implements World {
   @Override
   public Graph graph(String name) {
     runs.checkOpen();
-    return new GraphBuilder(name, runs);
+    return new GraphBuilder(name, runs, services.recorder().samples());
   }
 
   @Override

@@ -1,8 +1,11 @@
 package dev.tasklight.system.profiling;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tasklight.Codecs;
+import dev.tasklight.Flow;
 import dev.tasklight.Graph;
 import dev.tasklight.LongTemplate;
 import dev.tasklight.Run;
@@ -16,7 +19,14 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -87,6 +97,127 @@ class SamplingTest {
         work.run();
       }
     }
+  }
+
+  /** Two bodies that are just a loop, and run often enough for the JIT to inline both. */
+  static final class Loops {
+    static volatile long result;
+
+    public static void main(String[] args) {
+      try (World world = World.init(args)) {
+        Graph g = world.graph("g");
+        LongTemplate first = g.longTemplate("first");
+        LongTemplate second = g.longTemplate("second");
+        var toSecond = first.edgeTo(second.reads("x", Codecs.LONG));
+        var start = first.reads("x", Codecs.LONG);
+        var toFirst = second.edgeTo(start);
+        first.body(
+            (k, t) -> {
+              first();
+              toSecond.send(t, k, 1L);
+            });
+        second.body(
+            (k, t) -> {
+              second();
+              if (k < 30_000) {
+                toFirst.send(t, k + 1, 1L);
+              }
+            });
+        try (Run run = g.start()) {
+          run.seed(start, 0, 1L);
+          run.fence();
+        }
+        try (Flow flow = world.flow("f")) {
+          for (int i = 0; i < 30_000; i++) {
+            flow.task("third", i).run(t -> first());
+            flow.task("fourth", i).run(t -> second());
+          }
+          flow.fence();
+        }
+      }
+    }
+
+    static void first() {
+      long x = result;
+      for (int i = 0; i < 10_000; i++) {
+        x = x * 31 + (x >>> 7) + i;
+      }
+      result = x;
+    }
+
+    static void second() {
+      long x = result;
+      for (int i = 0; i < 10_000; i++) {
+        x = x * 37 + (x >>> 9) + i;
+      }
+      result = x;
+    }
+  }
+
+  @Test
+  void aLoopIsNotTakenForAnotherTemplatesBody() throws IOException {
+    Command.java(
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:+DebugNonSafepoints",
+            "-Xbatch",
+            "-XX:+UseParallelGC",
+            "-XX:InlineSmallCode=100000",
+            Loops.class.getName(),
+            "--threads=1",
+            "--profile=sample(period=2ms),dir=" + dir)
+        .run()
+        .outOrFail();
+
+    List<String> stacks = flameGraph();
+    List<String> bodies =
+        Stream.of("first;", "second;", "third;", "fourth;")
+            .map(
+                template ->
+                    stacks.stream()
+                        .filter(line -> line.startsWith(template))
+                        .max(Comparator.comparingLong(line -> samples(List.of(line), "", "")))
+                        .orElseThrow()
+                        .split("[; ]")[1])
+            .toList();
+    assertThat(bodies)
+        .doesNotHaveDuplicates()
+        .allMatch(body -> body.startsWith(Loops.class.getName() + ".lambda"));
+  }
+
+  @Test
+  void everyKindOfBodyGetsItsKeyAndKeepsItsException() {
+    Set<Object> keys = ConcurrentHashMap.newKeySet();
+    Executor later = CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS);
+    IOException thrown = new IOException("no such tile");
+    World.inProcess(
+        1,
+        new String[] {"--profile=sample,dir=" + dir},
+        world -> {
+          Graph g = world.graph("g");
+          var named = g.template("named", String.class);
+          var namedLater = g.template("namedLater", String.class);
+          var numbered = g.longTemplate("numbered");
+          var numberedLater = g.longTemplate("numberedLater");
+          var fails = g.longTemplate("fails");
+          named.body((k, t) -> keys.add(k));
+          namedLater.asyncBody((k, t) -> CompletableFuture.runAsync(() -> keys.add(k), later));
+          numbered.body((k, t) -> keys.add(k));
+          numberedLater.asyncBody((k, t) -> CompletableFuture.runAsync(() -> keys.add(k), later));
+          fails.body(
+              (k, t) -> {
+                throw thrown;
+              });
+          try (Run run = g.start()) {
+            run.invoke(named, "a");
+            run.invoke(namedLater, "b");
+            run.invoke(numbered, 1);
+            run.invoke(numberedLater, 2);
+            run.fence();
+            assertThat(keys).containsOnly("a", "b", 1L, 2L);
+            run.invoke(fails, 0);
+            assertThatThrownBy(run::fence).cause().isSameAs(thrown);
+          }
+        });
   }
 
   @Test

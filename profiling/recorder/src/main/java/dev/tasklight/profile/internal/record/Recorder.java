@@ -140,6 +140,11 @@ public final class Recorder {
     return meter != null;
   }
 
+  /** Whether stacks are sampled. */
+  public boolean samples() {
+    return sampler != null;
+  }
+
   /** Names what counts the tasks that this rank holds. A background thread calls it. */
   public void watchBacklog(Supplier<List<TemplateBacklog>> census) {
     if (meter != null) {
