@@ -33,6 +33,15 @@ test("a failed task is marked, and a healthy run has no such mark", async () => 
   }
 });
 
+test("the longest chain has its waits, and a lock has the name that source code gives it", () =>
+  visit("waits", async (page) => {
+    const text = await page.innerText("main");
+    assert.match(text, /mostly in asynchronous waits.*Length\s+40 µs.*asynchronous waits\s+30 µs\s+75\.0%\s+fetch\s+10 µs\s+25\.0%/s);
+    assert.doesNotMatch(text, /available parallelism/);
+    await openTab(page, "Templates");
+    assert.match(await page.locator(".card", { hasText: "Contended locks" }).innerText(), /int\[\] in App\.fetch/);
+  }));
+
 test("a window says which times it cut, and whose critical path it shows", () =>
   visit("window", async (page) => {
     assert.match(await page.innerText("main"), /Critical path of this window/);

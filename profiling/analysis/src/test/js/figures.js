@@ -34,12 +34,13 @@ function ofTasks(report) {
   const { worker_time: spent, critical_path: path, span, balance } = report;
   const parts = ["task_ns", "runtime_ns", "comm_ns", "idle_ns", ...(spent.unrecorded_ns ? ["unrecorded_ns"] : [])];
   const load = ({ tasks, time }) => [tasks, near(time.task_ns), ...parts.map((part) => share(time[part], time.total_ns)), ""];
-  const byTemplate = (times) => Object.entries(times).map(([name, ns], _, all) => [name, near(ns), share(ns, all.reduce((sum, each) => sum + each[1], 0))]);
+  const shares = (times) => Object.entries(times).sort((a, b) => b[1] - a[1]).map(([name, ns], _, all) => [name, near(ns), share(ns, all.reduce((sum, each) => sum + each[1], 0))]);
+  const waitsNs = span.length_ns - Object.values(span.by_template).reduce((sum, ns) => sum + ns, 0);
   const outliers = report.templates.flatMap(({ outliers: own, duration }) => own.map((task) => ({ ...task, median: duration.p50_ns })));
   return {
     "Worker time": report.idle_causes.map((cause) => [ANY, near(cause.ns), share(cause.ns, spent.total_ns)]),
-    "Critical path": [["Length", near(path.length_ns)], ["Routing", near(path.routing_ns)], ...byTemplate(path.by_template)],
-    "Longest chain": [["Length", near(span.length_ns)], ["Tasks", span.task_count], ...byTemplate(span.by_template)],
+    "Critical path": [["Length", near(path.length_ns)], ["Routing", near(path.routing_ns)], ...shares(path.by_template)],
+    "Longest chain": [["Length", near(span.length_ns)], ["Tasks", span.task_count], ...shares({ ...span.by_template, ...(waitsNs > 0 ? { "asynchronous waits": waitsNs } : {}) })],
     Templates: report.templates.map((each) => [each.label, each.count, near(each.total_ns), share(each.total_ns, report.tasks.total_ns),
       ...ifAny(each.duration, "p50_ns", "p90_ns", "p99_ns", "max_ns"), ...ifAny(each.delay, "p50_ns")]),
     Outliers: outliers.sort((a, b) => b.duration_ns - a.duration_ns).map((task) => [ANY, task.rank, near(task.duration_ns), Math.round(task.duration_ns / task.median)]),

@@ -95,6 +95,23 @@ final class ViewedRuns {
         });
   }
 
+  /** One task computes for 10 µs, of which 4 at the lock of an array, and then waits for 30. */
+  static Path waits(Path directory) {
+    return Runs.write(
+        directory,
+        1,
+        1,
+        run -> {
+          int fetch = run.template("fetch");
+          SyntheticThread worker = run.worker(0, 0);
+          long task = worker.task(fetch, 0, 0, 10 * US);
+          long stage = worker.newSource(SourceBits.FLUSH, true);
+          worker.writer().awaited(41 * US, Sources.ordinal(stage), task, 40 * US, false);
+          run.measured(Measurement.Kind.values());
+          run.rank(0).measurements().stack(5 * US, worker, "[I", 4 * US, "App.fetch");
+        });
+  }
+
   /** More regions than a page holds. They abut, and the longest are all in the first half. */
   static Path denseRegions(Path directory) {
     return Runs.write(

@@ -89,6 +89,7 @@ class ViewerTest {
     view(run("paused", 6, Fate.PAUSES), "paused", WHOLE);
 
     view(ViewedRuns.sink(directory.resolve("sink")), "sink", WHOLE);
+    view(ViewedRuns.waits(directory.resolve("waits")), "waits", WHOLE);
     view(ViewedRuns.denseRegions(directory.resolve("dense")), "dense", WHOLE);
     List<Served> servers = new ArrayList<>();
     try {

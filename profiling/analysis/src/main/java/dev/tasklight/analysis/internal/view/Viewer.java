@@ -1,10 +1,13 @@
 package dev.tasklight.analysis.internal.view;
 
 import dev.tasklight.analysis.internal.diagnose.Reporter;
+import dev.tasklight.analysis.internal.model.ContendedLock;
 import dev.tasklight.analysis.internal.model.GroupedNote;
 import dev.tasklight.analysis.internal.model.IdleCause;
+import dev.tasklight.analysis.internal.model.LongestPath;
 import dev.tasklight.analysis.internal.model.Remarks;
 import dev.tasklight.analysis.internal.model.Report;
+import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.analysis.internal.render.OutputFile;
 import dev.tasklight.analysis.internal.store.Scratch;
 import dev.tasklight.analysis.internal.window.Selection;
@@ -27,6 +30,9 @@ public final class Viewer implements Closeable {
 
   /** The samples of one stack: its template, and then its methods from the outermost. */
   private record Sampled(List<String> path, long samples) {}
+
+  /** The longest chain's asynchronous waits, which the report's JSON leaves out. */
+  private record ChainWaits(long ns, boolean mostly) {}
 
   private final Selection selection;
   private final Scratch spanScratch = Scratch.small();
@@ -87,6 +93,9 @@ public final class Viewer implements Closeable {
             .map(note -> new Note(note.kind(), note.title(), note.text(), note.timeNs()))
             .toList());
     data.put("idleCauses", report.idleCauses().stream().map(IdleCause::describe).toList());
+    LongestPath chain = report.span();
+    data.put("chainWaits", new ChainWaits(chain.awaitNs(), chain.mostlyWaits()));
+    data.put("lockTypes", lockTypes(report));
     data.put("pathTotals", parts.path.totals());
     data.put("templates", templates.describe());
     data.put("stacks", stacks());
@@ -99,6 +108,14 @@ public final class Viewer implements Closeable {
     data.put("budget", isSummary() ? budget : null);
     data.put("whole", isSummary() ? parts.summary(report) : parts.all());
     return Page.compressed(data);
+  }
+
+  private static Map<String, String> lockTypes(Report report) {
+    return report.templates().stream()
+        .flatMap(template -> Stream.ofNullable(template.locks()).flatMap(List::stream))
+        .map(ContendedLock::lock)
+        .distinct()
+        .collect(Collectors.toMap(lock -> lock, Wording::type));
   }
 
   private List<Sampled> stacks() {

@@ -50,13 +50,13 @@ export function memory({ memory: peaks }) {
 /** @param {{method: string, line: number}} place */
 const where = ({ method, line }) => (line > 0 ? `${method}:${line}` : method);
 
-/** What stack samples found in each template's tasks. @param {Report} report */
-export function sampled({ templates }) {
+/** What stack samples found in each template's tasks. @param {Data} data */
+export function sampled({ report: { templates }, lockTypes }) {
   const methods = templates.flatMap(({ label, methods: own }) => (own ?? []).map((method) => ({ label, ...method })));
   const locks = templates.flatMap(({ label, locks: own }) => (own ?? []).map((lock) => ({ label, ...lock })));
   return [
     tableCard("Hot methods", ["", "template", "samples"], d3.sort(methods, (each) => -each.samples), (each) => [where(each), each.label, count(each.samples)]),
     tableCard("Contended locks", ["", "template", "waits", "time"], d3.sort(locks, (each) => -each.totalNs),
-      (each) => [`${each.lock} in ${where(each)}`, each.label, count(each.waits), time(each.totalNs)]),
+      (each) => [`${lockTypes[each.lock]} in ${where(each)}`, each.label, count(each.waits), time(each.totalNs)]),
   ];
 }

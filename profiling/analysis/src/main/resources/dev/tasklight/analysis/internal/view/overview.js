@@ -14,7 +14,7 @@ import { regionCards } from "./regions.js";
 export function showOverview(page, model) {
   const { report } = model.data;
   const setup = card("Set-up", facts([...Object.entries(report.setup), ...Object.entries(report.metadata)]));
-  page.append(figures(report), ...report.caveats.map((caveat) => el("p.notice.wide", caveat)), notes(model), lastActivity(model));
+  page.append(figures(model.data), ...report.caveats.map((caveat) => el("p.notice.wide", caveat)), notes(model), lastActivity(model));
   if (report.tasks.count === 0) {
     page.append(el("div.column", ...regionCards(model)), el("div.column", report.findings.length ? findings(model) : "", wiring(report), collections(report), memory(report), setup));
     return;
@@ -25,7 +25,7 @@ export function showOverview(page, model) {
       workerTime(model.data),
       card("Busy workers", activity(model), swatches(templateKey(model.data))),
       criticalPath(model.data),
-      span(report),
+      span(model.data),
       collections(report),
       memory(report),
     ),
@@ -47,18 +47,22 @@ function criticalPath({ report, pathTotals, windowed }) {
     facts([
       ["Length", time(lengthNs) + (complete ? "" : ", as far as it was recorded")],
       ["Routing", `${time(routingNs)} of the queued time went to routing inputs`],
-    ]), shares("Computing in", byTemplate));
+    ]), shares("Computing in", Object.entries(byTemplate)));
 }
 
-/** @param {Report} report */
-function span({ span: { lengthNs, complete, taskCount, byTemplate } }) {
+/** @param {Data} data */
+function span({ report, chainWaits }) {
+  const { lengthNs, complete, taskCount, byTemplate } = report.span;
+  const parts = Object.entries(byTemplate);
+  if (chainWaits.ns > 0) parts.push(["asynchronous waits", chainWaits.ns]);
   return card("Longest chain", el("p.muted", "The chain of dependencies with the most task time, which no number of workers can beat."),
-    facts([["Length", (complete ? "" : "at least ") + time(lengthNs)], ["Tasks", count(taskCount)]]), shares("Its time in", byTemplate));
+    chainWaits.mostly ? remark("It is mostly in asynchronous waits, which need no worker.") : "",
+    facts([["Length", (complete ? "" : "at least ") + time(lengthNs)], ["Tasks", count(taskCount)]]), shares("Its time in", parts));
 }
 
-/** @param {string} title @param {Record<string, number>} byTemplate */
-function shares(title, byTemplate) {
-  const parts = d3.sort(Object.entries(byTemplate), ([, ns]) => -ns);
+/** @param {string} title @param {[string, number][]} times */
+function shares(title, times) {
+  const parts = d3.sort(times, ([, ns]) => -ns);
   const totalNs = d3.sum(parts, ([, ns]) => ns);
   return listing([title, "", ""], parts, ([name, ns]) => [name, time(ns), percent(ns, totalNs)], 5);
 }
@@ -78,13 +82,14 @@ function collections({ gc }) {
   return gc.pauses ? card("Garbage collection", el("p", `${counted(gc.pauses, "pause")}, ${time(gc.totalNs)} in all, the longest ${time(gc.longestNs)}.`)) : "";
 }
 
-/** @param {Report} report */
-function figures(report) {
+/** @param {Data} data */
+function figures({ report, chainWaits }) {
   const ofTasks = [
     [count(report.tasks.count), "tasks"],
     [count(report.tasks.dependencies), "dependencies"],
     [percent(report.workerTime.taskNs, report.workerTime.totalNs), "of worker time in tasks"],
-    [amount(report.span.parallelism), "available parallelism"],
+    // Behind long waits, that figure would tell only how little the tasks compute.
+    ...(chainWaits.mostly ? [] : [[amount(report.span.parallelism), "available parallelism"]]),
   ];
   const ofRegions = [[count(d3.sum(report.regions, (region) => region.calls)), "calls of regions"]];
   const ofMessages = [[count(report.messages.sent), "messages"], [bytes(report.messages.bytes), "sent"]];

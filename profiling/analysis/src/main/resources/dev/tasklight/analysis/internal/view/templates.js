@@ -29,7 +29,7 @@ export function showTemplates(page, model) {
     flameGraph(model),
     el("div.column",
       insideTasks(data.report),
-      ...sampled(data.report),
+      ...sampled(data),
       card("Durations", ...histograms(ran.slice(0, MOST_HISTOGRAMS)), more(ran.length, MOST_HISTOGRAMS)),
       tableCard("Outliers", ["", "rank", "took", "times the median"], d3.sort(outliers, ({ task }) => -task.durationNs), ({ task, medianNs }) =>
         [taskLink(model, task), String(task.rank), time(task.durationNs), count(Math.round(task.durationNs / medianNs))]),

@@ -12,6 +12,8 @@
  * @property {Record<"findings"|"idleCauses"|"collectives", string[]>} remarks what the text report says under those sections
  * @property {{kind: string, title: string, text: string}[]} notes
  * @property {string[]} idleCauses the report's, in words
+ * @property {{ns: number, mostly: boolean}} chainWaits the longest chain's asynchronous waits, and whether they are most of it
+ * @property {Record<string, string>} lockTypes the class of each contended lock, as source code spells it
  * @property {{ns: number, longest: Step}[]} pathTotals for each kind of wait on the critical path
  * @property {Template[]} templates by falling total time
  * @property {{path: string[], samples: number}[]} stacks each a template, and then its methods from the outermost
