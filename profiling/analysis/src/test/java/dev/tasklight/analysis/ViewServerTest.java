@@ -10,6 +10,9 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardWatchEventKinds;
+import java.nio.file.WatchKey;
+import java.nio.file.WatchService;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
@@ -106,7 +109,30 @@ class ViewServerTest {
     Files.delete(summary);
     Files.createDirectory(summary);
     assertThat(answers(run, 1)).isEqualTo(answers);
-    assertThat(run).isDirectoryNotContaining("glob:**.part");
+    assertThat(summary).isEmptyDirectory();
+  }
+
+  /** Whenever a server is killed, it has made no other file, and some first bytes of this one. */
+  @Test
+  void aKilledServerLeavesOnlyWhatTheNextStartReplaces() throws Exception {
+    Path run = mergedLongKeys().getParent();
+    List<String> made = new ArrayList<>();
+    List<String> answers;
+    try (WatchService watcher = run.getFileSystem().newWatchService()) {
+      run.register(watcher, StandardWatchEventKinds.ENTRY_CREATE);
+      answers = answers(run, 0);
+      Files.createFile(run.resolve("end"));
+      while (!made.contains("end")) {
+        WatchKey key = watcher.take();
+        key.pollEvents().forEach(event -> made.add(event.context().toString()));
+        key.reset();
+      }
+    }
+    assertThat(made).containsExactly("trace.tlt.summary", "end");
+    byte[] whole = Files.readAllBytes(run.resolve("trace.tlt.summary"));
+    for (int length : new int[] {0, whole.length / 2}) {
+      assertRebuilt(run, Arrays.copyOf(whole, length), answers, 0);
+    }
   }
 
   @Test

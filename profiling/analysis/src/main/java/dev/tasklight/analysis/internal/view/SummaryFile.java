@@ -1,6 +1,5 @@
 package dev.tasklight.analysis.internal.view;
 
-import dev.tasklight.analysis.internal.render.Drafts;
 import dev.tasklight.analysis.internal.render.ReadProgress;
 import dev.tasklight.analysis.internal.window.Selection;
 import dev.tasklight.trace.internal.merge.RunFiles;
@@ -105,22 +104,35 @@ final class SummaryFile {
     }
   }
 
+  /**
+   * Writes under the final name, since nothing would remove the draft of a killed process. A file
+   * that is cut short lacks its last block, so the next start replaces it.
+   */
   private void keep(BlockFile blocks) {
-    try (Drafts drafts = new Drafts()) {
-      Path draft = drafts.of(file);
-      draft.toFile().deleteOnExit();
-      try (FileChannel copy =
-          FileChannel.open(
-              draft,
-              Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
-              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
-        blocks.copyTo(copy);
+    try {
+      // Another server may be reading the old file, so that is not written over.
+      if (!Files.isDirectory(file)) {
+        Files.deleteIfExists(file);
       }
-      shareAsTheTraceIs(draft);
-      drafts.publish();
+      copyToNewFile(blocks);
     } catch (IOException e) {
       warnings.accept(
           "cannot write " + file + ", so the next start will read the whole trace again");
+    }
+  }
+
+  private void copyToNewFile(BlockFile blocks) throws IOException {
+    FileChannel copy =
+        FileChannel.open(
+            file,
+            Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    try (copy) {
+      blocks.copyTo(copy);
+      shareAsTheTraceIs();
+    } catch (IOException e) {
+      Files.deleteIfExists(file);
+      throw e;
     }
   }
 
@@ -128,8 +140,8 @@ final class SummaryFile {
    * A summary holds the trace's keys, so nobody may read it who may not read the trace. A new file
    * need not get the trace's group, so the same permission bits could let other people in.
    */
-  private void shareAsTheTraceIs(Path draft) throws IOException {
-    GroupPrincipal group = Files.readAttributes(draft, PosixFileAttributes.class).group();
+  private void shareAsTheTraceIs() throws IOException {
+    GroupPrincipal group = Files.readAttributes(file, PosixFileAttributes.class).group();
     boolean withEveryone = true;
     boolean withGroup = true;
     for (Path each : RunFiles.filesOf(trace)) {
@@ -141,7 +153,7 @@ final class SummaryFile {
     }
     String permissions = withEveryone ? "rw-r--r--" : withGroup ? "rw-r-----" : "rw-------";
     try {
-      Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString(permissions));
+      Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(permissions));
     } catch (FileSystemException unsupported) {
       // Some file systems refuse any chmod. The summary still serves its owner.
     }
