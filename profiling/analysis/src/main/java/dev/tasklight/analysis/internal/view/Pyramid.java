@@ -1,9 +1,11 @@
 package dev.tasklight.analysis.internal.view;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
@@ -27,6 +29,8 @@ final class Pyramid {
 
   /** A tile keeps this many of its longest tasks, and as many spans. */
   private static final int MOST_ITEMS = 500;
+
+  private static final int MOST_HELD = 3 * MOST_ITEMS;
 
   /** The tile that begins at {@code place} times its own length. */
   private record Address(int level, long place) {}
@@ -127,13 +131,30 @@ final class Pyramid {
   }
 
   private Tile<Bins> sumItems(Address address) {
-    List<Part.Task> tasks = tables.tasks().overlapping(fromNs(address), lastNs(address)).toList();
-    List<Part.Span> spans = tables.spans().overlapping(fromNs(address), lastNs(address)).toList();
     Bins bins = emptyBins(address);
-    tasks.forEach(task -> bins.addTask(task.lane(), task.template(), task.beginNs(), task.endNs()));
-    spans.forEach(bins::add);
     tables.steps().overlapping(fromNs(address), lastNs(address)).forEach(bins::add);
-    return new Tile<>(bins, longest(tasks), longest(spans));
+    return new Tile<>(
+        bins,
+        sumKeepingLongest(
+            tables.tasks().overlapping(fromNs(address), lastNs(address)),
+            task -> bins.addTask(task.lane(), task.template(), task.beginNs(), task.endNs())),
+        sumKeepingLongest(tables.spans().overlapping(fromNs(address), lastNs(address)), bins::add));
+  }
+
+  /** Holds few items at a time, since every core sums a tile of its own in the one heap. */
+  static <T extends Part.Item> List<T> sumKeepingLongest(Stream<T> items, Consumer<T> sum) {
+    List<T> held = new ArrayList<>();
+    items.forEach(
+        item -> {
+          sum.accept(item);
+          held.add(item);
+          if (held.size() == MOST_HELD) {
+            List<T> kept = longest(held);
+            held.clear();
+            held.addAll(kept);
+          }
+        });
+    return longest(held);
   }
 
   private Bins emptyBins(Address address) {
