@@ -10,8 +10,10 @@ public interface Network {
   /** Sending, and finding that an epoch is over, take no time at all. */
   Network INSTANT = (graph, message, sentNs) -> sentNs;
 
-  /** Called in the order of sending. */
   long arrivalNs(ExecutedGraph graph, long message, long sentNs);
+
+  /** Whether a message can delay another. Then {@link #arrivalNs} is called in the order of sending. */
+  default boolean sharesLinks() { return false; }
 
   /** How much longer a fence and the collectives after it take than they did. May be negative. */
   default long extraNsAfter(long barrierNs) {

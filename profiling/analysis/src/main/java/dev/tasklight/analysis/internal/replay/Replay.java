@@ -13,21 +13,28 @@ import org.jspecify.annotations.Nullable;
  * One simulated run. A free worker takes its rank's ready task of highest priority, and among
  * equals the one that really began first. All that the scenario leaves alone takes as long as it
  * did.
+ *
+ * <p>Only what competes for a worker or a link is simulated in the order of time. The end of any
+ * other node is known as soon as its last input is, and is passed on at once.
  */
 final class Replay implements AutoCloseable {
   /** Over thirty years. Simulated times stop here, so that no sum overflows. */
   static final long LONGEST_NS = 1L << 60;
-
-  // An event is twice its node, plus one of these.
-  private static final long DUE = 0;
-  private static final long DONE = 1;
 
   private final ReplayPlan plan;
   private final ExecutedGraph graph;
   private final Scenario scenario;
   private final Longs inputsLeft;
   private final Longs lastInputNs;
-  private final NodeQueue events;
+  /** Nodes other than tasks that have all their inputs, and have not yet been passed on. */
+  private final NodeQueue passing;
+
+  /** Tasks, and messages that need a link, by the time at which they have their inputs. */
+  private final NodeQueue due;
+
+  /** The rank of each busy worker, by the time at which it comes free. */
+  private final NodeQueue busyWorkers;
+
   private final NodeQueue[] readyTasks;
   private final long[] freeWorkers;
 
@@ -46,7 +53,7 @@ final class Replay implements AutoCloseable {
     this.scenario = scenario;
     inputsLeft = new Longs(graph.scratch());
     lastInputNs = new Longs(graph.scratch(), graph.size());
-    events = new NodeQueue(graph.scratch());
+    passing = new NodeQueue(graph.scratch()); due = new NodeQueue(graph.scratch()); busyWorkers = new NodeQueue(graph.scratch());
     pathsToEnd = scenario.longestPathFirst ? plan.pathsToEnd(scenario.taskNs) : null;
     readyTasks = new NodeQueue[graph.trace().ranks().size()];
     freeWorkers = new long[readyTasks.length];
@@ -73,8 +80,9 @@ final class Replay implements AutoCloseable {
 
   private void run() {
     graph.forEachBatch(this::countInputs, Column.INPUTS);
-    while (!events.isEmpty()) {
-      advanceTo(events.firstKey());
+    passOn();
+    while (!due.isEmpty() || !busyWorkers.isEmpty()) {
+      advanceTo(Math.min(due.firstKey(), busyWorkers.firstKey()));
     }
   }
 
@@ -84,16 +92,27 @@ final class Replay implements AutoCloseable {
       inputsLeft.add(count);
       if (count == 0) {
         long node = batch.node(at);
-        schedule(node, DUE, plan.readyNs(node) - heldUpNs(node));
+        long readyNs = plan.readyNs(node) - heldUpNs(node);
+        (batch.isTask(at) ? due : passing).add(node, readyNs);
       }
     }
   }
 
   private void advanceTo(long nowNs) {
-    do {
-      long event = events.removeFirst();
-      step(event >> 1, (event & 1) == DUE, nowNs);
-    } while (!events.isEmpty() && events.firstKey() == nowNs);
+    while (busyWorkers.firstKey() == nowNs) {
+      int rank = (int) busyWorkers.removeFirst();
+      freeWorkers[rank]++;
+      noteChange(rank);
+    }
+    while (due.firstKey() == nowNs) {
+      long node = due.removeFirst();
+      if (graph.isTask(node)) {
+        makeReady(node);
+      } else {
+        deliverAll(node, scenario.network.arrivalNs(graph, node, nowNs));
+        passOn();
+      }
+    }
     // Ranks may share cores, so the order in which they take tasks must not depend on chance.
     if (changes > 1) {
       Arrays.sort(changedRanks, 0, changes);
@@ -103,31 +122,46 @@ final class Replay implements AutoCloseable {
       dispatch(changedRanks[i], nowNs);
     }
     changes = 0;
+    passOn();
   }
 
-  private void step(long node, boolean due, long nowNs) {
-    if (graph.isTask(node)) {
-      int rank = scenario.pooled ? 0 : graph.rank(node);
-      if (!isChanged[rank]) {
-        isChanged[rank] = true;
-        changedRanks[changes++] = rank;
-      }
-      if (due) {
-        long priority = pathsToEnd == null ? graph.priority(node) : pathsToEnd.get(node);
-        readyTasks[rank].add(node, ~priority);
+  private void makeReady(long task) {
+    int rank = scenario.pooled ? 0 : graph.rank(task);
+    long priority = pathsToEnd == null ? graph.priority(task) : pathsToEnd.get(task);
+    readyTasks[rank].add(task, ~priority);
+    noteChange(rank);
+  }
+
+  private void noteChange(int rank) {
+    if (!isChanged[rank]) {
+      isChanged[rank] = true;
+      changedRanks[changes++] = rank;
+    }
+  }
+
+  private void passOn() {
+    while (!passing.isEmpty()) {
+      long beginNs = passing.firstKey();
+      long node = passing.removeFirst();
+      NodeKind kind = graph.kind(node);
+      if (kind == NodeKind.AWAIT) {
+        // It needs no worker, and what it waits for is no faster for a faster body.
+        long endNs = bounded(beginNs + graph.durationNs(node));
+        lastEndNs = Math.max(lastEndNs, endNs);
+        deliverAll(node, endNs);
+      } else if (kind != NodeKind.MESSAGE || !graph.isWhole(node)) {
+        deliverAll(node, beginNs);
+      } else if (scenario.network.sharesLinks()) {
+        due.add(node, beginNs);
       } else {
-        freeWorkers[rank]++;
+        deliverAll(node, scenario.network.arrivalNs(graph, node, beginNs));
       }
-    } else if (due && graph.kind(node) == NodeKind.MESSAGE && graph.isWhole(node)) {
-      schedule(node, DONE, scenario.network.arrivalNs(graph, node, nowNs));
-    } else if (due && graph.kind(node) == NodeKind.AWAIT) {
-      // It needs no worker, and what it waits for is no faster for a faster body.
-      schedule(node, DONE, nowNs + graph.durationNs(node));
-      lastEndNs = Math.max(lastEndNs, bounded(nowNs + graph.durationNs(node)));
-    } else {
-      for (long edge = plan.firstSuccessor(node); edge < plan.firstSuccessor(node + 1); edge++) {
-        deliver(plan.successor(edge), nowNs);
-      }
+    }
+  }
+
+  private void deliverAll(long node, long timeNs) {
+    for (long edge = plan.firstSuccessor(node), end = plan.firstSuccessor(node + 1); edge < end; edge++) {
+      deliver(plan.successor(edge), bounded(timeNs));
     }
   }
 
@@ -135,8 +169,7 @@ final class Replay implements AutoCloseable {
     while (freeWorkers[rank] > 0 && !readyTasks[rank].isEmpty()) {
       long task = readyTasks[rank].removeFirst();
       freeWorkers[rank]--;
-      begin(
-          task,
+      begin(rank, task,
           scenario.dispatchFree
               ? nowNs
               : after(nowNs, scenario.dispatchFactor * plan.delayNs(task)));
@@ -144,7 +177,7 @@ final class Replay implements AutoCloseable {
   }
 
   /** All that a task will deliver is known when it begins: at its end, or part of the way in. */
-  private void begin(long task, long beginNs) {
+  private void begin(int rank, long task, long beginNs) {
     double durationNs = scenario.taskNs.applyAsDouble(task);
     long endNs =
         scenario.contention == null
@@ -156,7 +189,7 @@ final class Replay implements AutoCloseable {
     firstBeginNs = Math.min(firstBeginNs, beginNs);
     lastEndNs = Math.max(lastEndNs, endNs);
     long offWorkerNs = Math.round(durationNs * scenario.offWorker.applyAsDouble(task));
-    schedule(task, DONE, Math.max(beginNs, endNs - offWorkerNs));
+    busyWorkers.add(rank, Math.max(beginNs, endNs - offWorkerNs));
     for (long edge = plan.firstSuccessor(task), end = plan.firstSuccessor(task + 1);
         edge < end;
         edge++) {
@@ -174,9 +207,7 @@ final class Replay implements AutoCloseable {
     long lastNs = Math.max(lastInputNs.get(node), timeNs);
     if (inputsLeft.increase(node, -1) > 0) {
       lastInputNs.set(node, lastNs);
-    } else {
-      schedule(node, DUE, graph.isTask(node) ? lastNs : lastNs + delayBefore(node));
-    }
+    } else if (graph.isTask(node)) { due.add(node, lastNs); } else { passing.add(node, bounded(lastNs + delayBefore(node))); }
   }
 
   private long delayBefore(long node) {
@@ -200,15 +231,11 @@ final class Replay implements AutoCloseable {
     return graph.kind(node) == NodeKind.SEED ? graph.heldUpNs(node) : 0;
   }
 
-  private void schedule(long node, long stage, long timeNs) {
-    events.add(2 * node + stage, bounded(timeNs));
-  }
-
   @Override
   public void close() {
     inputsLeft.close();
     lastInputNs.close();
-    events.close();
+    passing.close(); due.close(); busyWorkers.close();
     Arrays.stream(readyTasks).forEach(NodeQueue::close);
     if (pathsToEnd != null) {
       pathsToEnd.close();
