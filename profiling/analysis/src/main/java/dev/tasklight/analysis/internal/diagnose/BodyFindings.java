@@ -4,6 +4,7 @@ import dev.tasklight.analysis.internal.diagnose.Diagnosis.Trial;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.metrics.BodyTime;
 import dev.tasklight.analysis.internal.metrics.BodyTimes;
+import dev.tasklight.analysis.internal.metrics.ByPlace;
 import dev.tasklight.analysis.internal.metrics.Place;
 import dev.tasklight.analysis.internal.model.ContendedLock;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
@@ -34,7 +35,7 @@ final class BodyFindings {
     if (bodies.total().fraction(BodyTime::lockNs) >= LEAST_PART
         && run.mayGain(bodies.total().lockNs())) {
       Locks locks = new Locks(graph, bodies);
-      run.attempt(scenario -> scenario.withoutLockWaits(locks), run.computingNs())
+      run.attempt(scenario -> scenario.withoutLockWaits(locks), run::computingNs)
           .ifPresent(this::lock);
     }
   }
@@ -94,13 +95,13 @@ final class BodyFindings {
   void blocked() {
     if (bodies.total().fraction(BodyTime::blockedNs) >= LEAST_PART
         && run.mayGain(bodies.total().blockedNs())) {
-      run.attempt(scenario -> scenario.withOffWorker(this::blockedFraction), run.computingNs())
+      ByPlace<Double> blocked = new ByPlace<>(graph, this::blockedFraction);
+      run.attempt(scenario -> scenario.withOffWorker(blocked::ofTask), run::computingNs)
           .ifPresent(this::blocked);
     }
   }
 
-  private double blockedFraction(long task) {
-    Place place = Place.of(graph, task);
+  private double blockedFraction(Place place) {
     BodyTime body = bodies.at(place);
     return (double) bodies.ownBlockedNs(place) / Math.max(1, body.wallNs() - body.lockNs());
   }

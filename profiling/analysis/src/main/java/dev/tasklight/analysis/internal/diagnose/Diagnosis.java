@@ -13,7 +13,7 @@ import dev.tasklight.analysis.internal.model.IdleCause.Cause;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.WorkerTime;
 import dev.tasklight.analysis.internal.replay.BusyRun;
-import dev.tasklight.analysis.internal.replay.Losses;
+import dev.tasklight.analysis.internal.replay.Obstacles;
 import dev.tasklight.analysis.internal.replay.ReplayPlan;
 import dev.tasklight.analysis.internal.replay.Scenario;
 import dev.tasklight.analysis.internal.replay.WhatIf;
@@ -25,7 +25,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
@@ -114,13 +114,14 @@ final class Diagnosis implements AutoCloseable {
   final ProcessTally process;
   final Occupancy idle;
   private final List<Weighed> found = new ArrayList<>();
-  private final Scenario measured;
+  private final BusyRun busyRun;
+  private final Scenario measured = new Scenario();
   private Scenario mended;
   private @Nullable ReplayPlan plan;
   private @Nullable Long replayedNs;
   private long mendedNs;
-  private @Nullable Losses losses;
-  private @Nullable Losses lossesAlone;
+  private @Nullable Obstacles obstacles;
+  private @Nullable Obstacles obstaclesAlone;
 
   Diagnosis(
       Report report, ExecutedGraph graph, BodyTimes bodies, ProcessTally process, Occupancy idle) {
@@ -130,7 +131,7 @@ final class Diagnosis implements AutoCloseable {
     this.process = process;
     this.idle = idle;
     time = report.workerTime();
-    measured = new Scenario(graph);
+    busyRun = new BusyRun(report, graph);
     mended = measured;
   }
 
@@ -142,19 +143,26 @@ final class Diagnosis implements AutoCloseable {
   Draft accept(Kind kind, Trial trial) {
     mended = trial.mended();
     mendedNs = trial.mendedNs();
-    losses = null;
+    obstacles = null;
     return draft(kind, trial.share()).weighing(trial.added());
   }
 
   /**
    * Replays a fix. It is empty unless it saves enough, both alone and on top of the earlier ones.
-   *
-   * @param leastNs a wall time that the fix cannot beat, for a reason that the replay lacks
    */
-  Optional<Trial> attempt(UnaryOperator<Scenario> fix, long leastNs) {
+  Optional<Trial> attempt(UnaryOperator<Scenario> fix) {
+    return attempt(fix, () -> 0);
+  }
+
+  /** The same, with a wall time that the fix cannot beat, for a reason that the replay lacks. */
+  Optional<Trial> attempt(UnaryOperator<Scenario> fix, LongSupplier limitNs) {
     Scenario both = fix.apply(mended);
+    if (!busyRun.covers(both) && ofWall(currentNs() - plan().leastWallNs(both)) < LEAST_SHARE) {
+      return Optional.empty();
+    }
     Supplier<Long> replay = startReplay(both);
     long beforeNs = mendedNs();
+    long leastNs = limitNs.getAsLong();
     long bothNs = replay.get();
     double added = ofWall(beforeNs - Math.max(leastNs, bothNs));
     if (added < LEAST_SHARE) {
@@ -179,23 +187,30 @@ final class Diagnosis implements AutoCloseable {
   }
 
   /** What each obstacle still costs, once the findings so far are mended. */
-  Losses losses() {
-    if (losses == null) {
-      losses = Losses.of(plan(), mended, mended.equals(measured) ? report.wallNs() : mendedNs);
+  Obstacles obstacles() {
+    if (obstacles == null) {
+      obstacles = new Obstacles(plan(), mended, currentNs());
     }
-    return losses;
+    return obstacles;
   }
 
   /** What each obstacle costs in the run as it was. */
-  Losses lossesAlone() {
-    if (lossesAlone == null) {
-      lossesAlone =
-          mended.equals(measured) ? losses() : Losses.of(plan(), measured, report.wallNs());
+  Obstacles obstaclesAlone() {
+    if (obstaclesAlone == null) {
+      obstaclesAlone =
+          mended.equals(measured) ? obstacles() : new Obstacles(plan(), measured, report.wallNs());
     }
-    return lossesAlone;
+    return obstaclesAlone;
   }
 
-  /** The wall time once the findings so far are mended. */
+  /**
+   * As {@link #mendedNs}, but the real wall time until the first finding, so it needs no replay.
+   */
+  private long currentNs() {
+    return mended.equals(measured) ? report.wallNs() : mendedNs;
+  }
+
+  /** The replayed wall time once the findings so far are mended. */
   long mendedNs() {
     return mended.equals(measured) ? replayedNs() : mendedNs;
   }
@@ -213,8 +228,11 @@ final class Diagnosis implements AutoCloseable {
   }
 
   private Supplier<Long> startReplay(Scenario scenario) {
-    OptionalLong known = new BusyRun(report, graph).wallNs(scenario);
-    return known.isPresent() ? known::getAsLong : plan().startReplay(scenario);
+    if (busyRun.covers(scenario)) {
+      long wallNs = busyRun.wallNs(scenario);
+      return () -> wallNs;
+    }
+    return plan().startReplay(scenario);
   }
 
   /** Most reports need no replay, so the plan is made at first use. */

@@ -1,16 +1,16 @@
 package dev.tasklight.analysis.internal.diagnose;
 
+import dev.tasklight.analysis.internal.graph.NodeBatch;
+import dev.tasklight.analysis.internal.metrics.ByPlace;
 import dev.tasklight.analysis.internal.metrics.Place;
 import dev.tasklight.analysis.internal.metrics.ProcessTally;
 import dev.tasklight.analysis.internal.model.Balance;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
 import dev.tasklight.analysis.internal.model.Report;
-import dev.tasklight.analysis.internal.replay.Losses;
+import dev.tasklight.analysis.internal.replay.Obstacles;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.support.Units;
-import java.util.HashMap;
 import java.util.LongSummaryStatistics;
-import java.util.Map;
 
 /** The finding that some ranks are idle while others have work, and whether a keymap can help. */
 final class ImbalanceFinding {
@@ -25,7 +25,7 @@ final class ImbalanceFinding {
   private final Diagnosis run;
   private final Report report;
   private final FreeCores cores;
-  private final Map<Place, LongSummaryStatistics> durations = new HashMap<>();
+  private final ByPlace<LongSummaryStatistics> durations;
   private final Balance.RankLoad most;
   private final Balance.RankLoad least;
 
@@ -40,11 +40,9 @@ final class ImbalanceFinding {
     report = run.report;
     most = report.balance().busiest();
     least = report.balance().leastBusy();
-    run.graph.forEachTask(
-        task ->
-            durations
-                .computeIfAbsent(Place.of(run.graph, task), fresh -> new LongSummaryStatistics())
-                .accept(run.graph.durationNs(task)));
+    durations = new ByPlace<>(run.graph, place -> new LongSummaryStatistics());
+    NodeBatch.forEachTask(
+        run.graph, (batch, at) -> durations.ofTask(batch, at).accept(batch.durationNs(at)));
     TracedTemplate worst =
         run.templateWithMost(
             template -> on(template, most).getSum() - on(template, least).getSum());
@@ -54,8 +52,7 @@ final class ImbalanceFinding {
   }
 
   private LongSummaryStatistics on(TracedTemplate template, Balance.RankLoad rank) {
-    return durations.getOrDefault(
-        new Place(template.index(), rank.rank()), new LongSummaryStatistics());
+    return durations.get(new Place(template.index(), rank.rank()));
   }
 
   private boolean totalsAreEven() {
@@ -75,7 +72,7 @@ final class ImbalanceFinding {
    * The longest chain also runs through a rank that is just slower, but then all have such tasks.
    */
   private boolean isOneChain() {
-    return here.getCount() < Losses.FEWEST_TASKS_TO_COMPARE
+    return here.getCount() < Obstacles.FEWEST_TASKS_TO_COMPARE
         && report.span().byTemplate().getOrDefault(label, 0L) >= MOST * there.getSum();
   }
 
@@ -117,7 +114,7 @@ final class ImbalanceFinding {
       return;
     }
     boolean slower =
-        Math.min(there.getCount(), here.getCount()) >= Losses.FEWEST_TASKS_TO_COMPARE
+        Math.min(there.getCount(), here.getCount()) >= Obstacles.FEWEST_TASKS_TO_COMPARE
             && there.getAverage() > SLOWER * here.getAverage();
     draft
         .about(label, null)

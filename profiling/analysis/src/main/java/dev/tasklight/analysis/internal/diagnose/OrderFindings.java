@@ -2,6 +2,7 @@ package dev.tasklight.analysis.internal.diagnose;
 
 import dev.tasklight.analysis.internal.diagnose.Diagnosis.Trial;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.analysis.internal.graph.NodeBatch;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
 import dev.tasklight.analysis.internal.model.TaskRef;
 import dev.tasklight.analysis.internal.replay.Scenario;
@@ -34,7 +35,7 @@ final class OrderFindings {
   }
 
   void order() {
-    run.attempt(Scenario::withLongestPathFirst, 0).ifPresent(this::order);
+    run.attempt(Scenario::withLongestPathFirst).ifPresent(this::order);
   }
 
   /** Names the template whose tasks on the longest chain were left waiting longest. */
@@ -83,13 +84,15 @@ final class OrderFindings {
     long[] counts = new long[templates];
     long[] excessNs = new long[templates];
     long[] longest = new long[templates];
-    graph.forEachTask(
-        task -> {
-          int template = graph.template(task).index();
-          if (isLong(task, medianNs[template])) {
-            excessNs[template] += graph.durationNs(task) - medianNs[template];
+    NodeBatch.forEachTask(
+        graph,
+        (batch, at) -> {
+          int template = batch.template(at);
+          long task = batch.node(at);
+          if (isLong(batch.durationNs(at), medianNs[template])) {
+            excessNs[template] += batch.durationNs(at) - medianNs[template];
             if (counts[template]++ == 0
-                || graph.durationNs(task) > graph.durationNs(longest[template])) {
+                || batch.durationNs(at) > graph.durationNs(longest[template])) {
               longest[template] = task;
             }
           }
@@ -108,10 +111,10 @@ final class OrderFindings {
             scenario ->
                 scenario.capped(
                     task ->
-                        graph.template(task).index() == index && isLong(task, medianNs[index])
+                        graph.template(task).index() == index
+                                && isLong(graph.durationNs(task), medianNs[index])
                             ? medianNs[index]
-                            : Double.MAX_VALUE),
-            0)
+                            : Double.MAX_VALUE))
         .filter(
             trial ->
                 trial.share() - run.explainedBy(Kind.LOCK, Kind.WARM_UP, Kind.ORDER)
@@ -122,8 +125,8 @@ final class OrderFindings {
                 stragglers(trial, graph.describe(longest[index]), counts[index], medianNs[index]));
   }
 
-  private boolean isLong(long task, long medianNs) {
-    return graph.durationNs(task) > STRAGGLER_FACTOR * medianNs;
+  private static boolean isLong(long durationNs, long medianNs) {
+    return durationNs > STRAGGLER_FACTOR * medianNs;
   }
 
   private void stragglers(Trial trial, TaskRef longest, long count, long medianNs) {

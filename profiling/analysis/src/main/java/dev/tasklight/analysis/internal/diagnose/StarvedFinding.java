@@ -5,8 +5,8 @@ import dev.tasklight.analysis.internal.diagnose.Rivals.Owner;
 import dev.tasklight.analysis.internal.diagnose.Rivals.Rival;
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.metrics.BodyTimes;
+import dev.tasklight.analysis.internal.metrics.ByPlace;
 import dev.tasklight.analysis.internal.metrics.CoreGroup;
-import dev.tasklight.analysis.internal.metrics.Place;
 import dev.tasklight.analysis.internal.model.Finding.Kind;
 import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.trace.TracedRank;
@@ -49,14 +49,15 @@ final class StarvedFinding {
 
   void add() {
     if (run.share(starvedNs) >= LEAST_PART && run.mayGain(starvedNs)) {
+      ByPlace<Double> onCore = new ByPlace<>(graph, place -> 1 - bodies.at(place).starvedPart());
       // The replay shortens every delay before a task, but only the measured wait can be saved.
       run.attempt(
               scenario ->
                   scenario
-                      .scaled(task -> 1 - bodies.at(Place.of(graph, task)).starvedPart())
+                      .scaled(onCore::ofTask)
                       .withDispatchScaled(
                           Math.max(0, 1 - (double) betweenNs / Math.max(1, run.betweenNs()))),
-              run.mendedNs() - starvedNs)
+              () -> run.mendedNs() - starvedNs)
           .ifPresent(this::add);
     }
   }

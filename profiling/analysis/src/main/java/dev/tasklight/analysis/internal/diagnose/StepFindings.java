@@ -9,7 +9,7 @@ import dev.tasklight.analysis.internal.model.IdleCause.Cause;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.RuntimeStep;
 import dev.tasklight.analysis.internal.model.TemplateStats;
-import dev.tasklight.analysis.internal.replay.Losses;
+import dev.tasklight.analysis.internal.replay.Obstacles;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.support.Units;
 import java.util.ArrayList;
@@ -69,11 +69,11 @@ final class StepFindings {
   private void callback(RuntimeStep step) {
     double workersOfRank = (double) run.report.workers() / run.report.ranks();
     double heldUp = UNDER_LOCK.contains(step.kind()) ? workersOfRank : 1;
-    double share = shareOf(step.totalNs(), heldUp, run::lossesAlone);
+    double share = shareOf(step.totalNs(), heldUp, run::obstaclesAlone);
     boolean codec = CODEC_STEPS.contains(step.kind());
     String what = codec ? "codec's " + step.kind() : step.kind().replace('_', ' ');
     run.draft(Kind.CALLBACK, share)
-        .weighing(shareOf(step.totalNs(), heldUp, run::losses))
+        .weighing(shareOf(step.totalNs(), heldUp, run::obstacles))
         .about(step.template(), step.input())
         .add(
             String.format(
@@ -98,10 +98,10 @@ final class StepFindings {
 
   private void copies(List<RuntimeStep> copies) {
     long totalNs = copies.stream().mapToLong(RuntimeStep::totalNs).sum();
-    double share = shareOf(totalNs, 1, run::lossesAlone);
+    double share = shareOf(totalNs, 1, run::obstaclesAlone);
     RuntimeStep most = copies.get(0);
     run.draft(Kind.COPY, share)
-        .weighing(shareOf(totalNs, 1, run::losses))
+        .weighing(shareOf(totalNs, 1, run::obstacles))
         .about(most.template(), most.input())
         .add(
             String.format(
@@ -134,11 +134,11 @@ final class StepFindings {
    *
    * @param heldUp how many workers each step can keep from their tasks
    */
-  private double shareOf(long stepsNs, double heldUp, Supplier<Losses> replays) {
+  private double shareOf(long stepsNs, double heldUp, Supplier<Obstacles> replays) {
     if (run.ofWall(stepsNs) < Diagnosis.LEAST_SHARE) {
       return 0;
     }
-    Losses losses = replays.get();
+    Obstacles obstacles = replays.get();
     long betweenNs = run.betweenNs();
     long inBodiesNs = Math.min(stepsNs, steps.inTasksNs());
     // A wait for a core outside the steps goes away with the work that the core was needed for.
@@ -147,13 +147,13 @@ final class StepFindings {
             betweenNs * run.onCoreBetweenTasks(),
             (double) Math.min(betweenNs, timedBetweenTasksNs()));
     double part = Math.min(1, heldUp * (stepsNs - inBodiesNs) / Math.max(1, onCoreNs));
-    double gainNs = part * (losses.transferNs() + losses.runtimeNs());
+    double gainNs = part * obstacles.betweenTasksNs();
     // What the workers' time between tasks cannot hold ran in bodies, or on the thread that seeds.
     long elsewhereNs = Math.max(0, stepsNs - inBodiesNs - betweenNs);
     gainNs +=
         (double) inBodiesNs
             / Math.max(1, run.time.taskNs())
-            * (losses.workNs() + losses.serialNs() + losses.imbalanceNs());
+            * (obstacles.workNs() + obstacles.waitingNs());
     double seedingNs =
         Math.max(
             (double) run.report.criticalPath().seedingNs(),

@@ -8,13 +8,11 @@ import dev.tasklight.analysis.internal.model.IdleCause.Cause;
 import dev.tasklight.analysis.internal.model.LongestPath;
 import dev.tasklight.analysis.internal.model.Messages;
 import dev.tasklight.analysis.internal.model.Report;
-import dev.tasklight.analysis.internal.replay.Losses;
 import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.internal.support.Units;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Objects;
-import java.util.function.LongToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The findings on what idle workers wait for: other ranks, messages, the program or the graph. */
@@ -77,18 +75,20 @@ final class WaitFindings {
 
   /** {@code inCollectives} is the idle time that looks like seeding, but is in collective calls. */
   void waiting(double inCollectives) {
-    Losses losses = run.losses();
-    // A replay keeps pauses inside tasks, where they look like uneven work.
-    double notGc = 1 - (double) run.idleNs(Cause.GC) / Math.max(1, run.time.idleNs());
-    // Time in which nothing was recorded looks like waiting too, so the idle time is the limit.
-    LongToDoubleFunction share =
-        lostNs -> Math.min(run.share(run.time.idleNs()), notGc * run.ofWall(lostNs));
-    communication(
-        share.applyAsDouble(losses.transferNs())
-            + (run.commIsPerTask() ? 0 : run.share(run.time.commNs()) * run.onCoreBetweenTasks())
-            - run.explainedBy(Kind.CALLBACK, Kind.COPY, Kind.COLLECTIVE, Kind.BACKLOG));
-    double uneven = cores.limit(share.applyAsDouble(losses.imbalanceNs()));
-    double serial = share.applyAsDouble(losses.serialNs()) - inCollectives;
+    // A chain's share grows by the waits for a core, so less than the least share may still count.
+    double least = Diagnosis.LEAST_SHARE * partWithCores();
+    boolean idles = run.share(run.time.idleNs()) >= least;
+    if (idles) {
+      run.obstacles().prepareWaiting();
+    }
+    communication();
+    double uneven = 0;
+    double serial = 0;
+    if (idles && idleShare(run.obstacles().waitingNs()) >= least) {
+      long imbalanceNs = run.obstacles().imbalanceNs();
+      uneven = cores.limit(idleShare(imbalanceNs));
+      serial = idleShare(run.obstacles().waitingNs() - imbalanceNs) - inCollectives;
+    }
     double chained = heldBack(serial, inCollectives);
     if (uneven >= Diagnosis.LEAST_SHARE) {
       ImbalanceFinding imbalance = new ImbalanceFinding(run, cores);
@@ -101,11 +101,35 @@ final class WaitFindings {
     chain(chained);
   }
 
-  private void communication(double share) {
+  /** The part of the run that workers idle through because of a loss in a replay. */
+  private double idleShare(long lostNs) {
+    // A replay keeps pauses inside tasks, where they look like uneven work.
+    double notGc = 1 - (double) run.idleNs(Cause.GC) / Math.max(1, run.time.idleNs());
+    // Time in which nothing was recorded looks like waiting too, so the idle time is the limit.
+    return Math.min(run.share(run.time.idleNs()), notGc * run.ofWall(lostNs));
+  }
+
+  private double partWithCores() {
+    return Math.max(0.01, 1 - run.explainedBy(Kind.STARVED));
+  }
+
+  /** The cost of messages, given the share of the run that workers are idle for them. */
+  private double communicationShare(double idle) {
+    return idle
+        + (run.commIsPerTask() ? 0 : run.share(run.time.commNs()) * run.onCoreBetweenTasks())
+        - run.explainedBy(Kind.CALLBACK, Kind.COPY, Kind.COLLECTIVE, Kind.BACKLOG);
+  }
+
+  private void communication() {
     Messages messages = report.messages();
-    if (messages.edges().isEmpty()) {
+    // Each limit is closer than the one before, and takes longer to find.
+    if (messages.edges().isEmpty()
+        || communicationShare(run.share(run.time.idleNs())) < Diagnosis.LEAST_SHARE
+        || communicationShare(idleShare(run.obstacles().mostTransferNs()))
+            < Diagnosis.LEAST_SHARE) {
       return;
     }
+    double share = communicationShare(idleShare(run.obstacles().transferNs()));
     Comparator<Messages.EdgeTraffic> byWait = Comparator.comparingLong(this::idleNsBehind);
     var edge =
         Collections.max(
@@ -164,7 +188,7 @@ final class WaitFindings {
     }
     // Behind a gate, the workers also idle during the last tasks, which is no fault of the graph.
     long chainNs =
-        report.span().lengthNs() - (gates >= Diagnosis.LEAST_SHARE ? run.losses().workNs() : 0);
+        report.span().lengthNs() - (gates >= Diagnosis.LEAST_SHARE ? run.obstacles().workNs() : 0);
     return Math.min(share - seeding - gates, run.ofWall(chainNs));
   }
 
@@ -180,7 +204,7 @@ final class WaitFindings {
     LongestPath span = report.span();
     // The losses are those of a run with a core for each worker. Waiting for one stretches a chain
     // like all else, so the chain keeps its part of the run.
-    double share = cores.limit(lostShare / Math.max(0.01, 1 - run.explainedBy(Kind.STARVED)));
+    double share = cores.limit(lostShare / partWithCores());
     // A chain of small tasks has little task time, yet leaves all workers but one idle throughout.
     double behindChain =
         span.parallelism() < CHAIN && run.tasksAreSmall()

@@ -9,12 +9,11 @@ import dev.tasklight.analysis.internal.model.Finding.Kind;
 import dev.tasklight.analysis.internal.model.TemplateStats;
 import dev.tasklight.trace.TracedTemplate;
 import dev.tasklight.trace.internal.support.Units;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.ObjIntConsumer;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /**
@@ -36,7 +35,7 @@ final class WarmUpFinding {
   private final ExecutedGraph graph;
   private final TemplateStats stats;
   private final TracedTemplate template;
-  private final Map<Integer, Fifths> byRank = new TreeMap<>();
+  private final List<Fifths> byRank = new ArrayList<>();
 
   WarmUpFinding(Diagnosis run) {
     this.run = run;
@@ -54,35 +53,31 @@ final class WarmUpFinding {
         || 2 * steps.inTasksNs() > stats.totalNs()) {
       return;
     }
-    forEachTask((batch, at) -> byRank.computeIfAbsent(batch.rank(at), Fifths::new).tasks++);
-    forEachTask((batch, at) -> byRank.computeIfAbsent(batch.rank(at), Fifths::new).add(batch, at));
-    byRank.values().forEach(Fifths::findSlowParts);
-    long excessNs = byRank.values().stream().mapToLong(Fifths::excessNs).sum();
+    for (int rank = 0; rank < graph.trace().ranks().size(); rank++) {
+      byRank.add(new Fifths(rank));
+    }
+    NodeBatch.forEachTask(
+        graph,
+        (batch, at) -> {
+          if (batch.template(at) == template.index()) {
+            byRank.get(batch.rank(at)).add(batch, at);
+          }
+        });
+    byRank.forEach(Fifths::findSlowParts);
+    long excessNs = byRank.stream().mapToLong(Fifths::excessNs).sum();
     if (excessNs > 0 && run.mayGain(excessNs)) {
-      run.attempt(scenario -> scenario.scaled(this::factorOnceWarm), 0).ifPresent(this::add);
+      run.attempt(scenario -> scenario.scaled(this::factorOnceWarm)).ifPresent(this::add);
     }
   }
 
-  private void forEachTask(ObjIntConsumer<NodeBatch> action) {
-    graph.forEachBatch(
-        batch -> {
-          for (int at = 0; at < batch.size(); at++) {
-            if (batch.isTask(at) && batch.template(at) == template.index()) {
-              action.accept(batch, at);
-            }
-          }
-        },
-        NodeBatch.Column.TIMES);
-  }
-
   private double factorOnceWarm(long task) {
-    Fifths fifths =
-        graph.template(task).index() == template.index() ? byRank.get(graph.rank(task)) : null;
-    return fifths == null ? 1 : fifths.factorOnceWarm(task);
+    return graph.template(task).index() == template.index()
+        ? byRank.get(graph.rank(task)).factorOnceWarm(task)
+        : 1;
   }
 
   private void add(Trial trial) {
-    Fifths worst = Collections.max(byRank.values(), Comparator.comparingLong(Fifths::excessNs));
+    Fifths worst = Collections.max(byRank, Comparator.comparingLong(Fifths::excessNs));
     run.accept(Kind.WARM_UP, trial)
         .about(stats.label(), null)
         .add(
@@ -106,22 +101,27 @@ final class WarmUpFinding {
     private final long[] lastTask = new long[PARTS];
     private final long[] endNs = new long[PARTS];
     private final double[] factors = new double[PARTS];
-    private long tasks;
+    private final long tasks;
     private long seen;
+    private int filling;
     private long firstBeginNs;
     private int slowParts;
 
     Fifths(int rank) {
       this.rank = rank;
+      tasks = graph.taskCount(template, rank);
     }
 
     void add(NodeBatch batch, int at) {
       firstBeginNs = seen == 0 ? batch.beginNs(at) : firstBeginNs;
-      int part = (int) (PARTS * seen++ / tasks);
-      partNs[part] += batch.durationNs(at);
-      partTasks[part]++;
-      lastTask[part] = batch.node(at);
-      endNs[part] = Math.max(endNs[part], batch.endNs(at));
+      while (PARTS * seen >= (filling + 1) * tasks) {
+        filling++;
+      }
+      seen++;
+      partNs[filling] += batch.durationNs(at);
+      partTasks[filling]++;
+      lastTask[filling] = batch.node(at);
+      endNs[filling] = Math.max(endNs[filling], batch.endNs(at));
     }
 
     void findSlowParts() {

@@ -48,7 +48,9 @@ public final class ExecutedGraph implements Closeable {
   final SourceTable bySource;
   final ByteStrings keys;
 
-  final long[] tasksOfTemplate;
+  /** For each template, its tasks on each rank. */
+  final long[][] tasksOfTemplate;
+
   final long[] tasksOfThread;
   final TracedThread[] threads;
   final int[] graphOfTemplate;
@@ -72,6 +74,7 @@ public final class ExecutedGraph implements Closeable {
   private final Selection selection;
   private final Scratch scratch;
   private final TracedTemplate[] templates;
+  private final List<TracedEdge> edges;
   private final Labels labels;
 
   private ExecutedGraph(Selection selection, Scratch scratch) {
@@ -83,8 +86,9 @@ public final class ExecutedGraph implements Closeable {
     threads = selection.trace().threads().toArray(TracedThread[]::new);
     templates = selection.trace().templates().toArray(TracedTemplate[]::new);
     graphOfTemplate = Arrays.stream(templates).mapToInt(t -> numberGraph(t.graph())).toArray();
+    edges = selection.trace().edges();
     labels = new Labels(selection.trace());
-    tasksOfTemplate = new long[templates.length];
+    tasksOfTemplate = new long[templates.length][selection.trace().ranks().size()];
     tasksOfThread = new long[threads.length];
   }
 
@@ -156,7 +160,11 @@ public final class ExecutedGraph implements Closeable {
   }
 
   public long taskCount(TracedTemplate template) {
-    return tasksOfTemplate[template.index()];
+    return Arrays.stream(tasksOfTemplate[template.index()]).sum();
+  }
+
+  public long taskCount(TracedTemplate template, int rank) {
+    return tasksOfTemplate[template.index()][rank];
   }
 
   public long taskCount(TracedThread thread) {
@@ -190,6 +198,11 @@ public final class ExecutedGraph implements Closeable {
   /** Whether any task's body threw. */
   public boolean hasFailedTask() {
     return anyFailure;
+  }
+
+  /** Whether any input is {@link #ORDER_ONLY}. */
+  public boolean hasOrderOnlyInput() {
+    return nodes.anyOrderOnly;
   }
 
   /** Whether recording was ever off in the window. */
@@ -393,7 +406,7 @@ public final class ExecutedGraph implements Closeable {
 
   public @Nullable TracedEdge edge(long message) {
     int label = nodes.label(message) >>> Nodes.MESSAGE_KIND_BITS;
-    return label == 0 ? null : selection.trace().edges().get(label - 1);
+    return label == 0 ? null : edges.get(label - 1);
   }
 
   // Seeds and epochs.

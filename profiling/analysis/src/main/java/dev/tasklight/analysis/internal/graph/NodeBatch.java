@@ -1,6 +1,7 @@
 package dev.tasklight.analysis.internal.graph;
 
 import dev.tasklight.analysis.internal.store.Longs;
+import java.util.function.ObjIntConsumer;
 
 /**
  * A run of consecutive nodes, copied into plain arrays. A pass over the whole graph that works on
@@ -47,6 +48,19 @@ public final class NodeBatch {
         case KEYS -> keys = new long[MOST_NODES];
       }
     }
+  }
+
+  /** Gives the tasks in order, each as a place in a batch that has their times. */
+  public static void forEachTask(ExecutedGraph graph, ObjIntConsumer<NodeBatch> action) {
+    graph.forEachBatch(
+        batch -> {
+          for (int at = 0; at < batch.size; at++) {
+            if (batch.isTask(at)) {
+              action.accept(batch, at);
+            }
+          }
+        },
+        Column.TIMES);
   }
 
   /** Moves on, and returns whether any node was left. */

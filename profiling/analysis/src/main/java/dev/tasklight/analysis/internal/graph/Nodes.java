@@ -55,6 +55,7 @@ final class Nodes {
   final Longs firstInputs;
 
   final Longs inputs;
+  boolean anyOrderOnly;
   private final int labelShift;
   private final int threadMask;
   private final int inputNodeShift;
@@ -103,8 +104,9 @@ final class Nodes {
     return label << labelShift | (long) thread << THREAD_SHIFT;
   }
 
-  /** An element of {@link #inputs}. */
+  /** Makes an element for {@link #inputs}. */
   long input(long node, int position, boolean recent) {
+    anyOrderOnly |= position == ExecutedGraph.ORDER_ONLY;
     long place = (long) (position - ExecutedGraph.INVOCATION) << 1 | (recent ? 1 : 0);
     return node << inputNodeShift | place;
   }

@@ -65,7 +65,7 @@ final class TaskAppender {
     for (int at = 0; at < batch.size(); at++) {
       metas[at] = nodes.taskMeta(batch.threads[at], batch.templates[at]);
       keys[at] = graph.keys.add(batch.keys(), batch.firstKeyBytes[at], batch.firstKeyBytes[at + 1]);
-      graph.tasksOfTemplate[batch.templates[at]]++;
+      graph.tasksOfTemplate[batch.templates[at]][rankOfThread[batch.threads[at]]]++;
       graph.tasksOfThread[batch.threads[at]]++;
       if (batch.priorities[at] != 0) {
         nodes.setExtra(first + at, batch.priorities[at]);

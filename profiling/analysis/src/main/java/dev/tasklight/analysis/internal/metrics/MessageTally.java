@@ -102,25 +102,34 @@ public final class MessageTally implements TraceVisitor {
 
   private void add(ExecutedGraph graph, long message) {
     long size = graph.bytes(message);
-    counts[graph.fromRank(message)][graph.toRank(message)]++;
-    bytes[graph.fromRank(message)][graph.toRank(message)] += size;
+    int from = graph.fromRank(message);
+    int to = graph.toRank(message);
+    counts[from][to]++;
+    bytes[from][to] += size;
     sizes[Long.SIZE - Long.numberOfLeadingZeros(Math.max(1, size) - 1)]++;
-    TracedEdge named = graph.edge(message);
-    MessageKind kind = graph.messageKind(message);
-    Edge edge =
-        edges.computeIfAbsent(
-            named == null ? kind : named.index(),
-            fresh ->
-                new Edge(
-                    graph.labels().of(named, kind),
-                    named == null ? null : graph.labels().of(named.to()),
-                    new LongSummaryStatistics(),
-                    new Distribution.Builder()));
+    Edge edge = edgeOf(graph, message);
     edge.bytes().accept(size);
     if (graph.hasEnd(message)) {
-      edge.latency().add(graph.durationNs(message));
-      latency.add(graph.durationNs(message));
+      long durationNs = graph.durationNs(message);
+      edge.latency().add(durationNs);
+      latency.add(durationNs);
     }
+  }
+
+  private Edge edgeOf(ExecutedGraph graph, long message) {
+    TracedEdge named = graph.edge(message);
+    Object key = named == null ? graph.messageKind(message) : named.index();
+    Edge edge = edges.get(key);
+    if (edge == null) {
+      edge =
+          new Edge(
+              graph.labels().of(named, graph.messageKind(message)),
+              named == null ? null : graph.labels().of(named.to()),
+              new LongSummaryStatistics(),
+              new Distribution.Builder());
+      edges.put(key, edge);
+    }
+    return edge;
   }
 
   /** Time in which several messages are on their way to a rank counts once. */

@@ -2,11 +2,9 @@ package dev.tasklight.analysis.internal.replay;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeBatch;
-import dev.tasklight.analysis.internal.graph.NodeBatch.Column;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.model.Report;
 import dev.tasklight.analysis.internal.model.WorkerTime;
-import java.util.OptionalLong;
 
 /**
  * Spares a large run its replay, where Brent's bound gives the result: workers that take any ready
@@ -22,52 +20,42 @@ public final class BusyRun {
 
   private final Report report;
   private final ExecutedGraph graph;
+  private final boolean boundHolds;
 
   public BusyRun(Report report, ExecutedGraph graph) {
     this.report = report;
     this.graph = graph;
+    boundHolds = isBusy() && !mayHoldWorkersBack();
   }
 
-  /** The wall time in a scenario, or empty if only a replay can tell. */
-  public OptionalLong wallNs(Scenario scenario) {
-    if (!isBusy() || !scenario.changesOnlyTimes()) {
-      return OptionalLong.empty();
-    }
+  /** False if only a replay can tell the wall time in a scenario. */
+  public boolean covers(Scenario scenario) {
+    return boundHolds && scenario.changesOnlyTimes();
+  }
+
+  /** The wall time in a scenario that it {@link #covers}. */
+  public long wallNs(Scenario scenario) {
     double[] freedNs = {(1 - scenario.dispatchFactor) * report.workerTime().runtimeNs()};
-    boolean[] heldBack = {false};
-    graph.forEachBatch(
-        batch -> {
-          heldBack[0] |= mayHoldWorkersBack(batch);
-          for (int at = 0; at < batch.size(); at++) {
-            if (batch.isTask(at)) {
-              freedNs[0] += batch.durationNs(at) - scenario.taskNs.applyAsDouble(batch.node(at));
-            }
-          }
-        },
-        Column.TIMES,
-        Column.INPUTS);
-    return heldBack[0]
-        ? OptionalLong.empty()
-        : OptionalLong.of(report.wallNs() - Math.round(freedNs[0] / report.workers()));
+    if (scenario.taskTime != Scenario.TaskTime.MEASURED) {
+      NodeBatch.forEachTask(
+          graph,
+          (batch, at) ->
+              freedNs[0] +=
+                  batch.durationNs(at)
+                      - scenario.taskTime.ns(batch.node(at), batch.durationNs(at)));
+    }
+    return report.wallNs() - Math.round(freedNs[0] / report.workers());
   }
 
   /**
    * Whether faster workers might have to wait for something that the longest chain leaves out: a
    * gate, a limit, a pull or a count, or a thread that went on seeding.
    */
-  private boolean mayHoldWorkersBack(NodeBatch batch) {
-    for (int input = 0, end = batch.firstInput(batch.size()); input < end; input++) {
-      if (batch.inputPosition(input) == ExecutedGraph.ORDER_ONLY) {
-        return true;
-      }
-    }
-    for (int at = 0; at < batch.size(); at++) {
-      if (batch.kind(at) == NodeKind.SEED
-          && batch.beginNs(at) - graph.startNs() > MOST_ERROR * report.wallNs()) {
-        return true;
-      }
-    }
-    return false;
+  private boolean mayHoldWorkersBack() {
+    long[] lastSeedNs = {graph.startNs()};
+    graph.forEach(NodeKind.SEED, seed -> lastSeedNs[0] = graph.beginNs(seed));
+    return graph.hasOrderOnlyInput()
+        || lastSeedNs[0] - graph.startNs() > MOST_ERROR * report.wallNs();
   }
 
   /** The bound needs one rank, since a worker cannot take another rank's tasks. */

@@ -12,8 +12,12 @@ public interface Network {
 
   long arrivalNs(ExecutedGraph graph, long message, long sentNs);
 
-  /** Whether a message can delay another. Then {@link #arrivalNs} is called in the order of sending. */
-  default boolean sharesLinks() { return false; }
+  /**
+   * Whether a message can delay another. Then {@link #arrivalNs} is called in the order of sending.
+   */
+  default boolean sharesLinks() {
+    return false;
+  }
 
   /** How much longer a fence and the collectives after it take than they did. May be negative. */
   default long extraNsAfter(long barrierNs) {

@@ -25,7 +25,8 @@ final class NodeQueue implements AutoCloseable {
   }
 
   /** {@link Long#MAX_VALUE} if it is empty. */
- long firstKey() { return size == 0 ? Long.MAX_VALUE : top[0];
+  long firstKey() {
+    return size == 0 ? Long.MAX_VALUE : top[0];
   }
 
   void add(long node, long key) {

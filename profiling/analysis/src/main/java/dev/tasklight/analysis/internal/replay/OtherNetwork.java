@@ -38,9 +38,12 @@ final class OtherNetwork implements Network {
     return doneNs + latencyNs;
   }
 
-  @Override public boolean sharesLinks() { return bytesPerSecond != null; }
+  @Override
+  public boolean sharesLinks() {
+    return bytesPerSecond != null;
+  }
 
- /** A collective goes up a binomial tree and down again, and a fence does so twice. */
+  /** A collective goes up a binomial tree and down again, and a fence does so twice. */
   @Override
   public long extraNsAfter(long barrierNs) {
     double hops = 2.0 * fit.treeDepth();

@@ -5,7 +5,6 @@ import dev.tasklight.analysis.internal.graph.NodeBatch;
 import dev.tasklight.analysis.internal.graph.NodeBatch.Column;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.store.Longs;
-import dev.tasklight.trace.TracedRank;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +21,12 @@ final class Replay implements AutoCloseable {
   static final long LONGEST_NS = 1L << 60;
 
   private final ReplayPlan plan;
+  private final Successors successors;
   private final ExecutedGraph graph;
   private final Scenario scenario;
   private final Longs inputsLeft;
   private final Longs lastInputNs;
+
   /** Nodes other than tasks that have all their inputs, and have not yet been passed on. */
   private final NodeQueue passing;
 
@@ -49,21 +50,20 @@ final class Replay implements AutoCloseable {
 
   private Replay(ReplayPlan plan, Scenario scenario) {
     this.plan = plan;
+    this.successors = plan.successors();
     this.graph = plan.graph();
     this.scenario = scenario;
     inputsLeft = new Longs(graph.scratch());
     lastInputNs = new Longs(graph.scratch(), graph.size());
-    passing = new NodeQueue(graph.scratch()); due = new NodeQueue(graph.scratch()); busyWorkers = new NodeQueue(graph.scratch());
-    pathsToEnd = scenario.longestPathFirst ? plan.pathsToEnd(scenario.taskNs) : null;
+    passing = new NodeQueue(graph.scratch());
+    due = new NodeQueue(graph.scratch());
+    busyWorkers = new NodeQueue(graph.scratch());
+    pathsToEnd = scenario.longestPathFirst ? plan.pathsToEnd(scenario.taskTime) : null;
     readyTasks = new NodeQueue[graph.trace().ranks().size()];
-    freeWorkers = new long[readyTasks.length];
+    freeWorkers = scenario.workersOfPools(graph);
     changedRanks = new int[readyTasks.length];
     isChanged = new boolean[readyTasks.length];
     Arrays.setAll(readyTasks, rank -> new NodeQueue(graph.scratch()));
-    for (TracedRank rank : graph.selection().ranks()) {
-      int workers = scenario.workers > 0 ? scenario.workers : Math.max(1, rank.workers());
-      freeWorkers[scenario.pooled ? 0 : rank.rank()] += workers;
-    }
   }
 
   /** The simulated time from the first task's begin to the last task's end. */
@@ -88,7 +88,7 @@ final class Replay implements AutoCloseable {
 
   private void countInputs(NodeBatch batch) {
     for (int at = 0; at < batch.size(); at++) {
-      long count = plan.predecessorCount(batch, at);
+      long count = successors.predecessorCount(batch, at);
       inputsLeft.add(count);
       if (count == 0) {
         long node = batch.node(at);
@@ -126,7 +126,7 @@ final class Replay implements AutoCloseable {
   }
 
   private void makeReady(long task) {
-    int rank = scenario.pooled ? 0 : graph.rank(task);
+    int rank = scenario.poolOf(graph.rank(task));
     long priority = pathsToEnd == null ? graph.priority(task) : pathsToEnd.get(task);
     readyTasks[rank].add(task, ~priority);
     noteChange(rank);
@@ -160,8 +160,8 @@ final class Replay implements AutoCloseable {
   }
 
   private void deliverAll(long node, long timeNs) {
-    for (long edge = plan.firstSuccessor(node), end = plan.firstSuccessor(node + 1); edge < end; edge++) {
-      deliver(plan.successor(edge), bounded(timeNs));
+    for (long edge = successors.first(node), end = successors.first(node + 1); edge < end; edge++) {
+      deliver(successors.get(edge), bounded(timeNs));
     }
   }
 
@@ -169,31 +169,27 @@ final class Replay implements AutoCloseable {
     while (freeWorkers[rank] > 0 && !readyTasks[rank].isEmpty()) {
       long task = readyTasks[rank].removeFirst();
       freeWorkers[rank]--;
-      begin(rank, task,
-          scenario.dispatchFree
-              ? nowNs
-              : after(nowNs, scenario.dispatchFactor * plan.delayNs(task)));
+      begin(rank, task, after(nowNs, scenario.dispatchNs(plan.delayNs(task))));
     }
   }
 
   /** All that a task will deliver is known when it begins: at its end, or part of the way in. */
   private void begin(int rank, long task, long beginNs) {
-    double durationNs = scenario.taskNs.applyAsDouble(task);
+    long realBeginNs = graph.beginNs(task);
+    long realNs = graph.endNs(task) - realBeginNs;
+    double durationNs = scenario.taskTime.ns(task, realNs);
     long endNs =
         scenario.contention == null
             ? after(beginNs, durationNs)
             : scenario.contention.endNs(task, beginNs, durationNs);
-    long realBeginNs = graph.beginNs(task);
-    long realNs = graph.endNs(task) - realBeginNs;
+
     double scale = (double) (endNs - beginNs) / Math.max(1, realNs);
     firstBeginNs = Math.min(firstBeginNs, beginNs);
     lastEndNs = Math.max(lastEndNs, endNs);
     long offWorkerNs = Math.round(durationNs * scenario.offWorker.applyAsDouble(task));
     busyWorkers.add(rank, Math.max(beginNs, endNs - offWorkerNs));
-    for (long edge = plan.firstSuccessor(task), end = plan.firstSuccessor(task + 1);
-        edge < end;
-        edge++) {
-      long successor = plan.successor(edge);
+    for (long edge = successors.first(task), end = successors.first(task + 1); edge < end; edge++) {
+      long successor = successors.get(edge);
       long intoNs = Math.min(graph.beginNs(successor) - realBeginNs, realNs);
       deliver(successor, after(beginNs, Math.max(0, intoNs) * scale));
     }
@@ -207,7 +203,11 @@ final class Replay implements AutoCloseable {
     long lastNs = Math.max(lastInputNs.get(node), timeNs);
     if (inputsLeft.increase(node, -1) > 0) {
       lastInputNs.set(node, lastNs);
-    } else if (graph.isTask(node)) { due.add(node, lastNs); } else { passing.add(node, bounded(lastNs + delayBefore(node))); }
+    } else if (graph.isTask(node)) {
+      due.add(node, lastNs);
+    } else {
+      passing.add(node, bounded(lastNs + delayBefore(node)));
+    }
   }
 
   private long delayBefore(long node) {
@@ -235,7 +235,9 @@ final class Replay implements AutoCloseable {
   public void close() {
     inputsLeft.close();
     lastInputNs.close();
-    passing.close(); due.close(); busyWorkers.close();
+    passing.close();
+    due.close();
+    busyWorkers.close();
     Arrays.stream(readyTasks).forEach(NodeQueue::close);
     if (pathsToEnd != null) {
       pathsToEnd.close();

@@ -9,22 +9,21 @@ import dev.tasklight.analysis.internal.store.Longs;
 import dev.tasklight.trace.TracedRank;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.function.LongToDoubleFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** What all replays of a graph share: its edges turned forwards, and the delay before each node. */
 public final class ReplayPlan implements AutoCloseable {
   private final ExecutedGraph graph;
-  private final Successors successors;
+  private final Supplier<Successors> successors;
   private final Longs delays;
   private final boolean holes;
 
   public ReplayPlan(ExecutedGraph graph) {
     this.graph = graph;
     holes = graph.hasHoles();
-    Supplier<Successors> turned = Background.start(() -> new Successors(graph));
+    successors = Background.start(() -> new Successors(graph));
     delays = measureDelays();
-    successors = turned.get();
   }
 
   /** Replays the graph, and returns the time from the first task's begin to the last task's end. */
@@ -37,15 +36,45 @@ public final class ReplayPlan implements AutoCloseable {
     return Background.start(() -> wallNs(scenario));
   }
 
+  /**
+   * A time that {@link #wallNs} cannot beat, for a tenth of its cost: that of the busiest rank, if
+   * its workers never waited.
+   */
+  public long leastWallNs(Scenario scenario) {
+    long[] workers = scenario.workersOfPools(graph);
+    double[] busyNs = new double[workers.length];
+    long[] longestDelayNs = new long[workers.length];
+    NodeBatch.forEachTask(
+        graph,
+        (batch, at) -> {
+          long task = batch.node(at);
+          int pool = scenario.poolOf(batch.rank(at));
+          long delayNs = Math.round(scenario.dispatchNs(delayNs(task)));
+          double taskNs = scenario.taskTime.ns(task, batch.durationNs(at));
+          long offWorkerNs = Math.round(taskNs * scenario.offWorker.applyAsDouble(task));
+          busyNs[pool] += (double) (delayNs + Math.max(0, Math.round(taskNs) - offWorkerNs));
+          longestDelayNs[pool] = Math.max(longestDelayNs[pool], delayNs);
+        });
+    // Each worker's first delay may be over before the first task begins.
+    return IntStream.range(0, workers.length)
+        .mapToLong(
+            pool -> (long) (busyNs[pool] / Math.max(1, workers[pool])) - longestDelayNs[pool])
+        .reduce(0, Math::max);
+  }
+
   /** For each node, the most task time on any path from its begin to the end of the run. */
-  Longs pathsToEnd(LongToDoubleFunction taskNs) {
+  Longs pathsToEnd(Scenario.TaskTime taskTime) {
+    Successors edges = successors();
     Longs paths = new Longs(graph.scratch(), graph.size());
     for (long node = graph.size() - 1; node >= 0; node--) {
       long longestNs = 0;
-      for (long edge = firstSuccessor(node); edge < firstSuccessor(node + 1); edge++) {
-        longestNs = Math.max(longestNs, paths.get(successor(edge)));
+      for (long edge = edges.first(node), end = edges.first(node + 1); edge < end; edge++) {
+        longestNs = Math.max(longestNs, paths.get(edges.get(edge)));
       }
-      long ownNs = graph.isTask(node) ? Replay.bounded(Math.round(taskNs.applyAsDouble(node))) : 0;
+      long ownNs =
+          graph.isTask(node)
+              ? Replay.bounded(Math.round(taskTime.ns(node, graph.durationNs(node))))
+              : 0;
       ownNs += graph.kind(node) == NodeKind.AWAIT ? graph.durationNs(node) : 0;
       paths.set(node, Replay.bounded(longestNs + ownNs));
     }
@@ -56,17 +85,8 @@ public final class ReplayPlan implements AutoCloseable {
     return graph;
   }
 
-  /** A node's successors are numbered from here up to where the next node's start. */
-  long firstSuccessor(long node) {
-    return successors.first(node);
-  }
-
-  long successor(long index) {
-    return successors.get(index);
-  }
-
-  long predecessorCount(NodeBatch batch, int at) {
-    return successors.predecessorCount(batch, at);
+  Successors successors() {
+    return successors.get();
   }
 
   /** How long a node took to begin once it had its inputs and, if it is a task, its worker. */
@@ -121,7 +141,7 @@ public final class ReplayPlan implements AutoCloseable {
    */
   private BitSet busyRanks() {
     long[] taskNs = new long[graph.trace().ranks().size()];
-    graph.forEachTask(task -> taskNs[graph.rank(task)] += graph.durationNs(task));
+    NodeBatch.forEachTask(graph, (batch, at) -> taskNs[batch.rank(at)] += batch.durationNs(at));
     BitSet busy = new BitSet();
     for (TracedRank rank : graph.selection().ranks()) {
       busy.set(rank.rank(), 2.0 * taskNs[rank.rank()] > (double) rank.workers() * graph.wallNs());
@@ -131,7 +151,7 @@ public final class ReplayPlan implements AutoCloseable {
 
   @Override
   public void close() {
-    successors.close();
+    successors().close();
     delays.close();
   }
 }

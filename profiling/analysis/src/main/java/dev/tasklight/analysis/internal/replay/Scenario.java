@@ -1,6 +1,7 @@
 package dev.tasklight.analysis.internal.replay;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
+import dev.tasklight.trace.TracedRank;
 import java.util.function.Consumer;
 import java.util.function.LongToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,14 @@ import org.jspecify.annotations.Nullable;
  * state.
  */
 public final class Scenario {
+  /** How long a task takes, given how long it took. */
+  @FunctionalInterface
+  interface TaskTime {
+    TaskTime MEASURED = (task, measuredNs) -> (double) measuredNs;
+
+    double ns(long task, long measuredNs);
+  }
+
   /** On each rank; 0 for as many as there were. */
   int workers;
 
@@ -29,7 +38,7 @@ public final class Scenario {
   boolean longestPathFirst;
 
   Network network = Network.MEASURED;
-  LongToDoubleFunction taskNs;
+  TaskTime taskTime = TaskTime.MEASURED;
 
   /** The fraction of a task for which it needs no worker. */
   LongToDoubleFunction offWorker = task -> 0;
@@ -38,9 +47,7 @@ public final class Scenario {
 
   @Nullable Contention contention;
 
-  public Scenario(ExecutedGraph graph) {
-    taskNs = graph::durationNs;
-  }
+  public Scenario() {}
 
   private Scenario(Scenario other) {
     workers = other.workers;
@@ -49,7 +56,7 @@ public final class Scenario {
     dispatchFactor = other.dispatchFactor;
     longestPathFirst = other.longestPathFirst;
     network = other.network;
-    taskNs = other.taskNs;
+    taskTime = other.taskTime;
     offWorker = other.offWorker;
     freesWorkers = other.freesWorkers;
     contention = other.contention;
@@ -70,7 +77,7 @@ public final class Scenario {
   /** Multiplies each task's present duration by a factor. */
   public Scenario scaled(LongToDoubleFunction factor) {
     return with(
-        copy -> copy.taskNs = task -> taskNs.applyAsDouble(task) * factor.applyAsDouble(task));
+        copy -> copy.taskTime = (task, ns) -> taskTime.ns(task, ns) * factor.applyAsDouble(task));
   }
 
   /** Multiplies the runtime's time before each task by a factor. */
@@ -82,7 +89,8 @@ public final class Scenario {
   public Scenario capped(LongToDoubleFunction mostNs) {
     return with(
         copy ->
-            copy.taskNs = task -> Math.min(taskNs.applyAsDouble(task), mostNs.applyAsDouble(task)));
+            copy.taskTime =
+                (task, ns) -> Math.min(taskTime.ns(task, ns), mostNs.applyAsDouble(task)));
   }
 
   /** Takes the waits for locks out of the tasks. */
@@ -101,6 +109,25 @@ public final class Scenario {
         && network == Network.MEASURED
         && !freesWorkers
         && contention == null;
+  }
+
+  /** The rank whose workers run a rank's tasks. */
+  int poolOf(int rank) {
+    return pooled ? 0 : rank;
+  }
+
+  /** How many workers each {@linkplain #poolOf pool} has. */
+  long[] workersOfPools(ExecutedGraph graph) {
+    long[] counts = new long[graph.trace().ranks().size()];
+    for (TracedRank rank : graph.selection().ranks()) {
+      counts[poolOf(rank.rank())] += workers > 0 ? workers : Math.max(1, rank.workers());
+    }
+    return counts;
+  }
+
+  /** The runtime's time before a task, given how long it was. */
+  double dispatchNs(long measuredNs) {
+    return dispatchFree ? 0 : dispatchFactor * measuredNs;
   }
 
   Scenario with(Consumer<Scenario> change) {

@@ -2,8 +2,8 @@ package dev.tasklight.analysis.internal.replay;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.metrics.BodyTimes;
+import dev.tasklight.analysis.internal.metrics.ByPlace;
 import dev.tasklight.analysis.internal.metrics.CoreGroup;
-import dev.tasklight.analysis.internal.metrics.Place;
 import dev.tasklight.analysis.internal.model.Wording;
 import dev.tasklight.trace.internal.support.Units;
 import java.util.ArrayList;
@@ -60,7 +60,7 @@ final class SharedResources {
     if (locks.templates().isEmpty() && crowdedBefore.isEmpty() && crowdedAfter.isEmpty()) {
       return plan.wallNs(changed);
     }
-    long beforeNs = plan.wallNs(contended(new Scenario(graph), crowdedBefore));
+    long beforeNs = plan.wallNs(contended(new Scenario(), crowdedBefore));
     long afterNs = plan.wallNs(contended(changed, crowdedAfter));
     return Math.round((double) afterNs * replayedNs / Math.max(1, beforeNs));
   }
@@ -68,13 +68,12 @@ final class SharedResources {
   private Scenario contended(Scenario scenario, List<CoreGroup> crowded) {
     BitSet wasCrowded = new BitSet();
     crowdedBefore.forEach(group -> group.ranks().forEach(wasCrowded::set));
+    ByPlace<Double> onCore =
+        new ByPlace<>(
+            graph, place -> wasCrowded.get(place.rank()) ? 1 - bodies.at(place).starvedPart() : 1);
     return scenario
         .withoutLockWaits(locks)
-        .scaled(
-            task ->
-                wasCrowded.get(graph.rank(task))
-                    ? 1 - bodies.at(Place.of(graph, task)).starvedPart()
-                    : 1)
+        .scaled(onCore::ofTask)
         .with(copy -> copy.contention = new Contention(graph, bodies, locks, crowded));
   }
 

@@ -116,7 +116,7 @@ public record WhatIf(
       if (!graph.hasTasks()) {
         throw new BadRequestException("there is no task to replay in this trace or window");
       }
-      long replayedNs = plan.wallNs(new Scenario(graph));
+      long replayedNs = plan.wallNs(new Scenario());
       if (equals(NO_CHANGE)) {
         return new Prediction(
             this, graph.wallNs(), replayedNs, replayedNs, graph.isComplete(), List.of());
@@ -130,7 +130,7 @@ public record WhatIf(
 
   /** What {@code --balance} alone predicts, given the time of a replay with nothing changed. */
   public static long balancedNs(ReplayPlan plan, BodyTimes bodies, long replayedNs) {
-    Scenario pooled = new Scenario(plan.graph()).with(copy -> copy.pooled = true);
+    Scenario pooled = new Scenario().with(copy -> copy.pooled = true);
     return new SharedResources(plan.graph(), bodies, null, null)
         .predictNs(plan, pooled, replayedNs);
   }
@@ -151,7 +151,7 @@ public record WhatIf(
           }
           named.forEach(template -> scales[template.index()] = 1 / speedup);
         });
-    return new Scenario(graph)
+    return new Scenario()
         .scaled(task -> scales[graph.template(task).index()])
         .with(
             copy -> {

@@ -12,6 +12,9 @@ import java.util.Arrays;
 public final class Longs implements AutoCloseable {
   private static final int MASK = Segment.LENGTH - 1;
 
+  /** The loops of a bulk copy take longer to set up than adding this many does. */
+  private static final int FEW = 4;
+
   private final Scratch scratch;
   private Segment[] segments = new Segment[8];
   private int segmentCount;
@@ -67,6 +70,12 @@ public final class Longs implements AutoCloseable {
 
   /** Appends a part of an array. */
   public void addAll(long[] values, int from, int count) {
+    if (count <= FEW) {
+      for (int i = 0; i < count; i++) {
+        add(values[from + i]);
+      }
+      return;
+    }
     for (int done = 0; done < count; ) {
       int at = (int) size & MASK;
       if (at == 0) {

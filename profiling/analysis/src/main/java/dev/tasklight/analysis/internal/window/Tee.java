@@ -21,36 +21,43 @@ import org.jspecify.annotations.Nullable;
 class Tee implements TraceVisitor {
   private final TraceVisitor[] visitors;
 
-  /** Most events are of tasks, so they go only to the visitors that handle them. */
+  // Most events are of tasks or messages, so those go only to the visitors that handle them.
   private final TraceVisitor[] ofTasks;
+  private final TraceVisitor[] ofSends;
+  private final TraceVisitor[] ofReceives;
 
-  private Tee(List<TraceVisitor> visitors, List<TraceVisitor> ofTasks) {
+  private Tee(List<TraceVisitor> visitors) {
     this.visitors = visitors.toArray(TraceVisitor[]::new);
-    this.ofTasks = ofTasks.toArray(TraceVisitor[]::new);
+    ofTasks = handling("task", visitors).toArray(TraceVisitor[]::new);
+    ofSends = handling("messageSent", visitors).toArray(TraceVisitor[]::new);
+    ofReceives = handling("messageReceived", visitors).toArray(TraceVisitor[]::new);
   }
 
   /** The result takes tasks in batches if all visitors that handle tasks do. */
   static TraceVisitor of(List<TraceVisitor> visitors) {
-    List<TraceVisitor> ofTasks = visitors.stream().filter(Tee::handlesTasks).toList();
-    return ofTasks.stream().allMatch(TaskBatch.Visitor.class::isInstance)
-        ? new WithBatches(visitors, ofTasks)
-        : new Tee(visitors, ofTasks);
+    return handling("task", visitors).allMatch(TaskBatch.Visitor.class::isInstance)
+        ? new WithBatches(visitors)
+        : new Tee(visitors);
   }
 
-  private static boolean handlesTasks(TraceVisitor visitor) {
-    return Stream.of(visitor.getClass().getMethods())
-        .anyMatch(
-            method ->
-                method.getName().startsWith("task")
-                    && method.getDeclaringClass() != TraceVisitor.class);
+  /** The visitors that have a method of their own whose name starts with a prefix. */
+  private static Stream<TraceVisitor> handling(String prefix, List<TraceVisitor> visitors) {
+    return visitors.stream()
+        .filter(
+            visitor ->
+                Stream.of(visitor.getClass().getMethods())
+                    .anyMatch(
+                        method ->
+                            method.getName().startsWith(prefix)
+                                && method.getDeclaringClass() != TraceVisitor.class));
   }
 
   private static final class WithBatches extends Tee implements TaskBatch.Visitor {
     private final TaskBatch.Visitor[] ofBatches;
 
-    WithBatches(List<TraceVisitor> visitors, List<TraceVisitor> ofTasks) {
-      super(visitors, ofTasks);
-      ofBatches = ofTasks.toArray(TaskBatch.Visitor[]::new);
+    WithBatches(List<TraceVisitor> visitors) {
+      super(visitors);
+      ofBatches = handling("task", visitors).toArray(TaskBatch.Visitor[]::new);
     }
 
     @Override
@@ -113,7 +120,7 @@ class Tee implements TraceVisitor {
       long bytes,
       @Nullable TracedEdge edge,
       long cause) {
-    for (TraceVisitor visitor : visitors) {
+    for (TraceVisitor visitor : ofSends) {
       visitor.messageSent(thread, timeNs, kind, peer, sequence, bytes, edge, cause);
     }
   }
@@ -127,7 +134,7 @@ class Tee implements TraceVisitor {
       long sequence,
       long bytes,
       boolean sendRecorded) {
-    for (TraceVisitor visitor : visitors) {
+    for (TraceVisitor visitor : ofReceives) {
       visitor.messageReceived(thread, timeNs, kind, peer, sequence, bytes, sendRecorded);
     }
   }

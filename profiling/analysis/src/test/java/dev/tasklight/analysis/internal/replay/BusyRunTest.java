@@ -29,14 +29,14 @@ class BusyRunTest {
         ExecutedGraph graph = ExecutedGraph.read(Selection.all(trace));
         ReplayPlan plan = new ReplayPlan(graph)) {
       BusyRun run = new BusyRun(Runs.report(directory), graph);
-      Scenario fix =
-          new Scenario(graph).scaled(task -> task < STEPS ? 0.25 : 1).withDispatchScaled(0.5);
+      Scenario fix = new Scenario().scaled(task -> task < STEPS ? 0.25 : 1).withDispatchScaled(0.5);
 
-      assertThat(run.wallNs(fix).orElseThrow())
+      assertThat(run.covers(fix)).isTrue();
+      assertThat(run.wallNs(fix))
           .isCloseTo(plan.wallNs(fix), withinPercentage(1))
           .isCloseTo(STEPS * STEP_NS * 6 / 10, withinPercentage(1));
-      assertThat(run.wallNs(fix.withLongestPathFirst())).isEmpty();
-      assertThat(run.wallNs(fix.withOffWorker(task -> 0.5))).isEmpty();
+      assertThat(run.covers(fix.withLongestPathFirst())).isFalse();
+      assertThat(run.covers(fix.withOffWorker(task -> 0.5))).isFalse();
     }
   }
 
@@ -71,17 +71,17 @@ class BusyRunTest {
         ExecutedGraph graph = ExecutedGraph.read(Selection.all(trace));
         ReplayPlan plan = new ReplayPlan(graph)) {
       Scenario fix =
-          new Scenario(graph).scaled(task -> graph.template(task).name().equals("free") ? 0 : 1);
+          new Scenario().scaled(task -> graph.template(task).name().equals("free") ? 0 : 1);
 
       assertThat(plan.wallNs(fix)).isCloseTo(STEPS * STEP_NS, withinPercentage(1));
-      assertThat(new BusyRun(Runs.report(directory), graph).wallNs(fix)).isEmpty();
+      assertThat(new BusyRun(Runs.report(directory), graph).covers(fix)).isFalse();
     }
   }
 
   private void assertNeedsReplay() throws IOException {
     try (Trace trace = Trace.open(directory);
         ExecutedGraph graph = ExecutedGraph.read(Selection.all(trace))) {
-      assertThat(new BusyRun(Runs.report(directory), graph).wallNs(new Scenario(graph))).isEmpty();
+      assertThat(new BusyRun(Runs.report(directory), graph).covers(new Scenario())).isFalse();
     }
   }
 
