@@ -183,7 +183,9 @@ final class Diagnosis implements AutoCloseable {
    */
   boolean mayGain(long workerNs) {
     long leftNs = time.taskNs() + time.runtimeNs() - workerNs;
-    return !mended.equals(measured) || leftNs <= (1 - LEAST_SHARE) * time.totalNs();
+    // An earlier fix may leave workers idle, unless the run is known to stay busy.
+    boolean mayIdle = !mended.equals(measured) && !busyRun.covers(mended);
+    return mayIdle || leftNs <= (1 - LEAST_SHARE) * time.totalNs();
   }
 
   /** What each obstacle still costs, once the findings so far are mended. */

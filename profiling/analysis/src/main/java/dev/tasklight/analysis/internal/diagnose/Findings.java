@@ -30,6 +30,7 @@ final class Findings {
       collectives.add();
       between.overhead();
       if (run.share(run.time.idleNs() + run.time.commNs()) >= Diagnosis.LEAST_SHARE) {
+        waits.prepare();
         order.order();
         order.stragglers();
         waits.waiting(collectives.inCalls());

@@ -15,6 +15,7 @@ import dev.tasklight.analysis.internal.metrics.StepTally;
 import dev.tasklight.analysis.internal.metrics.TemplateTally;
 import dev.tasklight.analysis.internal.metrics.WiringTally;
 import dev.tasklight.analysis.internal.metrics.WorkerClocks;
+import dev.tasklight.analysis.internal.model.CriticalPath;
 import dev.tasklight.analysis.internal.model.Epochs;
 import dev.tasklight.analysis.internal.model.Finding;
 import dev.tasklight.analysis.internal.model.IdleCause;
@@ -123,9 +124,12 @@ public final class Reporter implements Closeable {
         Background.start(() -> TemplateTally.of(graph, counters, bodies, process, stacks));
     Supplier<LongestPath> span = Background.start(() -> PathTally.longest(graph));
     Supplier<Wiring> wiring = Background.start(() -> WiringTally.of(graph, steps.droppedSends()));
+    Supplier<CriticalPath> critical = Background.start(() -> PathTally.critical(graph));
+    Supplier<Messages> sent = Background.start(() -> messages.result(graph, clocks.waiting()));
     Epochs epochs = EpochTally.of(graph);
     List<IdleCause> idleCauses = IdleCauses.of(graph, clocks, pauses);
-    Messages traffic = messages.result(graph, clocks.waiting());
+    // The collectives read the same occupancy, which only one thread at a time may do.
+    Messages traffic = sent.get();
     long count = templates.get().stream().mapToLong(TemplateStats::count).sum();
     Report.TaskTotals tasks = new Report.TaskTotals(count, graph.taskNs(), graph.dependencyCount());
     long startNs = count > 0 ? graph.startNs() : regions.startNs();
@@ -152,7 +156,7 @@ public final class Reporter implements Closeable {
         collectives.result(graph, clocks.waiting()),
         process.memory(),
         span.get(),
-        PathTally.critical(graph),
+        critical.get(),
         traffic,
         clocks.balance(graph),
         gcTotals(startNs, startNs + wallNs),

@@ -73,18 +73,22 @@ final class WaitFindings {
             advice);
   }
 
-  /** {@code inCollectives} is the idle time that looks like seeding, but is in collective calls. */
-  void waiting(double inCollectives) {
-    // A chain's share grows by the waits for a core, so less than the least share may still count.
-    double least = Diagnosis.LEAST_SHARE * partWithCores();
-    boolean idles = run.share(run.time.idleNs()) >= least;
-    if (idles) {
+  /**
+   * Starts the first replay of {@link #waiting}, which is wasted if a fix is accepted meanwhile.
+   */
+  void prepare() {
+    if (idlesEnough()) {
       run.obstacles().prepareWaiting();
     }
+  }
+
+  /** {@code inCollectives} is the idle time that looks like seeding, but is in collective calls. */
+  void waiting(double inCollectives) {
+    prepare();
     communication();
     double uneven = 0;
     double serial = 0;
-    if (idles && idleShare(run.obstacles().waitingNs()) >= least) {
+    if (idlesEnough() && mayCount(idleShare(run.obstacles().waitingNs()))) {
       long imbalanceNs = run.obstacles().imbalanceNs();
       uneven = cores.limit(idleShare(imbalanceNs));
       serial = idleShare(run.obstacles().waitingNs() - imbalanceNs) - inCollectives;
@@ -107,6 +111,15 @@ final class WaitFindings {
     double notGc = 1 - (double) run.idleNs(Cause.GC) / Math.max(1, run.time.idleNs());
     // Time in which nothing was recorded looks like waiting too, so the idle time is the limit.
     return Math.min(run.share(run.time.idleNs()), notGc * run.ofWall(lostNs));
+  }
+
+  private boolean idlesEnough() {
+    return mayCount(run.share(run.time.idleNs()));
+  }
+
+  /** A chain's share grows by the waits for a core, so less than the least share may do. */
+  private boolean mayCount(double share) {
+    return share / partWithCores() >= Diagnosis.LEAST_SHARE;
   }
 
   private double partWithCores() {

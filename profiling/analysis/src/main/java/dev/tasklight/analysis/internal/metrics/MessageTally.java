@@ -23,12 +23,19 @@ import org.jspecify.annotations.Nullable;
 /** Adds up messages: control traffic as it streams by, and work messages from the graph. */
 public final class MessageTally implements TraceVisitor {
   private final Map<MessageKind, ControlTraffic> control = new EnumMap<>(MessageKind.class);
-  private final Map<Object, Edge> edges = new LinkedHashMap<>();
+
+  /** By the edge's index or, for messages without one, the complement of their kind's code. */
+  private final Map<Integer, Edge> edges = new LinkedHashMap<>();
+
   private final Distribution.Builder latency = new Distribution.Builder();
   private final long[] sizes = new long[Long.SIZE];
   private final long[][] counts;
   private final long[][] bytes;
+
+  // For each rank, the latest stretch in which some message was always on its way to it.
+  private final long[] inFlightFromNs;
   private final long[] inFlightUntilNs;
+
   private long received;
   private long inFlightNs;
   private long exposedNs;
@@ -47,6 +54,7 @@ public final class MessageTally implements TraceVisitor {
     int ranks = trace.ranks().size();
     counts = new long[ranks][ranks];
     bytes = new long[ranks][ranks];
+    inFlightFromNs = new long[ranks];
     inFlightUntilNs = new long[ranks];
   }
 
@@ -79,6 +87,9 @@ public final class MessageTally implements TraceVisitor {
             addFlight(graph, message, waiting);
           }
         });
+    for (int rank = 0; rank < inFlightFromNs.length; rank++) {
+      endFlights(graph, rank, waiting);
+    }
     List<EdgeTraffic> traffic =
         edges.values().stream()
             .map(Edge::result)
@@ -118,7 +129,7 @@ public final class MessageTally implements TraceVisitor {
 
   private Edge edgeOf(ExecutedGraph graph, long message) {
     TracedEdge named = graph.edge(message);
-    Object key = named == null ? graph.messageKind(message) : named.index();
+    int key = named == null ? ~graph.messageKind(message).code() : named.index();
     Edge edge = edges.get(key);
     if (edge == null) {
       edge =
@@ -135,10 +146,18 @@ public final class MessageTally implements TraceVisitor {
   /** Time in which several messages are on their way to a rank counts once. */
   private void addFlight(ExecutedGraph graph, long message, Occupancy waiting) {
     int rank = graph.toRank(message);
-    long fromNs = Math.max(graph.beginNs(message), inFlightUntilNs[rank]);
-    long toNs = graph.endNs(message);
+    long sentNs = graph.beginNs(message);
+    if (sentNs > inFlightUntilNs[rank]) {
+      endFlights(graph, rank, waiting);
+      inFlightFromNs[rank] = sentNs;
+    }
+    inFlightUntilNs[rank] = Math.max(inFlightUntilNs[rank], graph.endNs(message));
+  }
+
+  private void endFlights(ExecutedGraph graph, int rank, Occupancy waiting) {
+    long fromNs = inFlightFromNs[rank];
+    long toNs = inFlightUntilNs[rank];
     if (toNs > fromNs) {
-      inFlightUntilNs[rank] = toNs;
       inFlightNs += (toNs - fromNs) * graph.trace().ranks().get(rank).workers();
       exposedNs += waiting.between(rank, fromNs, toNs);
     }

@@ -7,6 +7,9 @@ import java.util.Arrays;
 /**
  * A priority queue of any size: a binary heap whose top is an array, and whose rest can spill. The
  * least key, then node, is first.
+ *
+ * <p>A program's seeds come by the million, and mostly in order. So once the array is full, what
+ * comes in order goes to a plain list beside the heap.
  */
 final class NodeQueue implements AutoCloseable {
   private static final int MOST_TOP_LONGS = 1 << 12;
@@ -16,20 +19,60 @@ final class NodeQueue implements AutoCloseable {
   private final Longs rest;
   private long size;
 
+  // The list, which is taken from the front.
+  private final Longs listedKeys;
+  private final Longs listedNodes;
+  private long listFront;
+
   NodeQueue(Scratch scratch) {
     rest = new Longs(scratch);
+    listedKeys = new Longs(scratch);
+    listedNodes = new Longs(scratch);
   }
 
   boolean isEmpty() {
-    return size == 0;
+    return size == 0 && listIsEmpty();
   }
 
   /** {@link Long#MAX_VALUE} if it is empty. */
   long firstKey() {
+    if (listIsFirst()) {
+      return listedKeys.get(listFront);
+    }
     return size == 0 ? Long.MAX_VALUE : top[0];
   }
 
   void add(long node, long key) {
+    if (2 * size >= MOST_TOP_LONGS && followsList(key, node)) {
+      listedKeys.add(key);
+      listedNodes.add(node);
+    } else {
+      addToHeap(node, key);
+    }
+  }
+
+  /** Returns its node. */
+  long removeFirst() {
+    return listIsFirst() ? listedNodes.get(listFront++) : removeFromHeap();
+  }
+
+  private boolean listIsEmpty() {
+    return listFront == listedKeys.size();
+  }
+
+  private boolean listIsFirst() {
+    return !listIsEmpty()
+        && (size == 0 || !precedes(0, listedKeys.get(listFront), listedNodes.get(listFront)));
+  }
+
+  private boolean followsList(long key, long node) {
+    long last = listedKeys.size() - 1;
+    return listIsEmpty()
+        || key > listedKeys.get(last)
+        || (key == listedKeys.get(last) && node > listedNodes.get(last));
+  }
+
+  private void addToHeap(long node, long key) {
     if (2 * size == top.length + rest.size()) {
       grow();
     }
@@ -42,8 +85,7 @@ final class NodeQueue implements AutoCloseable {
     put(place, key, node);
   }
 
-  /** Returns its node. */
-  long removeFirst() {
+  private long removeFromHeap() {
     long first = top[1];
     size--;
     long key = get(2 * size);
@@ -94,5 +136,7 @@ final class NodeQueue implements AutoCloseable {
   @Override
   public void close() {
     rest.close();
+    listedKeys.close();
+    listedNodes.close();
   }
 }

@@ -88,10 +88,7 @@ public final class Obstacles {
     return withoutRuntimeNs() - within(balancedNs, withoutRuntimeNs());
   }
 
-  /**
-   * Starts the replay that {@link #waitingNs} needs, so that it runs beside another. Ask for that
-   * figure before the plan is closed.
-   */
+  /** Starts the replay that {@link #waitingNs} needs, so that it runs beside another. */
   public void prepareWaiting() {
     replayWithoutRuntime();
   }

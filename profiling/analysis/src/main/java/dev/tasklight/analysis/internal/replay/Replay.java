@@ -1,8 +1,6 @@
 package dev.tasklight.analysis.internal.replay;
 
 import dev.tasklight.analysis.internal.graph.ExecutedGraph;
-import dev.tasklight.analysis.internal.graph.NodeBatch;
-import dev.tasklight.analysis.internal.graph.NodeBatch.Column;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.store.Longs;
 import java.util.Arrays;
@@ -13,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  * equals the one that really began first. All that the scenario leaves alone takes as long as it
  * did.
  *
- * <p>Only what competes for a worker or a link is simulated in the order of time. The end of any
- * other node is known as soon as its last input is, and is passed on at once.
+ * <p>What competes for a worker or a link is simulated in the order of time. The end of any other
+ * node is known as soon as its last input is, and is passed on at once. Only seeds wait for their
+ * time too, or all of a program's tasks would queue from the start.
  */
 final class Replay implements AutoCloseable {
   /** Over thirty years. Simulated times stop here, so that no sum overflows. */
@@ -24,13 +23,17 @@ final class Replay implements AutoCloseable {
   private final Successors successors;
   private final ExecutedGraph graph;
   private final Scenario scenario;
-  private final Longs inputsLeft;
+
+  // For the nodes that have some of their inputs.
+  private final Longs inputsSoFar;
   private final Longs lastInputNs;
 
-  /** Nodes other than tasks that have all their inputs, and have not yet been passed on. */
+  /**
+   * The nodes that are to be passed on at once. Recursion would be as deep as a reduction is long.
+   */
   private final NodeQueue passing;
 
-  /** Tasks, and messages that need a link, by the time at which they have their inputs. */
+  /** The other nodes that have all their inputs, by the time at which they may begin. */
   private final NodeQueue due;
 
   /** The rank of each busy worker, by the time at which it comes free. */
@@ -53,7 +56,7 @@ final class Replay implements AutoCloseable {
     this.successors = plan.successors();
     this.graph = plan.graph();
     this.scenario = scenario;
-    inputsLeft = new Longs(graph.scratch());
+    inputsSoFar = new Longs(graph.scratch(), graph.size());
     lastInputNs = new Longs(graph.scratch(), graph.size());
     passing = new NodeQueue(graph.scratch());
     due = new NodeQueue(graph.scratch());
@@ -79,22 +82,10 @@ final class Replay implements AutoCloseable {
   }
 
   private void run() {
-    graph.forEachBatch(this::countInputs, Column.INPUTS);
-    passOn();
+    successors.forEachRoot(
+        node -> due.add(node, plan.readyNs(node) - heldUpNs(node, graph.kind(node))));
     while (!due.isEmpty() || !busyWorkers.isEmpty()) {
       advanceTo(Math.min(due.firstKey(), busyWorkers.firstKey()));
-    }
-  }
-
-  private void countInputs(NodeBatch batch) {
-    for (int at = 0; at < batch.size(); at++) {
-      long count = successors.predecessorCount(batch, at);
-      inputsLeft.add(count);
-      if (count == 0) {
-        long node = batch.node(at);
-        long readyNs = plan.readyNs(node) - heldUpNs(node);
-        (batch.isTask(at) ? due : passing).add(node, readyNs);
-      }
     }
   }
 
@@ -109,8 +100,8 @@ final class Replay implements AutoCloseable {
       if (graph.isTask(node)) {
         makeReady(node);
       } else {
-        deliverAll(node, scenario.network.arrivalNs(graph, node, nowNs));
-        passOn();
+        pass(node, nowNs);
+        passAll();
       }
     }
     // Ranks may share cores, so the order in which they take tasks must not depend on chance.
@@ -122,7 +113,7 @@ final class Replay implements AutoCloseable {
       dispatch(changedRanks[i], nowNs);
     }
     changes = 0;
-    passOn();
+    passAll();
   }
 
   private void makeReady(long task) {
@@ -139,29 +130,26 @@ final class Replay implements AutoCloseable {
     }
   }
 
-  private void passOn() {
+  private void passAll() {
     while (!passing.isEmpty()) {
       long beginNs = passing.firstKey();
-      long node = passing.removeFirst();
-      NodeKind kind = graph.kind(node);
-      if (kind == NodeKind.AWAIT) {
-        // It needs no worker, and what it waits for is no faster for a faster body.
-        long endNs = bounded(beginNs + graph.durationNs(node));
-        lastEndNs = Math.max(lastEndNs, endNs);
-        deliverAll(node, endNs);
-      } else if (kind != NodeKind.MESSAGE || !graph.isWhole(node)) {
-        deliverAll(node, beginNs);
-      } else if (scenario.network.sharesLinks()) {
-        due.add(node, beginNs);
-      } else {
-        deliverAll(node, scenario.network.arrivalNs(graph, node, beginNs));
-      }
+      pass(passing.removeFirst(), beginNs);
     }
   }
 
-  private void deliverAll(long node, long timeNs) {
+  /** Begins a node other than a task. */
+  private void pass(long node, long beginNs) {
+    NodeKind kind = graph.kind(node);
+    long endNs = beginNs;
+    if (kind == NodeKind.MESSAGE && graph.isWhole(node)) {
+      endNs = bounded(scenario.network.arrivalNs(graph, node, beginNs));
+    } else if (kind == NodeKind.AWAIT) {
+      // It needs no worker, and what it waits for is no faster for a faster body.
+      endNs = bounded(beginNs + graph.durationNs(node));
+      lastEndNs = Math.max(lastEndNs, endNs);
+    }
     for (long edge = successors.first(node), end = successors.first(node + 1); edge < end; edge++) {
-      deliver(successors.get(edge), bounded(timeNs));
+      deliver(successors.get(edge), endNs);
     }
   }
 
@@ -200,18 +188,24 @@ final class Replay implements AutoCloseable {
   }
 
   private void deliver(long node, long timeNs) {
-    long lastNs = Math.max(lastInputNs.get(node), timeNs);
-    if (inputsLeft.increase(node, -1) > 0) {
+    long inputs = successors.predecessorCount(node);
+    long lastNs = Math.max(inputs == 1 ? 0 : lastInputNs.get(node), timeNs);
+    if (inputs > 1 && inputsSoFar.increase(node, 1) < inputs) {
       lastInputNs.set(node, lastNs);
-    } else if (graph.isTask(node)) {
+      return;
+    }
+    NodeKind kind = graph.kind(node);
+    if (kind == NodeKind.TASK) {
       due.add(node, lastNs);
     } else {
-      passing.add(node, bounded(lastNs + delayBefore(node)));
+      boolean inTurn =
+          kind == NodeKind.SEED || (kind == NodeKind.MESSAGE && scenario.network.sharesLinks());
+      (inTurn ? due : passing).add(node, bounded(lastNs + delayBefore(node, kind)));
     }
   }
 
-  private long delayBefore(long node) {
-    return switch (graph.kind(node)) {
+  private long delayBefore(long node, NodeKind kind) {
+    return switch (kind) {
       case MESSAGE, PULL -> scenario.network == Network.INSTANT ? 0 : plan.delayNs(node);
       case FENCE ->
           scenario.network == Network.INSTANT
@@ -219,7 +213,7 @@ final class Replay implements AutoCloseable {
               : Math.max(
                   0, plan.delayNs(node) + scenario.network.extraNsAfter(graph.readyNs(node)));
       case FOLD -> scenario.dispatchFree ? 0 : plan.delayNs(node);
-      default -> Math.max(0, plan.delayNs(node) - heldUpNs(node));
+      default -> Math.max(0, plan.delayNs(node) - heldUpNs(node, kind));
     };
   }
 
@@ -227,13 +221,13 @@ final class Replay implements AutoCloseable {
    * A replay leaves out the time that flow control held a seed back, since that depended on the
    * speed of the measured run.
    */
-  private long heldUpNs(long node) {
-    return graph.kind(node) == NodeKind.SEED ? graph.heldUpNs(node) : 0;
+  private long heldUpNs(long node, NodeKind kind) {
+    return kind == NodeKind.SEED ? graph.heldUpNs(node) : 0;
   }
 
   @Override
   public void close() {
-    inputsLeft.close();
+    inputsSoFar.close();
     lastInputNs.close();
     passing.close();
     due.close();

@@ -7,8 +7,10 @@ import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.store.Background;
 import dev.tasklight.analysis.internal.store.Longs;
 import dev.tasklight.trace.TracedRank;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -18,6 +20,7 @@ public final class ReplayPlan implements AutoCloseable {
   private final Supplier<Successors> successors;
   private final Longs delays;
   private final boolean holes;
+  private final List<Supplier<Long>> started = new ArrayList<>();
 
   public ReplayPlan(ExecutedGraph graph) {
     this.graph = graph;
@@ -33,7 +36,9 @@ public final class ReplayPlan implements AutoCloseable {
 
   /** Starts a replay on another thread. What is returned waits for its {@link #wallNs}. */
   public Supplier<Long> startReplay(Scenario scenario) {
-    return Background.start(() -> wallNs(scenario));
+    Supplier<Long> replay = Background.start(() -> wallNs(scenario));
+    started.add(replay);
+    return replay;
   }
 
   /**
@@ -149,8 +154,10 @@ public final class ReplayPlan implements AutoCloseable {
     return busy;
   }
 
+  /** Waits for the replays that nobody came back for, since they read its tables. */
   @Override
   public void close() {
+    started.forEach(Supplier::get);
     successors().close();
     delays.close();
   }

@@ -8,9 +8,8 @@ import dev.tasklight.analysis.internal.graph.NodeBatch.Column;
 import dev.tasklight.analysis.internal.graph.NodeKind;
 import dev.tasklight.analysis.internal.store.Longs;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A graph's inputs turned forwards, and an edge from each task to the barrier after its epoch. */
@@ -22,29 +21,45 @@ final class Successors implements AutoCloseable {
   /** What lies between two barriers of a user's graph. */
   private static final class Epoch {
     private long barrier = NONE;
-    private long tasksAndWaits;
+
     private @Nullable Epoch next;
   }
 
   private final ExecutedGraph graph;
   private final Epoch[] firstEpochs;
-  private final Map<Long, Epoch> epochsByBarrier = new HashMap<>();
+
   private final Longs firsts;
   private final Longs successors;
+  private final Longs predecessorCounts;
+
+  /** The nodes that no edge leads to. */
+  private final Longs roots;
 
   Successors(ExecutedGraph graph) {
     this.graph = graph;
     firstEpochs = new Epoch[graph.graphCount()];
     Arrays.setAll(firstEpochs, each -> new Epoch());
     findEpochs();
-    firsts = new Longs(graph.scratch(), graph.size() + 1);
-    forEachEdge((from, to) -> firsts.increase(from, 1));
+    // A counting sort. Each count is two places up, so that filling leaves the starts in place.
+    firsts = new Longs(graph.scratch(), graph.size() + 2);
+    predecessorCounts = new Longs(graph.scratch(), graph.size());
+    forEachEdge(
+        (from, to) -> {
+          firsts.increase(from + 2, 1);
+          predecessorCounts.increase(to, 1);
+        });
+    roots = new Longs(graph.scratch());
+    for (long node = 0; node < graph.size(); node++) {
+      if (predecessorCounts.get(node) == 0) {
+        roots.add(node);
+      }
+    }
     long edges = 0;
-    for (long node = 0; node <= graph.size(); node++) {
-      edges = firsts.increase(node, edges);
+    for (long at = 0; at < firsts.size(); at++) {
+      edges = firsts.increase(at, edges);
     }
     successors = new Longs(graph.scratch(), edges);
-    forEachEdge((from, to) -> successors.set(firsts.increase(from, -1), to));
+    forEachEdge((from, to) -> successors.set(firsts.increase(from + 1, 1) - 1, to));
   }
 
   /** A node's successors are numbered from here up to where the next node's start. */
@@ -56,12 +71,14 @@ final class Successors implements AutoCloseable {
     return successors.get(index);
   }
 
-  /** How many edges lead to a node. The batch must have its inputs. */
-  long predecessorCount(NodeBatch batch, int at) {
-    int inputs = batch.inputsEnd(at) - batch.firstInput(at);
-    return batch.kind(at) == NodeKind.BARRIER
-        ? inputs + Objects.requireNonNull(epochsByBarrier.get(batch.node(at))).tasksAndWaits
-        : inputs;
+  long predecessorCount(long node) {
+    return predecessorCounts.get(node);
+  }
+
+  void forEachRoot(LongConsumer action) {
+    for (long i = 0; i < roots.size(); i++) {
+      action.accept(roots.get(i));
+    }
   }
 
   private void findEpochs() {
@@ -72,15 +89,14 @@ final class Successors implements AutoCloseable {
           Epoch ended = open[graph.graphOf(barrier)];
           ended.barrier = barrier;
           ended.next = new Epoch();
-          epochsByBarrier.put(barrier, ended);
+
           open[graph.graphOf(barrier)] = ended.next;
         });
   }
 
-  /** Also counts each epoch's tasks and waits. */
   private void forEachEdge(EdgeSink sink) {
     Epoch[] open = firstEpochs.clone();
-    epochsByBarrier.values().forEach(epoch -> epoch.tasksAndWaits = 0);
+
     graph.forEachBatch(batch -> forEachEdge(batch, open, sink), Column.INPUTS);
   }
 
@@ -90,7 +106,7 @@ final class Successors implements AutoCloseable {
       if (batch.isTask(at) || batch.kind(at) == NodeKind.AWAIT) {
         Epoch epoch = open[batch.graphOf(at)];
         if (epoch.barrier != NONE) {
-          epoch.tasksAndWaits++;
+
           sink.accept(node, epoch.barrier);
         }
       } else if (batch.kind(at) == NodeKind.BARRIER) {
@@ -106,5 +122,7 @@ final class Successors implements AutoCloseable {
   public void close() {
     firsts.close();
     successors.close();
+    predecessorCounts.close();
+    roots.close();
   }
 }
