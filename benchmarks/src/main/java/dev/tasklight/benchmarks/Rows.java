@@ -321,18 +321,36 @@ final class Rows {
 
   private List<Comparison> report() {
     long n = lab.side(3163, 2);
+    String trace = lab.traceOption();
+    return List.of(
+        reportAfter("report on a large trace", "example", "wavefront", "--n", n, trace),
+        reportAfter(
+            "the same, of 2 ranks",
+            "run",
+            "-np",
+            2,
+            "--threads",
+            1,
+            trace,
+            "--example",
+            "wavefront",
+            "--n",
+            n));
+  }
+
+  private Comparison reportAfter(String title, Object... command) {
     Side run =
         lab.wallClock(
             "the traced run",
             () -> {
               lab.removeTrace();
-              return lab.tasklight().with("example", "wavefront", "--n", n, lab.traceOption());
+              return lab.tasklight().with(command);
             });
     // The run goes first in the first round, so there is always a trace to read.
     Side report = lab.wallClock("report", () -> lab.tasklight().with("report", lab.trace()));
     Side.interleave(rounds, run, report);
     lab.removeTrace();
-    return List.of(wallClocks("report on a large trace", report, run, ratioAtMost(0.6)));
+    return wallClocks(title, report, run, ratioAtMost(0.6));
   }
 
   private List<Comparison> startup() {
