@@ -17,10 +17,10 @@ import java.util.stream.IntStream;
 /** What all replays of a graph share: its edges turned forwards, and the delay before each node. */
 public final class ReplayPlan implements AutoCloseable {
   private final ExecutedGraph graph;
-  private final Supplier<Successors> successors;
+  private final Background<Successors> successors;
   private final Longs delays;
   private final boolean holes;
-  private final List<Supplier<Long>> started = new ArrayList<>();
+  private final List<Background<Long>> started = new ArrayList<>();
 
   public ReplayPlan(ExecutedGraph graph) {
     this.graph = graph;
@@ -36,7 +36,7 @@ public final class ReplayPlan implements AutoCloseable {
 
   /** Starts a replay on another thread. What is returned waits for its {@link #wallNs}. */
   public Supplier<Long> startReplay(Scenario scenario) {
-    Supplier<Long> replay = Background.start(() -> wallNs(scenario));
+    Background<Long> replay = Background.start(() -> wallNs(scenario));
     started.add(replay);
     return replay;
   }
@@ -157,8 +157,10 @@ public final class ReplayPlan implements AutoCloseable {
   /** Waits for the replays that nobody came back for, since they read its tables. */
   @Override
   public void close() {
-    started.forEach(Supplier::get);
-    successors().close();
+    started.forEach(Background::awaitEnd);
+    if (successors.awaitEnd()) {
+      successors().close();
+    }
     delays.close();
   }
 }
