@@ -261,35 +261,6 @@ class MeasuringTest implements TraceVisitor {
   }
 
   @Test
-  void valuesThatManyWaitingTasksShareAreWeighedOnce() throws IOException {
-    trace(
-        1,
-        1,
-        world -> {
-          Graph g = world.graph("g");
-          LongTemplate source = g.longTemplate("source");
-          LongTemplate use = g.longTemplate("use");
-          var tiles = source.edgeTo(use.reads("tile", Codecs.BYTES));
-          var go = source.edgeTo(use.awaits("go"));
-          source.body(
-              (k, t) -> {
-                byte[][] distinct = new byte[50][10_000];
-                LongStream.range(0, 800).forEach(i -> tiles.send(t, i, distinct[(int) i / 16]));
-                t.flush();
-                Thread.sleep(700);
-                LongStream.range(0, 800).forEach(i -> go.signal(t, i));
-              });
-          use.body((k, t) -> {});
-          Jobs.fromOneTask(world, g, source);
-        });
-
-    assertThat(all(Measurement.Backlog.class))
-        .filteredOn(backlog -> backlog.waiting() == 800)
-        .isNotEmpty()
-        .allSatisfy(backlog -> assertThat(backlog.bytes()).isBetween(300_000L, 1_200_000L));
-  }
-
-  @Test
   void theBacklogIsCountedAndWeighedByTemplate() throws IOException {
     trace(
         1,

@@ -6,7 +6,6 @@ import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.RandomAccess;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The slots of a gathering input: filled under the stripe's lock, and then the body's list. */
@@ -44,8 +43,9 @@ public final class GatherState extends AbstractList<Object> implements RandomAcc
     }
   }
 
-  long weigh(ToLongFunction<@Nullable Object> bytesOf) {
-    return Arrays.stream(values).mapToLong(bytesOf).sum();
+  /** Null while the slot is empty. */
+  @Nullable Object peek(int slot) {
+    return values[slot];
   }
 
   public boolean isWhole() {

@@ -2,6 +2,7 @@ package dev.tasklight.internal.match;
 
 import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.task.Activation;
+import dev.tasklight.internal.task.TemplateState;
 import dev.tasklight.internal.task.Topology;
 import java.lang.invoke.VarHandle;
 import java.util.function.Consumer;
@@ -22,15 +23,17 @@ final class MatchTable {
   private record Made(Stripe stripe, @Nullable Made earlier) {}
 
   private final Topology topology;
+  private final TemplateState template;
   private final KeyType keyType;
   private final int stripes;
   private final int shift;
   private final Stripe[][] rows;
   private volatile @Nullable Made latest;
 
-  MatchTable(Topology topology, KeyType keyType, int workers) {
+  MatchTable(Topology topology, TemplateState template, int workers) {
     this.topology = topology;
-    this.keyType = keyType;
+    this.template = template;
+    keyType = template.keyType;
     stripes = Integer.highestOneBit(workers * STRIPES_PER_WORKER);
     shift = Long.numberOfLeadingZeros(stripes - 1);
     rows = new Stripe[Math.max(1, stripes / ROW_LENGTH)][];
@@ -64,23 +67,15 @@ final class MatchTable {
     }
   }
 
-  /** A small stripe shows all of its tasks. In a large one, a single task stands for all. */
   void addTo(Census census) {
     for (Made made = latest; made != null; made = made.earlier) {
-      Activation sample;
-      int size;
       made.stripe.lock();
       try {
-        size = made.stripe.size();
-        sample = size > Census.SAMPLES ? made.stripe.any() : null;
-        if (sample == null) {
-          made.stripe.forEach(task -> census.addWaiting(task, 1));
+        if (made.stripe.size() > 0) {
+          made.stripe.addTo(census.waiting(template));
         }
       } finally {
         made.stripe.unlock();
-      }
-      if (sample != null) {
-        census.addWaiting(sample, size);
       }
     }
   }

@@ -41,7 +41,7 @@ public final class Matcher {
     this.fetcher = fetcher;
     tables = new MatchTable[topology.templates.size()];
     for (TemplateState template : topology.templates) {
-      tables[template.index] = new MatchTable(topology, template.keyType, workers);
+      tables[template.index] = new MatchTable(topology, template, workers);
       if (template.spec.sink) {
         sinks.put(template, new StripedSink(template.keyType, workers));
       }

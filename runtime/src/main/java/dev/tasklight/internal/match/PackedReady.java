@@ -4,7 +4,9 @@ import dev.tasklight.internal.schedule.Job;
 import dev.tasklight.internal.schedule.Worker;
 import dev.tasklight.internal.task.Activation;
 import dev.tasklight.internal.task.RunStatus;
+import dev.tasklight.internal.task.TemplateState;
 import dev.tasklight.internal.task.Topology;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,11 +52,15 @@ public final class PackedReady extends Job {
     }
   }
 
-  /** Called from another thread. The oldest row stands for all, unless it has just been taken. */
+  /** Called from another thread, so a row may just have been taken. */
   void addTo(Census census) {
-    int rows = end;
-    if (rows > newest) {
-      census.addReady(tasks.get(rows - 1), rows - newest);
+    IntFunction<@Nullable Activation> taskAt = tasks::get;
+    for (int from = newest, rows = end, to = from; from < rows; from = to) {
+      TemplateState template = tasks.template(from);
+      do {
+        to++;
+      } while (to < rows && tasks.template(to) == template);
+      census.ready(template).add(to - from, from, to, taskAt);
     }
   }
 

@@ -69,10 +69,13 @@ final class PackedTasks {
     putReference(row, EXTRAS, task.extras);
   }
 
+  TemplateState template(int row) {
+    return templates.get((int) (numbers[row * NUMBERS + TEMPLATE_AND_FORMS] >>> Integer.SIZE));
+  }
+
   /** Makes a new object of a row. */
   Activation get(int row) {
-    int template = (int) (numbers[row * NUMBERS + TEMPLATE_AND_FORMS] >>> Integer.SIZE);
-    Inlet inlet = templates.get(template).invoker;
+    Inlet inlet = template(row).invoker;
     Activation task =
         new Activation(inlet, key(row), numbers[row * NUMBERS + BITS], Slot.INVOKE, null);
     copyInputs(row, task);

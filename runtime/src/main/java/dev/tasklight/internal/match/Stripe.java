@@ -4,7 +4,6 @@ import dev.tasklight.internal.key.KeyType;
 import dev.tasklight.internal.task.Activation;
 import dev.tasklight.internal.task.Topology;
 import java.util.Arrays;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -143,25 +142,25 @@ final class Stripe {
   }
 
   void forEach(Consumer<Activation> action) {
-    for (long slot : slots) {
-      if (slot != 0) {
-        Activation task = tasks[indexIn(slot)];
-        action.accept(task != null ? task : packed().copyOf(indexIn(slot)));
+    for (int position = 0; position < slots.length; position++) {
+      Activation task = taskAt(position);
+      if (task != null) {
+        action.accept(task);
       }
     }
   }
 
-  /** Returns one of the tasks or a copy of it, or null if there are none. */
-  @Nullable Activation any() {
-    if (size == 0) {
+  void addTo(Pile pile) {
+    pile.add(size, 0, slots.length, this::taskAt);
+  }
+
+  /** Returns the task or a copy of it, or null for an empty slot. */
+  private @Nullable Activation taskAt(int position) {
+    if (slots[position] == 0) {
       return null;
     }
-    int at = ThreadLocalRandom.current().nextInt(slots.length);
-    while (slots[at] == 0) {
-      at = (at + STEP) & (slots.length - 1);
-    }
-    Activation task = tasks[indexIn(slots[at])];
-    return task != null ? task : packed().copyOf(indexIn(slots[at]));
+    int index = indexIn(slots[position]);
+    return tasks[index] != null ? tasks[index] : packed().copyOf(index);
   }
 
   /** Drops all tasks and the arrays that held them, without allocating. */
