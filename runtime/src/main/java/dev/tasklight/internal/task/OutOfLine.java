@@ -4,6 +4,7 @@ import dev.tasklight.Task;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.UndeclaredThrowableException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,17 +36,14 @@ public final class OutOfLine {
     run = method.asType(CALL);
   }
 
-  /** Gives the body its form of the key, and returns or throws just what it does. */
+  /** Gives the body its form of the key, and returns or throws what it does. */
   public @Nullable Object call(Object body, Object key, long bits, Task task) throws Exception {
     try {
       return run.invokeExact(body, key, bits, task);
+    } catch (Exception | Error e) {
+      throw e;
     } catch (Throwable e) {
-      throw OutOfLine.<Exception>rethrow(e);
+      throw new UndeclaredThrowableException(e);
     }
-  }
-
-  @SuppressWarnings("unchecked")
-  private static <T extends Throwable> T rethrow(Throwable thrown) throws T {
-    throw (T) thrown;
   }
 }

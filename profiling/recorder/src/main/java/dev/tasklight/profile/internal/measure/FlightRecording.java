@@ -71,10 +71,7 @@ final class FlightRecording {
 
   /** Starts recording. Throws an IllegalStateException if Flight Recorder is switched off. */
   FlightRecording(long periodNs) throws IOException {
-    if (!marksClock) {
-      FlightRecorder.addPeriodicEvent(ClockMark.class, FlightRecording::markClock);
-      marksClock = true;
-    }
+    markClockFromNowOn();
     recording = new Recording();
     recording.setName("tasklight");
     SAMPLES.forEach(event -> recording.enable(event).withPeriod(Duration.ofNanos(periodNs)));
@@ -97,6 +94,13 @@ final class FlightRecording {
     } finally {
       recording.close();
       Files.deleteIfExists(file);
+    }
+  }
+
+  private static synchronized void markClockFromNowOn() {
+    if (!marksClock) {
+      FlightRecorder.addPeriodicEvent(ClockMark.class, FlightRecording::markClock);
+      marksClock = true;
     }
   }
 
