@@ -73,19 +73,22 @@ final class WaitFindings {
             advice);
   }
 
-  /**
-   * Starts the first replay of {@link #waiting}, which is wasted if a fix is accepted meanwhile.
-   */
+  /** Starts replays that {@link #waiting} needs. They are wasted if a fix is accepted meanwhile. */
   void prepare() {
     if (idlesEnough()) {
       run.obstacles().prepareWaiting();
+    }
+    if (communicationMayCount()) {
+      run.obstacles().prepareTransfer();
     }
   }
 
   /** {@code inCollectives} is the idle time that looks like seeding, but is in collective calls. */
   void waiting(double inCollectives) {
     prepare();
-    communication();
+    if (communicationMayCount()) {
+      communication();
+    }
     double uneven = 0;
     double serial = 0;
     if (idlesEnough() && mayCount(idleShare(run.obstacles().waitingNs()))) {
@@ -133,15 +136,15 @@ final class WaitFindings {
         - run.explainedBy(Kind.CALLBACK, Kind.COPY, Kind.COLLECTIVE, Kind.BACKLOG);
   }
 
+  /** Each limit is closer than the one before, and takes longer to find. */
+  private boolean communicationMayCount() {
+    return !report.messages().edges().isEmpty()
+        && communicationShare(run.share(run.time.idleNs())) >= Diagnosis.LEAST_SHARE
+        && communicationShare(idleShare(run.obstacles().mostTransferNs())) >= Diagnosis.LEAST_SHARE;
+  }
+
   private void communication() {
     Messages messages = report.messages();
-    // Each limit is closer than the one before, and takes longer to find.
-    if (messages.edges().isEmpty()
-        || communicationShare(run.share(run.time.idleNs())) < Diagnosis.LEAST_SHARE
-        || communicationShare(idleShare(run.obstacles().mostTransferNs()))
-            < Diagnosis.LEAST_SHARE) {
-      return;
-    }
     double share = communicationShare(idleShare(run.obstacles().transferNs()));
     Comparator<Messages.EdgeTraffic> byWait = Comparator.comparingLong(this::idleNsBehind);
     var edge =

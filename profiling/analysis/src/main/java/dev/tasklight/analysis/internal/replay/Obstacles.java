@@ -27,7 +27,7 @@ public final class Obstacles {
   private final long wallNs;
   private final long workNs;
   private final long leastWithoutNetworkNs;
-  private @Nullable Long withoutNetworkNs;
+  private @Nullable Supplier<Long> replayWithoutNetwork;
   private @Nullable Supplier<Long> replayWithoutRuntime;
 
   /** For a run that takes {@code wallNs} in a scenario. */
@@ -93,6 +93,11 @@ public final class Obstacles {
     replayWithoutRuntime();
   }
 
+  /** The same for {@link #transferNs}. */
+  public void prepareTransfer() {
+    replayWithoutNetwork();
+  }
+
   private Supplier<Long> replayWithoutRuntime() {
     if (replayWithoutRuntime == null) {
       replayWithoutRuntime = plan.startReplay(noRuntime);
@@ -100,11 +105,15 @@ public final class Obstacles {
     return replayWithoutRuntime;
   }
 
-  private long withoutNetworkNs() {
-    if (withoutNetworkNs == null) {
-      withoutNetworkNs = within(plan.wallNs(noNetwork), wallNs);
+  private Supplier<Long> replayWithoutNetwork() {
+    if (replayWithoutNetwork == null) {
+      replayWithoutNetwork = plan.startReplay(noNetwork);
     }
-    return withoutNetworkNs;
+    return replayWithoutNetwork;
+  }
+
+  private long withoutNetworkNs() {
+    return within(replayWithoutNetwork().get(), wallNs);
   }
 
   private long withoutRuntimeNs() {
