@@ -85,14 +85,24 @@ public final class LongestChain implements AutoCloseable {
     return lengthOf(end);
   }
 
+  /** Takes a task of the chain, and how much of its time counts. */
+  public interface TaskSink {
+    void accept(long task, long countedNs);
+  }
+
   /** Gives the chain's tasks and their asynchronous waits, last first. */
-  public void forEach(LongConsumer tasks, LongConsumer waits) {
-    for (long node = end; node != NONE; node = predecessor(node)) {
+  public void forEach(TaskSink tasks, LongConsumer waits) {
+    long laterNs = lengthNs();
+    for (long node = end, before; node != NONE; node = before) {
+      before = predecessor(node);
       if (graph.isTask(node)) {
-        tasks.accept(node);
+        tasks.accept(node, laterNs - lengthOf(before));
       } else if (graph.kind(node) == NodeKind.AWAIT) {
         waits.accept(node);
+      } else {
+        continue;
       }
+      laterNs = lengthOf(before);
     }
   }
 

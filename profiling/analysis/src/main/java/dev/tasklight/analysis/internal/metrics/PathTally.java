@@ -42,15 +42,16 @@ public final class PathTally {
     try (LongestChain chain = new LongestChain(graph);
         Longs tasks = new Longs(graph.scratch())) {
       AwaitTally waits = new AwaitTally(graph);
-      chain.forEach(tasks::add, waits::add);
       PathTally tally = new PathTally(graph);
+      chain.forEach(
+          (task, countedNs) -> {
+            tasks.add(task);
+            tally.computeNsOfTemplate[graph.template(task).index()] += countedNs;
+          },
+          waits::add);
       List<TaskRef> listed = new ArrayList<>();
-      for (long i = tasks.size() - 1; i >= 0; i--) {
-        long task = tasks.get(i);
-        tally.computeNsOfTemplate[graph.template(task).index()] += graph.durationNs(task);
-        if (listed.size() < Report.MOST_LISTED) {
-          listed.add(graph.describe(task));
-        }
+      for (long i = tasks.size() - 1; i >= 0 && listed.size() < Report.MOST_LISTED; i--) {
+        listed.add(graph.describe(tasks.get(i)));
       }
       double parallelism = chain.lengthNs() == 0 ? 0 : (double) graph.taskNs() / chain.lengthNs();
       return new LongestPath(

@@ -62,6 +62,7 @@ class DependenciesTest {
     assertThat(Runs.report(directory).span().lengthNs())
         .as("the producer only until its flush")
         .isEqualTo(10 + 200);
+    assertThat(Runs.report(directory).span().byTemplate().values()).containsExactly(210L);
   }
 
   @Test
