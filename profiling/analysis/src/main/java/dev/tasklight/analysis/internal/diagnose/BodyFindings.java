@@ -115,7 +115,11 @@ final class BodyFindings {
     TracedTemplate worst = run.templateWithMost(blockedNs);
     // The replay keeps ranks uneven and steps slow, so part of its gain is those findings' too.
     double weight = trial.added() - run.explainedBy(Kind.IMBALANCE, Kind.CALLBACK, Kind.COPY);
-    run.accept(Kind.BLOCKED, trial)
+    // The trace cannot tell whether they hold the lock meanwhile. If so, freeing their workers
+    // gains
+    // nothing by itself.
+    boolean locks = run.hasFound(Kind.LOCK, run.label(worst));
+    run.accept(Kind.BLOCKED, locks ? trial.onlyOnTop() : trial)
         .weighing(weight)
         .rankedLowerBy(Math.max(0, trial.added() - run.share(bodies.total().blockedNs())))
         .about(run.label(worst), null)
@@ -125,9 +129,14 @@ final class BodyFindings {
                 run.label(worst),
                 Units.time(blockedNs.applyAsLong(worst)),
                 Units.percent(blockedNs.applyAsLong(worst), bodies.of(worst).wallNs())),
-            "Replayed with their workers free meanwhile, the run takes "
-                + run.timeAfter(trial.share())
-                + ".",
-            "Start the wait in an asyncBody, or use more --threads than there are cores.");
+            locks
+                ? "Replayed without the lock and with their workers free meanwhile, the run takes "
+                    + Units.time(trial.mendedNs())
+                    + "."
+                : "Replayed with their workers free meanwhile, the run takes "
+                    + run.timeAfter(trial.share())
+                    + ".",
+            (locks ? "If they hold the lock meanwhile, first move the wait out of it. " : "")
+                + "Start the wait in an asyncBody, or use more --threads than there are cores.");
   }
 }

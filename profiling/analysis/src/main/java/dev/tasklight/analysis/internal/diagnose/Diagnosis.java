@@ -103,7 +103,12 @@ final class Diagnosis implements AutoCloseable {
    * @param share what it alone saves of the run
    * @param added what it saves once the earlier findings are mended
    */
-  record Trial(Scenario mended, long mendedNs, double share, double added) {}
+  record Trial(Scenario mended, long mendedNs, double share, double added) {
+    /** For a fix that may work only after the earlier ones. */
+    Trial onlyOnTop() {
+      return new Trial(mended, mendedNs, added, added);
+    }
+  }
 
   private record Weighed(double weight, double precedence, Finding finding) {}
 

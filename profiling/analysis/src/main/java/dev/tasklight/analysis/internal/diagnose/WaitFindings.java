@@ -186,7 +186,7 @@ final class WaitFindings {
   private double heldBack(double share, double inCollectives) {
     double seeding =
         Math.max(0, Math.min(share, run.share(run.idleNs(Cause.SEEDING)) - inCollectives));
-    double gates = Math.max(0, Math.min(share - seeding, run.share(run.idleNs(Cause.GATE))));
+    double gates = Math.max(0, Math.min(share - seeding, behindGates(share - seeding)));
     String seeded = heldUpBy(Cause.SEEDING);
     String gated = heldUpBy(Cause.GATE);
     run.draft(
@@ -206,6 +206,17 @@ final class WaitFindings {
     long chainNs =
         report.span().lengthNs() - (gates >= Diagnosis.LEAST_SHARE ? run.obstacles().workNs() : 0);
     return Math.min(share - seeding - gates, run.ofWall(chainNs));
+  }
+
+  /**
+   * Idle time goes to what the next task waited for, which may be something else while a gate holds
+   * others. But the graph's own shape cannot cost more than its longest chain.
+   */
+  private double behindGates(double lostShare) {
+    long idleNs = run.idleNs(Cause.GATE);
+    boolean nothingElseHolds = report.span().complete() && idleNs > run.idleNs(Cause.SEEDING);
+    double beyondChain = lostShare - run.ofWall(report.span().lengthNs());
+    return Math.max(run.share(idleNs), nothingElseHolds ? beyondChain : 0);
   }
 
   private @Nullable String heldUpBy(Cause cause) {
@@ -230,10 +241,11 @@ final class WaitFindings {
                         + run.idleNs(Cause.WAKE_UP))
                 - run.explainedBy(Kind.CALLBACK, Kind.COPY)
             : 0;
-    // A lone worker loses nothing to a chain's computing.
-    if (span.mostlyWaits() || (report.workers() == 1 && span.awaitNs() > 0)) {
+    if (span.mostlyWaits() || run.idleNs(Cause.AWAIT) > run.idleNs(Cause.PRODUCER)) {
       stages(share);
       return;
+    } else if (report.workers() == 1) {
+      return; // A lone worker loses nothing to a chain's computing.
     }
     String evidence =
         String.format(
@@ -274,7 +286,14 @@ final class WaitFindings {
             Units.time(report.tasks().totalNs()),
             Units.count(report.workers(), "worker"));
     Diagnosis.Draft draft = run.draft(Kind.SERIAL, share).about(heldUpBy(Cause.AWAIT), null);
-    if (span.awaitingTasks() == 1) {
+    if (span.awaitingTasks() == 0) {
+      draft.add(
+          String.format(
+              "Workers have nothing to run while asynchronous tasks wait for their stages, for %s in all.",
+              Units.time(run.idleNs(Cause.AWAIT))),
+          evidence,
+          "More workers cannot help: start those requests earlier, as with a higher priority, or make them answer sooner.");
+    } else if (span.awaitingTasks() == 1) {
       draft.add(
           String.format(
               "Workers have nothing to run while asynchronous tasks wait for their stages: one such wait alone takes %s of the %s.",

@@ -2,6 +2,7 @@ package dev.tasklight.analysis.internal.diagnose;
 
 import static dev.tasklight.analysis.internal.Runs.MS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.tasklight.analysis.internal.Runs;
 import dev.tasklight.analysis.internal.model.Finding;
@@ -14,6 +15,7 @@ import dev.tasklight.trace.ThreadRole;
 import dev.tasklight.trace.internal.format.SourceBits;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -73,6 +75,58 @@ class AsyncFindingsTest {
   @Test
   void aLimitCountsTheOpenTasksAndNotTheirBodies() throws IOException {
     assertThat(finding(waves(5, true), Kind.GATE).evidence()).contains("more than 4 of them open");
+  }
+
+  @Test
+  void aLimitIsToBlameThoughTheNextTaskWaitedForAStage() throws IOException {
+    Runs.write(
+        directory,
+        1,
+        1,
+        run -> {
+          int fetch = run.template("fetch");
+          int use = run.template("use");
+          SyntheticThread main = run.rank(0).thread(ThreadRole.USER, "main");
+          SyntheticThread worker = run.worker(0, 0);
+          long[] seeds = LongStream.range(0, 4).map(i -> main.seed(fetch, -1, 0)).toArray();
+          long closed = Sources.NONE;
+          for (int i = 0; i < 4; i++) { // Each flushes a value to use, late in its 100 ms.
+            long atNs = i * 100 * MS;
+            long open = worker.taskBegin(fetch, i, atNs, i == 0 ? seeds[0] : closed);
+            if (i > 0) {
+              worker.limitWait(0, seeds[i]);
+            }
+            worker.end(atNs + MS);
+            worker.idle(atNs + MS, atNs + 80 * MS);
+            long flushed = resume(worker, open, atNs + 80 * MS);
+            worker.task(use, i, atNs + 80 * MS, atNs + 81 * MS, flushed);
+            worker.idle(atNs + 81 * MS, atNs + 100 * MS);
+            closed = resume(worker, flushed, atNs + 100 * MS);
+          }
+        });
+
+    Finding first = Runs.report(directory).findings().get(0);
+    assertThat(first.kind()).isEqualTo(Kind.GATE);
+    assertThat(first.share()).isCloseTo(0.75, within(0.03));
+  }
+
+  @Test
+  void aLoneWorkerIdlesForWaitsThoughTheLongestChainComputes() throws IOException {
+    Runs.write(
+        directory,
+        1,
+        1,
+        run -> {
+          SyntheticThread worker = run.worker(0, 0);
+          worker.task(run.template("solve"), 0, 0, 60 * MS, Sources.NONE);
+          long open = worker.task(run.template("fetch"), 0, 60 * MS, 61 * MS, Sources.NONE);
+          worker.idle(61 * MS, 100 * MS);
+          resume(worker, open, 100 * MS);
+        });
+
+    Finding serial = finding(Runs.report(directory), Kind.SERIAL);
+    assertThat(serial.template()).isEqualTo("fetch");
+    assertThat(serial.text()).contains("wait for their stages, for 39.0 ms");
   }
 
   @Test

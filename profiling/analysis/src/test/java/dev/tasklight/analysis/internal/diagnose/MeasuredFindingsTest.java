@@ -173,6 +173,16 @@ class MeasuredFindingsTest {
   }
 
   @Test
+  void aSleepThatMayBeUnderALockCountsOnlyOnceThatIsMended() throws IOException {
+    fourBusyWorkers(8, 1, 0, 30, 9);
+    List<Finding> findings = Runs.report(directory).findings();
+
+    assertThat(findings).extracting(Finding::kind).containsExactly(Kind.LOCK, Kind.BLOCKED);
+    assertThat(findings.get(1).share()).isCloseTo(0.21, within(0.02));
+    assertThat(findings.get(1).advice()).startsWith("If they hold the lock meanwhile");
+  }
+
+  @Test
   void sleepingWithNothingElseToDoIsNot() throws IOException {
     write(
         1,
