@@ -82,13 +82,13 @@ final class Sums {
     long asleepNs = sum[TaskTally.ASLEEP];
     long starvedNs = sum[TaskTally.STARVED];
     long cpuNs = sum[TaskTally.WALL] - starvedNs - sum[TaskTally.GC] - asleepNs;
-    long asleepForLockNs = waits.lockNs(asleepNs, sum[TaskTally.WALL]);
-    long awakeForLockNs =
-        Math.max(0, Math.min(cpuNs + starvedNs, waits.leastLockNs(sum[TaskTally.WALL]) - asleepNs));
+    Waits.ForLock forLock = waits.add(sum[TaskTally.WALL], asleepNs, cpuNs + starvedNs);
+    long asleepForLockNs = forLock.asleepNs();
+    long awakeForLockNs = forLock.awakeNs();
     long spinningNs = (long) ((double) awakeForLockNs * cpuNs / Math.max(1, cpuNs + starvedNs));
     long wokenNs = Math.min(starvedNs, awakeForLockNs - spinningNs);
     long lockNs = asleepForLockNs + spinningNs + wokenNs;
-    String lock = lockNs == 0 ? "" : waits.lock();
+    String lock = lockNs == 0 ? "" : waits.takeLock();
     out.taskTime(
         nowNs,
         template,

@@ -8,12 +8,15 @@ import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * What the bodies of one template were seen waiting for, at the ticker's recent looks. The clocks
- * say how long they slept, and this says how much of that was for a lock.
+ * What the bodies of one template were seen waiting for, at the ticker's looks. The clocks say how
+ * long they slept, and this says how much of that was for a lock.
+ *
+ * <p>It estimates the total so far, and hands out what that has grown by. Shares from earlier looks
+ * would charge a lock with the sleep or work of a later phase.
  */
 final class Waits {
-  /** The counts are halved at this many looks, so that they follow a change in the program. */
-  private static final int MOST_LOOKS = 512;
+  /** A waiter is awake while it spins, and once it is woken may have to wait for a core. */
+  record ForLock(long asleepNs, long awakeNs) {}
 
   /** A thread that is parked on a class nested in one of these is waiting for a lock. */
   private static final List<String> LOCKS =
@@ -27,6 +30,12 @@ final class Waits {
   private double looks;
   private double lockLooks;
   private double otherWaitLooks;
+  private long allWallNs;
+  private long allAsleepNs;
+
+  // What has been handed out.
+  private long asleepForLockNs;
+  private long awakeForLockNs;
 
   /** Looks at a thread that is in a body of the template. */
   void lookAt(Thread thread) {
@@ -43,39 +52,46 @@ final class Waits {
         otherWaitLooks++;
       }
     }
-    if (++looks >= MOST_LOOKS) {
-      looks /= 2;
-      lockLooks /= 2;
-      otherWaitLooks /= 2;
-      looksByLock.replaceAll((lock, count) -> count / 2);
-    }
+    looks++;
   }
 
-  /** The part of {@code asleepNs} that was for a lock, in tasks that took {@code wallNs}. */
-  long lockNs(long asleepNs, long wallNs) {
+  /** Takes the times of some more tasks, and tells how much of them was for a lock. */
+  ForLock add(long wallNs, long asleepNs, long awakeNs) {
+    allWallNs += wallNs;
+    allAsleepNs += asleepNs;
+    ForLock more =
+        new ForLock(
+            Math.max(0, Math.min(asleepNs, allAsleepForLockNs() - asleepForLockNs)),
+            Math.max(0, Math.min(awakeNs, leastLockNs() - allAsleepNs - awakeForLockNs)));
+    asleepForLockNs += more.asleepNs;
+    awakeForLockNs += more.awakeNs;
+    return more;
+  }
+
+  /** The class of the lock that was seen most. Each call halves the weight of the looks so far. */
+  String takeLock() {
+    String most =
+        looksByLock.entrySet().stream()
+            .max(Map.Entry.comparingByValue())
+            .map(Map.Entry::getKey)
+            .orElse("");
+    looksByLock.replaceAll((lock, count) -> count / 2);
+    return most;
+  }
+
+  private long allAsleepForLockNs() {
     if (lockLooks == 0) {
       return 0;
     }
     // A thread that waits for I/O sleeps, but looks runnable. So the lock gets no more of the wall
     // time than its share of all looks, with two standard deviations to spare.
-    double mostNs = wallNs * (lockLooks + 2 * Math.sqrt(lockLooks)) / looks;
-    return (long) Math.min(mostNs, asleepNs * (lockLooks / (lockLooks + otherWaitLooks)));
+    double mostNs = allWallNs * (lockLooks + 2 * Math.sqrt(lockLooks)) / looks;
+    return (long) Math.min(mostNs, allAsleepNs * (lockLooks / (lockLooks + otherWaitLooks)));
   }
 
-  /**
-   * The least that tasks which took {@code wallNs} spent on getting locks. It can be more than they
-   * slept, since a waiter first spins, and once it is woken may have to wait for a core.
-   */
-  long leastLockNs(long wallNs) {
-    return (long) (wallNs * Math.max(0, lockLooks - Math.sqrt(lockLooks)) / Math.max(1, looks));
-  }
-
-  /** The class of the lock that was seen most. */
-  String lock() {
-    return looksByLock.entrySet().stream()
-        .max(Map.Entry.comparingByValue())
-        .map(Map.Entry::getKey)
-        .orElse("");
+  /** The least that the tasks spent on getting locks, asleep or not. */
+  private long leastLockNs() {
+    return (long) (allWallNs * Math.max(0, lockLooks - Math.sqrt(lockLooks)) / Math.max(1, looks));
   }
 
   /** The lock that an object of this class belongs to, or the empty string. */
