@@ -47,6 +47,7 @@ final class Ticker {
     OtherThreadsMeter others = new OtherThreadsMeter();
     long lastWorkNs = 0;
     while (Thread.currentThread().equals(thread)) {
+      CoarseClock.tick();
       long beginNs = Jvm.THREADS.getCurrentThreadCpuTime();
       try {
         for (RankMeter rank : RANKS) {

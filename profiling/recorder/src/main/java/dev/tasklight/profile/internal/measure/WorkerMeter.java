@@ -15,7 +15,10 @@ public final class WorkerMeter extends ThreadMeter {
   int running = NO_TASK;
 
   private long beginNs;
-  private long allocatedBytes;
+  private long lastEndNs;
+
+  /** The thread's allocated bytes at the last reading, and the estimates for its tasks since. */
+  private long countedBytes;
 
   WorkerMeter(Queue<Tally> changes, EventWriter writer) {
     super(changes, writer);
@@ -29,15 +32,16 @@ public final class WorkerMeter extends ThreadMeter {
   /** Returns the time at which a task may begin, which is later if clocks had to be read. */
   public long beforeTask(long nowNs) {
     beginNs = clocks.beforeTask(nowNs);
-    if (beginNs != nowNs) {
-      allocatedBytes = Jvm.THREADS.getCurrentThreadAllocatedBytes();
+    if (beginNs - lastEndNs >= SampledTally.SLOW_NS) {
+      // What the runtime allocated in a long gap, as for copies, must not go to a later task.
+      readNewBytes();
     }
     return beginNs;
   }
 
   public void taskBegin(int template) {
     if (tallyOf(template).measuresNext()) {
-      allocatedBytes = Jvm.THREADS.getCurrentThreadAllocatedBytes();
+      readNewBytes();
     }
     running = template;
   }
@@ -47,17 +51,23 @@ public final class WorkerMeter extends ThreadMeter {
     running = NO_TASK;
     TaskTally tally = tallyOf(template);
     long ns = endNs - beginNs;
-    // A long task among quick ones is measured after all. The bytes of the few quick tasks since
-    // the last reading then count as its own.
-    if (tally.measuresNext() || ns >= WorkerClocks.LONG_NS) {
-      long before = allocatedBytes;
-      allocatedBytes = Jvm.THREADS.getCurrentThreadAllocatedBytes();
-      tally.addMeasured(Math.max(0, allocatedBytes - before), ns);
+    lastEndNs = endNs;
+    if (tally.measuresNext()) {
+      tally.addMeasured(readNewBytes(), ns);
+    } else if (ns >= SampledTally.SLOW_NS) {
+      // A rare slow task among quick ones may be the one that allocates.
+      tally.addSkipped(readNewBytes());
     } else {
-      tally.addSkipped();
+      countedBytes += tally.addSkipped();
     }
     clocks.afterTask(tally, ns, endNs);
     tally.addTask(ns);
+  }
+
+  private long readNewBytes() {
+    long before = countedBytes;
+    countedBytes = Jvm.THREADS.getCurrentThreadAllocatedBytes();
+    return Math.max(0, countedBytes - before);
   }
 
   private TaskTally tallyOf(int template) {
