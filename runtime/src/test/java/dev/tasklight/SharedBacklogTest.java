@@ -1,6 +1,7 @@
 package dev.tasklight;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.tasklight.profile.internal.record.ThreadBinding;
 import dev.tasklight.trace.Measurement;
@@ -13,12 +14,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.assertj.core.data.Offset;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A value that many tasks of a backlog hold takes its memory once, and is weighed once. */
 class SharedBacklogTest {
@@ -83,6 +87,73 @@ class SharedBacklogTest {
             });
 
     assertThat(held.bytes()).isCloseTo(200_000L, A_SIGNAL);
+  }
+
+  record Job(int id, byte[] table, byte[] own) {}
+
+  @ParameterizedTest
+  @ValueSource(ints = {2000, 20_000})
+  void insideRecords(int tasks) throws IOException {
+    byte[] table = new byte[1_000_000];
+    Backlog held =
+        weighEach(tasks, Codecs.record(Job.class), i -> new Job(i, table, new byte[100]));
+
+    assertThat(held.bytes()).isCloseTo(table.length + 108L * tasks, withinPercentage(2));
+  }
+
+  @Test
+  void inTwoInputsOfEachOfManyTasks() throws IOException {
+    Backlog held =
+        weigh(
+            20_000,
+            0,
+            (source, use) -> {
+              var left = source.edgeTo(use.reads("left", Codecs.BYTES));
+              var right = source.edgeTo(use.reads("right", Codecs.BYTES));
+              return (k, t) -> {
+                for (int i = 0; i < 20_000; i++) {
+                  byte[] tile = new byte[100];
+                  left.send(t, i, tile);
+                  right.send(t, i, tile);
+                }
+              };
+            });
+
+    assertThat(held.bytes()).isCloseTo(2_000_000L, withinPercentage(2));
+  }
+
+  @Test
+  void aFewLargeValuesAreNeitherMissedNorMultiplied() throws IOException {
+    Backlog held = weighEach(1000, Codecs.BYTES, i -> new byte[i % 100 == 7 ? 1_000_000 : 100]);
+
+    assertThat(held.bytes()).isCloseTo(10_099_000L, A_SIGNAL);
+  }
+
+  @Test
+  void norAreTheyInASample() throws IOException {
+    Backlog held = weighEach(16_000, Codecs.BYTES, i -> new byte[i % 25 == 7 ? 20_000 : 10]);
+
+    assertThat(held.bytes()).isBetween(6_000_000L, 18_000_000L);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"x, 100000", "π, 200000"})
+  void aStringTakesOneOrTwoBytesACharacter(String letter, long bytes) throws IOException {
+    Backlog held = weighEach(100, Codecs.STRING, i -> letter.repeat(1000));
+
+    assertThat(held.bytes()).isCloseTo(bytes, A_SIGNAL);
+  }
+
+  private <V> Backlog weighEach(int tasks, Codec<V> codec, IntFunction<V> valueOf)
+      throws IOException {
+    return weigh(
+        tasks,
+        0,
+        (source, use) -> {
+          var toValue = source.edgeTo(use.reads("value", codec));
+          return (k, t) ->
+              IntStream.range(0, tasks).forEach(i -> toValue.send(t, i, valueOf.apply(i)));
+        });
   }
 
   private interface Wiring {

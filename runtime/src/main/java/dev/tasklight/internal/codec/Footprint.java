@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Estimates a value's bytes without encoding it. A codec of the program's own counts as none. */
 public final class Footprint {
+  private static final int CHECKED_CHARS = 16;
+
   private Footprint() {}
 
   public static long of(Codec<?> codec, @Nullable Object value) {
@@ -61,13 +63,23 @@ public final class Footprint {
 
   private static long ofLeaf(Codec<?> codec, Object value) {
     if (value instanceof String text) {
-      return (long) text.length() * Character.BYTES;
+      return (long) text.length() * (looksLatin1(text) ? 1 : Character.BYTES);
     } else if (value instanceof BitSet bits) {
       return bits.size() / Byte.SIZE;
     } else if (value instanceof BigInteger number) {
       return (long) Long.BYTES + number.bitLength() / Byte.SIZE;
     }
     return codec instanceof ScalarCodec ? Long.BYTES : 0;
+  }
+
+  /** Such a string has one byte a character, in the heap and on the wire. Its start has to do. */
+  private static boolean looksLatin1(String text) {
+    for (int i = Math.min(text.length(), CHECKED_CHARS) - 1; i >= 0; i--) {
+      if (text.charAt(i) > 0xFF) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static long sum(int parts, IntToLongFunction bytesOf) {

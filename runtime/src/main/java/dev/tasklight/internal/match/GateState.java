@@ -95,7 +95,7 @@ public final class GateState {
 
   synchronized void addTo(Census census) {
     for (Held each : held) {
-      census.waiting(each.task().template).add(each.task());
+      census.of(each.task().template).add(each.task());
     }
   }
 

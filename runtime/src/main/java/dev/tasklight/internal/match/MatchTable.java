@@ -72,7 +72,7 @@ final class MatchTable {
       made.stripe.lock();
       try {
         if (made.stripe.size() > 0) {
-          made.stripe.addTo(census.waiting(template));
+          made.stripe.addTo(census.of(template));
         }
       } finally {
         made.stripe.unlock();

@@ -60,7 +60,9 @@ public final class PackedReady extends Job {
       do {
         to++;
       } while (to < rows && tasks.template(to) == template);
-      census.ready(template).add(to - from, from, to, taskAt);
+      Pile pile = census.of(template);
+      pile.ready += to - from;
+      pile.add(to - from, from, to, taskAt);
     }
   }
 
