@@ -127,14 +127,26 @@ public final class FullHeap {
 
   /** Frees memory, at the cost of every open run. */
   public synchronized void recover(Throwable outOfMemory) {
-    if (!backlogNamed) {
-      awaitOtherAllocators();
+    holdRuns(true);
+    try {
+      if (!backlogNamed) {
+        awaitOtherAllocators();
+      }
+      releaseReserve();
+      nameLargestBacklog();
+      for (Guard guard : guards) {
+        guard.lostTasksTo = outOfMemory;
+        guard.matcher.dropWaiting();
+      }
+    } finally {
+      holdRuns(false);
     }
-    releaseReserve();
-    nameLargestBacklog();
+  }
+
+  /** The other workers would go on to use the reserve up, with the values of their next tasks. */
+  private void holdRuns(boolean on) {
     for (Guard guard : guards) {
-      guard.lostTasksTo = outOfMemory;
-      guard.matcher.dropWaiting();
+      guard.status.hold(on);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.tasklight.Codec;
 import dev.tasklight.GraphStuckException;
 import dev.tasklight.comm.internal.collective.Call;
 import dev.tasklight.comm.internal.failure.Failure;
+import dev.tasklight.comm.internal.failure.Failures;
 import dev.tasklight.comm.internal.message.Handler;
 import dev.tasklight.internal.diagnose.MissingInputs;
 import dev.tasklight.internal.diagnose.StuckReport;
@@ -165,8 +166,21 @@ public final class GraphRun {
     } catch (RuntimeException e) {
       throw bodies.stopBefore(context, e);
     } catch (Error e) {
+      if (Failures.isOutOfMemory(e)) {
+        failForFullHeap(context, name, e);
+      }
       bodies.stop(context, e);
       throw e;
+    }
+  }
+
+  /** Throws what a fence does whichever thread meets the error: the failure, with the backlog. */
+  private void failForFullHeap(ThreadContext context, String call, Error error) {
+    try {
+      status.fail(context, call, error);
+      status.checkRunning();
+    } catch (RuntimeException failure) {
+      throw bodies.stopBefore(context, failure);
     }
   }
 
@@ -261,7 +275,17 @@ public final class GraphRun {
     if (isClosed()) {
       return;
     }
-    FullHeap.makeRoom();
+    // If the heap is full, further tasks would use up the room that closing needs.
+    status.hold(true);
+    try {
+      FullHeap.makeRoom();
+      closeHeld();
+    } finally {
+      status.hold(false);
+    }
+  }
+
+  private void closeHeld() {
     // A callback may hold a lock that closing needs.
     ThreadContext context = contexts.outside("Run.close");
     Phase last;

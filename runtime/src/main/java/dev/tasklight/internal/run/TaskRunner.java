@@ -61,7 +61,7 @@ final class TaskRunner implements Activation.Runner {
     }
     Activation successor = null;
     worker.enter(work);
-    if (status.hasEnded()) {
+    if (!status.mayGoOn()) {
       worker.leave();
     } else {
       try {

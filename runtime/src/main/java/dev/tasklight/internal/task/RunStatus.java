@@ -8,9 +8,12 @@ import dev.tasklight.internal.schedule.GraphBacklog;
 import dev.tasklight.internal.schedule.Scheduler;
 import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.internal.schedule.WorkCounter;
+import java.util.concurrent.locks.LockSupport;
 
 /** Whether a run of a graph has ended on this rank, and the ways to end it. Any thread may call. */
 public final class RunStatus {
+  private static final long HELD_NAP_NS = 1_000_000;
+
   public final String graphName;
   public final int rank;
   public final Channel channel;
@@ -18,6 +21,7 @@ public final class RunStatus {
   private final Scheduler scheduler;
   private final Failures failures;
   private volatile boolean ended;
+  private volatile boolean held;
 
   public RunStatus(
       String graphName, int rank, Channel channel, Scheduler scheduler, Failures failures) {
@@ -34,9 +38,22 @@ public final class RunStatus {
     return ended;
   }
 
+  /** Keeps tasks from starting and bodies from flushing on, while a full heap is looked into. */
+  public void hold(boolean on) {
+    held = on;
+  }
+
+  /** Waits while the run is held, and returns whether it goes on. The caller has no lock. */
+  public boolean mayGoOn() {
+    while (held && !ended) {
+      LockSupport.parkNanos(HELD_NAP_NS);
+    }
+    return !ended;
+  }
+
   /** If the run has ended, throws its failure, or else an exception that says that it has ended. */
   public void checkRunning() {
-    if (ended) {
+    if (!mayGoOn()) {
       failures.check(channel.id());
       throw new IllegalStateException("the run of graph '" + graphName + "' has ended");
     }

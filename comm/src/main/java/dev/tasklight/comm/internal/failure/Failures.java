@@ -39,6 +39,9 @@ public final class Failures implements Handler, Messenger.Listener {
     LEFT
   }
 
+  /** The JDK wraps an OutOfMemoryError in this, if it meets one while it links a lambda. */
+  private static final Class<?> LINKING_ERROR = InternalError.class;
+
   private final Messenger messenger;
   private final Transport transport;
   private final List<Integer> neighbours;
@@ -88,7 +91,7 @@ public final class Failures implements Handler, Messenger.Listener {
 
   public void raise(Caller caller, int channel, String message, @Nullable Throwable cause) {
     if (!hasFailed(channel)) {
-      String note = cause instanceof OutOfMemoryError ? fullHeapNote : "";
+      String note = isOutOfMemory(cause) ? fullHeapNote : "";
       String text = note.isEmpty() ? message : String.join("; ", message, note);
       spread(caller, Failure.of(channel, messenger.rank(), text, cause), messenger.rank());
       messenger.flush(caller);
@@ -200,9 +203,15 @@ public final class Failures implements Handler, Messenger.Listener {
   }
 
   public void relieveHeapAfter(@Nullable Throwable error) {
-    if (error instanceof OutOfMemoryError) {
+    if (error != null && isOutOfMemory(error)) {
       heapRelief.accept(error);
     }
+  }
+
+  /** It stays in this class, since a full heap has no room to load another. */
+  public static boolean isOutOfMemory(@Nullable Throwable error) {
+    Throwable inner = error != null && LINKING_ERROR.isInstance(error) ? error.getCause() : error;
+    return inner instanceof OutOfMemoryError;
   }
 
   private String describe(String doing, Throwable error) {
