@@ -10,10 +10,12 @@ import dev.tasklight.trace.Trace;
 import dev.tasklight.trace.TraceVisitor;
 import dev.tasklight.trace.TracedThread;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -144,6 +146,45 @@ class SharedBacklogTest {
     assertThat(held.bytes()).isCloseTo(bytes, A_SIGNAL);
   }
 
+  @Test
+  void aValueOfTheProgramsOwnCodecCountsAsMuchAsThoseThatWereChecked() throws IOException {
+    Codec<ByteBuffer> codec = Codecs.adapt(Codecs.BYTES, ByteBuffer::array, ByteBuffer::wrap);
+    Backlog held = weighEach(100, codec, i -> ByteBuffer.allocate(10_000));
+
+    assertThat(held.bytes()).isCloseTo(1_000_000L, withinPercentage(2));
+  }
+
+  @Test
+  void theTasksOfAFlowAreCounted() throws IOException {
+    CountDownLatch submitted = new CountDownLatch(1);
+    World.inProcess(
+        1,
+        new String[] {"--threads=1", Traced.option(directory)},
+        world -> {
+          try (Flow flow = world.flow("f")) {
+            var x = flow.data("x", Integer.class, Codecs.LONG, k -> 0, k -> 0L).at(0);
+            flow.task("first", 0)
+                .updates(x)
+                .priority(1)
+                .run(
+                    t -> {
+                      submitted.await();
+                      ThreadBinding.thread().recorder().measureBacklog();
+                    });
+            for (int i = 0; i < 30; i++) {
+              flow.task("use", i).reads(x).run(t -> {});
+            }
+            for (int i = 30; i < 35; i++) {
+              flow.task("use", i).run(t -> {});
+            }
+            submitted.countDown();
+            flow.fence();
+          }
+        });
+
+    assertThat(reading(5, 30).template().name()).isEqualTo("use");
+  }
+
   private <V> Backlog weighEach(int tasks, Codec<V> codec, IntFunction<V> valueOf)
       throws IOException {
     return weigh(
@@ -183,6 +224,10 @@ class SharedBacklogTest {
           Jobs.fromOneTask(world, g, source);
         });
 
+    return reading(ready, tasks - ready);
+  }
+
+  private Backlog reading(int ready, int waiting) throws IOException {
     List<Backlog> readings = new ArrayList<>();
     try (Trace trace = Trace.open(directory)) {
       trace.read(
@@ -196,7 +241,7 @@ class SharedBacklogTest {
           });
     }
     return readings.stream()
-        .filter(each -> each.ready() == ready && each.waiting() == tasks - ready)
+        .filter(each -> each.ready() == ready && each.waiting() == waiting)
         .max(Comparator.comparingLong(Backlog::bytes))
         .orElseThrow();
   }

@@ -81,7 +81,27 @@ final class BodyStep extends TaskStep implements Task {
   }
 
   @Override
+  void await(int events) {
+    super.await(events);
+    if (template.pending != null) {
+      template.pending.submitted.increment();
+    }
+  }
+
+  @Override
+  boolean countDown(int events) {
+    boolean ready = super.countDown(events);
+    if (ready && template.pending != null) {
+      template.pending.readied.increment();
+    }
+    return ready;
+  }
+
+  @Override
   void perform(Worker worker) throws Exception {
+    if (template.pending != null) {
+      template.pending.started.increment();
+    }
     ReadCheck check = ReadCheck.beginIfChosen(this);
     long id = runRecorded(worker);
     if (check != null) {

@@ -9,11 +9,15 @@ import dev.tasklight.internal.run.GraphRun;
 import dev.tasklight.internal.run.Runs;
 import dev.tasklight.internal.run.Services;
 import dev.tasklight.internal.schedule.ThreadContext;
+import dev.tasklight.profile.internal.measure.TemplateBacklog;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 
 /** A flow as the program sees it. Its monitor guards all that the loop's thread keeps. */
@@ -24,6 +28,7 @@ public final class FlowHandle implements Flow {
   private final Lockstep lockstep;
   private final Map<String, DataHandle<?, ?>> data = new HashMap<>();
   private final Map<String, FlowTemplate> templates = new ConcurrentHashMap<>();
+  private final Supplier<List<TemplateBacklog>> census = this::countPending;
   private boolean fenced = true;
 
   public FlowHandle(String name, Runs runs, Services services) {
@@ -33,6 +38,7 @@ public final class FlowHandle implements Flow {
     planner = new Planner(run, transfers, lockstep);
     run.graph.handleWith(transfers);
     run.graph.open();
+    services.recorder().watchBacklog(census);
   }
 
   @Override
@@ -128,12 +134,24 @@ public final class FlowHandle implements Flow {
       run.graph.close();
     } finally {
       if (run.graph.isClosed()) {
+        run.services.recorder().unwatchBacklog(census);
         transfers.dropUndecoded();
         synchronized (this) {
           data.values().forEach(family -> family.cells.clear());
         }
       }
     }
+  }
+
+  private List<TemplateBacklog> countPending() {
+    List<TemplateBacklog> backlogs = new ArrayList<>();
+    for (FlowTemplate template : templates.values()) {
+      if (template.pending != null) {
+        backlogs.add(template.pending.backlogOf(template.recorded.id()));
+      }
+    }
+    backlogs.removeIf(backlog -> backlog.ready() + backlog.waiting() == 0);
+    return backlogs;
   }
 
   /** A constant of an enum may be of a class of its own. */

@@ -29,6 +29,9 @@ final class FlowTemplate {
   final RecordedTemplate recorded;
   final MutationSampler sampler;
 
+  /** Null unless the job is traced. */
+  final @Nullable PendingTasks pending;
+
   /** Null unless stacks are sampled. */
   private final @Nullable OutOfLine outOfLine;
 
@@ -38,6 +41,7 @@ final class FlowTemplate {
     keyType = KeyType.of(keyClass);
     recorded = run.recorded.template(name, keyType.name(), keyType.fields(), inputs, false);
     sampler = new MutationSampler(run.services.checked());
+    pending = run.services.recorder().measures() ? new PendingTasks() : null;
     outOfLine = run.services.recorder().samples() ? new OutOfLine(Flow.Body.class) : null;
   }
 

@@ -28,12 +28,12 @@ abstract class Step extends Job {
   abstract void perform(Worker worker) throws Exception;
 
   /** Sets how many things it waits for, before any other thread can see this step. */
-  final void await(int events) {
+  void await(int events) {
     MISSING.lazySet(this, events);
   }
 
   /** Notes that so many of them have happened, and returns whether those were the last. */
-  final boolean countDown(int events) {
+  boolean countDown(int events) {
     return MISSING.addAndGet(this, -events) == 0;
   }
 
@@ -57,7 +57,7 @@ abstract class Step extends Job {
   @Override
   protected final @Nullable Job run(Worker worker) {
     worker.enter(run.status.work);
-    if (run.status.hasEnded()) {
+    if (!run.status.mayGoOn()) {
       worker.leave();
     } else {
       try {

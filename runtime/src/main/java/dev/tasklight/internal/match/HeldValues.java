@@ -2,6 +2,7 @@ package dev.tasklight.internal.match;
 
 import dev.tasklight.Codec;
 import dev.tasklight.internal.codec.Footprint;
+import dev.tasklight.internal.codec.Mutability;
 import dev.tasklight.internal.codec.Parts;
 import dev.tasklight.internal.codec.Parts.Part;
 import dev.tasklight.internal.task.Activation;
@@ -110,6 +111,9 @@ final class HeldValues {
     if (all != null) {
       return all;
     }
+    if (inlet.mutability == Mutability.CUSTOM) {
+      return List.of(held(inlet, new Part(inlet.codec, value), holder));
+    }
     Parts split = new Parts(inlet.codec, value);
     all = new ArrayList<>(split.list().size() + 1);
     if (split.scalarBytes() > 0) {
@@ -137,7 +141,10 @@ final class HeldValues {
       parts.put(part.value(), held);
       Stratum stratum = file(inlet, part.codec(), held);
       if (stratum.members.size() <= WEIGHED) {
-        stratum.weighedBytes += Footprint.of(part.codec(), part.value());
+        stratum.weighedBytes +=
+            inlet.mutability == Mutability.CUSTOM
+                ? inlet.weigh(part.value())
+                : Footprint.of(part.codec(), part.value());
         stratum.weighedLength += held.length;
       }
     }

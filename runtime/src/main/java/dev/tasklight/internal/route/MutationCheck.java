@@ -159,6 +159,7 @@ public final class MutationCheck {
   private Watched watch(Inlet inlet, Object value) {
     Watched watched = new Watched(inlet, value);
     sealedBytes += watched.seal.bytes();
+    inlet.noteChecked(watched.seal.bytes());
     return watched;
   }
 

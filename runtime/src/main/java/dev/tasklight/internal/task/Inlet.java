@@ -3,6 +3,7 @@ package dev.tasklight.internal.task;
 import dev.tasklight.Codec;
 import dev.tasklight.comm.internal.message.Caller;
 import dev.tasklight.internal.codec.Derivation;
+import dev.tasklight.internal.codec.Footprint;
 import dev.tasklight.internal.codec.Mutability;
 import dev.tasklight.internal.codec.PartWalker;
 import dev.tasklight.internal.codec.ScalarCodec;
@@ -26,6 +27,8 @@ public final class Inlet {
     GENERAL,
     SINK
   }
+
+  private static final int CHECKS_IN_MEAN = 8;
 
   private static final Codec<Object> COUNT_CODEC = Derivation.erase(ScalarCodec.LONG);
 
@@ -62,6 +65,9 @@ public final class Inlet {
 
   /** Whether it is a fold that learns its count from a send. */
   public final boolean open;
+
+  /** The mean size of its latest values that were checked for changes. Races do no harm. */
+  private volatile long checkedBytes;
 
   private final int usualSlot;
 
@@ -105,6 +111,20 @@ public final class Inlet {
   }
 
   /** Whether its values can change, so that it matters who owns them. */
+  /** Notes the size of a value that a check has encoded. */
+  public void noteChecked(long bytes) {
+    long mean = checkedBytes;
+    checkedBytes = mean == 0 ? bytes : mean + (bytes - mean) / CHECKS_IN_MEAN;
+  }
+
+  /**
+   * Estimates a value's bytes. Only encoding can tell those of a codec of the program's own, which
+   * is too slow and runs its code, so such a value counts as much as the ones that were checked.
+   */
+  public long weigh(Object value) {
+    return mutability == Mutability.CUSTOM ? checkedBytes : Footprint.of(codec, value);
+  }
+
   public boolean isMutable() {
     return mutability != Mutability.IMMUTABLE;
   }

@@ -1,6 +1,5 @@
 package dev.tasklight.internal.task;
 
-import dev.tasklight.internal.codec.Footprint;
 import dev.tasklight.internal.schedule.ThreadContext;
 import dev.tasklight.profile.internal.measure.StepTimer;
 import dev.tasklight.trace.Detail;
@@ -62,10 +61,9 @@ public final class Ownership {
     long beginNs = DetailTimer.begin(context);
     StepTimer timer = send.inlet.begin(Step.COPY, context);
     Object copy = copy(send, value);
-    timer.end(timer.isOn() ? Footprint.of(send.inlet.codec, copy) : 0);
+    timer.end(timer.isOn() ? send.inlet.weigh(copy) : 0);
     if (beginNs != DetailTimer.UNWANTED) {
-      DetailTimer.end(
-          context, Detail.COPY, send.template, beginNs, Footprint.of(send.inlet.codec, copy));
+      DetailTimer.end(context, Detail.COPY, send.template, beginNs, send.inlet.weigh(copy));
     }
     return copy;
   }

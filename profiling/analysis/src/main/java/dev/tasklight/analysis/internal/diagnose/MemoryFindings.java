@@ -119,7 +119,7 @@ final class MemoryFindings {
 
   private double heapShare(ProcessTally.Peak peak) {
     long heap = CoreGroup.setting(run.graph.trace().ranks().get(peak.rank()), "max_heap");
-    return heap == 0 ? 0 : (double) peak.backlog().bytes() / heap;
+    return heap == 0 ? 0 : Math.min(1, (double) peak.backlog().bytes() / heap);
   }
 
   void collections() {

@@ -2,6 +2,7 @@ package dev.tasklight.profile.internal.measure;
 
 import dev.tasklight.trace.Measurement;
 import dev.tasklight.trace.internal.format.EventWriter;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,7 +34,7 @@ public final class RankMeter {
   private final List<WorkerMeter> workers = new CopyOnWriteArrayList<>();
   private final Map<String, Long> collectives = new HashMap<>();
   private final long startNs = System.nanoTime();
-  private volatile Supplier<List<TemplateBacklog>> backlog = List::of;
+  private final List<Supplier<List<TemplateBacklog>>> censuses = new CopyOnWriteArrayList<>();
   private Set<Integer> templatesWithBacklog = Set.of();
   private long dueNs = startNs;
   private long censusDueNs = startNs;
@@ -81,14 +82,18 @@ public final class RankMeter {
     return worker;
   }
 
-  /** Names what counts the rank's tasks. It is called on the ticker's thread. */
+  /** Adds something that counts tasks of the rank. It is called on the ticker's thread. */
   public void watchBacklog(Supplier<List<TemplateBacklog>> census) {
-    backlog = census;
+    censuses.add(census);
+  }
+
+  public void unwatchBacklog(Supplier<List<TemplateBacklog>> census) {
+    censuses.remove(census);
   }
 
   /** Writes the levels on the calling thread, without waiting for a tick. */
   public void measureBacklog() {
-    writeLevels(ProcessMeter.read(), backlog.get());
+    writeLevels(ProcessMeter.read(), backlogs());
   }
 
   /** Counts a collective call, and returns how many of its name came before. */
@@ -111,7 +116,7 @@ public final class RankMeter {
     Ticker.remove(this);
     writeSums();
     closed = true;
-    backlog = List::of;
+    censuses.clear();
     workers.forEach(worker -> worker.clocks.runQueue.close());
   }
 
@@ -151,12 +156,20 @@ public final class RankMeter {
   /** Counting millions of tasks takes a while, so the next count then comes later. */
   private List<TemplateBacklog> census() {
     long beforeNs = Jvm.THREADS.getCurrentThreadCpuTime();
-    List<TemplateBacklog> held = backlog.get();
+    List<TemplateBacklog> held = backlogs();
     long costNs = Jvm.THREADS.getCurrentThreadCpuTime() - beforeNs;
     // One costly count, as when classes are loaded, is no reason to slow down.
     censusDueNs = System.nanoTime() + REST_PER_CENSUS * Math.min(costNs, lastCensusCostNs);
     lastCensusCostNs = costNs;
     return held;
+  }
+
+  private List<TemplateBacklog> backlogs() {
+    List<TemplateBacklog> all = new ArrayList<>();
+    for (Supplier<List<TemplateBacklog>> census : censuses) {
+      all.addAll(census.get());
+    }
+    return all;
   }
 
   private synchronized void lookAtWorkers() {
@@ -196,13 +209,10 @@ public final class RankMeter {
     if (held == null) {
       return;
     }
-    long heapNowBytes = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     Set<Integer> templates = new HashSet<>();
     for (TemplateBacklog each : held) {
       templates.add(each.template());
-      // The estimate for a large pile can count a shared value many times.
-      long bytes = Math.min(each.bytes(), Math.max(use.heapBytes(), heapNowBytes));
-      out.backlog(nowNs, each.template(), each.ready(), each.waiting(), bytes, each.input());
+      out.backlog(nowNs, each.template(), each.ready(), each.waiting(), each.bytes(), each.input());
     }
     for (int template : templatesWithBacklog) {
       if (!templates.contains(template)) {

@@ -145,10 +145,16 @@ public final class Recorder {
     return sampler != null;
   }
 
-  /** Names what counts the tasks that this rank holds. A background thread calls it. */
+  /** Adds something that counts tasks that this rank holds. A background thread calls it. */
   public void watchBacklog(Supplier<List<TemplateBacklog>> census) {
     if (meter != null) {
       meter.watchBacklog(census);
+    }
+  }
+
+  public void unwatchBacklog(Supplier<List<TemplateBacklog>> census) {
+    if (meter != null) {
+      meter.unwatchBacklog(census);
     }
   }
 
