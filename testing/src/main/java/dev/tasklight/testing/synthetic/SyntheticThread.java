@@ -220,6 +220,12 @@ public final class SyntheticThread {
     writer.stack(checkOrder(timeNs), of.stream, name, waitedNs, frames);
   }
 
+  /** A sample in one method of Java code. Those of {@link #stack} have no lines. */
+  public void stackAtLine(long timeNs, SyntheticThread of, String method, int line) {
+    int[] frames = {rank.trace.name(method), line};
+    writer.stack(checkOrder(timeNs), of.stream, EventWriter.NO_LOCK, 0, frames);
+  }
+
   /** Writes the open chunk, and returns how many there were in all. */
   long finish() {
     if (chunk != null) {

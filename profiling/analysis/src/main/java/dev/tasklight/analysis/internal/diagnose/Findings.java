@@ -37,7 +37,7 @@ final class Findings {
         waits.wakeUp(collectives.inRestarts());
       }
       bodies.blocked();
-      HotMethodFinding.add(run);
+      new HotMethodFinding(run).add();
     }
     memory.backlog();
     return run.findings();

@@ -205,7 +205,10 @@ final class WaitFindings {
     // Behind a gate, the workers also idle during the last tasks, which is no fault of the graph.
     long chainNs =
         report.span().lengthNs() - (gates >= Diagnosis.LEAST_SHARE ? run.obstacles().workNs() : 0);
-    return Math.min(share - seeding - gates, run.ofWall(chainNs));
+    // Where tasks are missing from the graph, the waits for them look like a lack of parallelism.
+    long forUnseenNs = run.idleNs(Cause.UNKNOWN) + run.idleNs(Cause.MESSAGE);
+    double most = report.span().complete() ? 1 : run.share(run.time.idleNs() - forUnseenNs);
+    return Math.min(Math.min(share - seeding - gates, most), run.ofWall(chainNs));
   }
 
   /**

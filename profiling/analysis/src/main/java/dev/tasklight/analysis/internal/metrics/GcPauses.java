@@ -28,16 +28,17 @@ public final class GcPauses implements TraceVisitor {
 
   @Override
   public void gcEnd(TracedThread thread, long timeNs, String collector) {
-    if (timeNs > beginNs[thread.rank()]) {
-      endByBegin.get(thread.rank()).put(beginNs[thread.rank()], timeNs);
-    }
+    endByBegin.get(thread.rank()).merge(beginNs[thread.rank()], timeNs, Math::max);
   }
 
-  /** The lengths of a rank's pauses, as far as they lie in a stretch. */
+  /**
+   * The lengths of a rank's pauses, as far as they lie in a stretch. The JVM rounds short ones to
+   * 0.
+   */
   public LongSummaryStatistics between(int rank, long fromNs, long toNs) {
     return endByBegin.get(rank).entrySet().stream()
+        .filter(pause -> pause.getValue() > fromNs && pause.getKey() < toNs)
         .mapToLong(pause -> Math.min(pause.getValue(), toNs) - Math.max(pause.getKey(), fromNs))
-        .filter(lengthNs -> lengthNs > 0)
         .summaryStatistics();
   }
 

@@ -180,6 +180,11 @@ public final class StackTally implements TraceVisitor {
   private static HotMethod describe(String method, Map<List<Frame>, Long> stacks) {
     long samples = stacks.values().stream().mapToLong(Long::longValue).sum();
     int line = commonest(stacks, stack -> stack.get(0).line()).getKey();
+    long inNativeCode =
+        stacks.entrySet().stream()
+            .filter(each -> each.getKey().get(each.getKey().size() - 1).line() == 0)
+            .mapToLong(Map.Entry::getValue)
+            .sum();
     List<String> calls = new ArrayList<>();
     Map<List<Frame>, Long> onChain = new HashMap<>(stacks);
     while (true) {
@@ -188,7 +193,7 @@ public final class StackTally implements TraceVisitor {
       Map.Entry<String, Long> call =
           onChain.isEmpty() ? null : commonest(onChain, stack -> stack.get(depth).method());
       if (call == null || 2 * call.getValue() < samples) {
-        return new HotMethod(method, samples, line, calls);
+        return new HotMethod(method, samples, line, calls, inNativeCode);
       }
       calls.add(call.getKey());
       onChain.keySet().removeIf(stack -> !stack.get(depth).method().equals(call.getKey()));

@@ -31,6 +31,7 @@ public final class TemplateTally {
   private long shortestKeptNs = -1;
   private long count;
   private long totalNs;
+  private long wholeNs;
   private long earlyNs;
 
   private TemplateTally(ExecutedGraph graph, long tasks) {
@@ -80,6 +81,7 @@ public final class TemplateTally {
       delays.add(batch.beginNs(at) - arrivals.ofTask(batch, at));
     }
     if (batch.isWhole(at)) {
+      wholeNs += durationNs;
       durations.add(durationNs);
       if (durationNs > shortestKeptNs) {
         keepAmongLongest(batch.node(at));
@@ -97,9 +99,11 @@ public final class TemplateTally {
   private TemplateStats result(
       TracedTemplate template,
       Map<String, BigInteger> counters,
-      BodyTime body,
+      BodyTime sums,
       ProcessTally process,
       StackTally stacks) {
+    // A task is measured as a whole, which says nothing of the part that a window cuts out.
+    BodyTime body = 2 * wholeNs < totalNs ? BodyTime.ZERO : sums;
     Distribution duration = durations.build();
     List<TaskRef> outliers =
         longest.stream()

@@ -1,5 +1,6 @@
 package dev.tasklight.analysis.internal.model;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 
 /**
@@ -8,5 +9,7 @@ import java.util.List;
  *
  * @param line the line with the most samples, or 0 if that is not known
  * @param calls the chain of calls from it that has at least half of those samples
+ * @param nativeSamples those that were in native code, which is sampled even while it waits
  */
-public record HotMethod(String method, long samples, int line, List<String> calls) {}
+public record HotMethod(
+    String method, long samples, int line, List<String> calls, @JsonIgnore long nativeSamples) {}

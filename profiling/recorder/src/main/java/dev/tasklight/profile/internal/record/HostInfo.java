@@ -38,6 +38,9 @@ final class HostInfo {
     ProcessMeter.cpus().ifPresent(cpus -> out.setup("cpus", cpus));
     out.measured(RankMeter.kinds());
     out.setup("max_heap", Long.toString(Runtime.getRuntime().maxMemory()));
+    if (recorder.config.samplePeriodNs() > 0) {
+      out.setup("sample_period", Long.toString(recorder.config.samplePeriodNs()));
+    }
   }
 
   /** The median time between two reads of the clock. */
