@@ -2,12 +2,16 @@ package dev.tasklight;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -18,6 +22,33 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** However a run ends, the program hears of what was lost, and no body outlives the news. */
 class EndOfRunTest {
+  @Test
+  void closingWhileAnotherThreadFencesEndsBoth() {
+    World.inProcess(
+        1,
+        new String[] {"--threads=1"},
+        world -> {
+          for (int i = 0; i < 200; i++) {
+            Graph g = world.graph("g");
+            g.longTemplate("t").body((k, t) -> {});
+            Run run = g.start();
+            CountDownLatch fenced = new CountDownLatch(1);
+            CompletableFuture<Void> fencer =
+                CompletableFuture.runAsync(
+                    () -> {
+                      while (true) {
+                        run.fence();
+                        fenced.countDown();
+                      }
+                    });
+            fenced.await();
+            catchThrowable(run::close); // It throws if it cuts a fence short.
+            assertThatThrownBy(() -> fencer.get(1, TimeUnit.MINUTES))
+                .isInstanceOf(ExecutionException.class);
+          }
+        });
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void closingThrowsAFailureThatNoFenceHasThrown(boolean throughTheWorld) {

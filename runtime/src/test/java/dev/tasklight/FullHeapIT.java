@@ -10,7 +10,9 @@ import dev.tasklight.trace.TracedThread;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.List;
 import java.util.LongSummaryStatistics;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,6 +55,35 @@ class FullHeapIT {
           });
     }
     assertThat(heldBytes.getMax()).isGreaterThan(40_000_000);
+  }
+
+  @Test
+  void theBacklogIsNamedThoughItsValuesHaveManyParts() {
+    Command.Result job = Command.java("-Xmx64m", "-XX:+UseG1GC", Rows.class.getName()).run();
+
+    assertThat(job.err()).contains("the largest backlog was of use", "mostly in 'rows'");
+  }
+
+  /** Gives tasks without end a list of 30 small arrays, and never their second input. */
+  static final class Rows {
+    public static void main(String[] args) {
+      try (World world = World.init(new String[] {"--threads=1"})) {
+        Graph g = world.graph("rows");
+        var source = g.longTemplate("source");
+        var use = g.longTemplate("use");
+        var edge = source.edgeTo(use.reads("rows", Codecs.list(Codecs.BYTES)));
+        use.awaits("go");
+        use.body((k, t) -> {});
+        source.body(
+            (k, t) -> {
+              for (long key = 0; ; key++) {
+                edge.send(t, key, List.of(new byte[30][100]));
+                t.flush();
+              }
+            });
+        Jobs.fromOneTask(world, g, source);
+      }
+    }
   }
 
   /** Gives 2,000 tasks the first of their two inputs, which is 100 kB. */

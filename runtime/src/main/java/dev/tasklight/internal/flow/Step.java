@@ -56,8 +56,9 @@ abstract class Step extends Job {
   /** The successor inherits this step's unit of work. */
   @Override
   protected final @Nullable Job run(Worker worker) {
+    run.status.awaitRelease();
     worker.enter(run.status.work);
-    if (!run.status.mayGoOn()) {
+    if (run.status.hasEnded()) {
       worker.leave();
     } else {
       try {

@@ -22,6 +22,11 @@ final class HeldValues {
   /** Weighing a part may walk all of it, so only a few of each stratum are weighed. */
   private static final int WEIGHED = 4;
 
+  /** It takes no further task after so many parts, which fit the reserve of a full heap. */
+  private static final int MOST_LOOKS = 8192;
+
+  private static final int FEWEST_TASKS = 8;
+
   /** So many objects that exactly two samples hold are no coincidence. */
   private static final int FEWEST_PAIRS = 3;
 
@@ -52,6 +57,7 @@ final class HeldValues {
   }
 
   private final int samples;
+  private int looks;
   private final List<Map<Codec<?>, @Nullable Stratum[]>> strataByInput = new ArrayList<>();
   private final List<Stratum> strata = new ArrayList<>();
   private final IdentityHashMap<Object, Held> parts = new IdentityHashMap<>();
@@ -60,11 +66,11 @@ final class HeldValues {
   private final IdentityHashMap<Object, List<Held>> partsOfValues = new IdentityHashMap<>();
 
   HeldValues(Inlet[] inlets, List<Activation> tasks) {
-    samples = tasks.size();
     for (int input = 0; input < inlets.length; input++) {
       strataByInput.add(new IdentityHashMap<>());
     }
-    for (int holder = 0; holder < samples; holder++) {
+    int holder = 0;
+    for (; holder < tasks.size() && (holder < FEWEST_TASKS || looks < MOST_LOOKS); holder++) {
       for (Inlet inlet : inlets) {
         try {
           add(inlet, tasks.get(holder).value(inlet.index), holder);
@@ -73,6 +79,7 @@ final class HeldValues {
         }
       }
     }
+    samples = holder;
   }
 
   /** An object that several inputs hold counts for one of them. */
@@ -101,6 +108,7 @@ final class HeldValues {
       for (Held held : partsOf(inlet, value, holder)) {
         held.holders += held.lastHolder == holder ? 0 : 1;
         held.lastHolder = holder;
+        looks++;
       }
     }
   }

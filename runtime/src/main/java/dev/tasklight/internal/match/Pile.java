@@ -3,6 +3,7 @@ package dev.tasklight.internal.match;
 import dev.tasklight.internal.task.Activation;
 import dev.tasklight.internal.task.Inlet;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntFunction;
@@ -16,11 +17,6 @@ final class Pile {
   /** Enough to notice that tasks share values, even in tens among millions. */
   private static final int MOST_SAMPLES = 4096;
 
-  /** Each slot of a gather is a value to look at, so wide gathers get fewer samples. */
-  private static final int MOST_SLOTS = 4 * MOST_SAMPLES;
-
-  private static final int FEWEST_SAMPLES = 32;
-
   long tasks;
 
   /** How many of the tasks are ready. */
@@ -28,7 +24,6 @@ final class Pile {
 
   private final List<Activation> samples = new ArrayList<>();
   private double chance = 1;
-  private long gatheredSlots;
 
   /** How many places lie before the next one that is sampled. */
   private long gap;
@@ -36,7 +31,7 @@ final class Pile {
   void add(Activation task) {
     count(1);
     if (gap-- == 0) {
-      keep(task);
+      samples.add(task);
       gap = nextGap();
     }
   }
@@ -47,7 +42,7 @@ final class Pile {
     for (; gap < to - from; gap += 1 + nextGap()) {
       Activation task = taskAt.apply(from + (int) gap);
       if (task != null) {
-        keep(task);
+        samples.add(task);
       }
     }
     gap -= to - from;
@@ -59,6 +54,7 @@ final class Pile {
 
   /** The bytes of all the tasks' values, for each input. */
   long[] bytesByInput(Inlet[] inlets) {
+    Collections.shuffle(samples); // Since it may look only at the first.
     return new HeldValues(inlets, samples).bytesByInput(tasks);
   }
 
@@ -70,19 +66,8 @@ final class Pile {
     }
   }
 
-  private void keep(Activation task) {
-    samples.add(task);
-    for (Inlet inlet : task.template.inlets) {
-      gatheredSlots += task.value(inlet.index) instanceof GatherState slots ? slots.size() : 0;
-    }
-    if (gatheredSlots > MOST_SLOTS && samples.size() > FEWEST_SAMPLES) {
-      halve();
-    }
-  }
-
   private void halve() {
     chance /= 2;
-    gatheredSlots /= 2;
     samples.removeIf(task -> ThreadLocalRandom.current().nextBoolean());
   }
 

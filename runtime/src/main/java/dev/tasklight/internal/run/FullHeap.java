@@ -127,7 +127,10 @@ public final class FullHeap {
 
   /** Frees memory, at the cost of every open run. */
   public synchronized void recover(Throwable outOfMemory) {
-    holdRuns(true);
+    // The other workers would go on to use the reserve up, with the values of their next tasks.
+    for (Guard guard : guards) {
+      guard.status.hold();
+    }
     try {
       if (!backlogNamed) {
         awaitOtherAllocators();
@@ -139,14 +142,9 @@ public final class FullHeap {
         guard.matcher.dropWaiting();
       }
     } finally {
-      holdRuns(false);
-    }
-  }
-
-  /** The other workers would go on to use the reserve up, with the values of their next tasks. */
-  private void holdRuns(boolean on) {
-    for (Guard guard : guards) {
-      guard.status.hold(on);
+      for (Guard guard : guards) {
+        guard.status.release();
+      }
     }
   }
 

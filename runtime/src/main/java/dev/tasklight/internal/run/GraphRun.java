@@ -181,6 +181,8 @@ public final class GraphRun {
       status.checkRunning();
     } catch (RuntimeException failure) {
       throw bodies.stopBefore(context, failure);
+    } catch (OutOfMemoryError stillFull) {
+      status.end(); // The caller stops the bodies, and throws the first error.
     }
   }
 
@@ -276,12 +278,12 @@ public final class GraphRun {
       return;
     }
     // If the heap is full, further tasks would use up the room that closing needs.
-    status.hold(true);
+    status.hold();
     try {
       FullHeap.makeRoom();
       closeHeld();
     } finally {
-      status.hold(false);
+      status.release();
     }
   }
 

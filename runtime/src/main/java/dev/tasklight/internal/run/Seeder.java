@@ -66,6 +66,7 @@ final class Seeder {
       status.relieveHeapAfter(e);
       status.fail(context, "seeding " + seed, e);
     }
+    status.awaitRelease();
     status.checkRunning();
   }
 

@@ -60,8 +60,9 @@ final class TaskRunner implements Activation.Runner {
       return null;
     }
     Activation successor = null;
+    status.awaitRelease();
     worker.enter(work);
-    if (!status.mayGoOn()) {
+    if (status.hasEnded()) {
       worker.leave();
     } else {
       try {
@@ -93,6 +94,7 @@ final class TaskRunner implements Activation.Runner {
     } catch (RuntimeException | Error e) {
       status.fail(worker, task, e); // Not thrown, since the body might catch it.
     }
+    status.awaitRelease();
     status.checkRunning(); // Ends a generator whose run has failed.
   }
 

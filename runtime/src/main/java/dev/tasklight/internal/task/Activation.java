@@ -127,7 +127,8 @@ public final class Activation extends Job implements Task {
     if (input < 2) {
       return input == 0 ? value0 : value1;
     }
-    return extras().values[input - 2];
+    Extras more = extras; // Not extras(), since a census asks while others may be setting inputs.
+    return more == null ? null : more.values[input - 2];
   }
 
   public long source(int input) {

@@ -110,7 +110,6 @@ public final class Inlet {
     return caller.recorder.beginStep(step, template.recorded, index);
   }
 
-  /** Whether its values can change, so that it matters who owns them. */
   /** Notes the size of a value that a check has encoded. */
   public void noteChecked(long bytes) {
     long mean = checkedBytes;
@@ -125,6 +124,7 @@ public final class Inlet {
     return mutability == Mutability.CUSTOM ? checkedBytes : Footprint.of(codec, value);
   }
 
+  /** Whether its values can change, so that it matters who owns them. */
   public boolean isMutable() {
     return mutability != Mutability.IMMUTABLE;
   }

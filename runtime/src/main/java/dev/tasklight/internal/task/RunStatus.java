@@ -12,7 +12,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Whether a run of a graph has ended on this rank, and the ways to end it. Any thread may call. */
 public final class RunStatus {
-  private static final long HELD_NAP_NS = 1_000_000;
+  private static final long NAP_NS = 1_000_000;
+  private static final int MOST_NAPS = 2000;
 
   public final String graphName;
   public final int rank;
@@ -20,8 +21,8 @@ public final class RunStatus {
   public final WorkCounter work;
   private final Scheduler scheduler;
   private final Failures failures;
+  private volatile int holds;
   private volatile boolean ended;
-  private volatile boolean held;
 
   public RunStatus(
       String graphName, int rank, Channel channel, Scheduler scheduler, Failures failures) {
@@ -38,22 +39,36 @@ public final class RunStatus {
     return ended;
   }
 
-  /** Keeps tasks from starting and bodies from flushing on, while a full heap is looked into. */
-  public void hold(boolean on) {
-    held = on;
+  /**
+   * Keeps the run from allocating much more until {@link #release}, since the heap may be full. It
+   * stops at the next task, flush or seed.
+   */
+  public synchronized void hold() {
+    holds++;
   }
 
-  /** Waits while the run is held, and returns whether it goes on. The caller has no lock. */
-  public boolean mayGoOn() {
-    while (held && !ended) {
-      LockSupport.parkNanos(HELD_NAP_NS);
+  public synchronized void release() {
+    holds--;
+  }
+
+  /**
+   * Waits while the run is held, but not for ever: a body may have a lock that the holder needs.
+   */
+  public void awaitRelease() {
+    if (holds > 0) {
+      napWhileHeld();
     }
-    return !ended;
+  }
+
+  private void napWhileHeld() {
+    for (int naps = 0; holds > 0 && !ended && naps < MOST_NAPS; naps++) {
+      LockSupport.parkNanos(NAP_NS);
+    }
   }
 
   /** If the run has ended, throws its failure, or else an exception that says that it has ended. */
   public void checkRunning() {
-    if (!mayGoOn()) {
+    if (ended) {
       failures.check(channel.id());
       throw new IllegalStateException("the run of graph '" + graphName + "' has ended");
     }
