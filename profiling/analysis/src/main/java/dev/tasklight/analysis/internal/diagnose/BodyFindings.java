@@ -116,8 +116,7 @@ final class BodyFindings {
     // The replay keeps ranks uneven and steps slow, so part of its gain is those findings' too.
     double weight = trial.added() - run.explainedBy(Kind.IMBALANCE, Kind.CALLBACK, Kind.COPY);
     // The trace cannot tell whether they hold the lock meanwhile. If so, freeing their workers
-    // gains
-    // nothing by itself.
+    // gains nothing by itself.
     boolean locks = run.hasFound(Kind.LOCK, run.label(worst));
     run.accept(Kind.BLOCKED, locks ? trial.onlyOnTop() : trial)
         .weighing(weight)

@@ -92,7 +92,7 @@ final class HotMethodFinding {
       // System.arraycopy. That time must not go to the methods that it did see.
       double seenNs = (double) own * mostNsPerSample(method);
       boolean missesSome = periodNs > 0 && part * cpuNs > MOST_SCALING * seenNs;
-      part = missesSome ? seenNs / cpuNs : part;
+      part = missesSome ? (double) own * periodNs / cpuNs : part;
       long starvedNs = Objects.requireNonNullElse(template.starvedNs(), 0L);
       candidates.add(
           new Candidate(

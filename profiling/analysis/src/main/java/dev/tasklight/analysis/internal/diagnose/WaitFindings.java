@@ -217,7 +217,10 @@ final class WaitFindings {
    */
   private double behindGates(double lostShare) {
     long idleNs = run.idleNs(Cause.GATE);
-    boolean nothingElseHolds = report.span().complete() && idleNs > run.idleNs(Cause.SEEDING);
+    boolean nothingElseHolds =
+        report.span().complete()
+            && run.share(idleNs) >= Diagnosis.LEAST_SHARE
+            && idleNs > run.idleNs(Cause.SEEDING);
     double beyondChain = lostShare - run.ofWall(report.span().lengthNs());
     return Math.max(run.share(idleNs), nothingElseHolds ? beyondChain : 0);
   }

@@ -4,7 +4,6 @@ import dev.tasklight.analysis.internal.graph.ExecutedGraph;
 import dev.tasklight.analysis.internal.graph.NodeBatch;
 import dev.tasklight.analysis.internal.metrics.ByPlace;
 import dev.tasklight.analysis.internal.metrics.Place;
-import dev.tasklight.analysis.internal.store.Background;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.function.Supplier;
@@ -37,7 +36,7 @@ public final class Obstacles {
     graph = plan.graph();
     noNetwork = base.with(copy -> copy.network = Network.INSTANT);
     noRuntime = noNetwork.with(copy -> copy.dispatchFree = true);
-    Supplier<Long> leastNs = Background.start(() -> plan.leastWallNs(noNetwork));
+    Supplier<Long> leastNs = plan.start(() -> plan.leastWallNs(noNetwork));
     durations = new ByPlace<>(graph, place -> new DoubleSummaryStatistics());
     NodeBatch.forEachTask(
         graph,

@@ -36,9 +36,14 @@ public final class ReplayPlan implements AutoCloseable {
 
   /** Starts a replay on another thread. What is returned waits for its {@link #wallNs}. */
   public Supplier<Long> startReplay(Scenario scenario) {
-    Background<Long> replay = Background.start(() -> wallNs(scenario));
-    started.add(replay);
-    return replay;
+    return start(() -> wallNs(scenario));
+  }
+
+  /** Starts work that reads this plan, and that {@link #close} therefore waits for. */
+  Supplier<Long> start(Supplier<Long> work) {
+    Background<Long> background = Background.start(work);
+    started.add(background);
+    return background;
   }
 
   /**

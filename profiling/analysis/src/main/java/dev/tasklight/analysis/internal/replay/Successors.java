@@ -21,13 +21,11 @@ final class Successors implements AutoCloseable {
   /** What lies between two barriers of a user's graph. */
   private static final class Epoch {
     private long barrier = NONE;
-
     private @Nullable Epoch next;
   }
 
   private final ExecutedGraph graph;
   private final Epoch[] firstEpochs;
-
   private final Longs firsts;
   private final Longs successors;
   private final Longs predecessorCounts;
@@ -89,14 +87,12 @@ final class Successors implements AutoCloseable {
           Epoch ended = open[graph.graphOf(barrier)];
           ended.barrier = barrier;
           ended.next = new Epoch();
-
           open[graph.graphOf(barrier)] = ended.next;
         });
   }
 
   private void forEachEdge(EdgeSink sink) {
     Epoch[] open = firstEpochs.clone();
-
     graph.forEachBatch(batch -> forEachEdge(batch, open, sink), Column.INPUTS);
   }
 
@@ -106,7 +102,6 @@ final class Successors implements AutoCloseable {
       if (batch.isTask(at) || batch.kind(at) == NodeKind.AWAIT) {
         Epoch epoch = open[batch.graphOf(at)];
         if (epoch.barrier != NONE) {
-
           sink.accept(node, epoch.barrier);
         }
       } else if (batch.kind(at) == NodeKind.BARRIER) {
