@@ -214,8 +214,14 @@ class SamplingTest {
             run.invoke(numberedLater, 2);
             run.fence();
             assertThat(keys).containsOnly("a", "b", 1L, 2L);
-            run.invoke(fails, 0);
-            assertThatThrownBy(run::fence).cause().isSameAs(thrown);
+            // The task may fail before its seed returns, which then throws in the fence's place.
+            assertThatThrownBy(
+                    () -> {
+                      run.invoke(fails, 0);
+                      run.fence();
+                    })
+                .cause()
+                .isSameAs(thrown);
           }
         });
   }
