@@ -29,6 +29,9 @@ final class HotMethodFinding {
   /** A sampler that is late now and then explains so much more time than its samples. */
   private static final double MOST_SCALING = 1.5;
 
+  /** The sampler sleeps for whole milliseconds, so its real period is about one longer. */
+  private static final long SAMPLER_DELAY_NS = 1_000_000;
+
   private static final int JAVA_THREADS_PER_PERIOD = 5;
 
   private record Candidate(
@@ -108,7 +111,7 @@ final class HotMethodFinding {
   /** Each period samples only a few threads, and only one in native code. */
   private double mostNsPerSample(HotMethod method) {
     int threads = 2 * method.nativeSamples() > method.samples() ? 1 : JAVA_THREADS_PER_PERIOD;
-    return periodNs * Math.max(1, (double) workersInJvm / threads);
+    return (periodNs + SAMPLER_DELAY_NS) * Math.max(1, (double) workersInJvm / threads);
   }
 
   private void add(Candidate hottest) {
@@ -144,7 +147,9 @@ final class HotMethodFinding {
                 Units.count(method.samples()),
                 Units.count(hottest.samples, "stack sample"),
                 method.line() == 0 ? "" : ", most often at line " + method.line(),
-                (hottest.missesSome ? " The samples miss much of the template's time." : "")
+                (hottest.missesSome
+                        ? " The samples miss much of the template's time, so it may cost more."
+                        : "")
                     + starved),
             "Make that method faster, or move work that it repeats out of it. 'export --format flamegraph' shows its callers.");
   }
