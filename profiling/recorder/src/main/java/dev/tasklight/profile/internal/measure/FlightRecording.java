@@ -122,8 +122,13 @@ final class FlightRecording {
     best.commit();
   }
 
+  /**
+   * Once the JVM is exiting, this waits for Flight Recorder's own hook to stop the recording. That
+   * hook deletes the recorded data when it ends, even while another thread is still copying them.
+   */
   private void stop() {
     try {
+      Runtime.getRuntime().removeShutdownHook(Thread.currentThread()); // Throws during an exit.
       recording.stop();
     } catch (IllegalStateException theJvmIsExiting) {
       long deadlineNs = System.nanoTime() + PATIENCE_NS;
